@@ -1,0 +1,37 @@
+"""What tests, benchmarks and the examples in the docs share: none of them touches the user's own files."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).resolve().parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    """An empty table cache and data folder, and this checkout on the path of child processes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UR_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("UR_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def examples_run_in_a_scratch_folder(request):
+    if request.node.path.suffix == ".md":
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """RoyalUr-Java's moves, games and table, which are not part of this repository."""
+    folder = Path(os.environ.get("UR_REFERENCE_DATA", ROOT.parent / "shared" / "reference" / "data"))
+    if not folder.is_dir():
+        pytest.skip("RoyalUr-Java's reference data is absent: set UR_REFERENCE_DATA to its folder")
+    return folder

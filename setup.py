@@ -1,0 +1,58 @@
+"""Builds every .pyx under ur/. UR_DEBUG=1 turns on bounds checks and sanitizers."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+DEBUG = os.environ.get("UR_DEBUG") == "1"
+MSVC = sys.platform == "win32"
+X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
+JOBS = os.cpu_count() or 1
+
+
+def compile_flags(v3: bool) -> list[str]:
+    if MSVC:
+        return ["/O2", "/std:c11", *(["/arch:AVX2"] if v3 else [])]
+    # Without contraction a sum rounds the same way wherever it is inlined, which exact pruning relies on.
+    flags = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+    flags += ["-O1", "-g", "-fno-omit-frame-pointer", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
+    return flags + (["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"] if v3 else [])
+
+
+def extensions() -> list[Extension]:
+    """One module a source. NAME_v3.pyx includes NAME.pyx, and is its x86-64-v3 build (see ur/_kernel.py)."""
+    return [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [source.as_posix()],
+            include_dirs=[str(source.parent), "."],
+            depends=[header.as_posix() for header in sorted(Path("ur").rglob("*.h"))],
+            extra_compile_args=compile_flags(v3=source.stem.endswith("_v3")),
+            extra_link_args=SANITIZERS if DEBUG and not MSVC else [],
+            undef_macros=["NDEBUG"] if DEBUG else [],
+        )
+        for source in sorted(Path("ur").rglob("*.pyx"))
+        if X86_64 or not source.stem.endswith("_v3")
+    ]
+
+
+setup(
+    ext_modules=cythonize(
+        extensions(),
+        build_dir="build/debug" if DEBUG else "build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": DEBUG,
+            "initializedcheck": DEBUG,
+            "wraparound": False,
+            "cdivision": True,
+            "annotation_typing": False,
+        },
+    ),
+    options={"build_ext": {"parallel": JOBS}},
+)

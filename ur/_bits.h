@@ -1,0 +1,81 @@
+/* Bit instructions and a clock, under one name for every compiler. */
+#ifndef UR_BITS_H
+#define UR_BITS_H
+
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#define UR_INLINE static __forceinline
+UR_INLINE int ur_lowest(uint64_t bits) {
+  unsigned long index;
+  _BitScanForward64(&index, bits);
+  return (int)index;
+}
+UR_INLINE int ur_highest(uint32_t bits) {
+  unsigned long index;
+  _BitScanReverse(&index, bits);
+  return (int)index;
+}
+#define ur_prefetch(address) ((void)(address))
+#else
+#define UR_INLINE static inline __attribute__((always_inline))
+UR_INLINE int ur_lowest(uint64_t bits) { return __builtin_ctzll(bits); }
+UR_INLINE int ur_highest(uint32_t bits) { return 31 - __builtin_clz(bits); }
+#define ur_prefetch(address) __builtin_prefetch(address)
+#endif
+
+UR_INLINE int ur_count(uint32_t bits) {
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+  return __builtin_popcount(bits);
+#else
+  bits -= bits >> 1 & 0x55555555u;
+  bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+  return (int)(((bits + (bits >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24);
+#endif
+}
+
+UR_INLINE uint32_t ur_reverse(uint32_t bits) {
+  bits = bits >> 24 | (bits >> 8 & 0xff00u) | (bits & 0xff00u) << 8 | bits << 24;
+  bits = (bits >> 4 & 0x0f0f0f0fu) | (bits & 0x0f0f0f0fu) << 4;
+  bits = (bits >> 2 & 0x33333333u) | (bits & 0x33333333u) << 2;
+  return (bits >> 1 & 0x55555555u) | (bits & 0x55555555u) << 1;
+}
+
+/* Whether the processor and the system support what the x86-64-v3 modules are compiled for. */
+static inline int ur_has_v3(void) {
+#if defined(__GNUC__) && defined(__x86_64__)
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+#elif defined(_MSC_VER) && defined(_M_X64)
+  const int fma_popcnt_xsave_avx = 1 << 12 | 1 << 23 | 1 << 27 | 1 << 28, bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
+  int info[4];
+  __cpuid(info, 1);
+  if ((info[2] & fma_popcnt_xsave_avx) != fma_popcnt_xsave_avx || (_xgetbv(0) & 6) != 6) return 0;
+  __cpuidex(info, 7, 0);
+  return (info[1] & bmi_avx2_bmi2) == bmi_avx2_bmi2;
+#else
+  return 0;
+#endif
+}
+
+/* Seconds on a monotonic clock. */
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+static inline double ur_now(void) {
+  LARGE_INTEGER ticks, rate;
+  QueryPerformanceCounter(&ticks);
+  QueryPerformanceFrequency(&rate);
+  return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+#else
+#include <time.h>
+static inline double ur_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+#endif
+
+#endif

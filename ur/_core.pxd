@@ -1,0 +1,212 @@
+# The rules of the game: packed positions, move generation, hit odds and dice. Everything is inline, so that each
+# compiled module shares this one source and compiles it for its own processor. Nothing here checks its input.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+
+cdef extern from "ur/_bits.h" nogil:
+    int lowest "ur_lowest"(uint64_t bits)    # the lowest set bit of a value that is not 0
+    int highest "ur_highest"(uint32_t bits)  # the highest, likewise
+    int count "ur_count"(uint32_t bits)
+    uint32_t reverse "ur_reverse"(uint32_t bits)
+    void prefetch "ur_prefetch"(const void* address)
+    double now "ur_now"()
+
+
+cdef enum:
+    MAX_LENGTH = 27
+    MAX_MOVES = 7
+    ROLLS = 5           # rolls run from 0 to 4
+    NO_ROLL = -1
+    NO_MOVE = 31        # the source square of a pass
+    TRAY_SHIFT = 28
+    TRAY = 0x10000000   # one waiting piece
+    BOARD = 0x0ffffffe  # the bits of squares 1 to 27
+
+# One side's pieces: bit s for a piece on its square s, and the number waiting from TRAY_SHIFT up. The rest are home,
+# so a side that has won is 0.
+ctypedef uint32_t Pieces
+
+# A set of squares, one bit each. Bit 0 is the waiting tray.
+ctypedef uint32_t Squares
+
+cdef struct Position:
+    Pieces me   # the side whose turn it is
+    Pieces you
+
+cdef struct Step:
+    Position after  # still as the side that moved sees it; `after.me == 0` is a win
+    bint capture
+    bint again      # the same side rolls next; never after a win
+
+cdef struct Rules:
+    int length
+    int pieces
+    Squares rosettes
+    Squares safe         # where a piece cannot be captured
+    Squares again        # where landing gives another roll
+    bint capture_rolls
+    Squares straight     # my square s is on the tile of the opponent's s
+    Squares crossed      # my square s is on the tile of the opponent's 28 - s
+    Squares twice        # my squares s and 28 - s are on one tile
+    Squares reach[ROLLS]           # the squares from which a roll does not overshoot; none for a roll of 0
+    Pieces piece[MAX_LENGTH + 2]   # what a piece on square 0 to length + 1 adds to its side
+    Squares clash[MAX_LENGTH + 2]  # the opponent's squares on the tile of mine
+    int odds[ROLLS]                # in sixteenths
+    uint8_t faces[16]              # the roll for each of 16 equally likely throws
+
+
+# A variant's rules in compiled form: `(<RuleBook?>variant._book).rules`. It lives as long as the process.
+cdef class RuleBook:
+    cdef Rules rules
+    cdef readonly object variant
+
+
+cdef inline int waiting(Pieces side) noexcept nogil:
+    return side >> TRAY_SHIFT
+
+
+cdef inline int home(const Rules* rules, Pieces side) noexcept nogil:
+    return rules.pieces - waiting(side) - count(side & BOARD)
+
+
+cdef inline Position start(const Rules* rules) noexcept nogil:
+    return Position(rules.pieces << TRAY_SHIFT, rules.pieces << TRAY_SHIFT)
+
+
+cdef inline Position swapped(Position position) noexcept nogil:
+    return Position(position.you, position.me)
+
+
+cdef inline bint finished(Position position) noexcept nogil:
+    return position.me == 0 or position.you == 0
+
+
+cdef inline Squares mirror(Squares squares) noexcept nogil:
+    # Square s becomes 28 - s.
+    return reverse(squares) >> 3
+
+
+cdef inline Squares seen(const Rules* rules, Squares theirs) noexcept nogil:
+    # My squares that lie on the tiles of the opponent's squares `theirs`.
+    if rules.crossed:
+        return (theirs & rules.straight) | (mirror(theirs) & rules.crossed)
+    return theirs & rules.straight
+
+
+cdef inline Squares sources(Pieces side) noexcept nogil:
+    return (side & BOARD) | (side >= TRAY)
+
+
+cdef inline Squares barred(const Rules* rules, Position position) noexcept nogil:
+    # Where the mover may not land: on its own piece, or on an opponent that is safe.
+    cdef Squares squares = (position.me & BOARD) | (seen(rules, position.you) & rules.safe)
+    if rules.twice:
+        squares |= mirror(position.me) & rules.twice
+    return squares
+
+
+cdef inline Squares movable_past(const Rules* rules, Squares own, Squares closed, int roll) noexcept nogil:
+    # `movable`, for a caller that tries every roll and has `sources` and `barred` at hand.
+    return own & ~(closed >> roll) & rules.reach[roll]
+
+
+cdef inline Squares movable(const Rules* rules, Position position, int roll) noexcept nogil:
+    # The source squares of the legal moves. None means a pass.
+    return movable_past(rules, sources(position.me), barred(rules, position), roll)
+
+
+cdef inline Step step(const Rules* rules, Position position, int source, int roll) noexcept nogil:
+    # Makes the legal move from `source`.
+    cdef Step made
+    cdef int target = source + roll
+    cdef Squares victim = position.you & rules.clash[target]
+    made.capture = victim != 0
+    made.after.me = position.me - rules.piece[source] + rules.piece[target]
+    made.after.you = position.you - victim + (<Pieces>made.capture << TRAY_SHIFT)
+    made.again = ((rules.again >> target) & 1) | (made.capture & rules.capture_rolls)
+    return made
+
+
+cdef inline Position to_roll(Step made) noexcept nogil:
+    # The position after a move, as the side that rolls next sees it.
+    return made.after if made.again else swapped(made.after)
+
+
+cdef inline Squares hit_by(const Rules* rules, Pieces prey, Pieces hunter, int roll) noexcept nogil:
+    # The squares of `prey` on which `hunter` can capture with `roll`.
+    return seen(rules, (sources(hunter) & rules.reach[roll]) << roll) & prey & ~rules.safe
+
+
+cdef inline int hit_odds(const Rules* rules, Pieces hunter, int square) noexcept nogil:
+    # In sixteenths, that the next roll of `hunter` can capture a piece on the other side's `square`.
+    cdef int roll, odds = 0
+    for roll in range(1, ROLLS):
+        if hit_by(rules, 1u << square, hunter, roll):
+            odds += rules.odds[roll]
+    return odds
+
+
+# A key holds light's pieces in bits 0-29 and dark's in 30-59 (each is `Pieces` without its unused bit 0), dark's turn
+# in bit 60, and the roll plus one in bits 61-63. Users store keys, so this layout never changes.
+
+cdef inline uint64_t make_key(Position position, bint dark_turn, int roll) noexcept nogil:
+    cdef Position sides = swapped(position) if dark_turn else position
+    return sides.me >> 1 | <uint64_t>(sides.you >> 1) << 30 | <uint64_t>dark_turn << 60 | <uint64_t>(roll + 1) << 61
+
+
+cdef inline bint key_dark_turn(uint64_t key) noexcept nogil:
+    return (key >> 60) & 1
+
+
+cdef inline int key_roll(uint64_t key) noexcept nogil:
+    return <int>(key >> 61) - 1
+
+
+cdef inline Position key_position(uint64_t key) noexcept nogil:
+    cdef Position sides = Position(<Pieces>(key << 1) & 0x7ffffffeu, <Pieces>(key >> 29) & 0x7ffffffeu)
+    return swapped(sides) if key_dark_turn(key) else sides
+
+
+cdef inline bint side_fits(const Rules* rules, Pieces side) noexcept nogil:
+    return (side & BOARD) >> (rules.length + 1) == 0 and home(rules, side) >= 0 and not (
+        rules.twice and side & mirror(side) & rules.twice
+    )
+
+
+cdef inline bint key_is_valid(const Rules* rules, uint64_t key) noexcept nogil:
+    cdef Position position = key_position(key)
+    cdef int roll = key_roll(key)
+    if roll != NO_ROLL and (roll >= ROLLS or rules.odds[roll] == 0 or finished(position)):
+        return False
+    return (
+        side_fits(rules, position.me)
+        and side_fits(rules, position.you)
+        and (position.me | position.you) != 0
+        and position.me & seen(rules, position.you) == 0
+    )
+
+
+cdef inline uint64_t scramble(uint64_t bits) noexcept nogil:
+    # The finaliser of SplitMix64.
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9ULL
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebULL
+    return bits ^ (bits >> 31)
+
+
+cdef inline uint64_t next_random(uint64_t* stream) noexcept nogil:
+    # SplitMix64. Start a stream from `scramble(seed)`, so that near seeds give unrelated numbers.
+    stream[0] += 0x9e3779b97f4a7c15ULL
+    return scramble(stream[0])
+
+
+cdef inline int throw_dice(const Rules* rules, uint64_t* stream) noexcept nogil:
+    return rules.faces[next_random(stream) >> 60]
+
+
+cdef inline int random_source(Squares squares, uint64_t* stream) noexcept nogil:
+    # One of `squares`, which is not empty, each as likely as the others.
+    cdef int _skipped
+    for _skipped in range(<int>(((next_random(stream) >> 32) * count(squares)) >> 32)):
+        squares &= squares - 1
+    return lowest(squares)

@@ -1,0 +1,48 @@
+"""Compiles a variant into the tables that the move generator in `_core.pxd` reads."""
+
+cdef extern from "ur/_bits.h":
+    bint ur_has_v3()
+
+
+def has_x86_64_v3():
+    """Whether this processor runs the x86-64-v3 modules."""
+    return ur_has_v3()
+
+
+cdef Squares _where(tuple these, tuple those, bint crossing) except? 0:
+    """The squares s whose tile in `these` is the tile in `those` of s, or if `crossing`, of 28 - s."""
+    cdef int square, other
+    cdef Squares found = 0
+    for square in range(1, len(these) + 1):
+        other = MAX_LENGTH + 1 - square if crossing else square
+        if other <= len(those) and not (crossing and other == square) and these[square - 1] == those[other - 1]:
+            found |= 1u << square
+    return found
+
+
+cdef class RuleBook:
+    """A variant's rules in compiled form."""
+
+    def __cinit__(self, variant, tuple light_tiles, tuple dark_tiles, tuple odds):
+        cdef Rules* rules = &self.rules
+        cdef int square, roll, face
+        self.variant = variant
+        rules.length = variant.length
+        rules.pieces = variant.pieces
+        for square in variant.rosettes:
+            rules.rosettes |= 1u << square
+        rules.safe = rules.rosettes if variant.safe_rosettes else 0
+        rules.again = rules.rosettes if variant.rosette_rolls else 0
+        rules.capture_rolls = variant.capture_rolls
+        rules.straight = _where(light_tiles, dark_tiles, False)
+        rules.crossed = _where(light_tiles, dark_tiles, True)
+        rules.twice = _where(light_tiles, light_tiles, True)
+        rules.piece[0] = TRAY
+        for square in range(1, rules.length + 1):
+            rules.piece[square] = 1u << square
+            rules.clash[square] = seen(rules, 1u << square)
+        for roll in range(1, ROLLS):
+            rules.reach[roll] = (1u << (rules.length + 2 - roll)) - 1
+        rules.odds = odds
+        for face, roll in enumerate([value for value, times in enumerate(odds) for _ in range(times)]):
+            rules.faces[face] = roll

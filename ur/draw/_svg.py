@@ -1,0 +1,97 @@
+"""The board as an SVG picture, which uses no ids and no styles, so that a page can hold many."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+from ..side import DARK, LIGHT, Side, as_side
+from ..variant import Variant
+from ._layout import Cell, cell, occupants, returning, tally, tiles
+
+_TILE = 48
+_INK = "#2b2118"
+_COLOURS = {LIGHT: ("#fffaf0", "#1f3a6e"), DARK: ("#23252e", "#f0e4c8")}  # A piece, and its dots.
+
+
+class Arrow(NamedTuple):
+    """A move to draw, from square `src` to square `dst` of `side`'s path."""
+
+    side: Side
+    src: int
+    dst: int
+    colour: str = "#15803d"
+
+
+def svg_board(
+    variant: Variant | str,
+    light: Sequence[int],
+    dark: Sequence[int],
+    *,
+    arrows: Iterable[Arrow] = (),
+    caption: str = "",
+) -> str:
+    """The board with its pieces, any `arrows`, and a `caption` beneath."""
+    variant = Variant.named(variant)
+    board = tiles(variant)
+    columns = max(x for x, _ in board) + 1
+    width, height = (columns + 1) * _TILE + 12, 3 * _TILE + 68 + 20 * bool(caption)
+    tallies = tally(variant, LIGHT, light), tally(variant, DARK, dark)
+    parts = [f'<rect width="{width}" height="{height}" rx="8" fill="#f6efe0"/>']
+    parts += [_tile(place, rosette) for place, rosette in board.items()]
+    parts += [_text(_centre((x, 0))[0], 34, str(x + 1), 10, "middle") for x in range(columns)]
+    parts += [_text(14, _centre((0, y))[1] + 4, letter, 10, "middle") for y, letter in enumerate("ABC")]
+    for place, (side, square) in occupants(variant, light, dark).items():
+        parts.append(_piece(place, side, returning(variant, side, square)))
+    parts += [_arrow(variant, arrow, lane) for lane, arrow in enumerate(arrows)]
+    parts += [_text(_TILE, 17, tallies[0]), _text(_TILE, 3 * _TILE + 58, tallies[1])]
+    if caption:
+        parts.append(_text(_TILE, 3 * _TILE + 78, caption))
+    label = escape("; ".join(filter(None, (*tallies, caption))))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'font-family="sans-serif" role="img" aria-label="{label}">{"".join(parts)}</svg>'
+    )
+
+
+def _centre(place: Cell) -> tuple[float, float]:
+    return (place[0] + 1.5) * _TILE, (place[1] + 0.5) * _TILE + 40
+
+
+def _text(x: float, y: float, words: str, size: int = 13, anchor: str = "start") -> str:
+    return f'<text x="{x:g}" y="{y:g}" font-size="{size}" text-anchor="{anchor}" fill="{_INK}">{escape(words)}</text>'
+
+
+def _tile(place: Cell, rosette: bool) -> str:
+    petals = "".join(
+        f'<ellipse cy="-12" rx="4.5" ry="9.5" transform="rotate({45 * n})" fill="{("#b5482f", "#2f5597")[n % 2]}"/>'
+        for n in range(8 * rosette)
+    )
+    square = f'<rect x="-24" y="-24" width="48" height="48" fill="#e6d3a8" stroke="{_INK}" stroke-width="2"/>'
+    return _at(place, square + petals)
+
+
+def _piece(place: Cell, side: Side, on_way_back: bool) -> str:
+    fill, dots = _COLOURS[side]
+    face = "".join(
+        f'<circle cx="{x}" cy="{y}" r="2" fill="{dots}"/>' for x, y in ((0, 0), (8, 0), (-8, 0), (0, 8), (0, -8))
+    )
+    if on_way_back:
+        face = f'<path d="M4-8-5 0 4 8" fill="none" stroke="{dots}" stroke-width="3"/>'
+    return _at(place, f'<circle r="16" fill="{fill}" stroke="{_INK}" stroke-width="1.5"/>{face}')
+
+
+def _at(place: Cell, shapes: str) -> str:
+    x, y = _centre(place)
+    return f'<g transform="translate({x:g} {y:g})">{shapes}</g>'
+
+
+def _arrow(variant: Variant, arrow: Arrow, lane: int) -> str:
+    """Arrows alternate between two lanes, so that two along the middle column do not hide each other."""
+    side, src, dst, colour = arrow
+    (x0, y0), (x1, y1) = (_centre(cell(variant, as_side(side), square)) for square in (src, dst))
+    tip, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
+    return (
+        f'<path d="M0-3H{tip - 15:.1f}V-9L{tip:.1f} 0 {tip - 15:.1f} 9V3H0Z" fill="{escape(colour)}" stroke="#fff" '
+        f'transform="translate({x0:g} {y0:g}) rotate({angle:.1f}) translate(0 {(-7, 7)[lane % 2]})"/>'
+    )

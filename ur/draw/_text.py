@@ -1,0 +1,49 @@
+"""The board in plain ASCII."""
+
+from collections.abc import Sequence
+
+from ..side import DARK, LIGHT, Side, as_side
+from ..variant import Variant
+from ._layout import Cell, cell, occupants, returning, tally, tiles
+
+
+def text_board(
+    variant: Variant | str, light: Sequence[int], dark: Sequence[int], *, numbers: Side | str | None = None
+) -> str:
+    """The board, with `L` and `D` for the pieces, `*` for a rosette and `<` for a piece on its way back.
+
+    With `numbers`, each tile also shows which square it is on that side's path.
+    """
+    variant = Variant.named(variant)
+    board, pieces = tiles(variant), occupants(variant, light, dark)
+    marks = {}
+    for place, rosette in board.items():
+        side, square = pieces.get(place, (None, 0))
+        piece = side.name[0] + "<" * returning(variant, side, square) if side else ""
+        marks[place] = "*" * rosette + piece
+    layers = [marks] if numbers is None else [marks, _numbers(variant, as_side(numbers))]
+    width = max(3, *(len(label) for layer in layers for label in layer.values()))
+    columns = range(max(x for x, _ in board) + 1)
+
+    def line(upright: str, inside: list[str], rows: tuple[int, ...]) -> str:
+        edges = [upright if any((x - dx, y) in board for dx in (0, 1) for y in rows) else " " for x in columns]
+        last = upright if any((columns[-1], y) in board for y in rows) else ""
+        return "".join(edge + text.center(width) for edge, text in zip(edges, inside, strict=True)) + last
+
+    def rule(y: int) -> str:
+        fill = ["-" * width * ((x, y - 1) in board or (x, y) in board) for x in columns]
+        return "  " + line("+", fill, (y - 1, y))
+
+    notes = {0: tally(variant, LIGHT, light), 2: tally(variant, DARK, dark)}
+    lines = ["  " + line(" ", [str(x + 1) for x in columns], ())]
+    for y, letter in enumerate("ABC"):
+        first, *rest = (line("|", [layer.get((x, y), "") for x in columns], (y,)) for layer in layers)
+        lines += [rule(y), f"{letter} {first.rstrip()}  {notes.get(y, '')}", *(f"  {text}" for text in rest)]
+    return "\n".join(text.rstrip() for text in [*lines, rule(3)])
+
+
+def _numbers(variant: Variant, side: Side) -> dict[Cell, str]:
+    squares: dict[Cell, list[str]] = {}
+    for square in range(1, variant.length + 1):
+        squares.setdefault(cell(variant, side, square), []).append(str(square))
+    return {place: "/".join(labels) for place, labels in squares.items()}

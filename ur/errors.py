@@ -1,0 +1,17 @@
+"""The errors that `ur` raises."""
+
+
+class UrError(ValueError):
+    """Bad input of any kind. The message names the cause."""
+
+
+class IllegalMoveError(UrError):
+    """A well-formed move that cannot be played here."""
+
+
+class NotationError(UrError):
+    """Text that is not a position, a move or a record."""
+
+
+class NotSolvedError(UrError):
+    """Perfect play was asked for, and these rules have no table yet."""

@@ -1,0 +1,1 @@
+"""Agents, games and their records, matches and review. Their public names are those in `ur`."""
