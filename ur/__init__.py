@@ -13,7 +13,9 @@ except ModuleNotFoundError as _error:
 
 from .choice import Choice
 from .dice import Dice
+from .engine import Engine, analyse, best_move, win_chance
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
+from .evaluation.classic import Classic
 from .side import DARK, LIGHT, Side
 from .state import PASS, Move, State, hit_chance, perft
 from .variant import Variant
@@ -52,7 +54,9 @@ __all__ = [
     "LIGHT",
     "PASS",
     "Choice",
+    "Classic",
     "Dice",
+    "Engine",
     "IllegalMoveError",
     "Move",
     "NotSolvedError",
@@ -61,6 +65,9 @@ __all__ = [
     "State",
     "UrError",
     "Variant",
+    "analyse",
+    "best_move",
     "hit_chance",
     "perft",
+    "win_chance",
 ]

@@ -10,3 +10,11 @@ class Choice(NamedTuple):
 
     move: Move
     win_chance: float
+
+    def _as_json(self) -> dict[str, object]:
+        return {**move_json(self.move), "win_chance": self.win_chance}
+
+
+def move_json(move: Move) -> dict[str, object]:
+    """A move as every JSON output gives it."""
+    return {"move": str(move), "src": move.src, "dst": move.dst, "capture": move.capture, "extra_roll": move.extra_roll}

@@ -139,7 +139,8 @@ def _name(settings: tuple[object, ...]) -> str:
         ]
         for preset, usual_settings in _PRESETS.items()
     ]
-    return ",".join(min(spellings, key=len))
+    shortest = min(spellings, key=len)
+    return ",".join(shortest)
 
 
 def _parse(name: str) -> Variant:

@@ -1,0 +1,49 @@
+# Every target sets up what it needs in .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
+
+.PHONY: run build dev test lint bench wheel-test debug-test clean
+
+run: build
+	$(BIN)/ur depths
+
+build: $(VENV)/.built
+
+dev: build $(VENV)/.dev
+
+test: dev
+	$(BIN)/python -m pytest
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
+	$(BIN)/mypy
+
+bench: dev
+	$(BIN)/python -m pytest benchmarks
+
+wheel-test: dev
+	PYTHON=$(abspath $(BIN))/python .ci/wheel-test
+
+debug-test: dev
+	PYTHON=$(abspath $(BIN))/python .ci/debug-test
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+	find ur -name '*.so' -delete
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --editable .
+	touch $@
+
+# The dev extra by its list, since installing `.[dev]` would compile the core a second time.
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*(need for needs in extras.values() for need in needs if not need.startswith("royal-game-of-ur")), sep="\n")' > $@.txt
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --requirement $@.txt
+	touch $@

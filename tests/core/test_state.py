@@ -1,0 +1,172 @@
+import contextlib
+import copy
+import pickle
+import random
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import random_states, random_variant
+
+import ur
+from ur.draw import Arrow, svg_board, text_board
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_form_of_a_state_round_trips(seed):
+    variant = random_variant(random.Random(seed))
+    for rolled in list(random_states(variant, games=1, seed=seed))[::-7]:
+        for state in (rolled, rolled.play(rolled.legal_moves()[0])):
+            forms = [
+                ur.State.parse(state.notation()),
+                ur.State.from_key(np.uint64(state.key), variant),
+                eval(repr(state)),
+                pickle.loads(pickle.dumps(state)),
+                copy.deepcopy(state),
+            ]
+            assert set(forms) == {state}
+        for move in rolled.legal_moves():
+            assert rolled.parse_move(str(move)) is move
+            assert eval(repr(move)) == pickle.loads(pickle.dumps(move)) == move
+            if 0 < move.src < move.dst <= variant.length:
+                tiles = (variant.tile(rolled.turn, square) for square in (move.src, move.dst))
+                assert rolled.parse_move("-".join(tiles)) is rolled.parse_move(move.src) is move
+
+
+def test_keys_and_notation_never_change():
+    state = ur.State("blitz", light=[2, 8], dark=[5], light_home=1, turn=ur.DARK, roll=3)
+    assert state.notation() == "blitz 2,8+1/5 dark 3"
+    assert state.key == 0b10000010 | 2 << 27 | (0b10000 | 4 << 27) << 30 | 1 << 60 | 4 << 61
+    assert ur.State().notation() == "finkel 0/0 light"
+
+
+@pytest.mark.parametrize(
+    "text", ["2,8+1/5 d 3", "\ufeff FINKEL  8, 2 + 1 / 5  Dark 3\r\n", "finkel a3,B4+1/b1 D 3", "0,2,8,15/5 dark 3"]
+)
+def test_notation_as_people_type_it(text):
+    assert ur.State.parse(text) == ur.State(light=[2, 8], dark=[5], light_home=1, turn=ur.DARK, roll=3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "finkel", "2/5", "2 5 light", "2/5 red", "2/5 light 3 4", "chess 2/5 light", "2 8/5 l", "1" * 2000, None],
+)
+def test_malformed_notation(text):
+    with pytest.raises(ur.NotationError):
+        ur.State.parse(text)
+
+
+WORDS = ["finkel", "aseb", ",path=murray", ",", "/", "+", " ", "0", "5", "28", "b3", "light", "d", "-", "x", "٣", "="]
+
+
+@given(st.text() | st.lists(st.sampled_from(WORDS)).map("".join))
+def test_any_text_is_read_or_refused(text):
+    with contextlib.suppress(ur.UrError):
+        state = ur.State.parse(text)
+        assert ur.State.parse(state.notation()) == state
+    state = ur.State(light=[5], roll=2)
+    with contextlib.suppress(ur.UrError):
+        assert state.parse_move(text) in state.legal_moves()
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_changed_key_is_a_position_or_is_refused(seed):
+    variant = random_variant(random.Random(seed))
+    for state in list(random_states(variant, games=1, seed=seed))[::60]:
+        for bit in range(64):
+            with contextlib.suppress(ur.UrError):
+                changed = ur.State.from_key(state.key ^ 1 << bit, variant)
+                try:
+                    assert eval(repr(changed)).key == state.key ^ 1 << bit
+                except ur.UrError:
+                    pytest.fail(f"{changed!r} was accepted")
+
+
+def test_states_are_immutable_and_tell_variants_apart():
+    state = ur.State()
+    with pytest.raises(AttributeError):
+        state.roll = 2
+    state.__init__("aseb", light=[3])
+    assert state == ur.State() != ur.State("finkel,capture_rolls=yes")
+
+
+def test_one_number_for_each_piece():
+    state = ur.State(light=np.array([0, 0, 15, 3, 15, 0, 9]), dark=(0,) * 7, roll=np.uint8(2))
+    assert (state.squares(ur.LIGHT), state.home(ur.LIGHT), state.waiting(ur.LIGHT)) == ((3, 9), 2, 3)
+    assert state.pieces(ur.LIGHT) == (0, 0, 0, 3, 9, 15, 15)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ur.State(light=[3, 3]), "two pieces are on tile A2"),
+        (lambda: ur.State(light=[6], dark=[6]), "two pieces are on tile B2"),
+        (lambda: ur.State("masters", light=[12], dark=[16]), "two pieces are on tile C7"),
+        (lambda: ur.State("finkel,path=murray", light=[9, 19]), "two pieces are on tile B5"),
+        (lambda: ur.State("quick", light=[1, 2, 3, 4]), "too many pieces"),
+        (lambda: ur.State(dark=[1], dark_home=7), "too many pieces"),
+        (lambda: ur.State(light_home=10**30), "too many pieces"),
+        (lambda: ur.State(light_home=7, dark_home=7), "both sides"),
+        (lambda: ur.State(light=[16]), "from 0 to 15"),
+        (lambda: ur.State(light=[2.5]), "whole number"),
+        (lambda: ur.State(light="28"), "list of squares"),
+        (lambda: ur.State(turn=1), "light, dark"),
+        (lambda: ur.State(roll=5), "give 0 to 4"),
+        (lambda: ur.State().with_roll(-(10**30)), "give 0 to 4"),
+        (lambda: ur.State("masters").with_roll(0), "give 1 to 4"),
+        (lambda: ur.State(light_home=7, roll=1), "game is over"),
+        (lambda: ur.State().legal_moves(), "must roll"),
+        (lambda: ur.State().play(ur.PASS), "must roll"),
+        (lambda: ur.State(light_home=7).play(ur.PASS), "game is over"),
+        (lambda: ur.State(roll=1).play("0-1"), "parse_move"),
+        (lambda: ur.State(roll=1).play(ur.PASS), "cannot pass"),
+        (lambda: ur.State(roll=4).play(ur.Move(0, 4)), "another position"),
+        (lambda: ur.State(roll=2).play(ur.Move(27, 28)), "no piece on square 27"),
+        (lambda: ur.State.from_key(0), "no position"),
+        (lambda: ur.State.from_key(-1), "a key must be"),
+        (lambda: ur.State.from_key(ur.State().key, "quick"), "no position of quick"),
+        (lambda: ur.State.parse("finkel,path=murray b3/0 light"), "square 7 or 21"),
+        (lambda: ur.hit_chance(ur.State(), ur.LIGHT, 40), "from 0 to 15"),
+        (lambda: ur.perft(ur.State(), 99), "from 0 to 13"),
+        (lambda: ur.perft(None, 1), "expected a State"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(ur.UrError, match=cause):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0-2", "own piece"),
+        ("6", "safe rosette"),
+        ("14", "overshoot"),
+        ("2-5", "moves that piece to square 4"),
+        ("3-5", "no piece on square 3"),
+        ("pass", "cannot pass"),
+    ],
+)
+def test_an_illegal_move_says_why(text, cause):
+    with pytest.raises(ur.IllegalMoveError, match=cause):
+        ur.State(light=[2, 6, 14], dark=[8], roll=2).parse_move(text)
+
+
+def test_str_draws_the_board():
+    assert str(ur.State.parse("2,8+1/5 dark 3")).splitlines()[2:7:2] == [
+        "A | * |   | L |   |       | * |   |  light: 4 waiting, 1 home",
+        "B | D |   |   | *L|   |   |   |   |",
+        "C | * |   |   |   |       | * |   |  dark: 6 waiting, 0 home",
+    ]
+    numbered = text_board("finkel,path=skiriuk", [19], [], numbers="light")
+    assert "L<" in numbered
+    assert "9/19" in numbered
+
+
+def test_svg_is_well_formed_and_keeps_text_as_text():
+    assert ElementTree.fromstring(ur.State("aseb", light=[16])._repr_svg_()).tag.endswith("svg")
+    caption = '<script>"&'
+    picture = svg_board("finkel", [0], [15], arrows=[Arrow(ur.LIGHT, 0, 2, '"><x')], caption=caption)
+    assert caption in ElementTree.fromstring(picture).itertext()

@@ -1,0 +1,133 @@
+"""The rules and the search again, in plain Python and by tile, to check the compiled core against."""
+
+import random
+from typing import NamedTuple
+
+import ur
+
+LIGHT_PATHS = {
+    "bell": "A4 A3 A2 A1 B1 B2 B3 B4 B5 B6 B7 B8 A8 A7",
+    "masters": "A4 A3 A2 A1 B1 B2 B3 B4 B5 B6 B7 C7 C8 B8 A8 A7",
+    "skiriuk": "A4 A3 A2 A1 B1 B2 B3 B4 B5 B6 B7 C7 C8 B8 A8 A7 B7 B6 B5 B4 B3 B2 B1",
+    "murray": "A4 A3 A2 A1 B1 B2 B3 B4 B5 B6 B7 C7 C8 B8 A8 A7 B7 B6 B5 B4 B3 B2 B1 C1 C2 C3 C4",
+    "aseb": "A4 A3 A2 A1 B1 B2 B3 B4 B5 B6 B7 B8 B9 B10 B11 B12",
+}
+ODDS = {
+    "four-binary": {0: 1 / 16, 1: 4 / 16, 2: 6 / 16, 3: 4 / 16, 4: 1 / 16},
+    "three-binary-0-max": {1: 3 / 8, 2: 3 / 8, 3: 1 / 8, 4: 1 / 8},
+}
+
+
+class Position(NamedTuple):
+    pieces: tuple  # for light and for dark, one square a piece, rising
+    turn: int  # 0 for light
+
+
+class Rules:
+    def __init__(self, variant):
+        self.variant = variant
+        light = LIGHT_PATHS[variant.path]
+        self.paths = [[None, *tiles.split(), None] for tiles in (light, light.translate(str.maketrans("AC", "CA")))]
+        self.home = len(self.paths[0]) - 1
+        self.rosettes = {"A1", "C1", "B4"} | ({"B8", "B12"} if variant.path == "aseb" else {"A7", "C7"})
+        self.odds = ODDS[variant.dice]
+
+    def start(self):
+        return Position(((0,) * self.variant.pieces,) * 2, 0)
+
+    def position(self, state):
+        return Position((state.pieces(ur.LIGHT), state.pieces(ur.DARK)), int(state.turn is ur.DARK))
+
+    def state(self, position):
+        light, dark = position.pieces
+        return ur.State(self.variant, light=light, dark=dark, turn=(ur.LIGHT, ur.DARK)[position.turn])
+
+    def winner(self, position):
+        return next((side for side in (0, 1) if position.pieces[side][0] == self.home), None)
+
+    def moves(self, position, roll):
+        """{(src, dst, capture, extra roll): the position after it}, with the key None for a pass."""
+        me, you = position.turn, 1 - position.turn
+        found = {}
+        for src in sorted(set(position.pieces[me])):
+            dst = src + roll
+            if roll == 0 or dst > self.home:
+                continue
+            tile = self.paths[me][dst]
+            if tile and any(self.paths[me][square] == tile for square in position.pieces[me]):
+                continue
+            theirs = [0 if tile and self.paths[you][square] == tile else square for square in position.pieces[you]]
+            capture = tuple(theirs) != position.pieces[you]
+            if capture and tile in self.rosettes and self.variant.safe_rosettes:
+                continue
+            again = (tile in self.rosettes and self.variant.rosette_rolls) or (capture and self.variant.capture_rolls)
+            mine = [*position.pieces[me], dst]
+            mine.remove(src)
+            sides = (tuple(sorted(mine)), tuple(sorted(theirs)))
+            found[src, dst, capture, again] = Position(sides[::-1] if me else sides, me if again else you)
+        return found or {None: Position(position.pieces, you)}
+
+    def hit_chance(self, position, side, square):
+        hunting = Position(position.pieces, 1 - side)
+        return sum(
+            chance
+            for roll, chance in self.odds.items()
+            if any(square not in after.pieces[side] for after in self.moves(hunting, roll).values())
+        )
+
+    def perft(self, position, depth):
+        if depth == 0 or self.winner(position) is not None:
+            return 1
+        return sum(self.perft(after, depth - 1) for roll in self.odds for after in self.moves(position, roll).values())
+
+    def before_roll(self, position, depth, evaluate):
+        """The mover's chance. `evaluate` takes a `ur.State`."""
+        if self.winner(position) is not None:
+            return float(self.winner(position) == position.turn)
+        if depth == 0:
+            return evaluate(self.state(position))
+        return sum(
+            chance * max(self.move_values(position, roll, depth, evaluate)) for roll, chance in self.odds.items()
+        )
+
+    def move_values(self, position, roll, depth, evaluate):
+        values = []
+        for after in self.moves(position, roll).values():
+            value = self.before_roll(after, depth - 1, evaluate)
+            values.append(value if after.turn == position.turn else 1 - value)
+        return values
+
+
+def random_variant(rng):
+    return ur.Variant(
+        path=rng.choice(list(LIGHT_PATHS)),
+        pieces=rng.randint(1, 7),
+        dice=rng.choice(list(ODDS)),
+        safe_rosettes=rng.random() < 0.5,
+        rosette_rolls=rng.random() < 0.5,
+        capture_rolls=rng.random() < 0.5,
+    )
+
+
+def random_states(variant, games, seed, max_plies=600):
+    """Every state, with its roll, of some games of random moves."""
+    rng, dice = random.Random(seed), ur.Dice(variant, seed)
+    for _ in range(games):
+        state = ur.State(variant)
+        for _ in range(max_plies):
+            if state.winner is not None:
+                break
+            state = state.with_roll(dice.roll())
+            yield state
+            state = state.play(rng.choice(state.legal_moves()))
+
+
+def decisions(variant, count, seed):
+    """States with a real choice, from all stages of the game."""
+    states = [state for state in random_states(variant, 2 + count // 10, seed) if len(state.legal_moves()) > 1]
+    return random.Random(seed).sample(states, min(count, len(states)))
+
+
+def colours_swapped(state):
+    light, dark = state.pieces(ur.DARK), state.pieces(ur.LIGHT)
+    return ur.State(state.variant, light=light, dark=dark, turn=state.turn.other, roll=state.roll)

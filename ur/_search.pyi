@@ -1,0 +1,3 @@
+from ._searcher import Searcher
+
+class Kernel(Searcher): ...

@@ -1,0 +1,260 @@
+"""Expectiminimax with a transposition table and exact pruning.
+
+Holding one side to its favourite move (the one that the evaluator likes best) at every roll gives a bound on a value,
+for a fraction of the work. So the favourite is searched in full, and another move only if its upper bound is higher.
+Bounds and exact values are the same monotone sums in the same order, so pruning does not change a single bit.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t, uint64_t
+
+from ._core cimport (
+    MAX_MOVES, NO_MOVE, ROLLS, Position, Squares, Step, barred, lowest, movable, movable_past, sources, step, to_roll,
+)
+from ._searcher cimport Entry, Ranking, Search, Searcher, Table
+from .evaluation._judge cimport (
+    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, ClassicTables, classic_long, classic_short, squash, squash_eight,
+)
+
+cdef enum Bound:  # Negating one gives it as the other side sees it.
+    LOWER = -1
+    EXACT = 0
+    UPPER = 1
+
+cdef enum:
+    SOURCE_BITS = 5
+    FAVOURITES = 0xfffff  # in a glance's note, the favourite's source square for each roll from 1 to 4
+
+cdef struct Node:
+    Position position
+    bint dark_turn  # only a user's function can tell the colours apart
+
+# Each evaluator has its own copy of the innermost loop, told apart by the type of a pointer that is never followed.
+cdef struct ShortClassic:
+    char unused
+cdef struct LongClassic:
+    char unused
+cdef struct Function:
+    char unused
+
+ctypedef fused Evaluator:
+    ShortClassic
+    LongClassic
+    Function
+
+
+cdef inline Step passing(Position position) noexcept nogil:
+    return Step(position, False, False)
+
+
+cdef inline float score(Evaluator* _evaluator, Search* search, Step made, bint dark_turn) noexcept nogil:
+    # What the evaluator makes of a move, for the side that made it.
+    cdef float found
+    if Evaluator is Function:
+        if made.after.me == 0:
+            return 0.5
+        found = (<Searcher>search.searcher).ask(to_roll(made), dark_turn ^ (not made.again))
+        return found if made.again else -found
+    else:
+        if made.after.me == 0:
+            return INFINITY
+        if Evaluator is ShortClassic:
+            return classic_short(<const ClassicTables*>search.weights, made.after, made.again)
+        else:
+            return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
+
+
+cdef inline float leaf(Search* search, Step made, bint dark_turn) noexcept nogil:
+    search.nodes += 1
+    if search.kind == CLASSIC_SHORT:
+        return squash(score(<ShortClassic*>NULL, search, made, dark_turn))
+    if search.kind == CLASSIC_LONG:
+        return squash(score(<LongClassic*>NULL, search, made, dark_turn))
+    return score(<Function*>NULL, search, made, dark_turn)
+
+
+cdef inline float mean(const Search* search, const float* by_roll) noexcept nogil:
+    return (
+        (search.chances[0] * by_roll[0] + search.chances[4] * by_roll[4])
+        + (search.chances[1] * by_roll[1] + search.chances[3] * by_roll[3])
+        + search.chances[2] * by_roll[2]
+    )
+
+
+cdef float look(Evaluator* evaluator, Search* search, Node node, uint32_t* favourites) noexcept nogil:
+    # The value at depth 1. Scores are compared as they are, and only the best of each roll becomes a chance.
+    cdef float by_roll[8]
+    cdef float best, found
+    cdef int roll, source, favourite, nodes = 0
+    cdef uint32_t chosen = 0
+    cdef Squares left, own = sources(node.position.me), closed = barred(search.rules, node.position)
+    by_roll[:] = [0, 0, 0, 0, 0, 0, 0, 0]
+    cdef bint knows_pass = search.rules.odds[0] != 0
+    if knows_pass:
+        by_roll[0] = score(evaluator, search, passing(node.position), node.dark_turn)
+    for roll in range(1, ROLLS):
+        left = movable_past(search.rules, own, closed, roll)
+        best, favourite = -INFINITY, NO_MOVE
+        if not left:
+            if not knows_pass:
+                by_roll[0], knows_pass = score(evaluator, search, passing(node.position), node.dark_turn), True
+            best = by_roll[0]
+        while left:
+            source = lowest(left)
+            left &= left - 1
+            found = score(evaluator, search, step(search.rules, node.position, source, roll), node.dark_turn)
+            favourite = source if found > best else favourite
+            best = found if found > best else best
+            nodes += 1
+        by_roll[roll] = best
+        chosen |= favourite << SOURCE_BITS * (roll - 1)
+    search.nodes += nodes + knows_pass
+    favourites[0] = chosen
+    if Evaluator is not Function:
+        squash_eight(by_roll)
+    return mean(search, by_roll)
+
+
+cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
+    return node.position.me | <uint64_t>node.position.you << 32 | (node.dark_turn & (search.kind == FUNCTION))
+
+
+cdef inline Entry* slot(const Table* table, uint64_t position, int depth) noexcept nogil:
+    # With no table this is a spare entry, to which nothing is written.
+    cdef uint64_t mixed = (position ^ position >> 29) * 0x9e3779b97f4a7c15ULL + depth * 0xbf58476d1ce4e5b9ULL
+    return &table.entries[(mixed >> 32) * table.slots >> 32]
+
+
+cdef inline float glance(Search* search, Node node, uint32_t* favourites) noexcept nogil:
+    # `look`, through the table.
+    cdef uint64_t position = identity(search, node)
+    cdef Entry* entry = slot(&search.glances, position, 0)
+    cdef float value
+    if entry.position == position and (entry.note ^ search.epoch) <= FAVOURITES:
+        search.hits += 1
+        favourites[0] = entry.note
+        return entry.value
+    if search.kind == CLASSIC_SHORT:
+        value = look(<ShortClassic*>NULL, search, node, favourites)
+    elif search.kind == CLASSIC_LONG:
+        value = look(<LongClassic*>NULL, search, node, favourites)
+    else:
+        value = look(<Function*>NULL, search, node, favourites)
+    if search.glances.slots and not search.stopped:
+        entry[0] = Entry(position, value, search.epoch | favourites[0])
+    return value
+
+
+cdef inline float after(Search* search, Step made, bint dark_turn, int depth, int bound) noexcept nogil:
+    # The value of a move to the side that made it, with `depth` (at least 1) moves still to come.
+    cdef uint32_t favourites
+    cdef Node node = Node(to_roll(made), dark_turn ^ (not made.again))
+    cdef int sign = 2 * made.again - 1
+    search.nodes += 1
+    if made.after.me == 0:
+        return 0.5
+    if depth == 1:
+        return sign * glance(search, node, &favourites)
+    return sign * before_roll(search, node, depth, sign * bound)
+
+
+cdef inline uint32_t note(const Search* search, int depth, int bound) noexcept nogil:
+    return search.epoch | depth << 2 | (bound & 3)
+
+
+cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept nogil:
+    # The value at a depth of 2 or more, or the bound on it that is asked for.
+    cdef uint64_t position = identity(search, node)
+    cdef Entry* entry = slot(&search.deeper, position, depth)
+    if entry.position == position and entry.note in (note(search, depth, EXACT), note(search, depth, bound)):
+        search.hits += 1
+        return entry.value
+    if search.nodes >= search.next_poll:
+        (<Searcher>search.searcher).poll()
+    if search.stopped:
+        return 0
+
+    cdef float by_roll[ROLLS]
+    cdef float best, found
+    cdef int roll, favourite
+    cdef uint32_t favourites = 0
+    cdef Step made
+    cdef Squares left, own = sources(node.position.me), closed = barred(search.rules, node.position)
+    # One move above the last level a bound costs as much as the value, so there is nothing to prune.
+    cdef bint favourite_first = bound == LOWER or (bound == EXACT and search.prune and depth > 2)
+    cdef bint knows_pass = search.rules.odds[0] != 0
+    if favourite_first:
+        glance(search, node, &favourites)
+    if bound == UPPER and depth == 2:
+        bound = EXACT
+    by_roll[0] = after(search, passing(node.position), node.dark_turn, depth - 1, bound) if knows_pass else 0
+    for roll in range(1, ROLLS):
+        left = movable_past(search.rules, own, closed, roll)
+        best = -INFINITY
+        if not left:
+            if not knows_pass:
+                by_roll[0], knows_pass = after(search, passing(node.position), node.dark_turn, depth - 1, bound), True
+            best = by_roll[0]
+        elif favourite_first:
+            favourite = (favourites >> SOURCE_BITS * (roll - 1)) & NO_MOVE
+            best = after(search, step(search.rules, node.position, favourite, roll), node.dark_turn, depth - 1, bound)
+            left = 0 if bound == LOWER else left ^ (1u << favourite)
+        while left:
+            made = step(search.rules, node.position, lowest(left), roll)
+            left &= left - 1
+            if not favourite_first or after(search, made, node.dark_turn, depth - 1, UPPER) > best:
+                found = after(search, made, node.dark_turn, depth - 1, bound)
+                best = found if found > best else best
+        by_roll[roll] = best
+    found = mean(search, by_roll)
+    if search.deeper.slots and not search.stopped:
+        entry[0] = Entry(position, found, note(search, depth, bound))
+    return found
+
+
+cdef class Kernel(Searcher):
+    """A searcher with this build of the tree walk."""
+
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+                   Ranking* out) noexcept nogil:
+        cdef Search* search = &self.search
+        cdef Step moves[MAX_MOVES]
+        cdef Squares left = movable(search.rules, position, roll)
+        cdef int index, favourite
+        out.count, out.best, out.sources[0], moves[0] = left == 0, 0, NO_MOVE, passing(position)
+        while left:
+            out.sources[out.count], moves[out.count] = lowest(left), step(search.rules, position, lowest(left), roll)
+            out.count += 1
+            left &= left - 1
+        cdef bint pruning = search.prune and depth > 2 and not every
+        if depth == 1 or pruning:
+            for index in range(out.count):
+                out.values[index] = leaf(search, moves[index], dark_turn)
+                if out.values[index] > out.values[out.best]:
+                    out.best = index
+            if depth == 1:
+                return
+        favourite = out.best
+        out.values[favourite] = after(search, moves[favourite], dark_turn, depth - 1, EXACT)
+        for index in range(out.count):
+            if index == favourite:
+                continue
+            if pruning:
+                out.values[index] = after(search, moves[index], dark_turn, depth - 1, UPPER)
+                if not beats(out, index):
+                    continue
+            out.values[index] = after(search, moves[index], dark_turn, depth - 1, EXACT)
+            if beats(out, index):
+                out.best = index
+
+    cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil:
+        cdef Step staying = Step(position, False, True)
+        if depth == 0:
+            return leaf(&self.search, staying, dark_turn)
+        return after(&self.search, staying, dark_turn, depth, EXACT)
+
+
+cdef inline bint beats(const Ranking* ranking, int index) noexcept nogil:
+    # Of equal moves, that from the lowest square wins.
+    cdef float value = ranking.values[index], best = ranking.values[ranking.best]
+    return value > best or (value == best and index < ranking.best)

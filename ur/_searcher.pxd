@@ -1,0 +1,82 @@
+# What a search needs besides the tree walk: its table, its limits and its counters. The walk itself is in _search.pyx,
+# which is compiled once for each kernel.
+#
+# A value here is the mover's chance of winning less one half, so that a change of turn negates it without rounding.
+
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint32_t, uint64_t
+
+from ._core cimport MAX_MOVES, ROLLS, Position, Rules
+from .evaluation._judge cimport Judge, Kind
+
+cdef enum:
+    EPOCH_SHIFT = 20
+
+cdef struct Entry:
+    uint64_t position
+    float value
+    uint32_t note  # the epoch from EPOCH_SHIFT up; below it, what _search.pyx records
+
+cdef struct Table:
+    Entry* entries
+    uint64_t slots  # those in use, 0 for no table
+
+cdef struct Search:
+    const Rules* rules
+    float chances[ROLLS]
+    Kind kind
+    const void* weights
+    Table glances    # positions one move from the leaves
+    Table deeper     # all the others
+    uint32_t epoch   # entries of another epoch belong to other rules or another evaluator
+    bint prune
+    bint stopped     # by the clock or an exception; from then on values mean nothing, and none is stored
+    uint64_t nodes
+    uint64_t hits
+    uint64_t next_poll
+    PyObject* searcher
+
+cdef struct Ranking:
+    int count
+    int best                 # the index of the best move; of several, the first
+    int sources[MAX_MOVES]   # rising, or NO_MOVE alone for a pass
+    float values[MAX_MOVES]  # exact for the best move, and for the others only if every value was asked for
+
+
+# One thread at a time may use a searcher.
+cdef class Searcher:
+    cdef Search search
+    cdef Judge judge
+    cdef Entry* memory
+    cdef uint64_t capacity
+    cdef double deadline
+    cdef double next_signal_check
+    cdef object failure
+    cdef bint busy
+    cdef readonly int depth
+    cdef readonly double seconds
+
+    # Makes `judge` the evaluator, and its variant the rules.
+    cdef int use(self, Judge judge) except -1
+
+    # The source square of the best move at `depth` (NO_MOVE for a pass), in an unfinished position, after `use`.
+    cdef int choose(self, Position position, bint dark_turn, int roll, int depth) except -1 nogil
+
+    # The mover's chance before the roll at `depth` (0 is the evaluator's own), in an unfinished position, after `use`.
+    cdef double assess(self, Position position, bint dark_turn, int depth) except -1 nogil
+
+    # For the tree walk to call: now and then, and for the score that a user's function gives the side about to roll.
+    cdef void poll(self) noexcept nogil
+    cdef float ask(self, Position position, bint dark_turn) noexcept nogil
+
+    # What each kernel supplies.
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+                   Ranking* out) noexcept nogil
+    cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil
+
+    cdef void _forget(self) noexcept
+    cdef void _begin(self, int depth) noexcept nogil
+    cdef int _raise_failure(self) except -1 nogil
+    cdef int _run(self, Judge judge, object state, int depth, double seconds, int goal, Ranking* out) except -1
+    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, bint every,
+                      Ranking* out) noexcept nogil

@@ -1,0 +1,196 @@
+"""Runs searches: owns the transposition table, deepens against the clock, and lets Ctrl-C and errors through."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from ._core cimport NO_MOVE, NO_ROLL, count, lowest, movable, now
+from .evaluation._judge cimport FUNCTION
+from .state cimport State, move_from
+
+from .choice import Choice
+from .errors import UrError
+
+cdef enum:
+    POLL_NODES = 8192   # about a tenth of a millisecond
+    FIRST_FREE_DEPTH = 3  # a shallower search takes less time than handing over the GIL
+
+cdef enum Goal:
+    BEST_MOVE
+    BEST_VALUE
+    EVERY_VALUE
+
+cdef double SIGNAL_SECONDS = 0.04
+
+
+cdef class Searcher:
+    """A transposition table of `size` bytes, and the searches that use it. Callers check every argument."""
+
+    def __cinit__(self, size_t size, bint prune):
+        self.search.prune = prune
+        self.search.searcher = <PyObject*>self
+        self.capacity = size // sizeof(Entry) // 2
+        self.memory = <Entry*>calloc(2 * self.capacity + 1, sizeof(Entry))
+        if self.memory == NULL:
+            raise UrError(f"there is not enough memory for a table of {size >> 20} MB")
+        self.search.glances.entries = self.memory
+        self.search.deeper.entries = self.memory + self.capacity
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    @property
+    def nodes(self):
+        return self.search.nodes
+
+    @property
+    def hits(self):
+        return self.search.hits
+
+    def clear(self):
+        """Empties the table."""
+        self._forget()
+
+    def best_move(self, Judge judge, State state, int depth, double seconds):
+        """The best move of a state with its roll. `seconds` is 0 for no time limit."""
+        cdef Ranking ranking
+        self._run(judge, state, depth, seconds, BEST_MOVE, &ranking)
+        return move_from(state, ranking.sources[ranking.best])
+
+    def analyse(self, Judge judge, State state, int depth, double seconds):
+        """Every move with its exact value, best first."""
+        cdef Ranking ranking
+        cdef int index
+        self._run(judge, state, depth, seconds, EVERY_VALUE, &ranking)
+        order = sorted([(-ranking.values[index], index) for index in range(ranking.count)])
+        return [Choice(move_from(state, ranking.sources[index]), 0.5 - value) for value, index in order]
+
+    def win_chance(self, Judge judge, State state, int depth, double seconds):
+        """The mover's chance in an unfinished state, before or after its roll."""
+        cdef Ranking ranking
+        self._run(judge, state, depth, seconds, BEST_VALUE, &ranking)
+        return 0.5 + ranking.values[ranking.best]
+
+    cdef int use(self, Judge judge) except -1:
+        # A user's function may learn between calls, so its values are never kept.
+        if judge is self.judge and judge.kind != FUNCTION:
+            return 0
+        self._forget()
+        self.judge = judge
+        self.search.chances = judge.book.variant.roll_chances
+        self.search.rules = &judge.book.rules
+        self.search.kind = judge.kind
+        self.search.weights = judge.weights
+        return 0
+
+    cdef int choose(self, Position position, bint dark_turn, int roll, int depth) except -1 nogil:
+        cdef Ranking ranking
+        cdef unsigned sources = movable(self.search.rules, position, roll)
+        if count(sources) <= 1:
+            return lowest(sources) if sources else NO_MOVE
+        self.deadline = INFINITY
+        self._begin(depth)
+        self.rank(position, dark_turn, roll, depth, False, &ranking)
+        self._raise_failure()
+        return ranking.sources[ranking.best]
+
+    cdef double assess(self, Position position, bint dark_turn, int depth) except -1 nogil:
+        self.deadline = INFINITY
+        self._begin(depth)
+        cdef float value = self.value(position, dark_turn, depth)
+        self._raise_failure()
+        return 0.5 + value
+
+    cdef void poll(self) noexcept nogil:
+        cdef double time = now()
+        self.search.next_poll = self.search.nodes + POLL_NODES
+        if time >= self.deadline:
+            self.search.stopped = True
+        elif time >= self.next_signal_check:
+            self.next_signal_check = time + SIGNAL_SECONDS
+            with gil:
+                try:
+                    PyErr_CheckSignals()
+                except BaseException as error:
+                    self.failure, self.search.stopped = error, True
+
+    cdef float ask(self, Position position, bint dark_turn) noexcept nogil:
+        self.poll()
+        if self.search.stopped:
+            return 0
+        with gil:
+            try:
+                return self.judge.ask(position, dark_turn)
+            except BaseException as error:
+                self.failure, self.search.stopped = error, True
+                return 0
+
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+                   Ranking* out) noexcept nogil:
+        pass
+
+    cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil:
+        pass
+
+    cdef void _forget(self) noexcept:
+        self.search.epoch += 1u << EPOCH_SHIFT
+        if self.search.epoch == 0:
+            memset(self.memory, 0, 2 * self.capacity * sizeof(Entry))
+
+    cdef void _begin(self, int depth) noexcept nogil:
+        # A shallow search keeps to the start of each table, which then stays in the processor's cache.
+        cdef uint64_t wanted = (<uint64_t>4) << min(2 * depth, 40)
+        self.search.glances.slots = min(self.capacity, wanted)
+        self.search.deeper.slots = min(self.capacity, wanted // 4)
+        self.search.stopped = False
+
+    cdef int _raise_failure(self) except -1 nogil:
+        if self.search.stopped:
+            with gil:
+                failure, self.failure = self.failure, None
+                if failure is not None:
+                    raise failure
+        return 0
+
+    cdef int _run(self, Judge judge, object state, int depth, double seconds, int goal, Ranking* out) except -1:
+        cdef State root = <State>state
+        if self.busy:
+            raise UrError("this Engine is already searching: an evaluator needs an Engine of its own")
+        self.use(judge)
+        self.busy = True
+        cdef double started = now()
+        cdef double deadline = started + seconds if seconds else INFINITY
+        self.search.nodes = self.search.hits = 0
+        self.search.next_poll = POLL_NODES
+        self.next_signal_check = started + SIGNAL_SECONDS
+        if goal == BEST_MOVE and count(movable(self.search.rules, root.position, root.rolled)) <= 1:
+            depth = 1
+        if depth < FIRST_FREE_DEPTH or judge.kind == FUNCTION:
+            self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal == EVERY_VALUE, out)
+        else:
+            with nogil:
+                self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal == EVERY_VALUE, out)
+        self.seconds = now() - started
+        self.busy = False
+        if judge.kind == FUNCTION:
+            self.judge = None
+        return self._raise_failure()
+
+    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, bint every,
+                      Ranking* out) noexcept nogil:
+        # Against the clock, each depth in turn; the first always finishes, so that there is an answer.
+        cdef Ranking latest
+        cdef int reached
+        self.deadline = INFINITY
+        self.depth = 0
+        for reached in range(depth if deadline == INFINITY else min(depth, 1), depth + 1):
+            self._begin(reached)
+            if roll == NO_ROLL:
+                latest.best = 0
+                latest.values[0] = self.value(position, dark_turn, reached)
+            else:
+                self.rank(position, dark_turn, roll, reached, every, &latest)
+            if self.search.stopped:
+                return
+            out[0], self.depth, self.deadline = latest, reached, deadline

@@ -1,0 +1,1 @@
+"""Evaluators: what a search asks of the positions at which it stops."""

@@ -1,0 +1,73 @@
+# Evaluators in compiled form. Each gives a score for the side `position.me`, which rises with its chance of winning:
+# a logit, or for a user's function the chance less one half. `my_roll` says whether that side rolls next.
+
+from libc.stdint cimport uint8_t
+
+from .._core cimport ROLLS, Pieces, Position, RuleBook, Rules, Squares, hit_by, lowest
+
+
+cdef extern from "ur/evaluation/classic.h" nogil:
+    ctypedef struct ClassicRow:
+        uint8_t threat[16]
+        uint8_t stake[16]
+
+    ctypedef struct ClassicTables:
+        ClassicRow rows[2][256]
+        float worth[4][256]
+        float risk[2][8]
+        float tempo[2]
+
+    float classic_worth(const ClassicTables* tables, Pieces side)
+    float classic_risk(const ClassicTables* tables, Pieces me, Pieces you, int my_roll)
+
+
+cdef extern from "ur/evaluation/squash.h" nogil:
+    float squash(float logit)
+    void squash_eight(float* logits)
+
+
+cdef enum Kind:
+    CLASSIC_SHORT  # by the tables of classic.h
+    CLASSIC_LONG   # by the move generator, on the paths that cross themselves
+    FUNCTION
+
+
+# An evaluator made ready for one variant. It never changes, so threads share it.
+cdef class Judge:
+    cdef readonly RuleBook book
+    cdef Kind kind
+    cdef const void* weights  # ClassicTables
+    cdef object owner         # what keeps `weights` alive, or the user's function
+
+    # The user's function, checked, as a score for the side about to roll.
+    cdef float ask(self, Position position, bint dark_turn) except? 2
+
+
+cdef inline float classic_short(const ClassicTables* tables, Position position, bint my_roll) noexcept nogil:
+    return (
+        (classic_worth(tables, position.me) - classic_worth(tables, position.you) + tables.tempo[my_roll])
+        + classic_risk(tables, position.me, position.you, my_roll)
+    )
+
+
+cdef inline int at_stake(const Rules* rules, Pieces prey, Pieces hunter) noexcept nogil:
+    # The squares of progress that `prey` stands to lose to the next roll, in sixteenths.
+    cdef int roll, total = 0
+    cdef Squares hit
+    for roll in range(1, ROLLS):
+        hit = hit_by(rules, prey, hunter, roll)
+        while hit:
+            total += rules.odds[roll] * lowest(hit)
+            hit &= hit - 1
+    return total
+
+
+cdef inline float classic_long(
+    const ClassicTables* tables, const Rules* rules, Position position, bint my_roll
+) noexcept nogil:
+    cdef float mine = classic_worth(tables, position.me) + tables.worth[2][(position.me >> 17) & 255]
+    cdef float theirs = classic_worth(tables, position.you) + tables.worth[2][(position.you >> 17) & 255]
+    return (mine - theirs + tables.tempo[my_roll]) + (
+        tables.risk[my_roll][0] * at_stake(rules, position.you, position.me)
+        + tables.risk[my_roll][4] * at_stake(rules, position.me, position.you)
+    )

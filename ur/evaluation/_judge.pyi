@@ -1,0 +1,12 @@
+from collections.abc import Callable, Sequence
+
+from .._core import RuleBook
+from ..state import State
+from ..variant import Variant
+
+class Judge:
+    @property
+    def book(self) -> RuleBook: ...
+
+def for_function(variant: Variant, function: Callable[[State], float]) -> Judge: ...
+def for_classic(variant: Variant, worth: Sequence[float], tempo: float, attack: float, danger: float) -> Judge: ...

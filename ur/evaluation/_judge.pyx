@@ -1,0 +1,80 @@
+"""Makes evaluators ready for the compiled search."""
+
+from libc.stdint cimport uintptr_t
+
+from .._core cimport BOARD, NO_ROLL, hit_odds, waiting
+from ..state cimport make_state
+
+from .._checks import shown
+from ..errors import UrError
+
+cdef enum:
+    CACHE_LINE = 64
+
+
+cdef class Judge:
+    """An evaluator made ready for one variant."""
+
+    def __cinit__(self, variant, int kind, owner):
+        self.book = variant._book
+        self.kind = <Kind>kind
+        self.owner = owner
+
+    cdef float ask(self, Position position, bint dark_turn) except? 2:
+        state = make_state(self.book, position, dark_turn, NO_ROLL)
+        answer = self.owner(state)
+        cdef double chance
+        try:
+            chance = answer
+        except (TypeError, OverflowError):
+            chance = -1
+        if not 0 <= chance <= 1:
+            raise UrError(
+                f"the evaluator must return a chance from 0 to 1, but gave {shown(answer)} for '{state.notation()}'"
+            )
+        return chance - 0.5
+
+
+cdef void* _allocate(Judge judge, size_t size) except NULL:
+    """Zeroed memory for the judge's weights, which starts on a cache line."""
+    judge.owner = bytearray(size + CACHE_LINE)
+    cdef char* block = judge.owner
+    block += -<uintptr_t>block % CACHE_LINE
+    judge.weights = block
+    return block
+
+
+def for_function(variant, function):
+    """The judge that calls a user's function."""
+    return Judge(variant, FUNCTION, function)
+
+
+def for_classic(variant, worth, double tempo, double attack, double danger):
+    """The judge with these weights. `worth[s]` is that of a piece on square s, from waiting to home."""
+    cdef Judge judge = Judge(variant, CLASSIC_LONG, None)
+    cdef const Rules* rules = &judge.book.rules
+    cdef ClassicTables* tables = <ClassicTables*>_allocate(judge, sizeof(ClassicTables))
+    cdef Squares shared = rules.straight | rules.crossed
+    cdef Pieces pieces
+    cdef double total
+    cdef int part, byte, square, lane
+    if rules.length <= 16 and lowest(shared) >= ROLLS:
+        judge.kind = CLASSIC_SHORT
+    for part in range(4):
+        for byte in range(256 if part < 3 else 64):
+            pieces = <Pieces>byte << (8 * part + 1)
+            # Against a side that is half way home, which keeps the sums small and so their rounding too.
+            total = (worth[rules.length + 1] - worth[0]) * ((rules.pieces / 2.0 if part == 3 else 0) - waiting(pieces))
+            for square in range(1, rules.length + 1):
+                if (pieces & BOARD) >> square & 1:
+                    total += worth[square] - worth[rules.length + 1]
+            tables.worth[part][byte] = total
+            if part < 2 and judge.kind == CLASSIC_SHORT:
+                for square in range(1, rules.length + 1):
+                    tables.rows[part][byte].threat[square - 1] = hit_odds(rules, pieces, square)
+                    tables.rows[part][byte].stake[square - 1] = square * ((pieces >> square) & 1)
+    tables.tempo = [-tempo, tempo]
+    for lane in range(4):
+        tables.risk[True][lane], tables.risk[True][lane + 4] = attack / 16, -danger / 16
+        tables.risk[False][lane], tables.risk[False][lane + 4] = danger / 16, -attack / 16
+    return judge

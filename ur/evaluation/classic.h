@@ -1,0 +1,58 @@
+/* The classic evaluator by table look-up, for paths of at most 16 squares whose first four are private.
+ * There the odds of a hit are a sum over the hunter's pieces, so the progress at risk is a dot product. */
+#ifndef UR_CLASSIC_H
+#define UR_CLASSIC_H
+
+#include "ur/_bits.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* What some of a side's pieces add up to. */
+typedef struct {
+  uint8_t threat[16]; /* the odds, in sixteenths, of a hit on each of the opponent's squares */
+  uint8_t stake[16];  /* the progress that would be lost on each of its own */
+} ClassicRow;
+
+typedef struct {
+  ClassicRow rows[2][256]; /* by the pieces on squares 1-8, and on 9-16 */
+  float worth[4][256];     /* the part of the logit that needs no opponent, by each byte of `Pieces >> 1` */
+  float risk[2][8];        /* [whether I roll next]: four times the weight of my threats, four times that of theirs */
+  float tempo[2];
+} ClassicTables;
+
+UR_INLINE float classic_worth(const ClassicTables *tables, uint32_t side) {
+  return tables->worth[0][side >> 1 & 255] + tables->worth[1][side >> 9 & 255] + tables->worth[3][side >> 25];
+}
+
+#ifdef __AVX2__
+UR_INLINE __m256i classic_row(const ClassicTables *tables, uint32_t side) {
+  return _mm256_add_epi8(_mm256_loadu_si256((const __m256i *)&tables->rows[0][side >> 1 & 255]),
+                         _mm256_loadu_si256((const __m256i *)&tables->rows[1][side >> 9 & 255]));
+}
+
+UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t you, int my_roll) {
+  __m256i theirs = _mm256_permute4x64_epi64(classic_row(tables, you), 0x4e);
+  __m256i sums = _mm256_madd_epi16(_mm256_maddubs_epi16(classic_row(tables, me), theirs), _mm256_set1_epi16(1));
+  __m256 weighed = _mm256_mul_ps(_mm256_cvtepi32_ps(sums), _mm256_loadu_ps(tables->risk[my_roll]));
+  __m128 total = _mm_add_ps(_mm256_castps256_ps128(weighed), _mm256_extractf128_ps(weighed, 1));
+  total = _mm_add_ps(total, _mm_movehl_ps(total, total));
+  return _mm_cvtss_f32(_mm_add_ss(total, _mm_movehdup_ps(total)));
+}
+#else
+UR_INLINE int classic_at_stake(const ClassicTables *tables, uint32_t prey, uint32_t hunter) {
+  const uint8_t *low = tables->rows[0][hunter >> 1 & 255].threat, *high = tables->rows[1][hunter >> 9 & 255].threat;
+  const uint8_t *near = tables->rows[0][prey >> 1 & 255].stake, *far_on = tables->rows[1][prey >> 9 & 255].stake;
+  uint16_t sum = 0;
+  for (int i = 0; i < 16; i++) sum += (uint16_t)((uint8_t)(low[i] + high[i]) * (uint8_t)(near[i] + far_on[i]));
+  return sum;
+}
+
+UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t you, int my_roll) {
+  return tables->risk[my_roll][0] * (float)classic_at_stake(tables, you, me) +
+         tables->risk[my_roll][4] * (float)classic_at_stake(tables, me, you);
+}
+#endif
+
+#endif

@@ -1,0 +1,87 @@
+"""The classic evaluator: a weighted sum of a few things that players know to matter."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from .._checks import one_of, real
+from ..errors import UrError
+from ..variant import Variant
+from . import _judge
+
+MAX_WEIGHT = 100
+MIDDLE = 8  # The middle rosette, on every path.
+
+_DEFAULTS = {
+    "progress": 0.0268,
+    "entered": 0.0,
+    "home": 0.04,
+    "middle": 0.2229,
+    "open_middle": 0.0,
+    "tempo": 0.0188,
+    "attack": 0.0221,
+    "danger": 0.0099,
+}
+
+
+class Classic:
+    """The classic evaluator, with any of its weights changed. The win chance is the logistic of their sum.
+
+    Each side earns `progress` for every square that a piece has run, `entered` for each piece that has left the tray,
+    `home` for each piece borne off, and `middle` for holding the middle rosette (`open_middle` where it is not safe).
+    The side about to roll also earns `tempo`, and `attack` for each square of progress that its roll can expect to
+    capture; it pays `danger` for each that the opponent's roll could. Both use the exact odds of `hit_chance`.
+    """
+
+    __slots__ = ("_judges", "_weights")
+
+    def __init__(self, **weights: float) -> None:
+        self._weights = dict(_DEFAULTS)
+        self._judges: dict[Variant, _judge.Judge] = {}
+        for name, value in weights.items():
+            weight = self._weights[one_of(name, "weight", _DEFAULTS)] = real(value, f"the weight {name}")
+            if abs(weight) > MAX_WEIGHT:
+                raise UrError(f"the weight {name} must be from -{MAX_WEIGHT} to {MAX_WEIGHT}, not {weight}")
+
+    @property
+    def weights(self) -> Mapping[str, float]:
+        """Every weight, by name."""
+        return MappingProxyType(self._weights)
+
+    def _judge(self, variant: Variant) -> _judge.Judge:
+        if variant not in self._judges:
+            weights = self._weights
+            worth = [
+                sum(weights[name] * amount for name, amount in square_features(variant, square).items())
+                for square in range(variant.length + 2)
+            ]
+            self._judges[variant] = _judge.for_classic(
+                variant, worth, weights["tempo"], weights["attack"], weights["danger"]
+            )
+        return self._judges[variant]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Classic) and self._weights == other._weights
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._weights.values()))
+
+    def __getstate__(self) -> dict[str, float]:
+        return self._weights
+
+    def __setstate__(self, weights: dict[str, Any]) -> None:
+        Classic.__init__(self, **weights)
+
+    def __repr__(self) -> str:
+        changed = (f"{name}={weight!r}" for name, weight in self._weights.items() if weight != _DEFAULTS[name])
+        return f"ur.Classic({', '.join(changed)})"
+
+
+def square_features(variant: Variant, square: int) -> dict[str, int]:
+    """How many times a piece on `square` earns each weight."""
+    return {
+        "progress": square,
+        "entered": square > 0,
+        "home": square > variant.length,
+        "middle" if variant.safe_rosettes else "open_middle": square == MIDDLE,
+    }
