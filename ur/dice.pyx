@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from ._core cimport RuleBook, scramble, throw_dice
+from ._core cimport RuleBook, next_random, scramble, throw_dice
 
 import os
 
@@ -18,7 +18,7 @@ def _stream(seed):
     cdef uint64_t stream = seed < 0
     seed = abs(seed)
     for shift in range(0, seed.bit_length() or 1, 64):
-        stream = scramble(scramble(stream) ^ <uint64_t>((seed >> shift) & 0xffffffffffffffff))
+        stream = scramble(next_random(&stream) ^ <uint64_t>((seed >> shift) & 0xffffffffffffffff))
     return stream
 
 

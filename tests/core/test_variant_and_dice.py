@@ -86,7 +86,7 @@ def test_dice_have_the_exact_odds(name):
 def test_a_seed_fixes_the_rolls():
     dice = ur.Dice(seed=np.int64(1))
     random.seed(5)
-    assert rolls(dice, 12) == [3, 2, 2, 4, 1, 2, 2, 1, 2, 3, 2, 2]
+    assert rolls(dice, 12) == [2, 1, 4, 1, 2, 1, 1, 1, 4, 0, 2, 1]
     copies = copy.copy(dice), pickle.loads(pickle.dumps(dice))
     assert rolls(copies[0]) == rolls(copies[1]) == rolls(dice)
     assert len({tuple(rolls(ur.Dice(seed=seed))) for seed in (0, 1, -1, 2**64, 2**64 + 1, None, None)}) == 7

@@ -72,9 +72,9 @@ def test_an_evaluator_must_give_a_chance(answer):
 def test_an_evaluator_may_change_between_calls_and_search_itself():
     opinion = [0.25]
     engine = ur.Engine(lambda state: opinion[0])
-    first = engine.win_chance(STATE, 3)
-    opinion[0] = 0.75
-    assert engine.win_chance(STATE, 3) == pytest.approx(1 - first) != first
+    first = engine.analyse(STATE, 3)
+    opinion[0] = 0.6
+    assert engine.analyse(STATE, 3) == ur.Engine(lambda state: 0.6).analyse(STATE, 3) != first
     nested = ur.win_chance(STATE, 2, evaluator=lambda state: ur.win_chance(state, 1))
     assert nested == pytest.approx(ur.win_chance(STATE, 3), abs=1e-6)
     with pytest.raises(ur.UrError, match="already searching"):
