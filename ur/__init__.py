@@ -37,7 +37,9 @@ _LAZY = {
     "train": "training",
 }
 
-if not _TYPE_CHECKING:
+if _TYPE_CHECKING:
+    from .games.agents import LADDER, agent
+else:
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
@@ -51,6 +53,7 @@ if not _TYPE_CHECKING:
 
 __all__ = [
     "DARK",
+    "LADDER",
     "LIGHT",
     "PASS",
     "Choice",
@@ -65,6 +68,7 @@ __all__ = [
     "State",
     "UrError",
     "Variant",
+    "agent",
     "analyse",
     "best_move",
     "hit_chance",

@@ -1,6 +1,8 @@
+from typing import SupportsIndex
+
 from .variant import Variant
 
-def _stream(seed: int | None) -> int: ...
+def _stream(seed: SupportsIndex | None) -> int: ...
 
 class Dice:
     def __init__(self, variant: Variant | str = "finkel", seed: int | None = None) -> None: ...

@@ -1,14 +1,18 @@
 """Options and arguments that several commands share."""
 
+import copy
 import importlib
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import UrError
 from ..variant import Variant
+
+if TYPE_CHECKING:
+    from ..games.agents import Agent
 
 
 class VariantType(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -55,3 +59,28 @@ evaluator_option = click.option(
     callback=lambda ctx, param, text: evaluator_named(text),
     help="classic, net, perfect, or your own as module:function. By default net where it has weights, else classic.",
 )
+
+
+AGENT_HELP = (
+    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, EVALUATOR:DEPTH (as in classic:3), "
+    "your own as module:function, or your own evaluator as module:function:DEPTH."
+)
+
+
+def agent_named(text: str, seed: int | None = None) -> "Agent":
+    """The agent that a command's argument names, as `AGENT_HELP` describes."""
+    from .._evaluators import NAMES
+    from ..games import agents
+
+    text = text.strip()
+    path, _, depth = text.rpartition(":")
+    if path.strip().lower() in (*NAMES, *agents.NAMES) and not depth.isidentifier():
+        return agents.agent(text, seed=seed)
+    if depth.isdecimal() and len(depth) < 10:
+        found = agents.agent(seed=seed, evaluator=evaluator_named(path), depth=int(depth))
+    elif ":" in text or "." in text:
+        found = copy.copy(agents.agent(imported(text), seed=seed))
+    else:
+        return agents.agent(text, seed=seed)
+    found.name = text
+    return found

@@ -1,0 +1,183 @@
+"""Agents: the built-in players by name, and the ladder of rivals."""
+
+from collections.abc import Callable
+from typing import SupportsIndex, TypeAlias
+
+from .. import _evaluators, engine
+from .._checks import integer, shown
+from .._evaluators import Evaluator
+from ..dice import _stream
+from ..errors import UrError
+from ..evaluation._judge import Judge
+from ..state import Move, State, _decision
+from ..variant import Variant
+from . import _players
+
+AgentLike: TypeAlias = str | Callable[[State], Move]
+
+LEVELS = ("easy", "normal", "hard", "expert", "perfect")
+LADDER = ("easy", "classic:1", "normal", "classic:3", "hard", "net:1", "net:3", "expert")
+"""The rivals for streak play, weakest first, by the names that `agent` takes. The last one repeats."""
+
+_HABITS: dict[str, type[_players.Player]] = {
+    "random": _players.Random,
+    "first": _players.First,
+    "last": _players.Last,
+    "greedy": _players.Greedy,
+    "easy": _players.Easy,
+}
+_SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
+NAMES = (*_HABITS, *_SEARCHES)
+
+
+class Agent:
+    """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
+
+    def __init__(self, name: str, seed: SupportsIndex | None) -> None:
+        self.name = name
+        self._stream = _stream(seed)
+        self._salt = 0 if seed is None else self._stream  # What its seed adds to that of a match.
+
+    def __call__(self, state: State) -> Move:
+        """Its move."""
+        state = _decision(state)
+        player = self._player(state.variant)
+        move = player.move(state)
+        self._stream = player.stream
+        return move
+
+    def _player(self, variant: Variant) -> _players.Player:
+        """A new compiled player for `variant`, whose randomness starts where this agent's stands."""
+        player = self._compile(variant)
+        player.stream = self._stream
+        return player
+
+    def _compile(self, variant: Variant) -> _players.Player:
+        raise NotImplementedError
+
+    @property
+    def _calls_python(self) -> bool:
+        """Whether it runs a user's function, which may not be safe in threads."""
+        return False
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<ur.agent {self.name}>"
+
+
+class _Habit(Agent):
+    """Moves without a search."""
+
+    def __init__(self, habit: str, seed: SupportsIndex | None) -> None:
+        super().__init__(habit, seed)
+        self._habit = habit
+
+    def _compile(self, variant: Variant) -> _players.Player:
+        return _HABITS[self._habit](variant)
+
+
+class _Search(Agent):
+    """Makes the best move by an evaluator at a depth."""
+
+    def __init__(self, name: str, seed: SupportsIndex | None, evaluator: Evaluator, depth: int) -> None:
+        super().__init__(name, seed)
+        self._evaluator, self._depth = evaluator, depth
+
+    def __call__(self, state: State) -> Move:
+        return engine.best_move(state, self._depth, evaluator=self._evaluator)
+
+    def _compile(self, variant: Variant) -> _players.Player:
+        judge = _evaluators.resolve(self._evaluator, variant)
+        if isinstance(judge, Judge):
+            return _players.Searching(variant, engine._searcher(), judge, self._depth)
+        return _players.Calling(variant, judge.best_move)
+
+    @property
+    def _calls_python(self) -> bool:
+        return callable(self._evaluator)
+
+
+class _Function(Agent):
+    """A user's function, with its moves checked."""
+
+    def __init__(self, function: Callable[[State], Move], seed: SupportsIndex | None) -> None:
+        super().__init__(name_of(function), seed)
+        self._function = function
+
+    def _compile(self, variant: Variant) -> _players.Player:
+        return _players.Calling(variant, self._function)
+
+    @property
+    def _calls_python(self) -> bool:
+        return True
+
+
+def agent(
+    name: AgentLike | None = None,
+    *,
+    seed: SupportsIndex | None = None,
+    evaluator: Evaluator = None,
+    depth: SupportsIndex | None = None,
+) -> Agent:
+    """A picklable function from a state with its roll to a move.
+
+    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3),
+    or a function of your own. Without a name, the agent searches with `evaluator` to `depth`, as `best_move` does.
+    `seed` fixes the choices of random and easy.
+    """
+    if name is None:
+        evaluator = _evaluators.checked(evaluator)
+        depth = engine.DEFAULT_DEPTH if depth is None else integer(depth, "depth", 1, engine.MAX_DEPTH)
+        label = "perfect" if evaluator == "perfect" else f"{name_of(evaluator)}:{depth}"
+        return _Search(label, seed, evaluator, depth)
+    if evaluator is not None or depth is not None:
+        raise UrError("an agent takes a name, or an evaluator and a depth, but not both")
+    if isinstance(name, str):
+        return _named(name, seed)
+    if isinstance(name, _Habit) and seed is not None:
+        return _Habit(name._habit, seed)
+    if isinstance(name, Agent):
+        return name
+    if isinstance(name, type):
+        raise UrError(f"the agent is the class {name.__name__}: call it, and pass what that makes")
+    if not callable(name):
+        raise UrError(
+            f"an agent is a name or a function from a state to a move, not {shown(name)}; "
+            "agent(evaluator=...) makes one from an evaluator"
+        )
+    return _Function(name, seed)
+
+
+def _named(text: str, seed: SupportsIndex | None) -> Agent:
+    name, colon, depth = (part.strip() for part in text.lower().partition(":"))
+    if not colon and name in _HABITS:
+        return _Habit(name, seed)
+    if not colon and name in _SEARCHES:
+        return _Search(name, seed, *_SEARCHES[name])
+    if name not in _evaluators.NAMES:
+        raise UrError(
+            f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, or EVALUATOR:DEPTH, as in classic:3"
+        )
+    if colon and not (depth.isdecimal() and len(depth) < 10):
+        raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
+    return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None)
+
+
+def name_of(thing: object) -> str:
+    """What a report calls an evaluator or a user's function."""
+    if thing is None or isinstance(thing, str):
+        return thing or "default"
+    return str(getattr(thing, "__name__", type(thing).__name__))
+
+
+def ladder(variant: Variant) -> tuple[str, ...]:
+    """The rungs of `LADDER` that can play `variant`: where the net has no weights, they end at hard."""
+    return LADDER if _evaluators.default_name(variant) == "net" else LADDER[: LADDER.index("hard") + 1]
+
+
+def rival(wins: int, variant: Variant) -> str:
+    """The name of the rival after a streak of `wins`."""
+    rungs = ladder(variant)
+    return rungs[min(wins, len(rungs) - 1)]
