@@ -19,7 +19,7 @@ def compile_flags(v3: bool) -> list[str]:
     if MSVC:
         return ["/O2", "/std:c11", *(["/arch:AVX2"] if v3 else [])]
     # Without contraction a sum rounds the same way wherever it is inlined, which exact pruning relies on.
-    flags = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+    flags = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-Wno-unused-function"]
     flags += ["-O1", "-g", "-fno-omit-frame-pointer", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
     return flags + (["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"] if v3 else [])
 

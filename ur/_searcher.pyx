@@ -52,6 +52,12 @@ cdef class Searcher:
         """Empties the table."""
         self._forget()
 
+    def reset_stats(self):
+        """Sets the counters to zero, for a call that may need no search."""
+        if not self.busy:
+            self.search.nodes = self.search.hits = self.depth = 0
+            self.seconds = 0
+
     def best_move(self, Judge judge, State state, int depth, double seconds):
         """The best move of a state with its roll. `seconds` is 0 for no time limit."""
         cdef Ranking ranking
@@ -194,3 +200,40 @@ cdef class Searcher:
             if self.search.stopped:
                 return
             out[0], self.depth, self.deadline = latest, reached, deadline
+
+
+cdef class Pool:
+    """Answers as a `Searcher` does. Each call takes an idle one, or has `make` supply one, so threads never wait."""
+
+    cdef object make
+    cdef list idle
+
+    def __cinit__(self, make):
+        self.make, self.idle = make, []
+
+    cdef object take(self):
+        try:
+            return self.idle.pop()
+        except IndexError:
+            return self.make()
+
+    def best_move(self, judge, state, depth, seconds):
+        searcher = self.take()
+        try:
+            return searcher.best_move(judge, state, depth, seconds)
+        finally:
+            self.idle.append(searcher)
+
+    def analyse(self, judge, state, depth, seconds):
+        searcher = self.take()
+        try:
+            return searcher.analyse(judge, state, depth, seconds)
+        finally:
+            self.idle.append(searcher)
+
+    def win_chance(self, judge, state, depth, seconds):
+        searcher = self.take()
+        try:
+            return searcher.win_chance(judge, state, depth, seconds)
+        finally:
+            self.idle.append(searcher)

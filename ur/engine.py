@@ -3,12 +3,12 @@
 import functools
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex, TypeVar
 
 from . import _kernel
 from ._checks import flag, integer, real
 from ._evaluators import Evaluator, checked, resolve
-from ._searcher import Searcher
+from ._searcher import Pool, Searcher
 from .choice import Choice
 from .errors import UrError
 from .evaluation._judge import Judge
@@ -19,6 +19,9 @@ DEFAULT_DEPTH = 5
 MAX_DEPTH = 32
 DEFAULT_TABLE_MB = 16
 MAX_TABLE_MB = 65536
+
+_Answer = TypeVar("_Answer")
+_Whole = SupportsIndex | None
 
 _Kernel: Callable[[int, bool], Searcher] = _kernel.load("ur._search").Kernel
 
@@ -41,7 +44,7 @@ def _searcher(table_mb: float = DEFAULT_TABLE_MB, prune: bool = True) -> Searche
     return _Kernel(int(float(table_mb) * 2**20), flag(prune, "prune"))
 
 
-def _limits(depth: SupportsIndex | None, seconds: float | None, shallowest: int = 1) -> tuple[int, float]:
+def _limits(depth: _Whole, seconds: float | None, shallowest: int = 1) -> tuple[int, float]:
     """The depth and the time (0 for none) at which a search stops."""
     if seconds is not None and real(seconds, "seconds") <= 0:
         raise UrError(f"seconds must be above 0, not {seconds}")
@@ -50,6 +53,43 @@ def _limits(depth: SupportsIndex | None, seconds: float | None, shallowest: int 
     elif type(depth) is not int or not shallowest <= depth <= MAX_DEPTH:
         depth = integer(depth, "depth", shallowest, MAX_DEPTH)
     return depth, 0.0 if seconds is None else float(seconds)
+
+
+def _best_move(
+    searcher: Searcher | Pool, state: State, depth: _Whole, seconds: float | None, roll: _Whole, evaluator: Evaluator
+) -> Move:
+    state = _decision(state, roll)
+    depth, seconds = _limits(depth, seconds)
+    judge = resolve(evaluator, state.variant)
+    return searcher.best_move(judge, state, depth, seconds) if isinstance(judge, Judge) else judge.best_move(state)
+
+
+def _analyse(
+    searcher: Searcher | Pool, state: State, depth: _Whole, seconds: float | None, roll: _Whole, evaluator: Evaluator
+) -> list[Choice]:
+    state = _decision(state, roll)
+    depth, seconds = _limits(depth, seconds)
+    judge = resolve(evaluator, state.variant)
+    return searcher.analyse(judge, state, depth, seconds) if isinstance(judge, Judge) else judge.analyse(state)
+
+
+def _win_chance(
+    searcher: Searcher | Pool,
+    state: State,
+    depth: _Whole,
+    seconds: float | None,
+    roll: _Whole,
+    evaluator: Evaluator,
+    side: Side | str | None,
+) -> float:
+    state = _checked(state, roll)
+    side = state.turn if side is None else as_side(side)
+    depth, seconds = _limits(depth, seconds, shallowest=0 if state.roll is None else 1)
+    judge = resolve(evaluator, state.variant)
+    if state.winner is not None:
+        return float(state.winner is side)
+    chance = searcher.win_chance(judge, state, depth, seconds) if isinstance(judge, Judge) else judge.win_chance(state)
+    return chance if side is state.turn else 1 - chance
 
 
 class Engine:
@@ -64,15 +104,12 @@ class Engine:
         self._searcher = _searcher(table_mb, prune)
         self._settings: dict[str, Any] = {"table_mb": table_mb, "prune": prune}
         self._lock = threading.RLock()
-        self._searched = False
 
     @property
     def stats(self) -> Stats:
         """What the last call cost. All zeros if it needed no search."""
         with self._lock:
             searcher = self._searcher
-            if not self._searched:
-                return Stats(0, 0, 0, 0.0)
             return Stats(searcher.depth, searcher.nodes, searcher.hits, searcher.seconds)
 
     def clear(self) -> None:
@@ -90,14 +127,7 @@ class Engine:
         evaluator: Evaluator = None,
     ) -> Move:
         """As `ur.best_move`."""
-        state = _decision(state, roll)
-        depth, seconds = _limits(depth, seconds)
-        judge = resolve(self._evaluator if evaluator is None else evaluator, state.variant)
-        with self._lock:
-            self._searched = isinstance(judge, Judge)
-            if isinstance(judge, Judge):
-                return self._searcher.best_move(judge, state, depth, seconds)
-        return judge.best_move(state)
+        return self._ask(_best_move, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator)
 
     def analyse(
         self,
@@ -109,14 +139,7 @@ class Engine:
         evaluator: Evaluator = None,
     ) -> list[Choice]:
         """As `ur.analyse`."""
-        state = _decision(state, roll)
-        depth, seconds = _limits(depth, seconds)
-        judge = resolve(self._evaluator if evaluator is None else evaluator, state.variant)
-        with self._lock:
-            self._searched = isinstance(judge, Judge)
-            if isinstance(judge, Judge):
-                return self._searcher.analyse(judge, state, depth, seconds)
-        return judge.analyse(state)
+        return self._ask(_analyse, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator)
 
     def win_chance(
         self,
@@ -129,19 +152,14 @@ class Engine:
         side: Side | str | None = None,
     ) -> float:
         """As `ur.win_chance`."""
-        state = _checked(state, roll)
-        side = state.turn if side is None else as_side(side)
-        depth, seconds = _limits(depth, seconds, shallowest=0 if state.roll is None else 1)
-        judge = resolve(self._evaluator if evaluator is None else evaluator, state.variant)
+        return self._ask(
+            _win_chance, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator, side
+        )
+
+    def _ask(self, question: Callable[..., _Answer], *arguments: object) -> _Answer:
         with self._lock:
-            self._searched = isinstance(judge, Judge) and state.winner is None
-            if state.winner is not None:
-                return float(state.winner is side)
-            if isinstance(judge, Judge):
-                chance = self._searcher.win_chance(judge, state, depth, seconds)
-            else:
-                chance = judge.win_chance(state)
-        return chance if side is state.turn else 1 - chance
+            self._searcher.reset_stats()
+            return question(self._searcher, *arguments)
 
     def __reduce__(self) -> tuple[Callable[[], "Engine"], tuple[()]]:
         return functools.partial(Engine, self._evaluator, **self._settings), ()
@@ -150,15 +168,7 @@ class Engine:
         return f"ur.Engine({self._evaluator!r}, table_mb={self._settings['table_mb']}, prune={self._settings['prune']})"
 
 
-# The engines that no call is using. A call takes one, or makes one, so that threads never wait for each other.
-_idle: list[Engine] = []
-
-
-def _take() -> Engine:
-    try:
-        return _idle.pop()
-    except IndexError:
-        return Engine()
+_pool = Pool(_searcher)
 
 
 def best_move(
@@ -175,11 +185,7 @@ def best_move(
     whichever comes first. A forced move is returned at once. `evaluator` is "classic", "net", "perfect", a `Classic`,
     a `Net`, a `Solution`, or a function from a state before its roll to the mover's chance of winning.
     """
-    engine = _take()
-    try:
-        return engine.best_move(state, depth, seconds=seconds, roll=roll, evaluator=evaluator)
-    finally:
-        _idle.append(engine)
+    return _best_move(_pool, state, depth, seconds, roll, evaluator)
 
 
 def analyse(
@@ -191,11 +197,7 @@ def analyse(
     evaluator: Evaluator = None,
 ) -> list[Choice]:
     """Every legal move with the mover's chance of winning after it, best first. Arguments as for `best_move`."""
-    engine = _take()
-    try:
-        return engine.analyse(state, depth, seconds=seconds, roll=roll, evaluator=evaluator)
-    finally:
-        _idle.append(engine)
+    return _analyse(_pool, state, depth, seconds, roll, evaluator)
 
 
 def win_chance(
@@ -211,8 +213,4 @@ def win_chance(
 
     Before the roll, `depth=0` gives the evaluator's own opinion. Other arguments as for `best_move`.
     """
-    engine = _take()
-    try:
-        return engine.win_chance(state, depth, seconds=seconds, roll=roll, evaluator=evaluator, side=side)
-    finally:
-        _idle.append(engine)
+    return _win_chance(_pool, state, depth, seconds, roll, evaluator, side)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import ur
+from ur.cli import main
+
+STATE = ur.State(light=[2, 8], dark=[5], light_home=1, roll=3)
+
+
+def run(line):
+    return CliRunner().invoke(main, line.split())
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        STATE.notation(),
+        "--me 2,8 --them 5 --my-home 1 --roll 3",
+        "--me a3,B4 --them B1 --my-home 1 -r 3",
+        f"{STATE.without_roll().notation()} --roll 3",
+    ],
+)
+@pytest.mark.parametrize("command", ["best", "analyse"])
+def test_every_way_of_giving_a_position_gets_the_engines_answer(command, position):
+    answer = json.loads(run(f"{command} {position} --depth 3 --json").output)
+    assert (answer["position"], answer["best"]) == (STATE.notation(), str(ur.best_move(STATE, 3)))
+    assert [(move["move"], move["win_chance"]) for move in answer["moves"]] == [
+        (str(move), chance) for move, chance in ur.analyse(STATE, 3)
+    ]
+
+
+def test_without_a_roll_every_roll_is_answered():
+    answer = json.loads(run("best --me 2,8 --them 5 --my-home 1 --json").output)
+    assert [roll["roll"] for roll in answer["rolls"]] == [0, 1, 2, 3, 4]
+    assert answer["win_chance"] == pytest.approx(ur.win_chance(STATE.without_roll()), abs=1e-6)
+    assert [roll["roll"] for roll in json.loads(run("best -v masters --json").output)["rolls"]] == [1, 2, 3, 4]
+
+
+def test_moves_are_ranked_in_words_under_the_board():
+    output = run(f"best {STATE.notation()}").output
+    assert "captur" in next(line for line in output.splitlines() if line.endswith(" best"))
+    assert f"{ur.win_chance(STATE):.2%}" in output
+    assert "7 (38%)" in run("analyse --me 6 --them 5 --roll 1").output
+
+
+def test_a_users_evaluator_by_its_import_path(tmp_path, monkeypatch):
+    (tmp_path / "shrug.py").write_text("def judge(state):\n    return 0.5\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert json.loads(run("best -r 1 -d 2 -e shrug:judge --json").output)["win_chance"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("best --me 2,2", "two"),
+        ("best --me 6 --them 6", "two pieces are on tile B2"),
+        ("best --me 40", "40"),
+        ("best --roll 5", "impossible"),
+        ("best -v masters --roll 0", "impossible"),
+        ("best -v chess", "finkel, quick"),
+        ("best --my-home 7", "game is over"),
+        ("best --depth 0", "depth"),
+        ("best nonsense here", "nonsense"),
+        ("best 2/5 light 3 --me 4", "not both"),
+        ("best 2/5 light 3 --roll 2", "--roll is 2"),
+        ("analyse -e nowhere:judge", "cannot import"),
+    ],
+)
+def test_bad_input_is_a_message_and_a_failure(line, cause):
+    result = run(line)
+    assert result.exit_code != 0
+    assert isinstance(result.exception, SystemExit)
+    assert cause in result.output
