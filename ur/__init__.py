@@ -39,6 +39,7 @@ _LAZY = {
 
 if _TYPE_CHECKING:
     from .games.agents import LADDER, agent
+    from .games.game import Game
 else:
 
     def __getattr__(name: str) -> object:
@@ -60,6 +61,7 @@ __all__ = [
     "Classic",
     "Dice",
     "Engine",
+    "Game",
     "IllegalMoveError",
     "Move",
     "NotSolvedError",

@@ -1,0 +1,341 @@
+import contextlib
+import json
+import pickle
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from played import VARIANTS, random_game, scripted
+
+import ur
+
+FORMATS = ["ur", "json", "rgn"]
+SAMPLES = "finkel finkel2p blitz masters aseb custom unfinished resigned abandoned from_position".split()  # noqa: SIM905
+
+VERSION_1 = """\
+ur record 1
+variant: quick
+start: quick 3+1/5 dark
+Event: Club night #4
+"result": "  kept "
+Light: Ann Lee
+Dark: 李雷
+
+1. dark  0 pass
+2. light 2 3-5x  # got one
+3. dark  4 0-4*
+4. dark  1  # "two\\nlines"
+
+result: dark forfeited  # too slow
+"""
+
+
+def version_1_game():
+    tags = {"Event": "Club night #4", "result": "  kept "}
+    game = ur.Game(start="quick 3+1/5 dark", light="Ann Lee", dark="李雷", tags=tags)
+    for roll, move, note in [(0, "pass", ""), (2, "3-5", "got one"), (4, "0-4", ""), (1, None, "two\nlines")]:
+        game.roll(roll)
+        game.note = note
+        if move:
+            game.play(move)
+    game.end("forfeited", ur.DARK, note="too slow")
+    return game
+
+
+def test_version_1_stays_readable():
+    assert ur.Game.loads(VERSION_1) == version_1_game()
+    assert version_1_game().dumps() == VERSION_1
+
+
+def test_a_pickle_holds_the_versioned_record():
+    assert VERSION_1.encode() in pickle.dumps(version_1_game())
+
+
+def test_a_record_typed_in_haste():
+    typed = """
+        # from Friday
+        UR  Record 1
+        Variant : Quick
+        start: 3+1/5 d
+        LIGHT:   Ann   Lee
+
+        0
+        2) L: 2: a2-B1
+        dark 4 in
+        1
+    """
+    game = ur.Game.loads(typed)
+    assert [ply[:2] for ply in game.plies] == [ply[:2] for ply in version_1_game().plies]
+    assert (game.state, game.name(ur.LIGHT), game.name(ur.DARK)) == (version_1_game().state, "Ann Lee", "Dark")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_whole_games_round_trip(variant, format):
+    game = random_game(variant, start=ur.State(variant, turn=ur.DARK), light="Ann")
+    assert ur.Game.loads(game.dumps(format)) == game
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    "ending", [None, ("resigned", "dark"), ("forfeited", "light"), ("abandoned", "dark"), ("abandoned",)]
+)
+@pytest.mark.parametrize("roll", [None, 1])
+@pytest.mark.parametrize(("turn", "plies"), [("light", 0), ("dark", 0), ("light", 7)])
+def test_every_way_of_stopping_round_trips(turn, plies, roll, ending, format):
+    game = random_game(plies=plies, start=ur.State(turn=turn))
+    if roll:
+        game.roll(roll)
+    game.note = "unplayed"
+    if ending:
+        game.end(*ending, note="why")
+    assert ur.Game.loads(game.dumps(format)) == game
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("start", ["finkel 0/0 light", "quick +3/5 dark"])
+def test_games_with_no_ply_round_trip(start, format):
+    assert ur.Game.loads(ur.Game(start=start).dumps(format)) == ur.Game(start=start)
+
+
+@pytest.mark.parametrize(("format", "plies"), [("ur", 0), ("json", 1), ("rgn", 1)])
+def test_a_last_roll_with_no_move_is_a_pass_in_royalur_formats(format, plies):
+    assert len(ur.Game.loads(ur.Game(start="0/0 light 0").dumps(format)).plies) == plies
+
+
+awkward = st.text() | st.text(' "\\#:[]\n\r\t\x1b\x85\u2028\ufeffn1l') | st.sampled_from(["Variant", "l 1", "LIGHT"])
+
+
+@settings(max_examples=150)
+@given(awkward, awkward, awkward)
+def test_any_text_survives_in_tags_and_notes(key, value, note):
+    game = ur.Game(tags={key: value})
+    game.roll(2)
+    game.note = note
+    game.play("0-2")
+    game.end("abandoned", note=note)
+    for format in FORMATS:
+        assert ur.Game.loads(game.dumps(format).encode()) == game
+
+
+@pytest.mark.parametrize(
+    ("name", "first"), [("a.ur", "ur record"), ("a.JSON", "{"), ("a.rgn", "["), ("a", "ur record")]
+)
+def test_the_suffix_picks_the_format_and_the_content_reveals_it(tmp_path, name, first):
+    version_1_game().save(tmp_path / name)
+    assert (tmp_path / name).read_text("utf-8").startswith(first)
+    assert ur.Game.load((tmp_path / name).rename(tmp_path / "misnamed.rgn")) == version_1_game()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r", "  \n\n\t"])
+def test_encodings_and_line_ends_make_no_difference(format, encoding, newline):
+    text = version_1_game().dumps(format)
+    text = json.dumps(json.loads(text), indent=1, ensure_ascii=False) if format == "json" else text
+    assert ur.Game.loads(f"\n{text}\n".replace("\n", newline).encode(encoding)) == version_1_game()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("change", [str.upper, str.lower, lambda text: text.replace(" ", " \t ")])
+def test_letter_case_and_spaces_make_no_difference(format, change):
+    game = random_game("aseb")
+    text = change(game.dumps(format)).replace("TRUE", "true").replace("FALSE", "false")
+    assert ur.Game.loads(text) == game
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_royalur_games_load_to_their_results_and_round_trip(reference_data, name):
+    folder = reference_data / "games"
+    game = ur.Game.load(folder / f"{name}.json")
+    assert json.loads((folder / "expected.json").read_text())[f"{name}.json"] == {
+        "plies": len(game.plies),
+        "winner": game.winner and str(game.winner),
+        "light_home": game.state.home(ur.LIGHT),
+        "dark_home": game.state.home(ur.DARK),
+    }
+    assert all(ur.Game.loads(game.dumps(format)) == game for format in FORMATS)
+    from_rgn = ur.Game.load(folder / f"{name}.rgn", game.variant, start=game.start)
+    assert (from_rgn.plies, from_rgn.state, from_rgn.tags) == (game.plies, game.state, game.tags)
+    assert from_rgn.result == ("abandoned" if name == "resigned" else game.result)  # RGN does not say who gave up.
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_we_write_what_royalur_writes(reference_data, name):
+    path = reference_data / "games" / f"{name}.json"
+    game = ur.Game.load(path)
+    theirs = json.loads(path.read_text(), object_hook=lambda entry: entry | {"time": 0} if "time" in entry else entry)
+    assert json.loads(game.dumps("json")) == {"metadata": {}} | theirs
+    ours = "".join(line for line in game.dumps("rgn").splitlines(keepends=True) if not line.startswith("[Ur."))
+    assert ours.lstrip() == path.with_suffix(".rgn").read_text()
+
+
+@pytest.mark.parametrize("name", ["finkel2p", "blitz", "masters", "aseb", "custom", "from_position"])
+def test_rgn_under_the_wrong_rules_is_reported(reference_data, name):
+    with pytest.raises(ur.IllegalMoveError, match="RGN does not say its rules"):
+        ur.Game.load(reference_data / "games" / f"{name}.rgn")
+
+
+def test_a_won_game_of_fewer_pieces_does_not_pass_for_an_abandoned_one():
+    rgn = "1. A@A1 * A1B4 * B4B8 / C@C2\n2. B8A+#"
+    assert ur.Game.loads(rgn, "finkel,pieces=1").result == "light won"
+    with pytest.raises(ur.IllegalMoveError, match="whole game of finkel,pieces=1"):
+        ur.Game.loads(rgn)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_record_that_contradicts_the_caller_is_refused(format):
+    text = version_1_game().dumps(format)
+    with pytest.raises(ur.UrError, match="rules are quick, not blitz"):
+        ur.Game.loads(text, "blitz")
+    with pytest.raises(ur.UrError, match=r"starts from quick 3\+1/5 dark, not from quick 0/0 light"):
+        ur.Game.loads(text, start=ur.State("quick"))
+
+
+def test_json_version_1_and_a_roll_before_its_move():
+    game = scripted("finkel 3/5 light", (2, "3-5"))
+    record = json.loads(game.dumps("json"))
+    record["notation_version"] = 1
+    del record["metadata"]
+    record["initial_state"]["board"]["pieces"]["B1"] = {"owner": "D", "index": 4}
+    record["states"][0]["move"]["src"] = {"owner": "L", "index": 2}
+    record["states"].insert(0, {"type": "roll", "turn": "L", "roll": {"value": 2}, "moves": [{"dest": 2}]})
+    assert ur.Game.loads(json.dumps(record)) == game
+
+
+HEAD = "ur record 1\nvariant: finkel\n"
+TWO_PLIES = scripted("finkel 3/5 light", (2, "3-5"), (1, "0-1")).dumps("json")
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "message"),
+    [
+        (HEAD + "2 0-2\n\n3 0-3\n2 0-2", ur.IllegalMoveError, "line 6: 0-2 is illegal: light's own piece"),
+        (HEAD + "4 0-4\ndark 1 0-1", ur.IllegalMoveError, "line 4: it is light's turn, not dark's, after an extra"),
+        (HEAD + "2 pass", ur.IllegalMoveError, "line 3: light cannot pass"),
+        (HEAD + "2\n3 0-3", ur.IllegalMoveError, "line 4: .* lacks the move"),
+        (HEAD + "7 0-7", ur.UrError, "line 3: a roll of 7 is impossible"),
+        (HEAD + "hello", ur.NotationError, "line 3: 'hello' is neither"),
+        (HEAD + "2 0-2\nresult: light won", ur.NotationError, "line 4: .* its moves give 'unfinished'"),
+        (HEAD + "result: abandoned\n2 0-2", ur.NotationError, "line 4: nothing may follow"),
+        (HEAD + "Light: a\nlight: b", ur.NotationError, "line 4: .* twice"),
+        (HEAD + "2 0-2\nvariant: blitz", ur.NotationError, "line 4: .* before the first ply"),
+        ("ur record 1\nrules: blitz\n2 0-2", ur.NotationError, "does not give its rules"),
+        ("ur record 2\n", ur.NotationError, "version 2.*upgrade"),
+        (" \n", ur.NotationError, "empty"),
+        ("hello", ur.NotationError, "not a game record"),
+        (HEAD.encode() + b"Light: Zo\xeb", ur.NotationError, "line 3 is not UTF-8"),
+        ("1. A@A2 / C@C2\n2. A@A2", ur.IllegalMoveError, "line 2, ply 3: 0-3 is illegal"),
+        ("1. A@A1 * / C@C2", ur.IllegalMoveError, "line 1, ply 2: it is light's turn"),
+        ("1. 2 -- / C@C2", ur.IllegalMoveError, "light cannot pass"),
+        ("1. A@A2x", ur.IllegalMoveError, "captures nothing"),
+        ("1. A@B4", ur.IllegalMoveError, "no roll takes light"),
+        ("1. A@A2# / C@C2", ur.NotationError, "nothing may follow"),
+        (TWO_PLIES.replace('"dest":-1', '"dest":-2'), ur.IllegalMoveError, "ply 2: 0-2 is illegal"),
+        (TWO_PLIES.replace(',"captured":-5', ""), ur.IllegalMoveError, 'ply 1: .*"captured": -5'),
+        (
+            TWO_PLIES.replace('"wait4roll","time":0,"turn":"L"}]', '"win","winner":"L"}]'),
+            ur.NotationError,
+            "unfinished",
+        ),
+        (TWO_PLIES.replace('"A2"', '"A3"'), ur.NotationError, "wrong tile"),
+        (TWO_PLIES.replace('"pieces":6', '"pieces":5'), ur.NotationError, "add up to 7"),
+        (TWO_PLIES[:-9], ur.NotationError, "not valid JSON"),
+        ('{"a":' + "9" * 5000 + "}", ur.NotationError, "too many digits"),
+        ('{"a":' * 100_000, ur.NotationError, "nested more than"),
+    ],
+    ids=lambda value: str(value)[-24:],
+)
+def test_faults_are_refused_with_their_place_and_reason(text, error, message):
+    with pytest.raises(error, match=message):
+        ur.Game.loads(text)
+
+
+def test_the_size_limit_holds_for_reading_and_writing(tmp_path):
+    path = tmp_path / "big.ur"
+    path.write_text(HEAD.ljust(10_000_000))
+    assert ur.Game.load(path) == ur.Game()
+    path.write_text(HEAD.ljust(10_000_001))
+    with pytest.raises(ur.NotationError, match="big.ur: a record is at most 10 MB"):
+        ur.Game.load(path)
+    with pytest.raises(ur.UrError, match="over 10 MB"):
+        ur.Game(light="a" * 10_000_000).save(path)
+    assert path.stat().st_size == 10_000_001
+
+
+def mutated(text, chooser):
+    scraps = [
+        "",
+        "null",
+        "[]",
+        "{}",
+        '"',
+        "-1",
+        "99",
+        "1.5",
+        "true",
+        "\\",
+        "\n",
+        "#",
+        "/",
+        ":",
+        "\0",
+        "٣",
+        "²",
+        "\ud800",
+    ]
+    for _ in range(chooser.randint(1, 3)):
+        at, other = chooser.randrange(len(text) + 1), chooser.randrange(len(text) + 1)
+        scrap = chooser.choice([*scraps, *[text[other : other + chooser.randint(1, 12)]] * 10])
+        text = text[:at] + scrap + text[at + chooser.choice([0, 1, 1, 2, 8]) :]
+    return text
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_fuzzed_records_load_soundly_or_raise_ur_errors(format):
+    chooser, loaded = random.Random(1), 0
+    texts = [version_1_game().dumps(format), random_game("finkel,pieces=1").dumps(format)]
+    for _ in range(3000):
+        try:
+            game = ur.Game.loads(mutated(chooser.choice(texts), chooser))
+        except ur.UrError:
+            continue
+        loaded += 1
+        assert ur.Game.loads(game.dumps().encode()) == game
+    assert 0 < loaded < 3000
+
+
+def places(value):
+    """Every (container, key) within a JSON value."""
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+def test_a_wrong_type_anywhere_in_json_raises_only_ur_errors():
+    record, refused = json.loads(version_1_game().dumps("json")), 0
+    for container, key in list(places(record)):
+        right = container[key]
+        for container[key] in (None, True, -1, 0, 10**30, 1.5, float("nan"), "", "x", [], [[]], {}, {"a": {}}):
+            try:
+                ur.Game.loads(json.dumps(record)).dumps()
+            except ur.UrError:
+                refused += 1
+        container[key] = right
+    assert refused > 500
+
+
+@given(st.binary(max_size=40))
+def test_random_bytes_are_refused(data):
+    with pytest.raises(ur.UrError):
+        ur.Game.loads(data + b"?")
+
+
+def test_fuzzed_positions_parse_soundly_or_raise_ur_errors():
+    chooser, states = random.Random(2), []
+    for _ in range(3000):
+        with contextlib.suppress(ur.UrError):
+            states.append(ur.State.parse(mutated("finkel,pieces=4 2,B4+1/5 dark 3", chooser)))
+    assert states
+    assert all(ur.State.parse(state.notation()) == state for state in states)
