@@ -1,0 +1,59 @@
+"""Makes the standard environments. Each loads its library only when it is asked for."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..games.agents import AgentLike
+from ..side import Side
+from ..variant import Variant
+from ._episode import DEFAULT_MAX_PLIES
+
+if TYPE_CHECKING:
+    from ._gymnasium import GymEnv
+    from ._openspiel import SpielGame
+    from ._pettingzoo import AecEnv
+
+
+def aec_env(
+    variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES, render_mode: str | None = None
+) -> "AecEnv":
+    """A PettingZoo AEC environment. `render_mode` is "ansi", "human" (which prints) or "rgb_array"."""
+    with _extra("rl", "gymnasium", "pettingzoo"):
+        from ._pettingzoo import AecEnv
+    return AecEnv(variant, max_plies, render_mode)
+
+
+def gym_env(
+    variant: Variant | str = "finkel",
+    opponent: AgentLike = "random",
+    *,
+    side: Side | str = "light",
+    max_plies: int = DEFAULT_MAX_PLIES,
+    render_mode: str | None = None,
+) -> "GymEnv":
+    """A Gymnasium environment against `opponent`, which is anything that `ur.agent` takes.
+
+    The learner's `side` is light, dark, or "random" for a toss at each reset. An illegal action loses the game and sets
+    `info["illegal"]`; `action_masks()` and `info["action_mask"]` give the legal ones.
+    """
+    with _extra("rl", "gymnasium"):
+        from ._gymnasium import GymEnv
+    return GymEnv(variant, opponent, side, max_plies, render_mode)
+
+
+def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES) -> "SpielGame":
+    """An OpenSpiel game with explicit chance nodes. The first call registers it as `royal_game_of_ur`."""
+    with _extra("openspiel", "pyspiel"):
+        from ._openspiel import load
+    return load(variant, max_plies)
+
+
+@contextlib.contextmanager
+def _extra(extra: str, *modules: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in modules:
+            raise
+        raise ImportError(f"this environment needs {error.name}: pip install 'royal-game-of-ur[{extra}]'") from error

@@ -1,0 +1,30 @@
+import enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core import RuleBook
+
+class Need(enum.IntEnum):
+    POSITION = 0
+    MOVES = 1
+    DECISION = 2
+
+def first_unfit(book: RuleBook, keys: NDArray[np.uint64], need: int) -> int: ...
+def describe(
+    keys: NDArray[np.uint64], turns: NDArray[np.int8], rolls: NDArray[np.int8], winners: NDArray[np.int8]
+) -> None: ...
+def set_rolls(book: RuleBook, keys: NDArray[np.uint64], rolls: NDArray[np.int64]) -> int: ...
+def masks(book: RuleBook, keys: NDArray[np.uint64], out: NDArray[np.bool_]) -> None: ...
+def observe(book: RuleBook, keys: NDArray[np.uint64], viewer: int, out: NDArray[np.float32]) -> None: ...
+def step(book: RuleBook, keys: NDArray[np.uint64], actions: NDArray[np.int64]) -> int: ...
+def carry_on(
+    book: RuleBook,
+    keys: NDArray[np.uint64],
+    plies: NDArray[np.int32],
+    max_plies: int,
+    stream: int,
+    turns: NDArray[np.int8],
+    terminated: NDArray[np.bool_],
+    truncated: NDArray[np.bool_],
+) -> int: ...

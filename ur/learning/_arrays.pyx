@@ -1,0 +1,172 @@
+"""The rules over arrays of keys. Callers pass keys that `first_unfit` has accepted, and arrays of matching sizes."""
+
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from .. cimport _core as core
+from .._core cimport NO_ROLL, ROLLS, Pieces, Position, RuleBook, Rules, Squares, Step
+from ._numbering cimport action_count, legal_actions
+
+cpdef enum Need:
+    POSITION  # any valid key
+    MOVES     # one whose legal moves are known: it has its roll, or the game is over
+    DECISION  # one with a roll
+
+# Bits spread out, to write several entries of a mask or an observation at a time.
+cdef uint8_t BYTES[256][8]
+cdef float FLOATS[16][4]
+cdef int _bits, _place
+for _bits in range(256):
+    for _place in range(8):
+        BYTES[_bits][_place] = (_bits >> _place) & 1
+        FLOATS[_bits & 15][_place & 3] = (_bits >> (_place & 3)) & 1
+
+
+cdef inline bint allows(const Rules* rules, uint64_t key, int64_t action) noexcept nogil:
+    if not 0 <= action < action_count(rules):
+        return False
+    return (legal_actions(rules, core.key_position(key), core.key_roll(key)) >> action) & 1
+
+
+cdef inline uint64_t play(const Rules* rules, uint64_t key, int action) noexcept nogil:
+    cdef Step made = Step(core.key_position(key), False, False)
+    if action <= rules.length:
+        made = core.step(rules, made.after, action, core.key_roll(key))
+    return core.make_key(core.to_roll(made), core.key_dark_turn(key) ^ (not made.again), NO_ROLL)
+
+
+cdef inline uint64_t with_roll(uint64_t key, int roll) noexcept nogil:
+    return core.make_key(core.key_position(key), core.key_dark_turn(key), roll)
+
+
+cdef inline void write_mask(Squares actions, int width, uint8_t* out) noexcept nogil:
+    # Every path has more than eight actions; the last eight may overlap those before them.
+    cdef int first = 0
+    while first < width - 8:
+        memcpy(out + first, BYTES[(actions >> first) & 255], 8)
+        first += 8
+    memcpy(out + width - 8, BYTES[(actions >> (width - 8)) & 255], 8)
+
+
+cdef inline void write_side(const Rules* rules, Pieces side, float* out) noexcept nogil:
+    # It may write up to two entries too many, which the next part of the observation overwrites.
+    cdef int first = 1
+    while first <= rules.length:
+        memcpy(out + first, FLOATS[(side >> first) & 15], 4 * sizeof(float))
+        first += 4
+    out[0] = core.waiting(side) / <float>rules.pieces
+    out[rules.length + 1] = core.home(rules, side) / <float>rules.pieces
+
+
+def first_unfit(RuleBook book, const uint64_t[::1] keys, int need):
+    """The index of the first key that is not what `need` asks for, or -1."""
+    cdef Py_ssize_t index
+    cdef uint64_t key
+    with nogil:
+        for index in range(keys.shape[0]):
+            key = keys[index]
+            if not core.key_is_valid(&book.rules, key):
+                break
+            if need != POSITION and core.key_roll(key) == NO_ROLL:
+                if need == DECISION or not core.finished(core.key_position(key)):
+                    break
+        else:
+            index = -1
+    return index
+
+
+def describe(const uint64_t[::1] keys, int8_t[::1] turns, int8_t[::1] rolls, int8_t[::1] winners):
+    """Writes each key's turn (1 for dark), roll and winner; -1 stands for none."""
+    cdef Py_ssize_t index
+    cdef Position position
+    with nogil:
+        for index in range(keys.shape[0]):
+            position = core.key_position(keys[index])
+            turns[index] = core.key_dark_turn(keys[index])
+            rolls[index] = core.key_roll(keys[index])
+            winners[index] = turns[index] ^ (position.me != 0) if core.finished(position) else -1
+
+
+def set_rolls(RuleBook book, uint64_t[::1] keys, const int64_t[::1] rolls):
+    """Gives each key its roll, or none for -1. Returns the index of the first impossible roll, or -1."""
+    cdef Py_ssize_t index
+    cdef int64_t roll
+    with nogil:
+        for index in range(keys.shape[0]):
+            roll = rolls[index]
+            if not NO_ROLL <= roll < ROLLS or not core.key_is_valid(&book.rules, with_roll(keys[index], roll)):
+                break
+            keys[index] = with_roll(keys[index], roll)
+        else:
+            index = -1
+    return index
+
+
+def masks(RuleBook book, const uint64_t[::1] keys, uint8_t[:, ::1] out):
+    """Writes which actions are legal: none in a key without a roll."""
+    cdef const Rules* rules = &book.rules
+    cdef Py_ssize_t index
+    cdef int roll
+    cdef Squares actions
+    with nogil:
+        for index in range(keys.shape[0]):
+            roll = core.key_roll(keys[index])
+            actions = 0 if roll == NO_ROLL else legal_actions(rules, core.key_position(keys[index]), roll)
+            write_mask(actions, action_count(rules), &out[index, 0])
+
+
+def observe(RuleBook book, const uint64_t[::1] keys, int viewer, float[:, ::1] out):
+    """Writes each position as `viewer` sees it: 0 for light, 1 for dark, -1 for the side whose turn it is."""
+    cdef const Rules* rules = &book.rules
+    cdef Py_ssize_t index
+    cdef int roll, width = action_count(rules)
+    cdef bint own_turn
+    cdef Position position
+    cdef float* row
+    with nogil:
+        for index in range(keys.shape[0]):
+            row, position = &out[index, 0], core.key_position(keys[index])
+            own_turn = viewer < 0 or viewer == core.key_dark_turn(keys[index])
+            write_side(rules, position.me if own_turn else position.you, row)
+            write_side(rules, position.you if own_turn else position.me, row + width)
+            for roll in range(ROLLS):
+                row[2 * width + roll] = roll == core.key_roll(keys[index])
+            row[2 * width + ROLLS] = own_turn
+
+
+def step(RuleBook book, uint64_t[::1] keys, const int64_t[::1] actions):
+    """Plays each action in place. Returns the index of the first illegal one, whose key is left as it was, or -1."""
+    cdef const Rules* rules = &book.rules
+    cdef Py_ssize_t index
+    cdef int64_t action
+    with nogil:
+        for index in range(keys.shape[0]):
+            action = actions[index]
+            if not allows(rules, keys[index], action):
+                break
+            keys[index] = play(rules, keys[index], action)
+        else:
+            index = -1
+    return index
+
+
+def carry_on(
+    RuleBook book, uint64_t[::1] keys, int32_t[::1] plies, int32_t max_plies, uint64_t stream,
+    int8_t[::1] turns, uint8_t[::1] terminated, uint8_t[::1] truncated,
+):
+    """Counts the ply just played, restarts the games that it ended, and rolls in all. Returns the stream."""
+    cdef const Rules* rules = &book.rules
+    cdef Py_ssize_t index
+    cdef Position position
+    cdef bint dark_turn, won, cut
+    with nogil:
+        for index in range(keys.shape[0]):
+            position, dark_turn = core.key_position(keys[index]), core.key_dark_turn(keys[index])
+            plies[index] += 1
+            won = core.finished(position)
+            cut = not won and plies[index] >= max_plies
+            if won or cut:
+                position, dark_turn, plies[index] = core.start(rules), False, 0
+            keys[index] = core.make_key(position, dark_turn, core.throw_dice(rules, &stream))
+            turns[index], terminated[index], truncated[index] = dark_turn, won, cut
+    return stream

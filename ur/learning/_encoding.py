@@ -1,0 +1,31 @@
+"""Masks and observations of valid keys, as every environment gives them. Trained policies depend on their layout."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..side import DARK, Side
+from ..variant import Variant
+from . import _arrays
+from ._inputs import Keys
+
+
+def action_count(variant: Variant) -> int:
+    """One action for each square that a piece can leave, the tray included, and one to pass."""
+    return variant.length + 2
+
+
+def observation_size(variant: Variant) -> int:
+    """Each side's path from tray to home, the roll, and whose turn it is."""
+    return 2 * (variant.length + 2) + len(variant.roll_chances) + 1
+
+
+def masks_of(keys: Keys, variant: Variant) -> NDArray[np.bool_]:
+    masks = np.empty((len(keys), action_count(variant)), np.bool_)
+    _arrays.masks(variant._book, keys, masks)
+    return masks
+
+
+def observations_of(keys: Keys, variant: Variant, side: Side | None = None) -> NDArray[np.float32]:
+    observations = np.empty((len(keys), observation_size(variant)), np.float32)
+    _arrays.observe(variant._book, keys, -1 if side is None else side is DARK, observations)
+    return observations

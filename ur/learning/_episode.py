@@ -1,0 +1,62 @@
+"""One game as the PettingZoo, Gymnasium and OpenSpiel adapters all see it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import integer
+from ..dice import Dice
+from ..side import Side
+from ..state import Move, State
+from ._encoding import action_count, masks_of, observations_of
+
+DEFAULT_MAX_PLIES = 10_000
+MAX_PLIES = 1_000_000_000
+
+
+def ply_limit(max_plies: object) -> int:
+    """`max_plies`, checked."""
+    return integer(max_plies, "max_plies", 1, MAX_PLIES)
+
+
+class Episode(NamedTuple):
+    """A state, and how many plies may still be played."""
+
+    state: State
+    plies_left: int
+
+    @property
+    def terminated(self) -> bool:
+        return self.state.winner is not None
+
+    @property
+    def truncated(self) -> bool:
+        return self.plies_left == 0 and not self.terminated
+
+    @property
+    def over(self) -> bool:
+        return self.plies_left == 0 or self.terminated
+
+    def play(self, move: Move) -> "Episode":
+        return Episode(self.state.play(move), self.plies_left - 1)
+
+    def rolled(self, dice: Dice) -> "Episode":
+        """With the next roll, unless the game is won. A game cut short rolls too, for learners that bootstrap."""
+        return self if self.terminated else Episode(self.state.with_roll(dice.roll()), self.plies_left)
+
+    def reward(self, side: Side) -> float:
+        winner = self.state.winner
+        return 0.0 if winner is None else 1.0 if winner is side else -1.0
+
+    def observation(self, side: Side) -> NDArray[np.float32]:
+        return observations_of(self._keys(), self.state.variant, side).reshape(-1)
+
+    def mask(self, side: Side) -> NDArray[np.int8]:
+        """The actions that `side` has: none out of turn. It is int8 because `Discrete.sample` takes nothing else."""
+        if side is not self.state.turn:
+            return np.zeros(action_count(self.state.variant), np.int8)
+        return masks_of(self._keys(), self.state.variant).reshape(-1).astype(np.int8)
+
+    def _keys(self) -> NDArray[np.uint64]:
+        return np.array([self.state.key], np.uint64)

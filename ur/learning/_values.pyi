@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .._searcher import Searcher
+from ..evaluation._judge import Judge
+
+def assess(
+    searcher: Searcher, judge: Judge, keys: NDArray[np.uint64], depth: int, out: NDArray[np.float64]
+) -> None: ...
+def choose(searcher: Searcher, judge: Judge, keys: NDArray[np.uint64], depth: int, out: NDArray[np.int64]) -> None: ...
