@@ -78,6 +78,12 @@ cdef inline Position swapped(Position position) noexcept nogil:
     return Position(position.you, position.me)
 
 
+cdef inline Position swapped_if(Position position, bint swap) noexcept nogil:
+    # Without a branch, since whose turn it is cannot be predicted.
+    cdef Pieces change = (position.me ^ position.you) & -<Pieces>(swap != 0)
+    return Position(position.me ^ change, position.you ^ change)
+
+
 cdef inline bint finished(Position position) noexcept nogil:
     return position.me == 0 or position.you == 0
 
@@ -151,7 +157,7 @@ cdef inline int hit_odds(const Rules* rules, Pieces hunter, int square) noexcept
 # in bit 60, and the roll plus one in bits 61-63. Users store keys, so this layout never changes.
 
 cdef inline uint64_t make_key(Position position, bint dark_turn, int roll) noexcept nogil:
-    cdef Position sides = swapped(position) if dark_turn else position
+    cdef Position sides = swapped_if(position, dark_turn)
     return sides.me >> 1 | <uint64_t>(sides.you >> 1) << 30 | <uint64_t>dark_turn << 60 | <uint64_t>(roll + 1) << 61
 
 
@@ -165,7 +171,7 @@ cdef inline int key_roll(uint64_t key) noexcept nogil:
 
 cdef inline Position key_position(uint64_t key) noexcept nogil:
     cdef Position sides = Position(<Pieces>(key << 1) & 0x7ffffffeu, <Pieces>(key >> 29) & 0x7ffffffeu)
-    return swapped(sides) if key_dark_turn(key) else sides
+    return swapped_if(sides, key_dark_turn(key))
 
 
 cdef inline bint side_fits(const Rules* rules, Pieces side) noexcept nogil:

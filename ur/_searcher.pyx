@@ -115,22 +115,11 @@ cdef class Searcher:
             self.search.stopped = True
         elif time >= self.next_signal_check:
             self.next_signal_check = time + SIGNAL_SECONDS
-            with gil:
-                try:
-                    PyErr_CheckSignals()
-                except BaseException as error:
-                    self.failure, self.search.stopped = error, True
+            _check_signals(self)
 
     cdef float ask(self, Position position, bint dark_turn) noexcept nogil:
         self.poll()
-        if self.search.stopped:
-            return 0
-        with gil:
-            try:
-                return self.judge.ask(position, dark_turn)
-            except BaseException as error:
-                self.failure, self.search.stopped = error, True
-                return 0
+        return 0 if self.search.stopped else _call_function(self, position, dark_turn)
 
     cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
                    Ranking* out) noexcept nogil:
@@ -152,12 +141,7 @@ cdef class Searcher:
         self.search.stopped = False
 
     cdef int _raise_failure(self) except -1 nogil:
-        if self.search.stopped:
-            with gil:
-                failure, self.failure = self.failure, None
-                if failure is not None:
-                    raise failure
-        return 0
+        return _raise_any(self) if self.search.stopped else 0
 
     cdef int _run(self, Judge judge, object state, int depth, double seconds, int goal, Ranking* out) except -1:
         cdef State root = <State>state
@@ -200,6 +184,30 @@ cdef class Searcher:
             if self.search.stopped:
                 return
             out[0], self.depth, self.deadline = latest, reached, deadline
+
+
+# These stand apart because a nogil function with a Python variable takes the GIL at every exit.
+
+cdef void _check_signals(Searcher searcher) noexcept with gil:
+    try:
+        PyErr_CheckSignals()
+    except BaseException as error:
+        searcher.failure, searcher.search.stopped = error, True
+
+
+cdef float _call_function(Searcher searcher, Position position, bint dark_turn) noexcept with gil:
+    try:
+        return searcher.judge.ask(position, dark_turn)
+    except BaseException as error:
+        searcher.failure, searcher.search.stopped = error, True
+        return 0
+
+
+cdef int _raise_any(Searcher searcher) except -1 with gil:
+    failure, searcher.failure = searcher.failure, None
+    if failure is not None:
+        raise failure
+    return 0
 
 
 cdef class Pool:
