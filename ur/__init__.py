@@ -40,6 +40,7 @@ _LAZY = {
 if _TYPE_CHECKING:
     from .games.agents import LADDER, agent
     from .games.game import Game
+    from .games.review import review
 else:
 
     def __getattr__(name: str) -> object:
@@ -75,5 +76,6 @@ __all__ = [
     "best_move",
     "hit_chance",
     "perft",
+    "review",
     "win_chance",
 ]

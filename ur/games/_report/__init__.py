@@ -1,0 +1,1 @@
+"""A review as plain data, as a table and as a page."""
