@@ -41,6 +41,7 @@ if _TYPE_CHECKING:
     from .games.agents import LADDER, agent
     from .games.game import Game
     from .games.review import review
+    from .solver import Solution, solve
 else:
 
     def __getattr__(name: str) -> object:
@@ -68,6 +69,7 @@ __all__ = [
     "NotSolvedError",
     "NotationError",
     "Side",
+    "Solution",
     "State",
     "UrError",
     "Variant",
@@ -77,5 +79,6 @@ __all__ = [
     "hit_chance",
     "perft",
     "review",
+    "solve",
     "win_chance",
 ]

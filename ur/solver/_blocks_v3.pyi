@@ -1,0 +1,1 @@
+from ._blocks import Kernel as Kernel

@@ -1,0 +1,118 @@
+"""The folder of solved tables."""
+
+import functools
+import os
+import time
+from contextlib import suppress
+
+from ..errors import NotSolvedError, UrError
+from ..variant import Variant
+from . import _format
+from ._table import Table
+from .solution import Solution
+
+PRECISIONS = ("single", "double")
+
+_ABANDONED_SECONDS = 24 * 3600  # A partial file that nobody has written to for this long was left by a kill.
+
+_Identity = tuple[int, int, int]
+_opened: dict[str, tuple[_Identity, Table]] = {}
+_damaged: set[tuple[str, _Identity]] = set()  # Remembered, in case they cannot be deleted.
+
+
+def folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("UR_CACHE_DIR") or _default_folder()))
+
+
+def _default_folder() -> str:
+    import platformdirs
+
+    return platformdirs.user_cache_dir("ur", appauthor=False)
+
+
+@functools.cache
+def _file_name(variant: Variant, precision: str) -> str:
+    options = {"safe": variant.safe_rosettes, "rosette": variant.rosette_rolls, "capture": variant.capture_rolls}
+    words = variant.path, str(variant.pieces), variant.dice, *filter(options.get, options), precision
+    return "_".join(words) + _format.SUFFIX
+
+
+def path_of(variant: Variant, precision: str) -> str:
+    return os.path.join(folder(), _file_name(variant, precision))
+
+
+def _identity(path: str) -> _Identity:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def open_table(variant: Variant, precision: str) -> Solution:
+    """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good."""
+    path = path_of(variant, precision)
+    known, table = _opened.pop(path, (None, None))
+    identity = _identity(path)
+    if table is None or known != identity:
+        if (path, identity) in _damaged:
+            raise UrError(f"{path} is damaged")
+        solution = Solution.load(path)
+        if solution.variant is not variant or solution.precision != precision:
+            raise UrError(f"{path} holds another table: {solution.variant} in {solution.precision} precision")
+        table = solution._table_for(variant)
+        table.on_damage = lambda: _discard(path, identity, variant)
+    _opened[path] = identity, table
+    return Solution(table, path)
+
+
+def _discard(path: str, identity: _Identity, variant: Variant) -> UrError:
+    """Drops a damaged table, so that the next solve replaces it."""
+    _damaged.add((path, identity))
+    _opened.pop(path, None)
+    with suppress(OSError):
+        if _identity(path) == identity:
+            os.unlink(path)
+    return NotSolvedError(f"the cached table {path} was damaged, and has been discarded: {_advice(variant)}")
+
+
+def _advice(variant: Variant) -> str:
+    return f'run `ur solve {variant}`, or call ur.solve("{variant}")'
+
+
+def cached(variant: Variant | str = "finkel") -> Solution:
+    """The cached solution of `variant`, or a NotSolvedError. It never solves, and repeated calls are quick."""
+    variant = Variant.named(variant)
+    problem = f"{variant} is not solved yet"
+    for precision in PRECISIONS:
+        try:
+            return open_table(variant, precision)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, UrError) as error:
+            problem = f"the cached table of {variant} is unusable ({error})"
+    raise NotSolvedError(f"{problem}: {_advice(variant)}")
+
+
+def _files(suffix: str) -> list[str]:
+    try:
+        names = os.listdir(folder())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [os.path.join(folder(), name) for name in sorted(names) if name.endswith(suffix)]
+
+
+def tables() -> list[str]:
+    """The paths of the cached tables."""
+    return _files(_format.SUFFIX)
+
+
+def partial_files() -> list[str]:
+    """The paths of tables that are being written, or whose writer was killed."""
+    return [path for path in _files(".part") if f"{_format.SUFFIX}." in os.path.basename(path)]
+
+
+def make_ready() -> None:
+    """Creates the folder, and clears it of what killed writers left."""
+    os.makedirs(folder(), exist_ok=True)
+    for path in partial_files():
+        with suppress(OSError):
+            if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
+                os.unlink(path)

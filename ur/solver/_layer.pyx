@@ -1,0 +1,105 @@
+"""What both kernels' layers share: passes in chunks, which idle threads can help with."""
+
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+
+
+cdef extern from "ur/solver/atomic.h" nogil:
+    int64_t ur_read(int64_t* counter)
+    void ur_add(int64_t* counter, int64_t amount)
+    bint ur_claim(int64_t* counter, int64_t seen)
+    void ur_give_way(int tries)
+
+
+cdef class Layer:
+    """One thread owns a layer and starts its passes. Others may `help` until it is closed."""
+
+    def __cinit__(self):
+        self.memory = {}
+
+    cdef void* hold(self, str name, object buffer) except NULL:
+        view = self.memory[name] = memoryview(buffer)
+        return PyMemoryView_GET_BUFFER(view).buf
+
+    cdef void divide(self, int chunks, const int* waits):
+        self.chunks, self.waits = chunks, waits
+        self.changes = <double*>self.hold("changes", bytearray(chunks * sizeof(double)))
+
+    cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
+        pass
+
+    cdef bint take_chunk(self) noexcept nogil:
+        cdef int64_t ticket = ur_read(&self.claimed)
+        if ticket >= ur_read(&self.offered):
+            return False
+        if not ur_claim(&self.claimed, ticket):
+            return True
+        cdef int chunk = ticket % self.chunks, tries = 0
+        while self.task == SWEEP and ur_read(&self.done) < ticket - chunk + self.waits[chunk]:
+            tries += 1
+            ur_give_way(tries)
+        if not ur_read(&self.closed):
+            self.do_chunk(self.task, chunk)
+        ur_add(&self.done, 1)
+        return True
+
+    cdef void run(self, Task task) noexcept nogil:
+        cdef int tries = 0
+        self.task = task
+        ur_add(&self.offered, self.chunks)
+        while self.take_chunk():
+            pass
+        while ur_read(&self.done) < self.offered:
+            tries += 1
+            ur_give_way(tries)
+
+    def help(self):
+        """Takes part in every pass until the layer is closed."""
+        cdef int tries = 0
+        with nogil:
+            while not ur_read(&self.closed):
+                tries = 0 if self.take_chunk() else min(tries + 1, 1 << 30)
+                if tries:
+                    ur_give_way(tries)
+
+    def close(self):
+        """Sends the helpers away, and cuts short any pass."""
+        ur_add(&self.closed, 1)
+
+    @property
+    def is_closed(self):
+        return ur_read(&self.closed) != 0
+
+    def guess(self):
+        with nogil:
+            self.run(GUESS)
+
+    def sweep(self):
+        """Updates every value, and gives the largest change."""
+        cdef int chunk
+        cdef double change = 0
+        with nogil:
+            self.run(SWEEP)
+            for chunk in range(self.chunks):
+                change = max(change, self.changes[chunk])
+        return change
+
+    def remember(self, scratch):
+        """Copies the values into `scratch`, a buffer of `bytes` bytes."""
+        self.remembered = <char*>self.hold("remembered", scratch)
+        with nogil:
+            self.run(REMEMBER)
+
+    def extrapolate(self, double factor):
+        """Moves each value on by `factor` times its change since `remember`."""
+        self.factor = factor
+        with nogil:
+            self.run(EXTRAPOLATE)
+
+    def export(self):
+        self.memory.pop("remembered", None)
+        with nogil:
+            self.run(EXPORT)
+
+    def release(self):
+        """Lets go of the memory. No pass may follow, here or in a layer that needs this one."""
+        self.memory.clear()

@@ -1,0 +1,168 @@
+"""Solving a variant's layers in order, on any number of threads."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from .. import _kernel
+from ..errors import UrError
+from ..variant import Variant
+from . import _general, _memory
+from ._converge import converge
+from ._layer import Layer
+from ._ranking import ranker
+from ._table import Table
+
+VALUE_BYTES = {"single": 2, "double": 8}
+_TOLERANCE = {"single": 5e-7, "double": 1e-13}  # For one layer. Errors add up along the layers of a game.
+_POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
+_REPORT_SECONDS = 0.1
+
+
+class Effort(NamedTuple):
+    """What a solve took."""
+
+    positions: int
+    updates: int
+
+    @property
+    def sweeps(self) -> float:
+        """The mean over positions."""
+        return self.updates / self.positions
+
+
+def compute(
+    variant: Variant,
+    precision: str = "single",
+    threads: int = 1,
+    progress: Callable[[float], object] | None = None,
+    kernel: str | None = None,
+) -> tuple[Table, Effort]:
+    """Solves `variant`. `kernel` is "v3", "portable" or "general"; by default the fastest that can."""
+    double = precision == "double"
+    if kernel == "general" or not ranker(variant).lane:
+        chosen = _general.Kernel(variant, double)
+    else:
+        chosen = _kernel.load("ur.solver._blocks", kernel).Kernel(variant, double)
+    size = ranker(variant).slots * VALUE_BYTES[precision]
+    layers = chosen.layers.values()
+    budget = _peak_bytes(layers)
+    _memory.require(size + budget + chosen.overhead, f"solving {variant}" + " in double precision" * double)
+    values = _memory.allocate(size)
+    chosen.prepare()
+    effort = _Run(chosen, values, _TOLERANCE[precision], budget).solve(threads, progress)
+    return Table(variant, values), effort
+
+
+def _peak_bytes(layers: Iterable[Layer]) -> int:
+    """The most memory in use when the layers are solved one at a time, each kept until no other needs it."""
+    by_key = {layer.key: layer for layer in layers}
+    readers = Counter(key for layer in layers for key in layer.needs)
+    peak = used = 0
+    for layer in layers:
+        used += layer.bytes
+        peak = max(peak, used)
+        readers.subtract(layer.needs)
+        used -= sum(by_key[key].bytes for key in (layer.key, *layer.needs) if not readers[key])
+    return peak
+
+
+class _Run:
+    """Each thread starts the next layer if that is ready and fits in the budget, and else helps with another's."""
+
+    def __init__(self, kernel: Any, table: Any, tolerance: float, budget: int) -> None:
+        self.kernel, self.table, self.tolerance, self.room = kernel, table, tolerance, budget
+        self.layers: dict[object, Layer] = kernel.layers
+        self.waiting = deque(self.layers.values())
+        self.readers = Counter(key for layer in self.waiting for key in layer.needs)
+        self.crews: dict[Layer, int] = {}  # The threads on each layer that is under way.
+        self.solved: set[object] = set()
+        self.fractions: dict[Layer, float] = {}
+        self.updates = 0
+        self.errors: list[BaseException] = []
+        self.changed = threading.Condition()
+        self.ended = threading.Event()
+
+    def solve(self, threads: int, progress: Callable[[float], object] | None) -> Effort:
+        positions = sum(layer.positions for layer in self.waiting)
+        workers: list[threading.Thread] = []
+        try:
+            for _ in range(min(threads, 1 + positions // _POSITIONS_A_THREAD)):
+                worker = threading.Thread(target=self.work, name="ur-solver")
+                try:
+                    worker.start()
+                except RuntimeError as error:  # The system allows no more, and fewer give the same result.
+                    if not workers:
+                        raise UrError(f"cannot solve: {error}") from error
+                    break
+                workers.append(worker)
+            while not self.ended.is_set():
+                if progress:
+                    progress(sum(layer.positions * done for layer, done in self.fractions.copy().items()) / positions)
+                self.ended.wait(_REPORT_SECONDS)
+        finally:
+            self.end()
+            for worker in workers:
+                worker.join()
+            for layer in self.layers.values():
+                layer.release()
+        if self.errors:
+            raise self.errors[0]
+        return Effort(positions, self.updates)
+
+    def end(self) -> None:
+        with self.changed:
+            self.ended.set()
+            for layer in self.crews:
+                layer.close()
+            self.changed.notify_all()
+
+    def work(self) -> None:
+        try:
+            while job := self.next_job():
+                job()
+        except BaseException as error:
+            self.errors.append(error)
+            self.end()
+
+    def next_job(self) -> Callable[[], None] | None:
+        with self.changed:
+            while not self.ended.is_set():
+                if (
+                    self.waiting
+                    and self.solved.issuperset(self.waiting[0].needs)
+                    and self.waiting[0].bytes <= self.room
+                ):
+                    layer = self.waiting.popleft()
+                    self.room -= layer.bytes
+                    self.crews[layer] = 1
+                    self.changed.notify_all()
+                    return lambda: self.solve_layer(layer)
+                shares = {layer: layer.positions / (crew + 1) for layer, crew in self.crews.items()}
+                if shares and shares[busiest := max(shares, key=shares.__getitem__)] >= _POSITIONS_A_THREAD:
+                    self.crews[busiest] += 1
+                    return busiest.help
+                self.changed.wait()
+        return None
+
+    def solve_layer(self, layer: Layer) -> None:
+        layer.open(self.kernel, _memory.allocate(layer.bytes), self.table)
+        layer.guess()
+        noise = 2e-16 if self.kernel.is_double else 1e-7
+        sweeps = converge(layer, self.tolerance, noise, lambda done: self.fractions.update({layer: done}))
+        layer.export()
+        with self.changed:
+            layer.close()
+            del self.crews[layer]
+            self.solved.add(layer.key)
+            self.fractions[layer] = 1
+            self.updates += sweeps * layer.positions
+            self.readers.subtract(layer.needs)
+            for key in (layer.key, *layer.needs):
+                if not self.readers[key]:
+                    self.layers[key].release()
+                    self.room += self.layers[key].bytes
+            if len(self.solved) == len(self.layers):
+                self.ended.set()
+            self.changed.notify_all()

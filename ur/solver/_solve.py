@@ -1,0 +1,59 @@
+"""`ur.solve`: a solution from the cache, or a new one."""
+
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
+from .._checks import flag, one_of, shown
+from .._files import atomic_write
+from .._kernel import thread_count
+from ..errors import UrError
+from ..variant import Variant
+from . import _cache, _format
+from .solution import Solution
+
+
+def solve(
+    variant: Variant | str = "finkel",
+    *,
+    threads: int | None = None,
+    cache: bool = True,
+    precision: str = "single",
+    progress: Callable[[float], object] | None = None,
+) -> Solution:
+    """Perfect play for `variant`: from the cache if it is there, and otherwise solved and then cached.
+
+    `threads` (by default, one a core) never changes the result. `cache=False` neither reads nor writes the cache.
+    Every value is within 2e-5 of the truth, or with `precision="double"` within 1e-11. During a solve, `progress` is
+    called on the caller's thread with the fraction done.
+    """
+    variant = Variant.named(variant)
+    threads = thread_count(threads)
+    cache = flag(cache, "cache")
+    precision = one_of(precision, "precision", _cache.PRECISIONS)
+    if progress is not None and not callable(progress):
+        raise UrError(f"progress must be a function that takes the fraction done, not {shown(progress)}")
+    if cache:
+        with suppress(OSError, UrError):
+            return _cache.open_table(variant, precision)
+
+    from ._run import compute
+
+    table, _ = compute(variant, precision, threads, progress)
+    solution = Solution(table)
+    if cache:
+        try:
+            _cache.make_ready()
+            with atomic_write(_cache.path_of(variant, precision)) as file:
+                _format.write(table, file)
+            solution = _cache.open_table(variant, precision)
+        except (OSError, UrError) as error:
+            warnings.warn(
+                f"{variant} is solved, but cannot be cached in {_cache.folder()} ({error}); "
+                "UR_CACHE_DIR chooses another folder",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+    if progress:
+        progress(1.0)
+    return solution

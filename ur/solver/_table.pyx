@@ -1,0 +1,107 @@
+"""A variant's values in memory, and the questions that they answer."""
+
+from cpython.buffer cimport Py_buffer
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+
+from .._core cimport NO_ROLL, make_key, scramble
+from ..state cimport State, move_from
+
+from ..choice import Choice
+from ..errors import UrError
+from ._ranking import ranker
+
+BLOCK_BYTES = 1 << BLOCK_SHIFT
+
+
+def checksums(values, uint64_t first_block=0):
+    """The checksums of a run of blocks, as a table file stores them."""
+    cdef object view = memoryview(values).cast("B")
+    cdef const Py_buffer* buffer = PyMemoryView_GET_BUFFER(view)
+    cdef uint64_t block, start, size = buffer.len, whole = 1 << BLOCK_SHIFT, blocks = (size + whole - 1) // whole
+    cdef bytearray found = bytearray(blocks * sizeof(uint64_t))
+    cdef uint64_t* sums = <uint64_t*><char*>found
+    with nogil:
+        for block in range(blocks):
+            start = block << BLOCK_SHIFT
+            sums[block] = checksum(<char*>buffer.buf + start, min(size - start, whole), first_block + block)
+    return bytes(found)
+
+
+cdef class Table:
+    """The value of every position of `variant`, in the order of its ranking. Without `sums`, they are trusted.
+
+    The methods that take a state rely on its having these rules.
+    """
+
+    def __cinit__(self, variant, values, bytes sums=None):
+        cdef Lookup* lookup = &self.lookup
+        self.ranker = ranker(variant)
+        self.values = memoryview(values).cast("B")
+        lookup.ranking = &self.ranker.ranking
+        lookup.rules = lookup.ranking.rules
+        lookup.values = <const uint8_t*>PyMemoryView_GET_BUFFER(self.values).buf
+        lookup.size = len(self.values)
+        lookup.shift = 1 if lookup.size == 2 * lookup.ranking.slots else 3
+        self.sums = checksums(values) if sums is None else sums
+        blocks = (lookup.size + BLOCK_BYTES - 1) // BLOCK_BYTES
+        if lookup.size != lookup.ranking.slots << lookup.shift or len(self.sums) != blocks * sizeof(uint64_t):
+            raise UrError(f"the table has the wrong size for {variant}")
+        self.sound = bytearray([sums is None]) * blocks
+        lookup.sums = <const uint64_t*><const char*>self.sums
+        lookup.sound = <uint8_t*><char*>self.sound
+
+    @property
+    def variant(self):
+        return self.ranker.book.variant
+
+    @property
+    def precision(self):
+        return "single" if self.lookup.shift == 1 else "double"
+
+    @property
+    def damaged(self):
+        """Whether a block has failed its checksum."""
+        return self.lookup.damaged
+
+    cpdef check(self):
+        """Raises a UrError if a block has failed its checksum."""
+        if self.lookup.damaged:
+            raise self.on_damage() if self.on_damage else UrError(f"the table of {self.variant} is damaged")
+
+    def verify(self):
+        """Compares every block with its checksum, and says whether all match."""
+        cdef uint64_t block, blocks = len(self.sound)
+        with nogil:
+            for block in range(blocks):
+                if not block_is_sound(&self.lookup, block):
+                    break
+        return not self.lookup.damaged
+
+    def win_chance(self, State state not None):
+        """For the side whose turn it is."""
+        cdef double value
+        if state.rolled == NO_ROLL:
+            value = chance(&self.lookup, state.position)
+        else:
+            best_source(&self.lookup, state.position, state.rolled, &value)
+        self.check()
+        return value
+
+    def best_move(self, State state not None):
+        cdef double value
+        cdef int source = best_source(&self.lookup, state.position, state.rolled, &value)
+        self.check()
+        return move_from(state, source)
+
+    def analyse(self, State state not None):
+        cdef int sources[MAX_MOVES]
+        cdef double found[MAX_MOVES]
+        cdef int at, total = weigh_moves(&self.lookup, state.position, state.rolled, sources, found)
+        self.check()
+        ranked = sorted([(-found[at], sources[at]) for at in range(total)])
+        return [Choice(move_from(state, source), -value) for value, source in ranked]
+
+    def sample(self, Py_ssize_t total, uint64_t seed):
+        """The keys of `total` unfinished positions drawn uniformly, with light to roll."""
+        cdef uint64_t stream = scramble(seed)
+        return [make_key(random_position(self.lookup.ranking, &stream), False, NO_ROLL) for _ in range(total)]

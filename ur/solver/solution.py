@@ -1,0 +1,146 @@
+"""A solved game: the exact value of every position."""
+
+import os
+from typing import Any, Self, SupportsIndex
+
+from .._checks import shown
+from .._files import StrPath, atomic_write
+from ..choice import Choice
+from ..errors import UrError
+from ..side import Side, as_side
+from ..state import Move, State, _checked, _decision
+from ..variant import Variant
+from . import _format
+from ._ranking import ranker
+from ._table import Table
+
+_RGU_MAGIC = b"RGU"
+
+
+class Solution:
+    """Perfect play under one set of rules. `ur.solve` and `Solution.load` make one, and threads may share it."""
+
+    def __init__(self, table: Table, path: str | None = None) -> None:
+        if not isinstance(table, Table):
+            raise UrError("a Solution comes from ur.solve(variant) or ur.Solution.load(path)")
+        self._table: Table | None = table
+        self._variant = table.variant
+        self._precision = table.precision
+        self._path = path
+
+    @staticmethod
+    def load(path: StrPath) -> "Solution":
+        """Opens a table file: one of ours, which is memory-mapped, or RoyalUr's `.rgu`. The content decides which."""
+        path = _absolute(path)
+        if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+            raise UrError(f"cannot load {path}: it is not a regular file")
+        with open(path, "rb") as file:
+            try:
+                if file.read(len(_RGU_MAGIC)) == _RGU_MAGIC:
+                    from . import _rgu
+
+                    return Solution(_rgu.read(file), path)
+                table = _format.read(file)
+            except UrError as error:
+                raise UrError(f"cannot load {path}: {error}") from None
+        table.on_damage = lambda: UrError(f"{path} is damaged: a block of it fails its checksum")
+        return Solution(table, path)
+
+    @property
+    def variant(self) -> Variant:
+        """The rules."""
+        return self._variant
+
+    @property
+    def size(self) -> int:
+        """The number of unfinished positions, where one entry serves both colours."""
+        return ranker(self._variant).positions
+
+    @property
+    def precision(self) -> str:
+        """How the values are held: "single" (16 bits) or "double"."""
+        return self._precision
+
+    @property
+    def path(self) -> str | None:
+        """The file that it was read from or cached in, if any."""
+        return self._path
+
+    def win_chance(self, state: State, *, roll: SupportsIndex | None = None, side: Side | str | None = None) -> float:
+        """The chance that `side` (by default, the one whose turn it is) wins, before or after the roll."""
+        state = _checked(state, roll)
+        chance = self._table_for(state.variant).win_chance(state)
+        return chance if side is None or as_side(side) is state.turn else 1 - chance
+
+    def best_move(self, state: State, *, roll: SupportsIndex | None = None) -> Move:
+        """The best move in `state`, which has its roll unless `roll` gives it. Of equal moves, the first."""
+        state = _decision(state, roll)
+        return self._table_for(state.variant).best_move(state)
+
+    def analyse(self, state: State, *, roll: SupportsIndex | None = None) -> list[Choice]:
+        """Every legal move with the mover's chance of winning after it, best first."""
+        state = _decision(state, roll)
+        return self._table_for(state.variant).analyse(state)
+
+    def save(self, path: StrPath) -> None:
+        """Writes the table atomically: in RoyalUr's format if the name ends in `.rgu`, and otherwise in ours."""
+        path = _absolute(path)
+        table = self._table_for(self._variant)
+        table.verify()
+        table.check()
+        if path.lower().endswith(".rgu"):
+            from ._rgu import write
+        else:
+            write = _format.write
+        with atomic_write(path) as file:
+            write(table, file)
+
+    def close(self) -> None:
+        """Lets go of the table. Look-ups that are under way finish first."""
+        self._table = None
+
+    def _table_for(self, variant: Variant) -> Table:
+        """The values, for look-ups under these rules. They stay valid for as long as the result is held."""
+        table = self._table
+        if table is None:
+            raise UrError(f"the solution of {self._variant} is closed")
+        if variant is not self._variant:
+            raise UrError(f"this is the solution of {self._variant}, so it cannot answer for {variant}")
+        return table
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        table = self._table_for(self._variant)
+        if self._path is not None and os.path.isfile(self._path):
+            return _reopen, (self._path, self._variant)
+        return _restore, (_format.VERSION, self._variant, bytes(table.values), table.sums)
+
+    def __repr__(self) -> str:
+        return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
+
+
+def _absolute(path: StrPath) -> str:
+    name = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise UrError(f"expected the path of a file, not {shown(path)}")
+    return os.path.abspath(name)
+
+
+def _reopen(path: str, variant: Variant) -> Solution:
+    """Unpickles a solution that has a file. Stored pickles name this function."""
+    solution = Solution.load(path)
+    if solution.variant is not variant:
+        raise UrError(f"{path} held the solution of {variant}, but now holds that of {solution.variant}")
+    return solution
+
+
+def _restore(version: int, variant: Variant, values: bytes, sums: bytes) -> Solution:
+    """Unpickles a solution that has none. Stored pickles name this function."""
+    if version != _format.VERSION:
+        raise UrError(f"the solution's format is version {version}, which this release of ur cannot read")
+    return Solution(Table(variant, values, sums))
