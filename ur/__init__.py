@@ -31,7 +31,8 @@ _LAZY = {
     "agent": "games.agents",
     "LADDER": "games.agents",
     "match": "games.matches",
-    "tournament": "games.matches",
+    "MatchError": "games.results",
+    "tournament": "games.tournaments",
     "compare_depths": "games.depths",
     "regret": "games.regret",
     "train": "training",
@@ -39,8 +40,13 @@ _LAZY = {
 
 if _TYPE_CHECKING:
     from .games.agents import LADDER, agent
+    from .games.depths import compare_depths
     from .games.game import Game
+    from .games.matches import match
+    from .games.regret import regret
+    from .games.results import MatchError
     from .games.review import review
+    from .games.tournaments import tournament
     from .solver import Solution, solve
 else:
 
@@ -65,6 +71,7 @@ __all__ = [
     "Engine",
     "Game",
     "IllegalMoveError",
+    "MatchError",
     "Move",
     "NotSolvedError",
     "NotationError",
@@ -76,9 +83,13 @@ __all__ = [
     "agent",
     "analyse",
     "best_move",
+    "compare_depths",
     "hit_chance",
+    "match",
     "perft",
+    "regret",
     "review",
     "solve",
+    "tournament",
     "win_chance",
 ]

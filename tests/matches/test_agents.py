@@ -3,6 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from match_bots import race, rearmost
 
 import ur
 from ur.cli._options import agent_named
@@ -19,15 +20,6 @@ def states_of_a_game(variant, seed=1, plies=150):
             state = state.with_roll(dice.roll())
             yield state
             state = state.play(mover(state))
-
-
-def race(state):
-    lead = sum(state.pieces(state.turn)) - sum(state.pieces(state.turn.other))
-    return 0.5 + lead / 400
-
-
-def rearmost(state):
-    return state.legal_moves()[0]
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
@@ -127,10 +119,29 @@ def test_the_top_rung_repeats_and_every_rung_can_play_custom_rules():
 
 def test_commands_take_import_paths():
     state = ur.State(light=[3, 5], dark=[7], roll=2)
-    for text in (f"{__name__}:rearmost", f"{__name__}.rearmost", "FIRST"):
+    for text in ("match_bots:rearmost", "match_bots.rearmost", "FIRST"):
         assert agent_named(text)(state) == rearmost(state)
-    for text in (f"{__name__}:race:2", f"{__name__}.race:2"):
+    for text in ("match_bots:race:2", "match_bots.race:2"):
         assert agent_named(text)(state) == ur.best_move(state, 2, evaluator=race) != rearmost(state)
     assert agent_named("Classic:3").name == "classic:3"
     with pytest.raises(ur.UrError, match="cannot import no_such_bot:choose"):
         agent_named("no_such_bot:choose")
+
+
+def test_perfect_needs_a_table_and_then_plays_by_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path))
+    variant, perfect = ur.Variant(pieces=2), ur.agent("perfect")
+    with pytest.raises(ur.NotSolvedError):
+        perfect(ur.State(variant, roll=1))
+    with pytest.raises(ur.NotSolvedError):
+        ur.match("perfect", "random", variant)
+    solution = ur.solve(variant)
+    player = perfect._player(variant)
+    for state in states_of_a_game(variant):
+        assert perfect(state) == player.move(state) == solution.best_move(state)
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+@pytest.mark.parametrize(("stronger", "weaker"), [("easy", "random"), ("normal", "easy")])
+def test_the_first_levels_are_well_apart(stronger, weaker, variant):
+    assert ur.match(stronger, weaker, variant, games=3000, seed=1, solution=False).interval.low > 0.6

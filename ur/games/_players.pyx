@@ -2,12 +2,13 @@
 
 from libc.math cimport INFINITY
 
-from .._core cimport (
-    NO_MOVE, Step, highest, hit_odds, lowest, movable, next_random, random_source, step,
-)
-from .._searcher cimport Searcher
+from .._core cimport MAX_MOVES, NO_MOVE, Step, highest, hit_odds, lowest, movable, next_random, step
+from .._searcher cimport Search, Searcher
 from ..evaluation._judge cimport FUNCTION, Judge
+from ..solver._table cimport best_source, weigh_moves
 from ..state cimport Move, State, make_state, move_from
+
+from ..errors import IllegalMoveError
 
 
 cdef class Player:
@@ -21,6 +22,10 @@ cdef class Player:
         """Its move in a state of its variant that has its roll."""
         return move_from(state, self.choose(state.position, state.dark_turn, state.rolled))
 
+    def halt(self):
+        """Asks the thread that is using this player to give up. Repeat it until that thread has."""
+        self.halted = True
+
     cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
         cdef Squares legal = movable(self.rules, position, roll)
         if legal & (legal - 1):
@@ -32,28 +37,35 @@ cdef class Player:
             raise NotImplementedError
 
 
-cdef class Random(Player):
+cdef class Habit(Player):
+    """A player that does not search."""
+
+    def __cinit__(self, variant):
+        self.instant = True
+
+
+cdef class Random(Habit):
     """Any legal move, each as likely as the others."""
 
-    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
-        return random_source(legal, &self.stream)
+    cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
+        return random_move(movable(self.rules, position, roll), &self.stream)
 
 
-cdef class First(Player):
+cdef class First(Habit):
     """The least advanced piece."""
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         return lowest(legal)
 
 
-cdef class Last(Player):
+cdef class Last(Habit):
     """The most advanced piece."""
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         return highest(legal)
 
 
-cdef class Greedy(Player):
+cdef class Greedy(Habit):
     """A capture, else a rosette, else any move; of several, that of the most advanced piece."""
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
@@ -70,7 +82,7 @@ cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR 
 cdef double SEES_CHANCE = 0.75, SEES_DANGER = 0.4
 
 
-cdef class Easy(Player):
+cdef class Easy(Habit):
     """Plays by feel: likes captures, rosettes and getting home, but overlooks some, and seldom thinks of danger."""
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
@@ -111,12 +123,48 @@ cdef class Searching(Player):
         self.searcher, self.judge, self.depth = searcher, judge, depth
         searcher.use(judge)
 
+    def take_counts(self):
+        """The nodes and the table hits since it was last asked."""
+        cdef Search* search = &self.searcher.search
+        counts = search.nodes, search.hits
+        search.nodes = search.hits = search.next_poll = 0
+        return counts
+
+    def halt(self):
+        self.halted = True
+        self.searcher.deadline = -INFINITY
+
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         if self.judge.kind != FUNCTION:
             return self.searcher.choose(position, dark_turn, roll, self.depth)
         with gil:  # The function may have learnt since the last move, and `use` forgets what it said.
             self.searcher.use(self.judge)
             return self.searcher.choose(position, dark_turn, roll, self.depth)
+
+
+cdef class Perfect(Player):
+    """The best move by a solution."""
+
+    def __cinit__(self, variant, solution):
+        self.table = solution._table_for(variant)
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        cdef double chance
+        cdef int source = best_source(&self.table.lookup, position, roll, &chance)
+        if self.table.lookup.damaged:
+            with gil:
+                self.table.check()
+        return source
+
+    cdef double loss(self, Position position, int roll, int source) noexcept nogil:
+        cdef int sources[MAX_MOVES]
+        cdef double chances[MAX_MOVES]
+        cdef double best = 0, chosen = 0
+        cdef int index
+        for index in range(weigh_moves(&self.table.lookup, position, roll, sources, chances)):
+            best = max(best, chances[index])
+            chosen = chances[index] if sources[index] == source else chosen
+        return best - chosen
 
 
 cdef class Calling(Player):
@@ -134,5 +182,8 @@ cdef class Calling(Player):
         with gil:
             state = make_state(self.book, position, dark_turn, roll)
             move = self.function(state)
-            state.play(move)  # It says why a move is illegal.
+            try:
+                state.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"the agent's move in '{state.notation()}' is illegal: {error}") from None
             return (<Move>move).src if legal else NO_MOVE

@@ -1,6 +1,7 @@
 """Agents: the built-in players by name, and the ladder of rivals."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterable
 from typing import SupportsIndex, TypeAlias
 
 from .. import _evaluators, engine
@@ -92,7 +93,7 @@ class _Search(Agent):
         judge = _evaluators.resolve(self._evaluator, variant)
         if isinstance(judge, Judge):
             return _players.Searching(variant, engine._searcher(), judge, self._depth)
-        return _players.Calling(variant, judge.best_move)
+        return _players.Perfect(variant, judge)
 
     @property
     def _calls_python(self) -> bool:
@@ -150,6 +151,13 @@ def agent(
     return _Function(name, seed)
 
 
+def as_agent(given: AgentLike) -> Agent:
+    """The agent that an argument gives. None is not one, although `agent()` has a default."""
+    if given is None:
+        raise UrError("an agent is a name or a function from a state to a move, not None")
+    return agent(given)
+
+
 def _named(text: str, seed: SupportsIndex | None) -> Agent:
     name, colon, depth = (part.strip() for part in text.lower().partition(":"))
     if not colon and name in _HABITS:
@@ -170,6 +178,15 @@ def name_of(thing: object) -> str:
     if thing is None or isinstance(thing, str):
         return thing or "default"
     return str(getattr(thing, "__name__", type(thing).__name__))
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """`names`, with a number after each that is taken."""
+    found: list[str] = []
+    for name in names:
+        numbered = itertools.chain([name], (f"{name} #{number}" for number in itertools.count(2)))
+        found.append(next(label for label in numbered if label not in found))
+    return found
 
 
 def ladder(variant: Variant) -> tuple[str, ...]:

@@ -1,0 +1,58 @@
+import itertools
+
+import pytest
+from match_bots import race
+
+import ur
+from ur._evaluators import default_name
+
+
+def test_rows_agree_with_matches_and_regret():
+    options = {"evaluators": ["classic"], "decisions": 4000, "games": 200, "seed": 1}
+    rows = ur.compare_depths("quick", [3, 1, 4], **options)
+    assert [(row.evaluator, row.depth, row.decisions, row.games) for row in rows] == [
+        ("classic", 1, 4000, 0),
+        ("classic", 3, 4000, 200),
+        ("classic", 4, 4000, 200),
+    ]
+    for shallow, deep in itertools.pairwise(rows):
+        assert shallow.nodes < deep.nodes
+        assert shallow.table_hits < deep.table_hits
+    assert 2 < rows[0].nodes < 3  # At depth 1, one for each of two or three moves.
+    for row in rows:
+        assert row.loss_interval.low < ur.regret(f"classic:{row.depth}", "quick").loss < row.loss_interval.high
+    match = ur.match("classic:3", "classic:1", "quick", games=200, seed=1)
+    assert (rows[1].interval, rows[1].adjusted_win_rate) == (match.interval, match.adjusted_win_rate)
+    again = ur.compare_depths("quick", [3], **options)[0]
+    assert (again.nodes, again.loss) == (rows[1].nodes, rows[1].loss)
+
+
+def test_by_default_the_built_in_evaluators_are_compared_within_the_time():
+    rows = ur.compare_depths("quick", [1, 7], seconds=0.2)
+    names = sorted({"classic", default_name(ur.Variant.named("quick"))})
+    assert [(row.evaluator, row.depth) for row in rows] == list(itertools.product(names, [1, 7]))
+    assert all(1 <= row.decisions < 100_000 for row in rows if row.depth == 7)
+
+
+def test_without_a_solution_there_is_no_loss():
+    (row,) = ur.compare_depths("masters", [2], evaluators={"mine": race}, decisions=20, games=2)
+    assert (row.evaluator, row.loss, row.adjusted_win_rate, row.games) == ("mine", None, None, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"depths": [0]}, "a depth must be from 1"),
+        ({"depths": []}, "depths must list"),
+        ({"depths": 5}, "depths must be a list"),
+        ({"depths": range(10**12)}, "depths must list"),
+        ({"evaluators": "classic"}, "evaluators must be a list"),
+        ({"evaluators": ["perfect"]}, "no depths to compare"),
+        ({"seconds": 0}, "seconds must be above 0"),
+        ({"games": -1}, "games must be"),
+        ({"variant": "finkel,pieces=1"}, "every move is forced"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_solve(options, message):
+    with pytest.raises(ur.UrError, match=message):
+        ur.compare_depths(**options)

@@ -1,0 +1,133 @@
+import csv
+import json
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import ur
+from ur.cli import main
+
+DEPTHS = "depths -v quick -d 1,2-3 -e classic --decisions 500 --games 20"
+
+
+@pytest.fixture(autouse=True)
+def solved_in_a_scratch_folder(tmp_path, monkeypatch):
+    ur.solve("quick")
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line, code=0):
+    result = CliRunner().invoke(main, line, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def test_match_prints_the_report():
+    text = run("match normal match_bots:race:1 -v quick -n 100 --seed 1").stdout
+    expected = ur.match(
+        "normal", ur.agent(evaluator=sys.modules["match_bots"].race, depth=1), "quick", games=100, seed=1
+    )
+    assert text.startswith(f"normal {expected.wins}, match_bots:race:1 {expected.losses}, in 100 games of quick")
+    assert all(words in text for words in ("luck-adjusted", "in Elo", "time a move", "loss, points"))
+    assert "luck-adjusted" not in run("match normal easy -v quick -n 100 --no-loss").stdout
+    assert "accepted H1" in run("match normal random -v quick --sprt 0 50 --seed 1").stdout
+
+
+def test_match_json_keeps_its_fields():
+    report = json.loads(run("match last first -n 4 --seed 1 --no-loss --json").stdout, parse_constant=pytest.fail)
+    assert all(seconds > 0 for seconds in report.pop("seconds_per_move"))
+    assert report == {
+        "version": 1,
+        "names": ["last", "first"],
+        "variant": "finkel",
+        "seed": 1,
+        "games": 4,
+        "wins": 4,
+        "losses": 0,
+        "cut_short": 0,
+        "plies": ur.match("last", "first", games=4, seed=1).plies,
+        "win_rate": 1.0,
+        "interval": [pytest.approx(0.3257, abs=1e-4), 1.0],
+        "adjusted_win_rate": None,
+        "adjusted_interval": None,
+        "loss": [None, None],
+        "loss_interval": [None, None],
+        "verdict": None,
+        "elo": None,
+        "elo_interval": [pytest.approx(-126.4, abs=0.1), None],
+    }
+
+
+def test_a_failing_agent_shows_the_board_and_the_games_so_far():
+    result = run("match match_bots:brittle easy -v quick --seed 1", code=1)
+    assert "games of quick" in result.stdout
+    assert "match_bots:brittle failed in game" in result.stderr
+    assert "Quirk: out of ideas" in result.stderr
+    assert "easy" in run("tournament easy random match_bots:brittle -v quick --seed 1", code=1).stdout.splitlines()[0]
+
+
+def test_tournament_prints_the_standings():
+    line = "tournament random normal easy -v quick -n 200 --seed 1"
+    names = [row.split()[0] for row in run(line).stdout.splitlines()[3:6]]
+    report = json.loads(run(f"{line} --json").stdout)
+    assert names == [row["name"] for row in report["standings"]] == ["normal", "easy", "random"]
+    assert (report["version"], len(report["matches"])) == (1, 3)
+
+
+def test_depths_prints_a_table_and_writes_files(tmp_path):
+    lines = run(f"{DEPTHS} -o rows.csv --plot loss.png").stdout.splitlines()
+    assert lines[0].split()[:7] == ["evaluator", "depth", "time", "nodes", "table", "hits", "loss"]
+    assert [line.split()[:2] for line in lines[1:4]] == [["classic", depth] for depth in "123"]
+    assert (tmp_path / "loss.png").read_bytes().startswith(b"\x89PNG")
+    text = (tmp_path / "rows.csv").read_text()
+    assert text.splitlines()[0] == (
+        "evaluator,depth,decisions,seconds,nodes,table_hits,loss,loss_low,loss_high,games,win_rate,win_rate_low,"
+        "win_rate_high,adjusted_win_rate,adjusted_win_rate_low,adjusted_win_rate_high,variant,version"
+    )
+    report = json.loads(run(f"{DEPTHS} --json").stdout)
+    assert (report["version"], report["variant"]) == (1, "quick")
+    for line, row in zip(csv.DictReader(text.splitlines()), report["rows"], strict=True):
+        assert [float(line[name]) for name in ("nodes", "loss_low", "loss_high")] == [
+            row["nodes"],
+            *row["loss_interval"],
+        ]
+
+
+def test_depths_of_a_large_unsolved_game_says_what_is_missing():
+    result = run("depths -v masters -d 1-2 -e match_bots:race --decisions 10 --games 0")
+    assert "ur solve masters" in result.stderr
+    assert result.stdout.splitlines()[0].split() == [
+        "evaluator",
+        "depth",
+        "time",
+        "nodes",
+        "table",
+        "hits",
+        "decisions",
+    ]
+
+
+def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "royal-game-of-ur[plot]" in run("depths --plot loss.png", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("match wizard easy", "unknown agent"),
+        ("match easy easy -n 0", "games must be"),
+        ("match perfect easy -v masters", "ur solve masters"),
+        ("tournament easy", "from 2 to 100 agents"),
+        ("depths -d 7-1", "written like"),
+        ("depths -d 1-99", "a depth must be"),
+        ("depths -o rows.xls", "choose from json, csv"),
+        ("depths -o nowhere/rows.csv", "cannot write"),
+        ("depths --plot loss.gif", "choose from png"),
+        ("depths --plot loss.png --no-loss", "--no-loss"),
+        ("depths --plot loss.png -v masters", "ur solve masters"),
+    ],
+)
+def test_bad_input_gets_a_message_at_once(line, message):
+    assert message in run(line, code=1).stderr

@@ -1,0 +1,93 @@
+"""`ur depths`: what each depth of search costs, and how well it plays."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .._checks import one_of, shown
+from .._files import write_text
+from ..draw.plots import check_can_plot
+from ..errors import NotSolvedError, UrError
+from ..games import _depth_report, _solutions
+from ..games.depths import Plan
+from ._contest import workers_option
+from ._options import evaluator_named, variant_option
+from ._progress import progress_bar
+
+_WRITERS = {"json": _depth_report.as_json, "csv": _depth_report.as_csv}
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@variant_option
+@click.option("--depths", "-d", default="1-7", show_default=True, help="A range, or a list such as 1,3,5-7.")
+@click.option(
+    "--evaluator",
+    "-e",
+    "evaluators",
+    multiple=True,
+    help="classic, net, or your own as module:function; repeat it for several. By default the built-in ones.",
+)
+@click.option("--seconds", type=float, help="The time to sample for. By default about 10 an evaluator.")
+@click.option("--decisions", type=int, help="Search this many decisions at each depth, however long it takes.")
+@click.option("--games", type=int, help="Play this many games at each depth, however long it takes. 0 plays none.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Fixes the positions and the dice.")
+@click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
+@workers_option
+@click.option("--json", "form", flag_value="json", help="Print JSON.")
+@click.option("--csv", "form", flag_value="csv", help="Print CSV.")
+@click.option("--output", "-o", type=_FILE, help="Also write the rows to a .json or .csv file.")
+@click.option("--plot", type=_FILE, help="Draw loss against time in a .png, .svg or .pdf file.")
+def command(
+    depths: str,
+    evaluators: tuple[str, ...],
+    no_loss: bool,
+    form: str | None,
+    output: Path | None,
+    plot: Path | None,
+    **options: Any,
+) -> None:
+    """Compare depths of search by time, nodes, loss and win rate.
+
+    Loss is measured against perfect play, so the first run solves the game if it is no larger than Finkel's.
+    """
+    named = {name.strip(): evaluator_named(name.strip()) for name in evaluators}
+    plan = Plan(depths=_read_depths(depths), evaluators=named or None, **options)
+    write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else _depth_report.as_json
+    for path in filter(None, (output, plot)):
+        if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+            raise UrError(f"cannot write {path}: its folder is missing or read-only")
+    if plot:
+        check_can_plot(plot)
+        if no_loss:
+            raise UrError("--plot draws loss, which --no-loss leaves out")
+
+    with progress_bar(f"Solving {plan.variant}") as progress:
+        solution = _solutions.within_reach(False if no_loss else None, plan.variant, progress)
+    if solution is None and not no_loss:
+        advice = f"loss needs a solution, and this game is large: run `ur solve {plan.variant}` first"
+        if plot:
+            raise NotSolvedError(advice)
+        click.echo(f"Note: {advice}.", err=True)
+    with progress_bar("Measuring") as progress:
+        progress(0)
+        rows = plan.measure(solution, progress)
+
+    click.echo(_WRITERS.get(form or "", _depth_report.as_table)(rows, plan.variant))
+    if output:
+        write_text(output, write(rows, plan.variant) + "\n")
+    if plot:
+        _depth_report.plot(rows, plan.variant, plot)
+
+
+def _read_depths(text: str) -> list[int]:
+    depths: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,3})\s*(?:-\s*(\d{1,3})\s*)?", part)
+        if not found or int(found[1]) > int(found[2] or found[1]):
+            raise UrError(f"depths are written like 1-7 or 1,3,5, not {shown(text)}")
+        depths += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return depths

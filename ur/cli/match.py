@@ -1,0 +1,32 @@
+"""`ur match`: two agents play each other."""
+
+import functools
+from typing import Any
+
+import click
+
+from ..games.matches import match
+from ._contest import contest_options, play
+from ._options import AGENT_HELP, agent_named
+
+
+@click.command(epilog=AGENT_HELP)
+@click.argument("first")
+@click.argument("second")
+@click.option(
+    "--sprt",
+    type=(float, float),
+    metavar="LOW HIGH",
+    help="Stop once a sequential test can tell whether FIRST is better by LOW Elo or by HIGH.",
+)
+@contest_options
+def command(first: str, second: str, **options: Any) -> None:
+    """Play a match between two agents.
+
+    Games come in pairs, with colours swapped on the same dice. Where the variant is solved, every move is scored too.
+
+    \b
+      ur match hard easy
+      ur match mybot:choose normal --games 100000 --sprt 0 20
+    """
+    play(functools.partial(match, agent_named(first), agent_named(second)), **options)

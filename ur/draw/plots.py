@@ -1,0 +1,70 @@
+"""Charts, which need the `plot` extra."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .._checks import one_of
+from .._files import StrPath, atomic_write
+from ..errors import UrError
+
+FORMATS = ("png", "svg", "pdf")
+_COLOURS = ("#b4532a", "#1f4e9c", "#2a7f62", "#7a4e9c", "#555555")
+_TIMES = {1e-9 * 10**power: f"{10 ** (power % 3)} {('ns', 'µs', 'ms', 's')[power // 3]}" for power in range(12)}
+
+
+class Point(NamedTuple):
+    """One depth's time a decision, and its loss (a chance) with the ends of its interval."""
+
+    depth: int
+    seconds: float
+    loss: float
+    low: float
+    high: float
+
+
+def check_can_plot(path: StrPath) -> str:
+    """The format that the suffix of `path` names, if a chart can be drawn in it."""
+    kind = one_of(os.path.splitext(path)[1][1:], "suffix for a plot", FORMATS)
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError as error:
+        raise UrError("plots need matplotlib: pip install 'royal-game-of-ur[plot]'") from error
+    return kind
+
+
+def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: StrPath) -> None:
+    """Writes a chart with a curve for each evaluator. A depth that made no mistake is a triangle at its upper bound."""
+    kind = check_can_plot(path)
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import NullFormatter
+
+    figure = Figure(figsize=(7.2, 4.4), layout="constrained")
+    axes = figure.subplots()
+    lines = []
+    for index, points in enumerate(curves.values()):
+        colour = _COLOURS[index % len(_COLOURS)]
+        seen = [point for point in points if point.loss]
+        times, losses = [point.seconds for point in seen], [100 * point.loss for point in seen]
+        lines += axes.plot(times, losses, "o-", color=colour, markersize=4.5, linewidth=1.5)
+        for point in points:
+            place = point.seconds, 100 * (point.loss or point.high)
+            if point.loss:  # A logarithmic axis has no room for an interval that reaches zero.
+                axes.vlines(point.seconds, 100 * max(point.low, point.loss / 30), 100 * point.high, colour, alpha=0.5)
+            else:
+                axes.plot(*place, "v", color=colour, fillstyle="none")
+            axes.annotate(str(point.depth), place, xytext=(5, 5), textcoords="offset points", color=colour)
+    axes.set(xscale="log", yscale="log", xlabel="Time a decision, on one core", ylabel="Loss, in points a move")
+    axes.xaxis.set_major_formatter(lambda seconds, _: _TIMES[min(_TIMES, key=lambda tick: abs(tick - seconds))])
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.margins(0.06, 0.1)
+    axes.grid(color="#e6e6e6")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_title(title, loc="left", parse_math=False)
+    legend = axes.legend(lines, list(curves), frameon=False, title="Numbers are depths")
+    for label in legend.get_texts():
+        label.set_parse_math(False)
+    with atomic_write(path) as file:
+        figure.savefig(file, format=kind, dpi=130)

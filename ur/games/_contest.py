@@ -1,0 +1,186 @@
+"""Plays the games of a match in batches, and adds them up."""
+
+import pickle
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import integer, shown
+from ..dice import _stream
+from ..errors import UrError
+from ..solver import Solution
+from ..state import State
+from ..variant import Variant
+from . import _playout, _statistics
+from ._jobs import Job, in_batches
+from ._players import Perfect
+from ._statistics import Groups
+from .agents import Agent
+from .results import MatchError, MatchResult
+
+MOST_GAMES = 10**12
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What every game of a match or a tournament shares, checked."""
+
+    variant: Variant
+    games: int
+    seed: int
+    max_plies: int
+    solution: Solution | None
+    workers: int
+    executor: Executor | None
+
+
+def checked_seed(seed: object) -> int:
+    """The user's seed, or a fresh one that is short enough to type."""
+    return secrets.randbelow(10**9) if seed is None else integer(seed, "seed")
+
+
+def checked_progress(progress: Callable[[float], object] | None) -> Callable[[float], object]:
+    """The user's function to call with the fraction done, or one that does nothing."""
+    if progress is not None and not callable(progress):
+        raise UrError(f"progress must be a function of the fraction done, not {shown(progress)}")
+    return progress or (lambda done: None)
+
+
+class _Failure(NamedTuple):
+    """What a user's agent did wrong."""
+
+    seat: int
+    key: int
+    message: str
+    error: Exception | None
+
+    def __reduce__(self) -> tuple[type["_Failure"], tuple[object, ...]]:
+        try:  # Some exceptions cannot travel between processes, and then the message must do.
+            error = pickle.loads(pickle.dumps(self.error))
+        except Exception:
+            error = None
+        return _Failure, (*self[:3], error)
+
+
+class _Pairs(Job[tuple[NDArray[np.void], _Failure | None]]):
+    """Plays pairs of games by their numbers."""
+
+    def __init__(self, agents: tuple[Agent, Agent], terms: Terms) -> None:
+        super().__init__()
+        self.agents, self.variant, self.solution = agents, terms.variant, terms.solution
+        self.games, self.stream, self.max_plies = terms.games, _stream(terms.seed), terms.max_plies
+
+    def run(self, start: int, count: int) -> tuple[NDArray[np.void], _Failure | None]:
+        first, second = (agent._player(self.variant) for agent in self.agents)
+        referee = None if self.solution is None else Perfect(self.variant, self.solution)
+        salts = self.agents[0]._salt, self.agents[1]._salt
+        contest = _playout.Contest(first, second, referee, self.stream, salts, self.max_plies)
+        outcomes = np.zeros(min(2 * count, self.games - 2 * start), _playout.OUTCOME)
+        failure = None
+        try:
+            with self.using(first, second):
+                contest.play(2 * start, outcomes)
+        except Exception as error:
+            if not self.agents[contest.culprit]._calls_python:
+                raise
+            message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
+            failure = _Failure(contest.culprit, contest.key, message, error)
+        if referee is not None:
+            referee.table.check()
+        return outcomes[: contest.played], failure
+
+
+def by_pair(games: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The sums over each pair of games. An odd one at the end stands alone."""
+    pairs = games[::2].copy()
+    pairs[: len(games) // 2] += games[1::2]
+    return pairs
+
+
+class Tally:
+    """The games of a match so far."""
+
+    def __init__(self, agents: tuple[Agent, Agent], terms: Terms, sprt: tuple[float, float] | None = None) -> None:
+        self.agents, self.terms, self.sprt = agents, terms, sprt
+        self.wins = self.losses = self.plies = 0
+        self.scores, self.adjusted, self.loss = Groups(), Groups(), (Groups(), Groups())
+        self.seconds, self.timed = np.zeros(2), np.zeros(2)
+        self.verdict: str | None = None
+
+    def play(self, watch: Callable[[NDArray[np.void]], object]) -> MatchResult:
+        """Plays the match. `watch` sees each batch once it is counted, and may end the match by returning True."""
+        terms, job = self.terms, _Pairs(self.agents, self.terms)
+        with closing(in_batches(job, (terms.games + 1) // 2, terms.workers, terms.executor)) as batches:
+            for outcomes, failure in batches:
+                self._add(outcomes)
+                if self.verdict:
+                    break
+                if failure:
+                    raise self._error(failure) from failure.error
+                if watch(outcomes) is True:
+                    break
+        return self.result()
+
+    def _add(self, outcomes: NDArray[np.void]) -> None:
+        if self.sprt:
+            whole = outcomes["score"][: len(outcomes) // 2 * 2]
+            running = self.scores.running(by_pair(whole), np.full(len(whole) // 2, 2))[:, 1:]
+            if settled := _statistics.sequential_test(running, self.sprt):
+                outcomes, self.verdict = outcomes[: 2 * settled[0] + 2], settled[1]
+        scores, sizes = outcomes["score"], by_pair(np.ones(len(outcomes)))
+        self.wins += int(np.count_nonzero(scores == 1))
+        self.losses += int(np.count_nonzero(scores == 0))
+        self.plies += int(outcomes["plies"].sum())
+        self.seconds += outcomes["seconds"].sum(axis=0)
+        self.timed += outcomes["timed"].sum(axis=0)
+        self.scores.add(by_pair(scores), sizes)
+        if self.terms.solution is not None:
+            loss, decisions = by_pair(outcomes["loss"]), by_pair(outcomes["decisions"])
+            for seat, groups in enumerate(self.loss):
+                groups.add(loss[:, seat], decisions[:, seat])
+            # A result is the chance at the start, plus luck, plus the opponent's losses, less one's own. Luck and the
+            # right to roll first are worth nothing on average, so what is left has the same mean and far less noise.
+            self.adjusted.add(sizes / 2 + loss[:, 1] - loss[:, 0], sizes)
+
+    def result(self) -> MatchResult:
+        """The report on the games so far."""
+        games = self.scores.size
+        win_rate, interval = self.scores.win_rate() if games else (0.5, _statistics.Interval(0.0, 1.0))
+        adjusted = self.adjusted.estimate() if self.adjusted.size else (None, None)
+        first, second = (groups.loss() if groups.size else (None, None) for groups in self.loss)
+        seconds = [
+            float(spent / timed) if timed else None for spent, timed in zip(self.seconds, self.timed, strict=True)
+        ]
+        return MatchResult(
+            names=(self.agents[0].name, self.agents[1].name),
+            variant=self.terms.variant,
+            seed=self.terms.seed,
+            games=games,
+            wins=self.wins,
+            losses=self.losses,
+            cut_short=games - self.wins - self.losses,
+            plies=self.plies,
+            win_rate=win_rate,
+            interval=interval,
+            adjusted_win_rate=adjusted[0],
+            adjusted_interval=adjusted[1],
+            loss=(first[0], second[0]),
+            loss_interval=(first[1], second[1]),
+            seconds_per_move=(seconds[0], seconds[1]),
+            verdict=self.verdict,
+        )
+
+    def _error(self, failure: _Failure) -> MatchError:
+        result, state = self.result(), State.from_key(failure.key, self.terms.variant)
+        return MatchError(
+            f"{result.names[failure.seat]} failed in game {result.games + 1} (seed {result.seed}), "
+            f"at '{state.notation()}': {failure.message}",
+            state,
+            result,
+        )

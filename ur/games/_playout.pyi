@@ -1,0 +1,26 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from ._players import Perfect, Player
+
+OUTCOME: np.dtype[np.void]
+
+class Contest:
+    def __init__(
+        self, first: Player, second: Player, referee: Perfect | None, seed: int, salts: tuple[int, int], max_plies: int
+    ) -> None: ...
+    @property
+    def played(self) -> int: ...
+    @property
+    def culprit(self) -> int: ...
+    @property
+    def key(self) -> int: ...
+    def play(self, number: int, outcomes: NDArray[np.void]) -> None: ...
+
+def self_play(
+    player: Player, seed: int, max_plies: int, choices_only: bool, keys: NDArray[np.uint64], games: NDArray[np.int64]
+) -> None: ...
+def decide(player: Player, seed: int, number: int, keys: NDArray[np.uint64], sources: NDArray[np.int64]) -> None: ...
+def weigh(
+    referee: Perfect, keys: NDArray[np.uint64], sources: NDArray[np.int64], losses: NDArray[np.float64]
+) -> int: ...
