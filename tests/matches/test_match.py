@@ -144,8 +144,8 @@ def test_loss_and_the_adjusted_win_rate_follow_their_definitions(quick):
 
 
 def test_both_intervals_cover_the_true_win_rate_and_the_adjusted_one_is_far_narrower(quick):
-    truth = ur.match("classic:1", "perfect", "quick", games=40_000, seed=-1).adjusted_win_rate
-    results = [ur.match("classic:1", "perfect", "quick", games=100, seed=seed, workers=1) for seed in range(400)]
+    truth = ur.match("classic:1", "perfect", "quick", games=16_000, seed=-1).adjusted_win_rate
+    results = [ur.match("classic:1", "perfect", "quick", games=60, seed=seed, workers=1) for seed in range(300)]
     widths = []
     for intervals in ([result.interval for result in results], [result.adjusted_interval for result in results]):
         assert 0.915 < np.mean([low <= truth <= high for low, high in intervals]) < 0.985

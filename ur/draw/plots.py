@@ -37,7 +37,7 @@ def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: S
     """Writes a chart with a curve for each evaluator. A depth that made no mistake is a triangle at its upper bound."""
     kind = check_can_plot(path)
     from matplotlib.figure import Figure
-    from matplotlib.ticker import NullFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter
 
     figure = Figure(figsize=(7.2, 4.4), layout="constrained")
     axes = figure.subplots()
@@ -57,7 +57,9 @@ def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: S
     axes.set(xscale="log", yscale="log", xlabel="Time a decision, on one core", ylabel="Loss, in points a move")
     axes.xaxis.set_major_formatter(lambda seconds, _: _TIMES[min(_TIMES, key=lambda tick: abs(tick - seconds))])
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=30))
+    axes.yaxis.set_major_formatter(lambda points, _: f"{points:.8f}".rstrip("0").rstrip("."))
+    axes.yaxis.set_minor_formatter(NullFormatter())
     axes.margins(0.06, 0.1)
     axes.grid(color="#e6e6e6")
     axes.set_axisbelow(True)

@@ -72,25 +72,24 @@ class _Pairs(Job[tuple[NDArray[np.void], _Failure | None]]):
     """Plays pairs of games by their numbers."""
 
     def __init__(self, agents: tuple[Agent, Agent], terms: Terms) -> None:
-        super().__init__()
-        self.agents, self.variant, self.solution = agents, terms.variant, terms.solution
+        super().__init__(agents, terms.variant)
+        self.solution = terms.solution
         self.games, self.stream, self.max_plies = terms.games, _stream(terms.seed), terms.max_plies
 
     def run(self, start: int, count: int) -> tuple[NDArray[np.void], _Failure | None]:
-        first, second = (agent._player(self.variant) for agent in self.agents)
         referee = None if self.solution is None else Perfect(self.variant, self.solution)
         salts = self.agents[0]._salt, self.agents[1]._salt
-        contest = _playout.Contest(first, second, referee, self.stream, salts, self.max_plies)
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), _playout.OUTCOME)
         failure = None
-        try:
-            with self.using(first, second):
+        with self.players() as (first, second):
+            contest = _playout.Contest(first, second, referee, self.stream, salts, self.max_plies)
+            try:
                 contest.play(2 * start, outcomes)
-        except Exception as error:
-            if not self.agents[contest.culprit]._calls_python:
-                raise
-            message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
-            failure = _Failure(contest.culprit, contest.key, message, error)
+            except Exception as error:
+                if not self.agents[contest.culprit]._calls_python:
+                    raise
+                message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
+                failure = _Failure(contest.culprit, contest.key, message, error)
         if referee is not None:
             referee.table.check()
         return outcomes[: contest.played], failure

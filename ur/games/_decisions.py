@@ -1,5 +1,6 @@
 """Puts decisions to an agent, and scores its answers against a solution."""
 
+import sys
 import time
 from typing import NamedTuple
 
@@ -31,23 +32,19 @@ class Exam(Job[Answers]):
     def __init__(
         self, agent: Agent, variant: Variant, keys: NDArray[np.uint64], stream: int, solution: Solution | None
     ) -> None:
-        super().__init__()
-        self.agent, self.variant, self.keys, self.stream = agent, variant, keys, stream ^ agent._salt
+        super().__init__([agent], variant)
+        self.keys, self.stream = keys, stream ^ agent._salt
         self.referee = None if solution is None else Perfect(variant, solution)
-        self._idle = [agent._player(variant)]  # Players are used again, since a new table is slow at first.
+        # A thread's own time leaves out other programs, but Windows counts it coarsely, and a user's code may wait.
+        self.clock = time.perf_counter if agent._calls_python or sys.platform == "win32" else time.thread_time
 
     def run(self, start: int, count: int) -> Answers:
-        try:
-            player = self._idle.pop()
-        except IndexError:
-            player = self.agent._player(self.variant)
         keys, sources, losses = self.keys[start : start + count], np.zeros(count, np.int64), np.zeros(count)
-        with self.using(player):
-            started = time.perf_counter()
+        with self.players() as (player,):
+            started = self.clock()
             _playout.decide(player, self.stream, start, keys, sources)
-            seconds = time.perf_counter() - started
-        nodes, table_hits = player.take_counts() if isinstance(player, Searching) else (0, 0)
-        self._idle.append(player)
+            seconds = self.clock() - started
+            nodes, table_hits = player.take_counts() if isinstance(player, Searching) else (0, 0)
         if self.referee is not None:
             _playout.weigh(self.referee, keys, sources, losses)
         return Answers(losses, seconds, nodes, table_hits)

@@ -22,7 +22,10 @@ def points(loss: float | None, interval: Interval | None) -> str:
     """A loss with its interval, in percentage points."""
     if loss is None or interval is None:
         return MISSING
-    places = min(max(2, 1 - math.floor(math.log10(100 * (loss or interval.high)))), 6)
+    finest = min(
+        (loss or interval.high) / 10, (interval.high - interval.low) or 1
+    )  # Two figures, and ends that differ.
+    places = min(max(2, -math.floor(math.log10(100 * finest))), 6)
     return f"{100 * loss:.{places}f} ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
 
 

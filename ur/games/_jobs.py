@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
@@ -10,7 +10,9 @@ from typing import Any, Generic, TypeVar
 from .._checks import shown
 from .._kernel import thread_count
 from ..errors import UrError
+from ..variant import Variant
 from ._players import Player
+from .agents import Agent
 
 Result = TypeVar("Result")
 
@@ -21,31 +23,35 @@ LARGEST_BATCH = 1 << 16
 
 
 class Job(Generic[Result]):
-    """Work on any range of numbers, whose results do not depend on where the ranges begin and end. It pickles."""
+    """Work for some agents on any range of numbers. Its results do not depend on where the ranges begin and end."""
 
-    def __init__(self) -> None:
-        self._at_work: set[Player] = set()
+    def __init__(self, agents: Sequence[Agent], variant: Variant) -> None:
+        self.agents, self.variant = agents, variant
+        self._made: list[Player] = []
+        self._idle: list[list[Player]] = []
 
     def run(self, start: int, count: int) -> Result:
         """Does `count` pieces of work from `start` on."""
         raise NotImplementedError
 
     @contextmanager
-    def using(self, *players: Player) -> Iterator[None]:
-        """Lets `halt` reach these players."""
-        self._at_work.update(players)
+    def players(self) -> Iterator[list[Player]]:
+        """Lends a player for each agent. They serve batch after batch, since a new table is slow at first."""
         try:
-            yield
-        finally:
-            self._at_work.difference_update(players)
+            players = self._idle.pop()
+        except IndexError:
+            players = [agent._player(self.variant) for agent in self.agents]
+            self._made += players
+        yield players
+        self._idle.append(players)
 
     def halt(self) -> None:
-        """Asks the batches that are running in this process to give up."""
-        for player in self._at_work.copy():
+        """Asks the batches that are running in this process to give up. The job is of no use afterwards."""
+        for player in self._made:
             player.halt()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_at_work": set()}
+        return {**vars(self), "_made": [], "_idle": []}
 
 
 def worker_count(workers: object, executor: object = None, *, calls_python: bool) -> int:

@@ -92,7 +92,8 @@ class _Search(Agent):
     def _compile(self, variant: Variant) -> _players.Player:
         judge = _evaluators.resolve(self._evaluator, variant)
         if isinstance(judge, Judge):
-            return _players.Searching(variant, engine._searcher(), judge, self._depth)
+            table_mb = engine.DEFAULT_TABLE_MB if self._depth > 4 else 0.25  # A shallow search would not fill more.
+            return _players.Searching(variant, engine._searcher(table_mb), judge, self._depth)
         return _players.Perfect(variant, judge)
 
     @property
