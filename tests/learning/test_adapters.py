@@ -43,11 +43,12 @@ def test_importing_needs_no_extra_and_a_missing_one_is_named():
     code = """
 import sys
 sys.modules.update(dict.fromkeys(["gymnasium", "pettingzoo", "pyspiel"]))
+from ur import UrError
 from ur.learning import aec_env, gym_env, openspiel_game
 for make in (aec_env, gym_env, openspiel_game):
     try:
         make()
-    except ImportError as error:
+    except UrError as error:
         print(error)
 """
     advice = [line.partition("pip install ")[2] for line in run(code).splitlines()]
@@ -148,6 +149,18 @@ GYM_CASES += [("quick", name, "dark") for name in NAMES if name != "perfect"]
 @pytest.mark.parametrize(("variant", "opponent", "side"), GYM_CASES)
 def test_gymnasium_passes_its_own_check(gymnasium, variant, opponent, side):
     gymnasium.utils.env_checker.check_env(gym_env(variant, opponent=opponent, side=side))
+
+
+def test_gymnasium_against_perfect_play(gymnasium):
+    with pytest.raises(ur.NotSolvedError):
+        gym_env("masters", opponent="perfect")
+    solution = ur.solve("finkel,pieces=2")
+    gymnasium.utils.env_checker.check_env(gym_env(solution.variant, opponent="perfect"))
+    games = [
+        gym_game(gym_env(solution.variant, opponent), 1, ur.agent("last"))
+        for opponent in ("perfect", solution.best_move)
+    ]
+    assert games[0] == games[1]
 
 
 def gym_game(env, seed, policy):

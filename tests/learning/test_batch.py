@@ -1,5 +1,7 @@
 """Each batched function against the one-state API."""
 
+import contextlib
+import itertools
 import random
 import threading
 
@@ -130,6 +132,83 @@ def assert_agrees_with_one_state(variant, evaluator, depth):
 @pytest.mark.parametrize(("variant", "evaluator", "depth"), SEARCHES, ids=lambda value: str(value)[:16])
 def test_searches_agree_with_one_state(variant, evaluator, depth):
     assert_agrees_with_one_state(variant, evaluator, depth)
+
+
+@pytest.mark.parametrize(
+    ("variant", "precision"),
+    [
+        ("quick", "single"),
+        ("aseb,pieces=2", "double"),
+        ("masters,pieces=2", "single"),
+        ("finkel,path=murray,pieces=1", "single"),
+    ],
+)
+def test_exact_values_agree_with_one_state(variant, precision):
+    solution = ur.solve(variant, precision=precision, cache=False)
+    assert_agrees_with_one_state(solution.variant, solution, None)
+    keys = Batch(variant).with_rolls(Batch(variant).sample(200, seed=1), -1)
+    exact = [solution.win_chance(ur.State.from_key(key, variant)) for key in keys]
+    assert Batch(variant).evaluate(keys, evaluator=solution).tolist() == exact
+
+
+def test_a_solution_that_cannot_answer_is_refused(tmp_path):
+    batch, solution = Batch("quick"), ur.solve("quick", cache=False)
+    keys = batch.sample(500, seed=1)
+    assert batch.action_values(keys[:0], evaluator=solution).shape == (0, 16)
+    with pytest.raises(ur.UrError, match="solution of quick"):
+        Batch("finkel").evaluate(keys, evaluator=solution)
+    with pytest.raises(ur.NotSolvedError):
+        Batch("finkel").evaluate(keys, evaluator="perfect")
+    solution.save(path := tmp_path / "quick.table")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(ur.UrError, match="damaged"):
+        batch.evaluate(keys, evaluator=ur.Solution.load(path))
+    solution.close()
+    with pytest.raises(ur.UrError, match="closed"):
+        batch.best_actions(keys, evaluator=solution)
+
+
+@pytest.mark.parametrize("variant", ["finkel,pieces=2", "masters,pieces=1", "finkel,path=murray,pieces=1"])
+def test_uniform_samples_are_uniform(variant):
+    batch, variant = Batch(variant), ur.Variant.named(variant)
+    sides = list(itertools.combinations_with_replacement(range(variant.length + 2), variant.pieces))[:-1]
+    positions = set()
+    for light, dark, turn in itertools.product(sides, sides, ur.Side):
+        with contextlib.suppress(ur.UrError):  # Two pieces on one tile.
+            positions.add(ur.State(variant, light=light, dark=dark, turn=turn).key)
+    keys = batch.sample(30 * len(positions), seed=1)
+    found, counts = np.unique(batch.with_rolls(keys, -1), return_counts=True)
+    assert set(found.tolist()) == positions
+    assert counts.var() == pytest.approx(30, rel=0.2)  # As for Poisson counts.
+    np.testing.assert_allclose(np.bincount(batch.rolls(keys)) / len(keys), variant.roll_chances, atol=0.015)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("agent", [None, "random"])
+def test_samples_are_seeded_decisions(variant, agent):
+    batch = Batch(variant)
+    keys = batch.sample(200, agent=agent, seed=1)
+    assert (keys.dtype, keys.shape) == (np.uint64, (200,))
+    assert batch.masks(keys).any(axis=1).all()
+    assert np.array_equal(keys, batch.sample(200, agent=agent, seed=1))
+    assert not np.array_equal(keys, batch.sample(200, agent=agent, seed=2))
+    assert batch.sample(0, agent=agent).shape == (0,)
+    with pytest.raises(ur.UrError, match="count"):
+        batch.sample(10**12, agent=agent)
+
+
+def test_self_play_samples_are_the_agents_games():
+    batch = Batch("quick")
+    keys = batch.sample(600, agent="classic:2", seed=1)
+    after = batch.step(keys, batch.best_actions(keys, 2, evaluator="classic"))
+    over = batch.winners(after) >= 0
+    assert over.sum() > 3
+    after[over] = ur.State("quick").key
+    assert np.array_equal(after[:-1], batch.with_rolls(keys[1:], -1))
+    restarts = batch.with_rolls(batch.sample(50, agent="easy", seed=1, max_plies=10)[::10], -1)
+    assert restarts.tolist() == [ur.State("quick").key] * 5
 
 
 def test_an_evaluators_error_comes_through():

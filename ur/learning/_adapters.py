@@ -4,10 +4,11 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..errors import UrError
+from ..games._sampling import MAX_PLIES
 from ..games.agents import AgentLike
 from ..side import Side
 from ..variant import Variant
-from ._episode import DEFAULT_MAX_PLIES
 
 if TYPE_CHECKING:
     from ._gymnasium import GymEnv
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def aec_env(
-    variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES, render_mode: str | None = None
+    variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES, render_mode: str | None = None
 ) -> "AecEnv":
     """A PettingZoo AEC environment. `render_mode` is "ansi", "human" (which prints) or "rgb_array"."""
     with _extra("rl", "gymnasium", "pettingzoo"):
@@ -29,7 +30,7 @@ def gym_env(
     opponent: AgentLike = "random",
     *,
     side: Side | str = "light",
-    max_plies: int = DEFAULT_MAX_PLIES,
+    max_plies: int = MAX_PLIES,
     render_mode: str | None = None,
 ) -> "GymEnv":
     """A Gymnasium environment against `opponent`, which is anything that `ur.agent` takes.
@@ -42,7 +43,7 @@ def gym_env(
     return GymEnv(variant, opponent, side, max_plies, render_mode)
 
 
-def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES) -> "SpielGame":
+def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES) -> "SpielGame":
     """An OpenSpiel game with explicit chance nodes. The first call registers it as `royal_game_of_ur`."""
     with _extra("openspiel", "pyspiel"):
         from ._openspiel import load
@@ -56,4 +57,4 @@ def _extra(extra: str, *modules: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in modules:
             raise
-        raise ImportError(f"this environment needs {error.name}: pip install 'royal-game-of-ur[{extra}]'") from error
+        raise UrError(f"this environment needs {error.name}: pip install 'royal-game-of-ur[{extra}]'") from error

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import RuleBook
+from ..solver._ranking import Ranker
 
 class Need(enum.IntEnum):
     POSITION = 0
@@ -28,3 +29,4 @@ def carry_on(
     terminated: NDArray[np.bool_],
     truncated: NDArray[np.bool_],
 ) -> int: ...
+def sample(ranker: Ranker, stream: int, out: NDArray[np.uint64]) -> int: ...

@@ -5,6 +5,8 @@ from libc.string cimport memcpy
 
 from .. cimport _core as core
 from .._core cimport NO_ROLL, ROLLS, Pieces, Position, RuleBook, Rules, Squares, Step
+from ..solver._ranking cimport Ranker
+from ..solver._table cimport random_position
 from ._numbering cimport action_count, legal_actions
 
 cpdef enum Need:
@@ -169,4 +171,17 @@ def carry_on(
                 position, dark_turn, plies[index] = core.start(rules), False, 0
             keys[index] = core.make_key(position, dark_turn, core.throw_dice(rules, &stream))
             turns[index], terminated[index], truncated[index] = dark_turn, won, cut
+    return stream
+
+
+def sample(Ranker ranker not None, uint64_t stream, uint64_t[::1] out):
+    """Writes unfinished positions, each as likely as any other, with a throw of the dice. Returns the stream."""
+    cdef Py_ssize_t index
+    cdef Position position
+    cdef bint dark_turn
+    with nogil:
+        for index in range(out.shape[0]):
+            position = random_position(&ranker.ranking, &stream)
+            dark_turn = core.next_random(&stream) >> 63
+            out[index] = core.make_key(position, dark_turn, core.throw_dice(ranker.ranking.rules, &stream))
     return stream

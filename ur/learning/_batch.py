@@ -1,6 +1,6 @@
 """The one-state API, for arrays of keys."""
 
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,20 +9,25 @@ from .. import engine
 from .._checks import integer
 from .._evaluators import Evaluator, resolve
 from .._searcher import Searcher
+from ..dice import _stream
 from ..errors import UrError
 from ..evaluation._judge import Judge
+from ..games._sampling import MAX_PLIES, MOST_POSITIONS, self_play
+from ..games.agents import AgentLike
 from ..side import Side, as_side
+from ..solver._ranking import ranker
+from ..solver._table import Table
 from ..state import State
 from ..variant import Variant
 from . import _arrays, _values
 from ._arrays import Need
 from ._encoding import action_count, masks_of, observation_size, observations_of
+from ._episode import ply_limit
 from ._inputs import Keys, as_keys, as_numbers, entry, play
 
-if TYPE_CHECKING:
-    from ..solver import Solution
-
 Chances = NDArray[np.float64]
+
+_SAMPLE_CHUNK = 1 << 16  # Ctrl-C gets through between chunks.
 
 
 class Batch:
@@ -131,10 +136,33 @@ class Batch:
             self._action_values(keys, depth, judge, illegal=-1).argmax(axis=1, out=actions)
         return actions
 
-    def _judge(self, evaluator: Evaluator) -> "Judge | Solution":
-        return resolve(evaluator, self._variant)
+    def sample(
+        self,
+        count: SupportsIndex,
+        *,
+        agent: AgentLike | None = None,
+        seed: SupportsIndex | None = None,
+        max_plies: SupportsIndex = MAX_PLIES,
+    ) -> Keys:
+        """`count` unfinished positions, with their rolls.
 
-    def _action_values(self, keys: Keys, depth: int, judge: "Judge | Solution", illegal: float) -> Chances:
+        Without an agent they are drawn independently, every position being as likely as any other, and the dice are
+        thrown. With one, they are the positions of its games against itself, in the order of play; a game that reaches
+        `max_plies` gives way to the next.
+        """
+        count, max_plies = integer(count, "count", 0, MOST_POSITIONS), ply_limit(max_plies)
+        if agent is not None:
+            return self_play(agent, self._variant, count, seed, max_plies).keys
+        keys, stream = np.empty(count, np.uint64), _stream(seed)
+        for first in range(0, count, _SAMPLE_CHUNK):
+            stream = _arrays.sample(ranker(self._variant), stream, keys[first : first + _SAMPLE_CHUNK])
+        return keys
+
+    def _judge(self, evaluator: Evaluator) -> Judge | Table:
+        judge = resolve(evaluator, self._variant)
+        return judge if isinstance(judge, Judge) else judge._table_for(self._variant)
+
+    def _action_values(self, keys: Keys, depth: int, judge: Judge | Table, illegal: float) -> Chances:
         legal = np.flatnonzero(masks_of(keys, self._variant))
         rows = legal // self.num_actions
         after = keys[rows]
@@ -156,9 +184,12 @@ def _described(keys: Keys) -> list[NDArray[np.int8]]:
     return parts
 
 
-def _before_roll(keys: Keys, depth: int, judge: "Judge | Solution") -> Chances:
+def _before_roll(keys: Keys, depth: int, judge: Judge | Table) -> Chances:
     chances = np.empty(len(keys))
-    _values.assess(_searcher(depth), judge, keys, depth, chances)
+    if isinstance(judge, Judge):
+        _values.assess(_searcher(depth), judge, keys, depth, chances)
+    else:
+        _values.look_up(judge, keys, chances)
     return chances
 
 

@@ -7,17 +7,15 @@ from numpy.typing import NDArray
 
 from .._checks import integer
 from ..dice import Dice
+from ..games._sampling import MOST_PLIES
 from ..side import Side
 from ..state import Move, State
 from ._encoding import action_count, masks_of, observations_of
 
-DEFAULT_MAX_PLIES = 10_000
-MAX_PLIES = 1_000_000_000
-
 
 def ply_limit(max_plies: object) -> int:
     """`max_plies`, checked."""
-    return integer(max_plies, "max_plies", 1, MAX_PLIES)
+    return integer(max_plies, "max_plies", 1, MOST_PLIES)
 
 
 class Episode(NamedTuple):

@@ -7,12 +7,13 @@ import pyspiel
 
 from .._checks import shown
 from ..errors import IllegalMoveError, UrError
+from ..games._sampling import MAX_PLIES
 from ..side import DARK, LIGHT
 from ..state import State
 from ..variant import _FIELDS, Variant
 from ._actions import action_of, move_of
 from ._encoding import action_count, observation_size
-from ._episode import DEFAULT_MAX_PLIES, Episode, ply_limit
+from ._episode import Episode, ply_limit
 
 NAME = "royal_game_of_ur"
 
@@ -24,7 +25,7 @@ def _parameters(variant: Variant, max_plies: int) -> dict[str, Any]:
     return {field: getattr(variant, field) for field in _FIELDS} | {"max_plies": max_plies}
 
 
-_DEFAULTS = _parameters(Variant(), DEFAULT_MAX_PLIES)
+_DEFAULTS = _parameters(Variant(), MAX_PLIES)
 _TYPE = pyspiel.GameType(
     short_name=NAME,
     long_name="Royal Game of Ur",

@@ -1,4 +1,4 @@
-"""Searches over arrays of keys. Callers pass checked keys, and arrays of matching sizes."""
+"""Searches and table look-ups over arrays of keys. Callers pass checked keys, and arrays of matching sizes."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t
@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t, uint64_t
 from .._core cimport Position, finished, key_dark_turn, key_position, key_roll
 from .._searcher cimport Searcher
 from ..evaluation._judge cimport Judge
+from ..solver._table cimport BATCH, Table, chances
 from ._numbering cimport action_from
 
 cdef enum:
@@ -46,3 +47,17 @@ def choose(Searcher searcher not None, Judge judge not None, const uint64_t[::1]
             out[index] = action_from(
                 &judge.book.rules, searcher.choose(key_position(key), key_dark_turn(key), key_roll(key), depth)
             )
+
+
+def look_up(Table table not None, const uint64_t[::1] keys, double[::1] out):
+    """Writes the mover's exact chance before the roll."""
+    cdef Position positions[BATCH]
+    cdef Py_ssize_t index, size, first = 0
+    with nogil:
+        while first < keys.shape[0]:
+            size = min(keys.shape[0] - first, <Py_ssize_t>BATCH)
+            for index in range(size):
+                positions[index] = key_position(keys[first + index])
+            chances(&table.lookup, positions, &out[first], size)
+            first += size
+    table.check()

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from .._checks import flag, integer
 from ..dice import _stream
 from ..errors import UrError
+from ..games._sampling import MAX_PLIES
 from ..state import State
 from ..variant import Variant
 from . import _arrays
 from ._encoding import masks_of, observations_of
-from ._episode import DEFAULT_MAX_PLIES, ply_limit
+from ._episode import ply_limit
 from ._inputs import Keys, play
 
 MAX_GAMES = 1 << 24
@@ -51,7 +52,7 @@ class VectorEnv:
         games: int,
         *,
         seed: int | None = None,
-        max_plies: int = DEFAULT_MAX_PLIES,
+        max_plies: int = MAX_PLIES,
         observations: bool = True,
     ) -> None:
         self._variant = Variant.named(variant)
