@@ -1,0 +1,209 @@
+"""Online games in real browsers, with an honest server and with one whose messages are tampered with."""
+
+import hashlib
+import json
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from web_client import digest
+from web_page import CARD, ROLL, downloaded, drawn, first_of, new_game, position, stored, take_step
+
+import ur
+from ur.cli import main
+
+
+def invite(page, name):
+    new_game(page, "online", "quick", name=name)
+    return page.input_value("#link")
+
+
+def play(pages, plies=None):
+    """Plays until both pages list that many plies, or to the end."""
+    done = [f"#moves li:nth-child({plies})"] if plies else []
+    my_turn, their_turn = "#near.to-move", "#far.to-move"
+    while True:
+        host, guest = pages
+        # A page that waits for the other says so, and so does one that has reached the goal.
+        if first_of(host, CARD, *done, my_turn, their_turn) not in (my_turn, their_turn):
+            break
+        if not take_step(host, *done, their_turn):
+            count = host.locator("#moves li").count()
+            if first_of(guest, CARD, *([f"#moves li:nth-child({count})"] if count else ["body"])) != CARD:
+                take_step(guest, *done, their_turn)
+    for page in pages:
+        first_of(page, CARD, *done)
+
+
+def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_page):
+    server = start_server(process=True)
+    host = open_page(server.url, forced=True, chance=True, risks=True)
+    link = invite(host, "<i>Ann</i>")
+    guest = open_page(link, phone=True, forced=True, name="Bo")
+    assert guest.evaluate("crypto.subtle") is None
+    expect(guest.locator("#far b")).to_have_text("<i>Ann</i>")
+    expect(host.locator("#far b")).to_have_text("Bo")
+    first_of(host, ROLL)
+    assert not host.locator("#chance, .aid, #tools :text-matches('Hint|Undo')").filter(visible=True).count()
+    play([host, guest], plies=4)
+
+    guest.goto("about:blank")
+    expect(host.locator("#far small")).to_have_text("away")
+    guest.goto(link)
+    expect(host.locator("#far small")).to_have_text("here")
+    play([host, guest], plies=8)
+
+    assert "Traceback" not in server.stop()
+    expect(host.locator("#offline")).to_be_visible()
+    start_server(process=True, port=server.port)
+    play([host, guest])
+
+    path = downloaded(guest)
+    game = ur.Game.load(path)
+    assert game.state.winner is not None
+    assert position(host) == position(guest) == game.state.notation()
+    assert drawn(host) == drawn(guest) == {side: game.state.pieces(side) for side in ur.Side}
+    assert f"Verified {len(game.plies)} rolls" in CliRunner().invoke(main, ["verify", str(path)]).output
+    expect((host if game.winner is ur.LIGHT else guest).locator("#card h2")).to_have_text("You win")
+
+    host.get_by_role("button", name="Rematch").click()
+    expect(guest.locator("#card")).to_contain_text("would like a rematch")
+    guest.get_by_role("button", name="Rematch").click()
+    first_of(guest, ROLL)
+    expect(host.locator("#caption")).to_have_text("Game 2 · Quick")
+    expect(host.locator("#status")).to_have_text("Bo to roll")
+
+
+class Relay:
+    """Stands between a page and the server, and may change what either says."""
+
+    def __init__(self, outward=lambda message: message, inward=lambda message: message):
+        self.outward, self.inward, self.sent = outward, inward, []
+
+    def __call__(self, page):
+        def carry(change, socket):
+            return lambda text: (message := change(json.loads(text))) and socket.send(json.dumps(message))
+
+        def note(message):
+            self.sent.append(message)
+            return self.outward(message)
+
+        def route(near):
+            far = near.connect_to_server()
+            near.on_message(carry(note, far))
+            far.on_message(carry(lambda message: self.inward(message), near))
+
+        page.route_web_socket("**/socket/*", route)
+
+    def values(self, field):
+        return {message[field] for message in self.sent if field in message}
+
+
+@pytest.mark.parametrize("seen_by_server", [True, False])
+def test_a_false_reveal_stops_the_game(server, open_page, seen_by_server):
+    def lie_to_server(message):
+        return {**message, "secret": digest("lie")} if message["type"] == "reveal" else message
+
+    def lie_to_host(news):
+        for holder in (news, *news.get("plies", [])):
+            if not holder.get("note", "-").endswith("-"):
+                holder["note"] = holder["note"][:-64] + digest("lie")
+        return news
+
+    host = open_page(server.url, prepare=None if seen_by_server else Relay(inward=lie_to_host))
+    open_page(invite(host, "Ann"), prepare=Relay(lie_to_server) if seen_by_server else None, name="Bo")
+    host.click(ROLL)
+    words = "Bo revealed a secret that does not match" if seen_by_server else "A false reveal: dark's secret"
+    expect(host.locator("#card")).to_contain_text(words)
+    host.reload()
+    expect(host.locator("#card")).to_contain_text(words)
+    result = CliRunner().invoke(main, ["verify", str(downloaded(host))])
+    assert (result.exit_code, "ply 1: dark's secret does not match" in result.output) == (1, True)
+
+
+def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
+    relay = Relay(lambda message: None if message["type"] == "reveal" else message)
+    host = open_page(server.url, prepare=relay)
+    link = invite(host, "Ann")
+    guest = connect(server, "Bo")
+    guest.join(link.partition("=")[2])
+    host.click(ROLL)
+    guest.commit()
+    guest.reveal()
+    expect(host.locator("#status")).to_contain_text("Ann must reveal within")
+    turn = stored(host, f"room:{guest.room}")["turn"]
+    assert relay.values("secret") == {turn["secret"]}
+
+    relay.outward = lambda message: message
+    host.reload()
+    first_of(host, ".option", "#moves li")
+    assert relay.values("secret") == {turn["secret"]}
+    roll = (int(digest("dice", guest.link, turn["secret"], guest.secret)[:2], 16) & 15).bit_count()
+    expect(host.locator("#total")).to_have_text(str(roll))
+
+    third = open_page(link)
+    expect(third.locator("#panel")).to_contain_text("you are watching")
+    assert third.locator(f"{ROLL}, .option, #give-up").count() == 0
+
+
+def test_the_pages_sha256_is_right(server, open_page):
+    texts = ["é" * 40, *("x" * length for length in range(200))]
+    script = "async texts => texts.map((await import('/online/sha256.js')).sha256)"
+    assert open_page(server.url).evaluate(script, texts) == [
+        hashlib.sha256(text.encode()).hexdigest() for text in texts
+    ]
+
+
+# Runs the ledger, as light, through one honest ply up to a step, and then gives it altered news.
+LEDGER = """async () => {
+  const { Ledger } = await import("/online/ledger.js");
+  const { commitment, dice, firstLink, readNote } = await import("/online/fair.js");
+  const [start, rolls, theirSecret] = ["quick 0/0 light", [0, 1, 2, 3, 4], "7".repeat(64)];
+  const link = firstLink("g-1", start);
+  const theirs = commitment(link, "dark", theirSecret);
+  const news = (note, more) => ({ you: "light", game: "g-1", number: 1, start, rolls, since: 0, plies: [], note,
+                                  view: { turn: "light", roll: null }, ending: null, ...more });
+  const results = {};
+  const attempt = (name, steps, last) => {
+    const ledger = new Ledger(name);
+    ledger.accept(news("- - - -"));
+    const mine = ledger.commitment();
+    const early = ledger.secretToReveal();
+    const note = `${mine} ${ledger.kept.turn.secret} ${theirs} ${theirSecret}`;
+    const { roll } = dice(link, readNote(note), rolls);
+    const ply = { side: "light", roll, move: "0-1", note };
+    const honest = [
+      news(`${mine} - ${theirs} -`),
+      news(note, { view: { turn: "light", roll } }),
+      news("- - - -", { plies: [ply] }),
+    ];
+    ledger.choose("0-1");
+    honest.slice(0, steps).forEach((message) => ledger.accept(message));
+    const reloaded = new Ledger(name);
+    reloaded.accept(last({ mine, note, roll, ply }));
+    results[name] = [reloaded.kept.foul?.reason ?? "", Boolean(early), Boolean(reloaded.secretToReveal())];
+  };
+  attempt("honest", 1, ({ mine }) => news(`${mine} - ${theirs} -`));
+  attempt("replaced", 1, ({ mine }) => news(`${mine} - ${"8".repeat(64)} -`));
+  attempt("not the one", 0, () => news(`${"8".repeat(64)} - ${theirs} -`));
+  attempt("secrets give", 1, ({ note, roll }) => news(note, { view: { turn: "light", roll: (roll + 1) % 5 } }));
+  attempt("whose turn", 1, ({ note, roll }) => news(note, { view: { turn: "dark", roll } }));
+  attempt("a move for you", 2, ({ ply }) => news("- - - -", { plies: [{ ...ply, move: "1-2" }] }));
+  attempt("taken back", 3, () => news("- - - -"));
+  attempt("changed a move", 3, ({ ply }) => news("- - - -", { plies: [{ ...ply, move: "1-2" }] }));
+  attempt("did not ask", 2, () => news("- - - -", { game: "g-2", number: 2 }));
+  attempt("out of your seat", 1, () => news("- - - -", { you: "dark" }));
+  attempt("storage full", 0, ({ mine }) => {
+    Storage.prototype.setItem = () => { throw new DOMException("full"); };
+    return news(`${mine} - ${theirs} -`);
+  });
+  return results;
+}"""
+
+
+def test_the_browser_takes_nothing_about_the_dice_on_trust(server, open_page):
+    results = open_page(server.url).evaluate(LEDGER)
+    assert results.pop("honest") == ["", False, True]
+    assert results.pop("storage full") == ["", False, False]
+    for words, (reason, revealed_early, revealed) in results.items():
+        assert (words in reason, revealed_early, revealed) == (True, False, False), (words, reason)

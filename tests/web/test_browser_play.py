@@ -1,0 +1,259 @@
+"""Games at one screen, in a real browser."""
+
+import json
+import threading
+
+from playwright.sync_api import expect
+from web_page import (
+    CARD,
+    ROLL,
+    casual_game,
+    downloaded,
+    drawn,
+    first_of,
+    new_game,
+    play_out,
+    position,
+    saved_game,
+    seed_for,
+    stored,
+    take_step,
+)
+from web_servers import PATIENCE
+
+import ur
+from ur.web import _solutions
+
+
+def shows(page, notation):
+    expect(page.locator("#board")).to_have_attribute("data-position", notation)
+
+
+def target(page, move, end="from"):
+    return page.locator(f'[data-move="{move}"] .target.{end}')
+
+
+def test_a_whole_game_against_the_computer_by_keyboard(server, open_page):
+    page = open_page(server.url, {"game": casual_game("quick 0/0 light", 2, level="hard")})
+    for _ in range(6):
+        take_step(page)
+    first_of(page, ROLL, ".option")
+    before = position(page)
+    page.reload()
+    shows(page, before)
+    play_out(page)
+
+    game = ur.Game.load(downloaded(page))
+    won = game.winner is ur.LIGHT
+    assert game.state.winner is not None
+    assert (position(page), drawn(page)) == (game.state.notation(), {side: game.state.pieces(side) for side in ur.Side})
+    assert all(ply.move == ur.agent("hard")(ply.state) for ply in game.plies if ply.state.turn is ur.DARK)
+    assert page.locator("#moves li").count() == len(game.plies)
+    expect(page.locator("#card h2")).to_have_text("You win" if won else "Computer wins")
+    expect(page.locator("#spoken")).to_contain_text("bear off")
+
+    page.get_by_role("button", name="Review").click()
+    page.get_by_role("button", name="Next mistake").click()
+    mistakes = ur.review(game, depth=5).mistakes
+    shows(page, mistakes[0].state.notation())
+    expect(page.locator("#verdict")).to_contain_text(f"{100 * mistakes[0].loss:.1f} points")
+    assert page.locator(".graph circle").count() == len(mistakes)
+
+    page.get_by_role("button", name="Back").click()
+    page.get_by_role("button", name="Play again").click()
+    expect(page.locator("#caption")).to_have_text("Game 2 · Quick")
+    expect(page.locator("#score")).to_have_text("1 – 0" if won else "0 – 1")
+    assert stored(page, "game")["start"] == "quick 0/0 dark"
+
+
+def test_a_mouse_previews_and_no_impatience_moves_twice(server, open_page):
+    game = casual_game("finkel 2,6/7 light", 2, 1, 0)
+    page = open_page(server.url, {"game": game}, motion=True, pace="quick")
+    first_of(page, ROLL)
+    page.evaluate("""() => {
+      for (const key of [" ", " ", "Enter", "ArrowRight", "Enter", "r"]) {
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      }
+    }""")
+    shows(page, "finkel 2,6/7 light 2")
+    assert (page.locator(".die .tip").count(), page.locator(".die").count()) == (2, 4)
+    assert page.locator(".option .dot").count() == page.locator(".option .glow").count() == 2
+    target(page, "2-4").hover()
+    expect(page.locator('[data-move="2-4"] .ghost')).to_be_visible()
+    expect(page.locator('[data-move="6-8"] .ghost')).to_be_hidden()
+    target(page, "2-4").dblclick()
+    shows(page, "finkel 4,6/7 light")
+
+    page.dblclick("#roll")
+    expect(page.locator(".tray-glow")).to_be_visible()
+    target(page, "6-7", "to").click()
+    shows(page, "finkel 4,7/0 dark")
+    page.click("#roll")
+    shows(page, "finkel 4,7/0 light")
+    assert [ply["move"] for ply in stored(page, "game")["plies"]] == ["2-4", "6-7", "pass"]
+    heard = page.text_content("#spoken")
+    assert all(words in heard for words in ("Light rolled 2.", "rolls again", "captures", "Dark cannot move"))
+
+
+def test_touch_play_on_a_phone(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel 1,5/0 light", 3, 2)}, phone=True)
+    page.tap(ROLL)
+    target(page, "0-3").tap()
+    expect(page.locator("#status")).to_have_text("Tap again to move")
+    target(page, "1-4").tap()
+    expect(page.locator(".option.selected")).to_have_attribute("data-move", "1-4")
+    assert stored(page, "game")["plies"] == []
+    target(page, "1-4").tap()
+    shows(page, "finkel 4,5/0 light")
+    page.tap(ROLL)
+    target(page, "5-7").tap()
+    tile = target(page, "5-7", "to").bounding_box()
+    target(page, "5-7", "to").tap()
+    shows(page, "finkel 4,7/0 dark")
+
+    def corner(side, square):
+        return page.locator(f'.piece[data-side="{side}"][data-square="{square}"]').first.bounding_box()
+
+    assert corner("light", 7)["y"] > corner("light", 4)["y"] and corner("light", 0)["x"] > corner("dark", 0)["x"]
+    assert tile["width"] >= 44
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
+
+    page.set_viewport_size({"width": 740, "height": 360})
+    expect(page.locator("#board")).to_have_attribute("viewBox", "-74 -161 856 533")
+    assert corner("light", 7)["x"] > corner("light", 4)["x"] and corner("light", 0)["y"] > corner("dark", 0)["y"]
+    expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
+
+
+def test_aids_and_settings(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel 3,7/5 light", 2, 1, 1, level="hard")})
+    for setting in ("Show the route", "Win-chance bar", "Hit chances", "Play forced moves for me"):
+        page.get_by_label(setting).check()
+    page.reload()
+    expect(page.locator(".step")).to_have_count(14)
+    expect(page.locator(".badge")).to_have_text(["38%", "38%"])
+    chance = ur.win_chance(ur.State.parse("finkel 3,7/5 light"), 3)
+    expect(page.locator("#chance span").first).to_have_text(f"{chance:.0%}")
+
+    page.click(ROLL)
+    page.get_by_role("button", name="Hint").click()
+    best = ur.best_move(ur.State.parse("finkel 3,7/5 light 2"))
+    expect(page.locator(".option.selected")).to_have_attribute("data-move", str(best))
+    page.keyboard.press("Enter")
+    first_of(page, ROLL)
+    page.keyboard.press("u")
+    shows(page, "finkel 3,7/5 light 2")
+    expect(page.locator("#moves li")).to_have_count(0)
+
+    page.get_by_label("Hint and undo").uncheck()
+    expect(page.get_by_role("button", name="Hint")).to_be_hidden()
+    page.get_by_role("button", name="How to play").click()
+    expect(page.locator("#help-odds span")).to_have_text(["1 in 16", "4 in 16", "6 in 16", "4 in 16", "1 in 16"])
+
+
+def test_a_streak_won_and_then_lost(server, open_page):
+    entries = {
+        "streak:quick": saved_game("quick 13+2/0 light", 2, wins=0, best=0),
+        "place": {"mode": "streak", "variant": "quick"},
+    }
+    page = open_page(server.url, entries, chance=True, risks=True)
+    page.click(ROLL)
+    for _ in range(2):
+        shows(page, "quick 13+2/0 light 2")
+        expect(page.locator("#total")).to_have_text("2")
+        page.reload()
+    first_of(page, ".option")
+    assert not page.locator("#chance, .aid, #tools :text-matches('Hint|Undo')").filter(visible=True).count()
+    first_rival = page.text_content("#far b")
+    page.get_by_label("Play forced moves for me").check()
+    first_of(page, CARD)
+    page.reload()
+    expect(page.locator("#score")).to_have_text("Streak 1")
+    page.get_by_role("button", name="Next rival").click()
+    expect(page.locator("#far b")).not_to_have_text(first_rival)
+    first_of(page, ROLL)
+
+    # Skip to the end of the second game.
+    game = stored(page, "streak:quick")
+    assert game["start"] == "quick 0/0 dark"
+    game.update(start="quick 0/14+2 dark", position="quick 0/14+2 dark", plies=[], seed=seed_for(1))
+    page.evaluate("text => localStorage.setItem('ur:streak:quick', text)", json.dumps({"version": 1, "value": game}))
+    page.reload()
+    expect(page.locator("#card")).to_contain_text("Your run ends at 1 win.")
+    page.get_by_role("button", name="New run").click()
+    page.reload()
+    expect(page.locator("#far b")).to_have_text(first_rival)
+    expect(page.locator("#streak, #best")).to_have_text(["0", "1"])
+
+
+def test_giving_up_ends_a_run_and_a_second_tab_takes_over(server, open_page):
+    page = open_page(server.url, {"streak:aseb": saved_game("aseb 0/0 light", 2, wins=3, best=3)})
+    new_game(page, "streak", "aseb")
+    expect(page.locator("#score")).to_have_text("Streak 3")
+    second = page.context.new_page()
+    second.goto(server.url)
+    second.get_by_role("button", name="Give up").click()
+    second.locator("#confirm").get_by_role("button", name="Give up").click()
+    expect(second.locator("#streak, #best")).to_have_text(["0", "3"])
+    page.get_by_role("button", name="Play here").click()
+    expect(page.locator("#card")).to_contain_text("Your run ends at 3 wins.")
+
+
+def test_perfect_play_shows_progress_while_it_solves(server, open_page, monkeypatch):
+    seen = threading.Event()
+
+    def solve(variant, progress):
+        progress(0.4)
+        seen.wait(PATIENCE)
+        return ur.solve(variant)
+
+    monkeypatch.setattr(_solutions, "solve", solve)
+    page = open_page(server.url)
+    new_game(page, "computer", "quick", "perfect")
+    expect(page.locator("#card")).to_contain_text("40%")
+    seen.set()
+    expect(page.locator("#card")).to_be_hidden()
+    while take_step(page, "#moves .chip.dark"):
+        pass
+    assert page.text_content("#far small") == "Perfect"
+
+
+def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_path):
+    page = open_page(server.url, {"analysis": "finkel 0/0 light"})
+    page.get_by_role("button", name="Analyse").click()
+    for tile in ("A2", "B1", "B1", "C4"):
+        page.get_by_role("button", name=f"Tile {tile}").click()
+    shows(page, "finkel 3/1,5 light")
+    page.select_option("#dark-home", "2")
+    shows(page, "finkel 3/1,5+2 light")
+    page.click("#rolled-2")
+    choices = ur.analyse(ur.State.parse("finkel 3/1,5+2 light 2"))
+    expect(page.locator(".ranking .remark")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
+    page.locator("#notation").fill("masters 12/12 d 1")
+    page.keyboard.press("Enter")
+    shows(page, "masters 12/12 dark 1")
+    expect(page.locator(".die")).to_have_count(3)
+
+    name = "<img src=x onerror=alert(1)>"
+    game = ur.Game("finkel,path=murray", light=name)
+    game.roll(2)
+    game.play("0-2")
+    game.save(tmp_path / "good.ur")
+    (tmp_path / "bad.ur").write_text(game.dumps() + "1 7-8\n")
+    page.set_input_files("#file", tmp_path / "bad.ur")
+    expect(page.locator("#toast")).to_contain_text("Cannot open bad.ur: line")
+    page.set_input_files("#file", tmp_path / "good.ur")
+    shows(page, game.state.notation())
+    expect(page.locator("#near b")).to_have_text(name)
+    assert page.locator("main img").count() == 0
+
+
+def test_what_a_later_release_stored_is_left_alone(server, open_page):
+    page = open_page(server.url)
+    first_of(page, ROLL)
+    later = '{"version": 2, "value": "unknown"}'
+    page.evaluate("text => localStorage.setItem('ur:game', text)", later)
+    page.reload()
+    while take_step(page, "#moves li"):
+        pass
+    assert page.evaluate("localStorage.getItem('ur:game')") == later

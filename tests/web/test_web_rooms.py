@@ -1,0 +1,236 @@
+"""Online rooms, as the server keeps them."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from web_client import RefusedError, digest, play_move, throw, throw_until_a_move
+
+import ur
+from ur._data import data_dir
+from ur.web._store import Store
+from ur.web._verify import verify
+
+FACTS = ("game", "number", "start", "names", "score", "note", "revealed", "view", "ending", "winner", "rematch", "you")
+
+
+def facts(client):
+    return [client.plies, *(client.news[key] for key in FACTS)]
+
+
+@pytest.mark.parametrize("variant", ["quick", "masters,pieces=2"])
+def test_a_whole_game_verifies_and_the_rematch_alternates(server, seat_two, variant):
+    host, guest = seat_two(server, variant)
+    while not host.news["winner"]:
+        play_move(host, guest)
+    game = ur.Game.loads(guest.record())
+    assert (verify(game), str(game.winner), game.name(ur.DARK)) == (len(host.plies), host.news["winner"], "Bo")
+    assert host.room not in guest.record()
+
+    first_id = host.news["game"]
+    host.act("rematch")
+    assert guest.until(lambda news: news["rematch"])["number"] == 1
+    guest.act("rematch")
+    news = host.until(lambda news: news["number"] == 2)
+    assert (game.start.turn, news["view"]["turn"], host.plies) == (ur.LIGHT, "dark", [])
+    assert news["score"] == {str(game.winner): 1, str(game.winner.other): 0}
+    assert news["game"] != first_id
+
+
+def test_a_third_person_only_watches(start_server, seat_two, connect):
+    server = start_server(watchers=1)
+    host, guest = seat_two(server)
+    third = connect(server, "Cy")
+    third.join(host.room)
+    assert (third.news["you"], third.news["names"]) == (None, {"light": "Ann", "dark": "Bo"})
+    mover = throw_until_a_move(host, guest)
+    with pytest.raises(RefusedError, match="no seat"):
+        third.act("play", link=mover.link, move=mover.news["view"]["moves"][0]["move"])
+    with pytest.raises(RefusedError, match="no seat"):
+        third.act("resign")
+    with pytest.raises(RefusedError, match="at most 1 people may watch"):
+        connect(server, "Di").join(host.room)
+    assert host.token not in json.dumps(third.news)
+
+
+def test_a_short_token_gets_no_seat(server, connect):
+    with pytest.raises(RefusedError, match="64 hexadecimal digits"):
+        connect(server).ask("host", variant="quick", token="1234", name="")
+
+
+def test_the_steps_of_a_ply_come_in_order(server, seat_two):
+    host, guest = seat_two(server)
+    with pytest.raises(RefusedError, match="must roll"):
+        host.act("play", move="0-2")
+    host.commit()
+    host.commit()
+    with pytest.raises(RefusedError, match="cannot be replaced"):
+        host.act("commit", commitment=digest("another"))
+    with pytest.raises(RefusedError, match="only when both"):
+        host.reveal()
+    with pytest.raises(RefusedError, match="after the game"):
+        host.act("rematch")
+
+    mover = throw_until_a_move(host, guest)
+    move, link = mover.news["view"]["moves"][0]["move"], mover.link
+    with pytest.raises(RefusedError, match="not your turn"):
+        (guest if mover is host else host).act("play", move=move)
+    with pytest.raises(RefusedError, match="illegal"):
+        mover.act("play", move="9")
+    mover.act("play", move=move)
+    with pytest.raises(RefusedError, match="has passed"):
+        mover.act("play", move=move, link=link)
+
+
+def test_a_secret_is_held_back_and_withholding_the_other_forfeits(start_server, seat_two, connect):
+    server = start_server(reveal_seconds=0.3)
+    host, guest = seat_two(server)
+    host.commit()
+    guest.commit()
+    host.reveal()
+    assert host.secret not in json.dumps(guest.until(lambda news: news["revealed"]))
+    guest.close()
+    news = host.until(lambda news: news["ending"])
+    assert (news["winner"], news["ending"]["reason"]) == ("light", "forfeited")
+    guest = connect(server, "Bo")
+    guest.join(host.room)
+    with pytest.raises(RefusedError, match="dark forfeited"):
+        guest.reveal()
+
+
+def test_the_clock_stops_when_both_have_revealed(server, seat_two):
+    host, guest = seat_two(server)
+    host.commit()
+    guest.commit()
+    guest.reveal()
+    assert 60 < host.until(lambda news: news["revealed"])["seconds_left"] <= 120
+    host.reveal()
+    assert host.until(lambda news: news["revealed"] != ["dark"])["seconds_left"] is None
+
+
+def test_a_false_reveal_forfeits_and_its_record_shows_it(server, seat_two):
+    host, guest = seat_two(server)
+    host.commit()
+    guest.commit()
+    host.reveal()
+    guest.act("reveal", secret=digest("a better one"))
+    assert host.until(lambda news: news["ending"])["winner"] == "light"
+    with pytest.raises(ur.UrError, match="ply 1: dark's secret does not match"):
+        verify(ur.Game.loads(host.record()))
+
+
+@pytest.mark.parametrize("moment", ["committed", "revealed", "rolled", "resigned", "rematch"])
+def test_a_room_survives_a_restart_at_any_moment(start_server, seat_two, connect, moment):
+    server = start_server()
+    host, guest = seat_two(server)
+    for _ in range(3):
+        play_move(host, guest)
+    if moment in ("committed", "revealed"):
+        host.commit()
+        guest.commit()
+        if moment == "revealed":
+            guest.reveal()
+    else:
+        throw_until_a_move(host, guest)
+        if moment != "rolled":
+            guest.act("resign")
+            host.act("rematch")
+        if moment == "rematch":
+            guest.act("rematch")
+    host.join(host.room)
+    server.stop()
+
+    returned = connect(start_server(), "Ann")
+    returned.join(host.room)
+    assert facts(returned) == facts(host)
+    assert (returned.news["seconds_left"] is not None) == (moment == "revealed")
+
+
+def test_a_seat_follows_its_newest_tab(server, seat_two, connect):
+    host, guest = seat_two(server)
+    connect(server, "Ann").join(host.room)
+    assert "another tab" in host.until(lambda news: "dismissed" in news)["dismissed"]
+    guest.join(guest.room)
+    assert guest.news["present"] == ["dark", "light"]
+
+
+def test_rooms_are_limited_and_idle_ones_expire(start_server, connect):
+    client = connect(start_server(rooms=1))
+    client.host()
+    with pytest.raises(RefusedError, match="at most 1 online games"):
+        client.host()
+
+    server = start_server(idle_seconds=0.05)
+    host, guest = connect(server, "Ann"), connect(server, "Bo")
+    room = host.host()
+    guest.join(room)
+    assert "expired" in host.until(lambda news: "dismissed" in news)["dismissed"]
+    with pytest.raises(RefusedError, match="no such game"):
+        guest.join(room)
+
+
+def test_a_game_that_reaches_the_limit_of_plies_stops(start_server, seat_two):
+    host, guest = seat_two(start_server(plies=2))
+    while not host.news["ending"]:
+        throw(host, guest) if host.news["view"]["roll"] is None else play_move(host, guest)
+    assert (len(host.plies), host.news["winner"]) == (2, None)
+
+
+def test_names_are_one_short_line(server, connect):
+    client = connect(server, " <b>Ann</b>\n\x1b ")
+    client.host()
+    assert client.news["names"] == {"light": "<b>Ann</b> \ufffd"}
+    with pytest.raises(RefusedError, match="at most 30 characters"):
+        connect(server, "x" * 31).host()
+
+
+def test_what_could_not_be_stored_did_not_happen(server, seat_two, monkeypatch):
+    def fail(self, room):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    host, guest = seat_two(server)
+    with monkeypatch.context() as patch, pytest.raises(RefusedError, match="disk is full"):
+        patch.setattr(Store, "save", fail)
+        host.act("resign")
+    guest.until(lambda news: "dismissed" in news)
+    guest.join(guest.room)
+    assert guest.news["ending"] is None
+
+
+def test_a_store_of_version_1_opens(start_server, connect):
+    """These rows, as version 1 wrote them, must open in every release."""
+    link = digest("ur-dice-1", f"{digest('room', 'old')[:32]}-2", "quick 0/0 dark")
+    secrets = {"light": "1" * 64, "dark": "2" * 64}
+    note = " ".join(f"{digest('commit', link, side, secret)} {secret}" for side, secret in secrets.items())
+    roll = (int(digest("dice", link, *secrets.values())[:2], 16) & 15).bit_count()
+    room = {
+        "variant": "quick",
+        "seats": {"light": ["Ann", digest("seat", digest("token", "Ann"))], "dark": ["Bo", "0" * 64]},
+        "wins": {"light": 0, "dark": 1},
+        "number": 2,
+        "note": "- - - -",
+        "ending": {"reason": "resigned", "loser": "light", "note": ""},
+        "rematch": ["dark"],
+    }
+    with closing(sqlite3.connect(data_dir() / "online.sqlite3")) as db, db:
+        db.execute("PRAGMA user_version = 1")
+        db.execute("CREATE TABLE rooms (id TEXT PRIMARY KEY, expires, facts)")
+        db.execute("CREATE TABLE plies (room, number, move, note, PRIMARY KEY (room, number))")
+        db.execute("INSERT INTO rooms VALUES ('old', 1e12, ?)", [json.dumps(room)])
+        db.execute("INSERT INTO plies VALUES ('old', 1, ?, ?)", [f"0-{roll}", note])
+    client = connect(start_server(), "Ann")
+    client.join("old")
+    assert (client.news["you"], client.news["score"]) == ("light", {"light": 0, "dark": 2})
+    assert client.news["view"]["pieces"] == {"light": [0, 0, 0], "dark": [0, 0, roll]}
+
+
+def test_a_newer_or_broken_store_is_refused_and_left_alone(start_server):
+    path = data_dir() / "online.sqlite3"
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 2")
+    for content, reason in [(path.read_bytes(), "a later release"), (b"no database" * 20, "not a database")]:
+        path.write_bytes(content)
+        with pytest.raises(ur.UrError, match=reason):
+            start_server()
+        assert path.read_bytes() == content

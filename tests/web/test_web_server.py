@@ -1,0 +1,262 @@
+"""The server's guards and limits, `ur serve`, and the requests behind games at one screen."""
+
+import base64
+import http.client
+import json
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections import Counter
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from web_client import RefusedError, digest
+from web_servers import PATIENCE
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+import ur
+from ur.cli import main
+from ur.web import _fair, _server, _solutions, _study
+
+
+def get(server, path="/", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
+    connection.request("GET", path, headers=headers)
+    response = connection.getresponse()
+    response.text = response.read().decode()
+    connection.close()
+    return response
+
+
+def test_the_page_is_served_under_a_policy_that_keeps_it_at_home(server):
+    page = get(server)
+    assert "The Royal Game of Ur" in page.text
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    assert get(server, "/main.js").headers["Content-Type"].startswith("text/javascript")
+    assert get(server, "/../_server.py").status == 404
+
+
+def test_only_known_host_names_are_answered(start_server):
+    server = start_server(allowed_hosts=["https://Tunnel.example/"])
+    for host in ("localhost:1", "LOCALHOST", "192.168.1.5:8600", "[::1]:8600", "tunnel.example", socket.gethostname()):
+        assert get(server, Host=host).status == 200, host
+    for host in ("other.example", "localhost.other.example", "127.0.0.1.other.example", "[", ""):
+        refusal = get(server, Host=host)
+        assert (refusal.status, "--allow-host" in refusal.text) == (403, True), host
+
+
+def test_only_our_own_page_may_open_a_socket(start_server, connect):
+    server = start_server(allowed_hosts=["tunnel.example"])
+    assert connect(server, origin="https://tunnel.example").ask("catalogue")["presets"]
+    for origin in ("http://other.example", "http://127.0.0.1:1", "null", None):
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(server, origin=origin)
+    assert get(server, Origin="http://other.example").status == 403
+
+
+def test_a_page_from_another_release_is_told_to_reload(server, connect):
+    with pytest.raises(ConnectionClosed, match="Reload"):
+        connect(server, protocol=0).receive()
+
+
+def test_connections_are_limited(start_server, connect):
+    server = start_server(connections=1)
+    connect(server).ask("catalogue")
+    with pytest.raises(ConnectionClosed, match="full"):
+        connect(server).receive()
+
+
+def test_message_size_is_limited(start_server, connect):
+    client = connect(start_server(message_bytes=1000))
+    client.socket.send("é" * 501)
+    assert client.receive() == {"error": "a message may have at most 1,000 bytes"}
+    client.socket.send("x" * 2001)
+    with pytest.raises(ConnectionClosed, match="too big"):
+        client.receive()
+
+
+def test_message_rate_is_limited_for_each_page(start_server, connect):
+    server = start_server(message_burst=3, messages_a_second=0.001)
+    client = connect(server)
+    for _ in range(3):
+        client.ask("leave")
+    with pytest.raises(RefusedError, match=r"at most 0\.001 messages a second"):
+        client.ask("leave")
+    assert connect(server).ask("leave") == {}
+
+
+def test_search_and_solve_are_limited(server, connect):
+    client = connect(server)
+    with pytest.raises(RefusedError, match="depth must be from 1 to 9"):
+        client.ask("analyse", position="finkel 0/0 light", depth=10)
+    with pytest.raises(RefusedError, match="unknown level"):
+        client.ask("reply", position="finkel 0/0 light 2", level="classic:30", seed=digest(1), ply=0)
+    with pytest.raises(RefusedError, match="only the presets"):
+        client.ask("solve", variant="finkel,path=murray")
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{", "[" * 10_000, '{"id": true}', b"\0"], ids=range(6))
+def test_a_malformed_message_is_refused_and_the_socket_goes_on(server, connect, text):
+    client = connect(server)
+    client.socket.send(text)
+    assert "the server failed" not in client.receive()["error"]
+    assert client.ask("leave") == {}
+
+
+def test_any_value_in_any_field_gets_a_result_or_a_reason(server, seat_two):
+    client, _ = seat_two(server)
+    position, seed = "quick 2/5 light 2", digest(1)
+    game = {"start": "quick 0/0 light", "plies": [{"roll": 2, "move": "0-2"}], "ending": {"reason": "abandoned"}}
+    good = {
+        **{"position": position, "seed": seed, "ply": 0, "level": "easy", "move": "0-2", "depth": 1, "game": game},
+        **{"variant": "quick", "light": [1], "dark": [], "turn": "dark", "roll": 1, "name": "Ann", "number": 1},
+        **{"room": client.room, "token": client.token, "link": client.link, "commitment": seed, "secret": seed},
+    }
+    kinds = "rules view arrange roll move reply chance hint analyse record review host join commit reveal play rematch"
+    odd = [None, True, -1, 10**30, 1.5, "", "\ud800", "\0", "é", "quick +3/0 dark", "quick 0/0 light", [], [[]], {}]
+
+    @settings(max_examples=400, suppress_health_check=list(HealthCheck))
+    @given(st.sampled_from(kinds.split()), st.sampled_from([*good, *game, "file", "wins"]), st.sampled_from(odd))
+    def check(kind, field, value):
+        try:
+            client.ask(kind, **{**good, "game": {**game, field: value}, field: value})
+        except RefusedError as refusal:
+            assert "the server" not in str(refusal)
+
+    check()
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+def test_the_tips_give_each_variant_its_exact_odds(variant):
+    rolls = Counter(_fair.roll_of(variant, _fair.tips(variant, f"{byte:02x}")) for byte in range(256))
+    assert tuple(rolls[roll] / 256 for roll in range(5)) == variant.roll_chances
+
+
+def test_a_seed_and_a_ply_fix_the_roll(server, connect):
+    client = connect(server)
+    throws = [client.ask("roll", position="finkel 0/0 light", seed=digest(1), ply=ply % 20) for ply in range(40)]
+    assert throws[:20] == throws[20:]
+    assert len({throw["view"]["roll"] for throw in throws}) > 2
+    assert all(throw["view"]["roll"] == sum(throw["tips"]) for throw in throws)
+
+
+def test_a_view_holds_the_moves_and_the_hit_chances(server, connect):
+    view = connect(server).ask("view", position="finkel 4,7/5 light 1")
+    assert [(move["label"], move["capture"], move["extra_roll"]) for move in view["moves"]] == [
+        ("in → 1", False, False),
+        ("4 → 5", True, False),
+        ("7 → 8", False, True),
+    ]
+    assert view["risks"] == {"light": {"7": 6 / 16}, "dark": {"5": 4 / 16}}
+
+
+def test_every_level_and_rival_answers_with_its_agents_move(server, connect):
+    client = connect(server)
+    ur.solve("quick")
+    state = ur.State.parse("quick 3,7/6,9 dark 2")
+    fields = {"position": state.notation(), "seed": digest(1), "ply": 0}
+    for level in ("normal", "hard", "expert", "perfect"):
+        assert client.ask("reply", level=level, **fields)["ply"]["move"] == str(ur.agent(level)(state))
+    assert len(client.ask("rules", variant="quick")["rivals"]) > 3
+    top = ur.agent(ur.games.agents.rival(99, state.variant))
+    assert client.ask("reply", wins=99, **fields)["ply"]["move"] == str(top(state))
+
+
+def test_analysis_gives_lights_chance_and_is_exact_once_solved(server, connect):
+    client = connect(server)
+    question = {"position": "quick 13+2/14+2 dark", "depth": 2}
+    assert not client.ask("analyse", **question)["exact"]
+    while not client.ask("solve", variant="quick")["solved"]:
+        pass
+    answer = client.ask("analyse", **question)
+    assert (answer["exact"], answer["light"]) == (True, pytest.approx(1 - 74 / 161, abs=1e-4))
+    assert client.ask("chance", **question)["light"] == pytest.approx(answer["light"])
+
+
+def test_a_solve_and_a_review_that_are_stuck_hold_up_no_other_game(server, connect, monkeypatch):
+    solving, reviewing, release = threading.Event(), threading.Event(), threading.Event()
+
+    def solve(variant, progress):
+        progress(0.25)
+        solving.set()
+        release.wait(PATIENCE)
+        raise ur.UrError("out of memory")
+
+    def review(*arguments, **options):
+        reviewing.set()
+        release.wait(PATIENCE)
+        raise ur.UrError("released")
+
+    monkeypatch.setattr(_solutions, "solve", solve)
+    monkeypatch.setattr(_study, "review", review)
+    player, student = connect(server), connect(server)
+    player.ask("solve", variant="finkel")
+    student.socket.send(json.dumps({"type": "review", "id": 1, "game": {"start": "quick 0/0 light", "plies": []}}))
+    assert solving.wait(PATIENCE) and reviewing.wait(PATIENCE)
+    assert player.ask("solve", variant="finkel") == {"solved": False, "done": 0.25, "queued": False}
+    assert player.ask("reply", position="quick 0/0 dark 2", level="hard", seed=digest(1), ply=0)["ply"]["dst"] == 2
+    release.set()
+    assert student.receive()["error"] == "released"
+    with pytest.raises(RefusedError, match="out of memory"):
+        while True:
+            player.ask("solve", variant="finkel")
+
+
+def test_a_file_is_reviewed_in_any_encoding_up_to_a_limit(start_server, connect):
+    client = connect(start_server(plies=2))
+    text = "ur record 1\r\nvariant: quick\r\nLight: Зоя\r\n2 0-2\r\n0 pass\r\n"
+
+    def review(text):
+        return client.ask("review", file=base64.b64encode(text.encode("utf-16")).decode())
+
+    report = review(text)
+    assert (report["sides"]["light"]["name"], [ply["label"] for ply in report["plies"]]) == ("Зоя", ["in → 2", "pass"])
+    with pytest.raises(RefusedError, match="at most 2 plies"):
+        review(text + "1 0-1")
+    with pytest.raises(RefusedError, match="line 6.*illegal"):
+        review(text + "1 5-6")
+
+
+def test_the_addresses_for_friends(monkeypatch):
+    cards = {
+        "lo": "127.0.0.1",
+        "docker": "172.17.0.1",
+        "wifi": "192.168.1.5",
+        "idle": "10.0.0.1",
+        "self": "169.254.3.3",
+    }
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "idle") for name in cards})
+    assert _server._reachable("0.0.0.0") == ["192.168.1.5", "172.17.0.1"]
+    assert _server._reachable("192.168.1.5") == ["192.168.1.5"]
+    assert _server._reachable("127.0.0.1") == []
+
+
+def test_serve_listens_on_loopback_and_stops_quietly(start_server):
+    server = start_server(process=True)
+    assert get(server).status == 200
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    server.process.send_signal(signal.SIGINT)
+    assert "Traceback" not in server.process.communicate(timeout=PATIENCE)[0]
+    assert server.process.returncode == 0
+
+
+def test_serve_says_when_its_port_is_taken(server):
+    result = CliRunner().invoke(main, ["serve", "--no-browser", "--port", str(server.port)])
+    assert result.exit_code == 1
+    assert f"port {server.port}" in result.output and "--port" in result.output
+
+
+def test_serve_says_what_to_install():
+    code = "import sys; sys.modules['starlette'] = None; from ur.cli import main; main(['serve'])"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == 1
+    assert "pip install 'royal-game-of-ur[web]'" in result.stderr

@@ -1,0 +1,90 @@
+"""Plays on the page as a person would."""
+
+import json
+
+from web_client import digest
+from web_servers import PATIENCE
+
+import ur
+
+ROLL = '#roll[aria-disabled="false"]'
+CARD = "#card:not([hidden])"
+
+# Playwright's own waits poll at growing intervals, which adds up over the turns of a game.
+_FIRST_MATCH = """([selectors, seconds]) => new Promise((resolve, reject) => {
+  const look = () => {
+    const found = selectors.find((selector) => document.querySelector(selector));
+    if (found) { observer.disconnect(); resolve(found); }
+  };
+  const observer = new MutationObserver(look);
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  setTimeout(() => reject(new Error(`never saw ${selectors} in: ${document.body.innerText}`)), 1000 * seconds);
+  look();
+})"""
+
+
+def first_of(page, *selectors):
+    """Waits until one of the selectors matches, and returns it."""
+    return page.evaluate(_FIRST_MATCH, [selectors, PATIENCE])
+
+
+def take_step(page, *until):
+    """Rolls, or moves the leading piece, by keyboard. Returns False if a card or one of `until` shows instead."""
+    found = first_of(page, CARD, *until, ROLL, ".option")
+    for key in {ROLL: ["Space"], ".option": ["ArrowLeft", "Enter"]}.get(found, []):
+        page.keyboard.press(key)
+    return found in (ROLL, ".option")
+
+
+def play_out(page):
+    while take_step(page):
+        pass
+
+
+def position(page):
+    return page.get_attribute("#board", "data-position")
+
+
+def drawn(page):
+    """The squares on which each side's pieces are drawn."""
+    pieces = page.eval_on_selector_all("#pieces > *", "pieces => pieces.map(piece => ({...piece.dataset}))")
+    return {side: tuple(sorted(int(p["square"]) for p in pieces if p["side"] == str(side))) for side in ur.Side}
+
+
+def stored(page, name):
+    return json.loads(page.evaluate("name => localStorage.getItem('ur:' + name)", name))["value"]
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    return download.value.path()
+
+
+def new_game(page, *choices, name=None):
+    page.get_by_role("button", name="New game").first.click()
+    for choice in choices:
+        page.check(f'#new input[value="{choice}"]')
+    if name:
+        page.fill("#new-name input", name)
+    page.get_by_role("button", name="Start").click()
+
+
+def seed_for(*rolls):
+    """A seed whose game begins with these rolls of four dice."""
+    seeds = (digest(number) for number in range(10**6))
+    return next(
+        seed
+        for seed in seeds
+        if all((int(digest("roll", seed, ply)[:2], 16) & 15).bit_count() == roll for ply, roll in enumerate(rolls))
+    )
+
+
+def saved_game(start, *rolls, **changes):
+    """A game as version 1 of the browser's storage holds it. Every later release must resume it."""
+    game = {"variant": start.split()[0], "number": 1, "seed": seed_for(*rolls), "start": start, "position": start}
+    return {**game, "plies": [], "winner": None, "resigned": None, **changes}
+
+
+def casual_game(start, *rolls, level=None):
+    return saved_game(start, *rolls, level=level, score={"light": 0, "dark": 0})

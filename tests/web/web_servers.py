@@ -1,0 +1,40 @@
+"""Servers for the tests to talk to, on loopback: one in a thread, and `ur serve` itself."""
+
+import re
+import subprocess
+import sys
+import threading
+
+from ur.web._limits import Limits
+from ur.web._server import listen, make_server
+
+PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only when a test fails.
+
+
+class ThreadServer:
+    def __init__(self, allowed_hosts=(), addresses=(), **limits):
+        self._server = make_server(Limits(**limits), "127.0.0.1", allowed_hosts, addresses)
+        listener = listen("127.0.0.1", 0)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join(PATIENCE)
+
+
+class ProcessServer:
+    def __init__(self, port=0):
+        command = [sys.executable, "-m", "ur", "serve", "--no-browser", "--port", str(port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        line = self.process.stdout.readline()
+        found = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
+        assert found, line + self.stop()
+        self.url, self.port = found[0], int(found[1])
+
+    def stop(self):
+        """Kills it, as a crash would, and returns what it printed."""
+        self.process.kill()
+        return "" if self.process.stdout.closed else self.process.communicate()[0]

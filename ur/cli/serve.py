@@ -1,0 +1,47 @@
+"""`ur serve`: the board in a browser."""
+
+import contextlib
+import threading
+import webbrowser
+
+import click
+
+from ..errors import UrError
+from ..web._limits import Limits
+
+_EXTRA = ("psutil", "starlette", "uvicorn", "websockets")
+
+
+@click.command()
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. 0.0.0.0 lets friends on your network join.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8600, show_default=True, help="0 picks a free one.")
+@click.option("--no-browser", is_flag=True, help="Do not open the board.")
+@click.option(
+    "--allow-host", metavar="NAME", multiple=True, help="Also answer to this name, such as a tunnel's. May be repeated."
+)
+def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...]) -> None:
+    """Play in a browser: against the computer, at one screen, or with a friend online."""
+    try:
+        from ..web._server import serve
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _EXTRA:
+            raise
+        raise UrError(f"ur serve needs {error.name}: pip install 'royal-game-of-ur[web]'") from None
+
+    def ready(url: str, others: list[str]) -> None:
+        click.echo(f"The board is at {url}")
+        for other in others:
+            click.echo(f"Other devices on your network can open {other}")
+        click.echo("Ctrl-C stops the server. Games are kept.")
+        if not no_browser:  # A browser that runs in the terminal returns only when it is closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    if not host.strip():
+        raise UrError("--host is empty: give an address, such as 127.0.0.1, or 0.0.0.0 for all of them")
+    with contextlib.suppress(KeyboardInterrupt):
+        serve(host.strip().strip("[]"), port, allow_host, ready, Limits())

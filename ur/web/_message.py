@@ -1,0 +1,66 @@
+"""A message from a page, whose fields are checked as they are read."""
+
+from typing import Any
+
+from .._checks import integer, shown
+from .._reading import parsed_json
+from ..errors import UrError
+from ..side import Side, as_side
+from ..state import State
+from ..variant import Variant
+from ._fair import DIGEST
+
+Json = dict[str, Any]
+
+_LONGEST_TEXT = 1000
+
+
+class Message:
+    def __init__(self, fields: object) -> None:
+        if not isinstance(fields, dict):
+            raise UrError(f"expected a JSON object, not {shown(fields)}")
+        self._fields = fields
+
+    @staticmethod
+    def parse(text: str) -> "Message":
+        return Message(parsed_json(text))
+
+    def has(self, name: str) -> bool:
+        return self._fields.get(name) is not None
+
+    def integer(self, name: str, low: int = 0, high: int = 2**53) -> int:
+        return integer(self._fields.get(name), name, low, high)
+
+    def text(self, name: str, longest: int = _LONGEST_TEXT) -> str:
+        value = self._fields.get(name)
+        if not isinstance(value, str):
+            raise UrError(f"{name} must be text, not {shown(value)}")
+        if len(value) > longest:
+            raise UrError(f"{name} may have at most {longest} characters, not {len(value)}")
+        return value.encode(errors="replace").decode()  # JSON allows halves of surrogate pairs, and UTF-8 does not.
+
+    def digest(self, name: str) -> str:
+        value = self.text(name)
+        if not DIGEST.fullmatch(value):
+            raise UrError(f"{name} must be 64 hexadecimal digits in lower case")
+        return value
+
+    def list(self, name: str, longest: int) -> list[Any]:
+        value = self._fields.get(name)
+        if not isinstance(value, list):
+            raise UrError(f"{name} must be a list, not {shown(value)}")
+        if len(value) > longest:
+            raise UrError(f"{name} may hold at most {longest} items, not {len(value)}")
+        return value
+
+    def part(self, name: str) -> "Message":
+        return Message(self._fields.get(name))
+
+    def side(self, name: str) -> Side:
+        return as_side(self.text(name))
+
+    def variant(self) -> Variant:
+        return Variant.named(self.text("variant"))
+
+    def position(self, name: str = "position") -> State:
+        return State.parse(self.text(name))

@@ -1,0 +1,57 @@
+"""Games at one screen. The page keeps the game and sends the position, so the server remembers nothing."""
+
+from .._checks import one_of
+from ..games import agents
+from ..side import DARK, LIGHT
+from ..state import Move, State, _decision
+from ..variant import MAX_PIECES
+from . import _fair, _views
+from ._message import Json, Message
+from ._solutions import Solutions
+
+
+def rules(message: Message) -> Json:
+    return _views.rules(message.variant())
+
+
+def view(message: Message) -> Json:
+    return _views.view(message.position())
+
+
+def arrange(message: Message) -> Json:
+    """A position from the squares of its pieces. Those that are not listed wait."""
+    light, dark = (message.list(str(side), MAX_PIECES + 1) for side in (LIGHT, DARK))
+    roll = message.integer("roll") if message.has("roll") else None
+    return _views.view(State(message.variant(), light=light, dark=dark, turn=message.side("turn"), roll=roll))
+
+
+def _randomness(message: Message, purpose: str) -> str:
+    """Fixed by the game's seed and the ply, so that neither a reload nor an undo can change it."""
+    return _fair.digest(purpose, message.digest("seed"), message.integer("ply"))
+
+
+def roll(message: Message) -> Json:
+    state = message.position()
+    tips = _fair.tips(state.variant, _randomness(message, "roll"))
+    return {"tips": tips, "view": _views.view(state.with_roll(_fair.roll_of(state.variant, tips)))}
+
+
+def move(message: Message) -> Json:
+    state = message.position()
+    return _played(state, state.parse_move(message.text("move")))
+
+
+def reply(message: Message, solutions: Solutions) -> Json:
+    """The computer's move: at a `level`, or as the rival after a streak of `wins`."""
+    state = _decision(message.position())
+    if message.has("wins"):
+        name = agents.rival(message.integer("wins"), state.variant)
+    else:
+        name = one_of(message.text("level"), "level", agents.LEVELS)
+    if name == "perfect" and (solution := solutions.find(state.variant)):
+        return _played(state, solution.best_move(state))
+    return _played(state, agents.agent(name, seed=int(_randomness(message, "reply"), 16))(state))
+
+
+def _played(state: State, made: Move) -> Json:
+    return {"ply": _views.ply(state, made), "view": _views.view(state.play(made))}

@@ -1,0 +1,191 @@
+"""Two seats and the series of games played from them. The room relays the dice and enforces the rules."""
+
+import hmac
+from typing import NamedTuple
+
+from ..errors import UrError
+from ..games.game import Game
+from ..side import DARK, LIGHT, Side
+from ..state import PASS, Move, State
+from ..variant import Variant
+from . import _fair, _views
+from ._fair import Throw
+from ._message import Json
+
+FALSE_REVEAL = "revealed a secret that does not match the commitment"
+WITHHELD = "did not reveal a secret in time"
+
+
+class LateError(UrError):
+    """The game had moved on when the message came, as when a page repeats one."""
+
+
+class Seat(NamedTuple):
+    name: str
+    lock: str
+    """The digest of the token that opens it."""
+
+
+class Room:
+    """The host sits as light. Sending the same thing twice does no harm, as a page does so after it reconnects."""
+
+    def __init__(self, room_id: str, variant: Variant, most_plies: int) -> None:
+        self.id = room_id
+        self.variant = variant
+        self.seats: dict[Side, Seat] = {}
+        self._most_plies = most_plies
+        self._earlier_wins = dict.fromkeys(Side, 0)
+        self._begin(1)
+
+    def _begin(self, number: int) -> None:
+        self.number = number
+        self.game = Game(start=State(self.variant, turn=LIGHT if number % 2 else DARK))
+        self.link = _fair.first_link(self.game_id, self.game.start)
+        self.throw = Throw()
+        self.plies: list[Json] = []
+        self._rematch: set[Side] = set()
+
+    @property
+    def game_id(self) -> str:
+        """Unique, and no clue to the room's link, so that a record can be shared."""
+        return f"{_fair.digest('room', self.id)[:32]}-{self.number}"
+
+    def side_of(self, token: str) -> Side | None:
+        lock = _fair.digest("seat", token)
+        return next((side for side, seat in self.seats.items() if hmac.compare_digest(seat.lock, lock)), None)
+
+    def sit(self, token: str, name: str) -> Side | None:
+        """The token's own seat, or else the first free one. None is for an onlooker."""
+        side = self.side_of(token) or next((side for side in Side if side not in self.seats), None)
+        if side is not None:
+            self.seats[side] = Seat(name or ("Host" if side is LIGHT else "Guest"), _fair.digest("seat", token))
+        return side
+
+    def commit(self, side: Side, link: str, commitment: str) -> None:
+        self._check_current(link)
+        if self.throw.commitments.setdefault(side, commitment) != commitment:
+            raise UrError("a commitment cannot be replaced")
+
+    def reveal(self, side: Side, link: str, secret: str) -> None:
+        self._check_current(link)
+        if len(self.throw.commitments) < len(Side):
+            raise UrError("a secret is revealed only when both players have committed")
+        if side in self.throw.secrets:
+            if self.throw.secrets[side] != secret:
+                raise UrError("a secret cannot be replaced")
+            return
+        self.throw.secrets[side] = secret
+        if self.throw.liar(link):
+            self.game.end("forfeited", side, note=FALSE_REVEAL)
+        elif self.throw.complete:
+            self._roll()
+            if self.game.state.legal_moves() == (PASS,):
+                self._make(PASS)
+
+    def play(self, side: Side, link: str, move: str) -> None:
+        self._check_current(link)
+        if side is not self.game.state.turn:
+            raise UrError("it is not your turn")
+        self._make(self.game.state.parse_move(move))
+
+    def resign(self, side: Side, number: int) -> None:
+        if number == self.number and not self.game.over:
+            self.game.resign(side)
+
+    def rematch(self, side: Side, number: int) -> None:
+        if number != self.number:
+            return
+        if not self.game.over:
+            raise UrError("a rematch comes after the game")
+        self._rematch.add(side)
+        if len(self._rematch) == len(Side):
+            self._earlier_wins = self._wins()
+            self._begin(number + 1)
+
+    @property
+    def withholding(self) -> Side | None:
+        """The side whose secret alone is awaited."""
+        awaited = [side for side in Side if side not in self.throw.secrets]
+        return awaited[0] if len(awaited) == 1 and not self.game.over else None
+
+    def time_out(self) -> None:
+        if side := self.withholding:
+            self.game.end("forfeited", side, note=WITHHELD)
+
+    def _check_current(self, link: str) -> None:
+        if len(self.seats) < len(Side):
+            raise UrError("the game begins when both seats are taken")
+        if self.game.over:
+            raise LateError(f"the game is over: {self.game.result}")
+        if link != self.link:
+            raise LateError("that turn has passed")
+
+    def _roll(self) -> None:
+        self.game.roll(_fair.roll_of(self.variant, self.throw.tips(self.variant, self.link)))
+
+    def _make(self, move: Move) -> None:
+        state = self.game.play(move).state
+        self.plies.append({**_views.ply(state, move), "note": self.throw.note()})
+        self.link, self.throw = _fair.next_link(self.link, state.roll, move), Throw()
+        if len(self.plies) >= self._most_plies and not self.game.over:
+            self.game.end("abandoned", note=f"an online game has at most {self._most_plies} plies")
+
+    def _wins(self) -> dict[Side, int]:
+        return {side: wins + (self.game.winner is side) for side, wins in self._earlier_wins.items()}
+
+    def _ending(self) -> Json | None:
+        ending = self.game.ending
+        return ending and {"reason": ending.reason, "loser": ending.loser and str(ending.loser), "note": ending.note}
+
+    def news(self, since: int) -> Json:
+        """What anyone in the room may know, with the plies from number `since` on."""
+        # A secret stays here until the other has come, so that nobody sees a roll and then withholds it.
+        public = self.throw.complete or self.throw.liar(self.link)
+        return {
+            "room": self.id,
+            "game": self.game_id,
+            "number": self.number,
+            "start": self.game.start.notation(),
+            "rolls": _fair.ROLLS[self.variant.dice],
+            "names": {str(side): seat.name for side, seat in self.seats.items()},
+            "score": {str(side): wins for side, wins in self._wins().items()},
+            "since": since,
+            "plies": self.plies[since:],
+            "note": (self.throw if public else Throw(self.throw.commitments)).note(),
+            "revealed": [str(side) for side in self.throw.secrets],
+            "view": _views.view(self.game.state),
+            "ending": self._ending(),
+            "winner": self.game.winner and str(self.game.winner),
+            "rematch": sorted(map(str, self._rematch)),
+        }
+
+    def facts(self) -> Json:
+        """All that `restored` needs besides the plies. The store's schema version covers this form."""
+        return {
+            "variant": self.variant.name,
+            "seats": {str(side): seat for side, seat in self.seats.items()},
+            "wins": {str(side): wins for side, wins in self._earlier_wins.items()},
+            "number": self.number,
+            "note": self.throw.note(),
+            "ending": self._ending(),
+            "rematch": sorted(map(str, self._rematch)),
+        }
+
+    @staticmethod
+    def restored(room_id: str, facts: Json, plies: list[tuple[str, str]], most_plies: int) -> "Room":
+        """The room with these `facts`, whose game has these moves and notes."""
+        room = Room(room_id, Variant.named(facts["variant"]), most_plies)
+        room.seats = {Side(side): Seat(*seat) for side, seat in facts["seats"].items()}
+        room._earlier_wins = {Side(side): wins for side, wins in facts["wins"].items()}
+        room._begin(facts["number"])
+        room._rematch = set(map(Side, facts["rematch"]))
+        for move, note in plies:
+            room.throw = Throw.from_note(note)
+            room._roll()
+            room._make(room.game.state.parse_move(move))
+        room.throw = Throw.from_note(facts["note"])
+        if room.throw.complete and not room.throw.liar(room.link):
+            room._roll()
+        if facts["ending"] and not room.game.over:
+            room.game.end(**facts["ending"])
+        return room

@@ -1,0 +1,57 @@
+"""Solved games for the server: from the cache, or solved in the background, one at a time."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from ..errors import NotSolvedError, UrError
+from ..solver import Solution, cached, solve
+from ..variant import Variant
+from ._message import Json, Message
+
+
+class Solutions:
+    def __init__(self) -> None:
+        self._worker = ThreadPoolExecutor(1, "ur-solve")
+        self._jobs: dict[Variant, Future[None]] = {}
+        self._done: dict[Variant, float] = {}
+        self._uncached: dict[Variant, Solution] = {}
+        self._closed = False
+
+    def find(self, variant: Variant) -> Solution | None:
+        """The solution, if it needs no solve."""
+        try:
+            return cached(variant)
+        except NotSolvedError:
+            return self._uncached.get(variant)
+
+    def request(self, message: Message) -> Json:
+        """Says how far a solve has got, and starts one if need be. After a failure, the next call tries again."""
+        variant = message.variant()
+        if self.find(variant):
+            return {"solved": True}
+        if variant not in Variant.presets():
+            raise UrError(f"the board solves only the presets: for these rules, run `ur solve {variant}`")
+        if variant not in self._jobs:
+            self._jobs[variant] = self._worker.submit(self._solve, variant)
+        job = self._jobs[variant]
+        if job.done():
+            self._jobs.pop(variant).result()
+        return {"solved": False, "done": self._done.get(variant, 0), "queued": not (job.running() or job.done())}
+
+    def _solve(self, variant: Variant) -> None:
+        def progress(done: float) -> None:
+            if self._closed:
+                raise UrError("the server is stopping")
+            self._done[variant] = done
+
+        try:
+            solution = solve(variant, progress=progress)
+        except MemoryError:
+            raise UrError(f"there is not enough memory to solve {variant}") from None
+        finally:
+            self._done.pop(variant, None)
+        if self.find(variant) is None:
+            self._uncached[variant] = solution
+
+    def close(self) -> None:
+        self._closed = True
+        self._worker.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,125 @@
+// The board as the rest of the page uses it. It draws what the server says, and knows no rules.
+
+import { $, svg } from "../dom.js";
+import { onChange, settings } from "../settings.js";
+import { Geometry, tileAt } from "./geometry.js";
+import { inlay } from "./inlay.js";
+import { arrow, risks, route } from "./marks.js";
+import { Picker } from "./picker.js";
+import { Pieces } from "./pieces.js";
+
+const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
+
+class Board {
+  #pieces = new Pieces($("pieces"));
+  #picker = new Picker($("options"));
+  #geometry = null;
+  #view = null;
+  #arrows = [];
+  #last = null;
+  #aided = false;
+  #editor = null;
+
+  constructor() {
+    upright.addEventListener("change", () => this.#turn());
+    onChange(() => this.#mark());
+  }
+
+  /** Empties the board for another game. `aided` allows hit chances. */
+  open(rules, near, aided) {
+    this.withdraw();
+    [this.#view, this.#arrows, this.#last, this.#editor, this.#aided] = [null, [], null, null, aided];
+    this.#lay(rules, near);
+    this.#pieces.place(this.#geometry, { light: [], dark: [] });
+    this.#mark();
+  }
+
+  /** Shows a position, the move that led to it, and arrows, each a move with its `kind`. */
+  show(view, { last = null, arrows = [] } = {}) {
+    [this.#view, this.#last, this.#arrows] = [view, last, arrows];
+    this.#pieces.place(this.#geometry, view.pieces);
+    $("board").dataset.position = view.position;
+    $("board").setAttribute("aria-label", `The board. ${view.words}`);
+    this.#mark();
+  }
+
+  point(arrows) {
+    this.#arrows = arrows;
+    this.#mark();
+  }
+
+  async move(ply) {
+    [this.#view, this.#last, this.#arrows] = [null, null, []];
+    this.#mark();
+    await this.#pieces.move(ply);
+    if (ply.extra_roll) this.#pieces.ripple(this.#geometry.square(ply.side, ply.dst), "again");
+  }
+
+  /** Offers the view's moves. `answer` gets the chosen one, and `tapped` each that a finger selects, or null. */
+  offer(view, answer, tapped) {
+    this.#picker.offer(this.#geometry, view, answer, tapped);
+  }
+
+  withdraw() {
+    this.#picker.withdraw();
+  }
+
+  focus(move) {
+    this.#picker.focus(move);
+  }
+
+  press(key) {
+    return this.#picker.press(key);
+  }
+
+  /** Makes every tile a button, which calls `touch` with it. */
+  edit(touch) {
+    this.#editor = touch;
+    this.#drawEditor();
+  }
+
+  #lay(rules, near) {
+    const old = this.#geometry;
+    if (old?.rules !== rules || old.near !== near || old.upright !== upright.matches) {
+      const geometry = (this.#geometry = new Geometry(rules, near, upright.matches));
+      for (const layer of [$("inlay"), $("board")]) layer.setAttribute("viewBox", geometry.viewBox);
+      $("inlay").replaceChildren(...inlay(geometry));
+    }
+    this.#drawEditor();
+  }
+
+  #turn() {
+    if (!this.#geometry) return;
+    this.#lay(this.#geometry.rules, this.#geometry.near);
+    this.#pieces.place(this.#geometry, this.#pieces.squares);
+    this.#picker.draw(this.#geometry);
+    this.#mark();
+  }
+
+  #drawEditor() {
+    const tiles = this.#editor ? this.#geometry.rules.tiles : [];
+    $("editor").replaceChildren(...tiles.map((tile) =>
+      svg("rect", {
+        ...tileAt(this.#geometry.point(tile.cell)),
+        role: "button",
+        tabindex: 0,
+        "aria-label": `Tile ${tile.name}`,
+        click: () => this.#editor(tile),
+        keydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), this.#editor(tile)),
+      })));
+  }
+
+  #mark() {
+    const [geometry, view, last] = [this.#geometry, this.#view, this.#last];
+    if (!geometry) return;
+    const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
+    $("under").replaceChildren(
+      ...trail.map((square) => svg("rect", { class: "trail", ...tileAt(geometry.square(last.side, square), 44) })),
+      ...(settings.route ? route(geometry, geometry.near) : []));
+    $("over").replaceChildren(
+      ...this.#arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),
+      ...(view && this.#aided && settings.risks ? risks(geometry, view) : []));
+  }
+}
+
+export const board = new Board();

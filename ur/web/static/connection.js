@@ -1,0 +1,67 @@
+// The socket to the server. It reconnects by itself and repeats unanswered requests, all of which are safe to repeat.
+
+import { wait } from "./activity.js";
+import { $ } from "./dom.js";
+
+const PROTOCOL = 1;
+const RETRY_MS = 400;
+const LONGEST_RETRY_MS = 3000;
+const TRY_LATER = 1013;
+
+/** The server's answer to a request that it will not carry out. It is `late` if the game had moved on. */
+export class Refusal extends Error {}
+
+/** Events: "open" on every connection, and "room" with news of an online game as its `detail`. */
+export const server = new EventTarget();
+
+const unanswered = new Map();
+let socket;
+let lastId = 0;
+let failures = 0;
+
+const connected = () => socket.readyState === WebSocket.OPEN;
+
+function transmit(id) {
+  if (connected() && unanswered.has(id)) socket.send(unanswered.get(id).text);
+}
+
+/** The server's answer, whatever the page is doing by then. */
+export function request(type, fields = {}) {
+  return new Promise((resolve, reject) => {
+    const id = ++lastId;
+    unanswered.set(id, { text: JSON.stringify({ ...fields, type, id }), resolve, reject });
+    transmit(id);
+  });
+}
+
+/** The server's answer, for the present activity alone. */
+export const ask = (type, fields) => wait(request(type, fields));
+
+function receive(message) {
+  const asked = unanswered.get(message.id);
+  if (!asked) return server.dispatchEvent(new CustomEvent("room", { detail: message }));
+  if (message.busy) return setTimeout(transmit, RETRY_MS, message.id);
+  unanswered.delete(message.id);
+  if (message.error) asked.reject(Object.assign(new Refusal(message.error), { late: message.late }));
+  else asked.resolve(message.result);
+}
+
+function connect() {
+  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/socket/${PROTOCOL}`);
+  socket.onopen = () => {
+    for (const id of unanswered.keys()) transmit(id);
+    $("offline").hidden = true;
+    server.dispatchEvent(new Event("open"));
+  };
+  socket.onmessage = (event) => {
+    failures = 0;
+    receive(JSON.parse(event.data));
+  };
+  socket.onclose = ({ code, reason }) => {
+    $("offline").textContent = code === TRY_LATER ? reason : "No connection to the server. Trying again…";
+    $("offline").hidden = false;
+    setTimeout(connect, Math.min(RETRY_MS * ++failures, LONGEST_RETRY_MS));
+  };
+}
+
+connect();

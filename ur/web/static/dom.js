@@ -1,0 +1,32 @@
+// Building the page. Text always goes in as text, never as markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export const $ = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== null && value !== undefined) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/** An HTML element. An attribute whose value is a function listens to the event of that name. */
+export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS(SVG, tag), attributes, children);
+
+export const button = (label, click, attributes = {}) => html("button", { type: "button", click, ...attributes }, label);
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+export const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)}%`;
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,59 @@
+// Starts the page where it was left, and routes between its modes.
+
+import { begin } from "./activity.js";
+import { Refusal } from "./connection.js";
+import { $, button } from "./dom.js";
+import "./keyboard.js";
+import { analyse } from "./modes/analysis.js";
+import { playCasual } from "./modes/casual.js";
+import { playOnline } from "./modes/online.js";
+import { review } from "./modes/review.js";
+import { playStreak } from "./modes/streak.js";
+import { go, onGo } from "./navigation.js";
+import "./panels/help.js";
+import "./panels/new-game.js";
+import { sentence, showCard, toast } from "./panels/notices.js";
+import { stage } from "./stage.js";
+import { load, save } from "./storage.js";
+
+const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review };
+const TABS = ["casual", "streak", "online", "analysis"];
+
+// The mode that was last open, and the streak's rules and the online room, to which their tabs lead back.
+const last = { mode: "casual", ...load("place") };
+
+onGo((wanted) => {
+  const place = { variant: last.variant, room: last.room, ...wanted };
+  if (place.mode !== "review") save("place", Object.assign(last, { mode: place.mode, variant: place.variant, room: place.room }));
+  history.replaceState(null, "", last.mode === "online" ? `#room=${last.room}` : location.pathname);
+  for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === place.mode);
+  $("go-online").hidden = !last.room;
+  begin(() => MODES[place.mode](place).catch((error) => showFailure(error, place)));
+});
+
+for (const mode of TABS) $(`go-${mode}`).addEventListener("click", () => go({ mode }));
+
+const explain = (error) => (error instanceof Refusal ? error.message : `Something went wrong: ${error}`);
+
+function showFailure(error, place) {
+  if (!(error instanceof Refusal)) console.error(error);
+  stage.withdraw();
+  const actions = [button("Try again", () => go(place), { class: "primary" }), button("New game", () => $("open-new").click())];
+  showCard({ title: "Cannot go on", body: [sentence(explain(error))], actions });
+}
+
+for (const type of ["error", "unhandledrejection"]) {
+  addEventListener(type, (event) => {
+    const error = event.error ?? event.reason;
+    if (error instanceof Refusal) event.preventDefault();
+    if (error) toast(explain(error));
+  });
+}
+
+function follow() {
+  const room = /^#room=([\w-]+)/.exec(location.hash)?.[1];
+  go(room ? { mode: "online", room } : { mode: last.mode });
+}
+
+addEventListener("hashchange", follow);
+follow();

@@ -1,0 +1,77 @@
+// A game at this screen, which casual play and streaks share. The browser keeps it, and its seed fixes every roll.
+
+import { begin, lifetime, pause } from "../activity.js";
+import { showDice } from "../board/dice.js";
+import { ask } from "../connection.js";
+import { button } from "../dom.js";
+import { go } from "../navigation.js";
+import { randomHex } from "../online/sha256.js";
+import { showCard } from "../panels/notices.js";
+import { firstIn } from "../sides.js";
+import { stage } from "../stage.js";
+import { watch } from "../storage.js";
+
+const TURN_MS = 350; // Before the computer takes up the dice.
+
+/** The stored form of game `number` of a series. */
+export function freshGame(variant, number, start = `${variant} 0/0 ${firstIn(number)}`) {
+  return { variant, number, seed: randomHex(), start, position: start, plies: [], winner: null, resigned: null };
+}
+
+export function recordOf(game, names) {
+  const ending = game.resigned && { reason: "resigned", loser: game.resigned };
+  return { start: game.start, plies: game.plies, ending, ...names };
+}
+
+/** Steps aside when another tab plays the game stored under `name`. */
+export function yieldToOtherTabs(name, mode) {
+  const stepAside = async () => {
+    stage.withdraw();
+    stage.tools([]);
+    showCard({ title: "Open in another tab", actions: [button("Play here", () => go({ mode }), { class: "primary" })] });
+  };
+  watch(name, () => begin(stepAside), lifetime());
+}
+
+/**
+ * Plays `game` until it has a winner. `computer` holds the fields that choose dark's agent, or is null for two people.
+ * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
+ */
+export async function play(game, { computer, store, observe = () => {} }) {
+  const chance = () => ({ position: game.position, seed: game.seed, ply: game.plies.length });
+  const show = (view) => {
+    stage.show(view, { last: game.plies.at(-1) });
+    observe(view);
+  };
+
+  let view = await ask("view", { position: game.position });
+  show(view);
+  if (view.roll !== null && !game.winner) showDice({ ...(await ask("roll", chance())), roll: view.roll });
+
+  while (!game.winner) {
+    const human = !computer || view.turn === "light";
+    if (view.roll === null) {
+      await (human ? stage.askRoll(view.turn) : pause(TURN_MS));
+      const thrown = await ask("roll", chance());
+      view = thrown.view;
+      game.position = view.position;
+      store();
+      await stage.showThrow(view.turn, { tips: thrown.tips, roll: view.roll });
+      show(view);
+    }
+
+    let made;
+    if (human) {
+      made = await ask("move", { position: view.position, move: (await stage.askMove(view)).move });
+    } else {
+      [made] = await Promise.all([ask("reply", { ...chance(), ...computer }), stage.linger()]);
+    }
+    game.plies.push({ ...made.ply, options: view.moves.length });
+    view = made.view;
+    Object.assign(game, { position: view.position, winner: view.winner });
+    store();
+    await stage.showPly(made.ply);
+    show(view);
+  }
+  stage.say("");
+}

@@ -1,0 +1,25 @@
+// The arithmetic of dice thrown by commitment and reveal. The server's _fair.py computes the same.
+
+import { range } from "../dom.js";
+import { sha256 } from "./sha256.js";
+
+const digest = (...words) => sha256(words.join(" "));
+
+export const firstLink = (gameId, start) => digest("ur-dice-1", gameId, start);
+
+export const nextLink = (link, { roll, move }) => digest("ply", link, roll, move);
+
+export const commitment = (link, side, secret) => digest("commit", link, side, secret);
+
+/** Each side's `commitment` and `secret` in a note, as far as it has them. */
+export function readNote(note) {
+  const words = note.split(" ").map((word) => (/^[0-9a-f]{64}$/.test(word) ? word : null));
+  return { light: { commitment: words[0], secret: words[1] }, dark: { commitment: words[2], secret: words[3] } };
+}
+
+/** The `tips` and the `roll` that both secrets give. `rolls` is what each number of marked tips counts. */
+export function dice(link, { light, dark }, rolls) {
+  const bits = parseInt(digest("dice", link, light.secret, dark.secret).slice(0, 2), 16);
+  const tips = range(rolls.length - 1).map((die) => Boolean((bits >> die) & 1));
+  return { tips, roll: rolls[tips.filter(Boolean).length] };
+}

@@ -1,0 +1,55 @@
+// Telling the player things: aloud, in passing, or on a card over the board.
+
+import { wait } from "../activity.js";
+import { $, html } from "../dom.js";
+
+const SPOKEN_KEPT = 20;
+const TOAST_MS = 7000;
+const FLASH_MS = 1100;
+
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+
+/** For a screen reader. */
+export function speak(text) {
+  $("spoken").append(html("p", {}, text));
+  if ($("spoken").children.length > SPOKEN_KEPT) $("spoken").firstChild.remove();
+}
+
+export function flash(text) {
+  $("flash").textContent = text;
+  $("flash").animate({ opacity: [0, 1, 1, 0], offset: [0, 0.12, 0.7, 1] }, FLASH_MS);
+}
+
+let toastTimer;
+
+export function toast(text) {
+  Object.assign($("toast"), { textContent: sentence(text), hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => ($("toast").hidden = true), TOAST_MS);
+}
+
+/** `body` holds paragraphs of text and other elements. The card takes the focus, so a stray key presses nothing. */
+export function showCard({ title, body = [], actions = [], festive = false }) {
+  const parts = body.filter(Boolean).map((part) => (typeof part === "string" ? html("p", {}, part) : part));
+  $("card").replaceChildren(
+    ...(festive ? [html("img", { src: "icon.svg", alt: "" })] : []),
+    html("h2", { id: "card-title" }, title),
+    ...parts,
+    ...(actions.length ? [html("div", { class: "actions" }, actions)] : []));
+  $("card").hidden = false;
+  $("card").focus({ preventScroll: true });
+  speak([sentence(title), ...body.filter((part) => part && typeof part === "string")].join(" "));
+}
+
+export function hideCard() {
+  $("card").hidden = true;
+}
+
+/** Whether the player really means to give up. */
+export function confirmGivingUp(question) {
+  const dialog = $("confirm");
+  $("confirm-text").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return wait(new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes"))));
+}

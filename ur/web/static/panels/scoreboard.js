@@ -1,0 +1,31 @@
+// Above the board: the players, the score and the win-chance bar.
+
+import { $, html, percent, svg } from "../dom.js";
+import { other } from "../sides.js";
+
+/** `players` has a `name` and perhaps a `note` for each side. */
+export function showPlayers(near, players, score, caption) {
+  for (const [plate, side] of [[$("near"), near], [$("far"), other(near)]]) {
+    plate.dataset.side = side;
+    plate.replaceChildren(
+      svg("svg", { viewBox: "-41 -41 82 82", "aria-hidden": true }, svg("use", { href: `#${side}-piece` })),
+      html("div", {}, html("b", {}, players[side].name), html("small", {}, players[side].note)));
+  }
+  $("score").textContent = score;
+  $("caption").textContent = caption;
+}
+
+export function showTurn(side) {
+  for (const plate of [$("near"), $("far")]) plate.classList.toggle("to-move", plate.dataset.side === side);
+}
+
+/** Light's chance of winning, or null to hide the bar. */
+export function showChance(chance) {
+  $("chance").hidden = chance === null;
+  if (chance === null) return;
+  const [left, bar, right] = $("chance").children;
+  const shown = Math.round(100 * chance) / 100;
+  [left.textContent, right.textContent] = [percent(shown), percent(1 - shown)];
+  bar.firstChild.style.width = percent(chance, 1);
+  $("chance").setAttribute("aria-label", `Light's chance of winning: ${percent(chance)}`);
+}

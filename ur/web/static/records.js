@@ -1,0 +1,40 @@
+// Saving and opening records. A `game` here is what the server needs to write one.
+
+import { catalogue } from "./catalogue.js";
+import { Refusal, request } from "./connection.js";
+import { $, button, download } from "./dom.js";
+import { go } from "./navigation.js";
+
+const bare = (game) => ({ ...game, plies: game.plies.map(({ roll, move, note }) => ({ roll, move, note })) });
+
+export async function downloadRecord(source) {
+  const { name, text } = await request("record", source);
+  download(name, text);
+}
+
+/** The buttons that follow a game. `back` is the mode to which the review returns. */
+export const recordButtons = (game, back, near = "light") => [
+  button("Review", () => go({ mode: "review", source: { game: bare(game) }, back, near })),
+  button("Download", () => downloadRecord({ game: bare(game) })),
+];
+
+export const chooseFile = () => $("file").click();
+
+/** The file goes as bytes, since the server knows the encodings in which records come. */
+async function open(file) {
+  const most = catalogue.limits.file_bytes;
+  if (file.size > most) throw new Refusal(`${file.name} is too large: the board opens records of up to ${most / 1000} kB`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const source = { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+  try {
+    await request("record", source);
+  } catch (error) {
+    throw new Refusal(`Cannot open ${file.name}: ${error.message}`);
+  }
+  go({ mode: "review", source, back: "casual" });
+}
+
+$("file").addEventListener("change", ({ target }) => {
+  if (target.files.length) open(target.files[0]);
+  target.value = "";
+});

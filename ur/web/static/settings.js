@@ -1,0 +1,46 @@
+// The player's settings, and the controls that change them.
+
+import { load, save } from "./storage.js";
+
+const DEFAULTS = {
+  route: false,
+  forced: false,
+  chance: false,
+  risks: false,
+  helps: true,
+  pace: "normal",
+  name: "",
+  opponent: "computer",
+  variant: "finkel",
+  level: "normal",
+  depth: "5",
+};
+
+const PACES = { relaxed: 1.5, normal: 1, quick: 0.5, instant: 0 };
+
+export const settings = { ...DEFAULTS, ...load("settings") };
+
+const changes = new EventTarget();
+
+export function change(values) {
+  save("settings", Object.assign(settings, values));
+  fillControls();
+  changes.dispatchEvent(new Event("change"));
+}
+
+export const onChange = (listener, signal) => changes.addEventListener("change", listener, { signal });
+
+/** The milliseconds that something takes at the chosen pace. */
+export const paced = (milliseconds) => milliseconds * (PACES[settings.pace] ?? 1);
+
+const controls = document.querySelectorAll("[data-setting]");
+const property = (control) => (control.type === "checkbox" ? "checked" : "value");
+
+function fillControls() {
+  for (const control of controls) control[property(control)] = settings[control.dataset.setting];
+}
+
+for (const control of controls) {
+  control.addEventListener("change", () => change({ [control.dataset.setting]: control[property(control)] }));
+}
+fillControls();

@@ -1,0 +1,131 @@
+// Shows a game and takes the player's rolls and moves, for every kind of opponent.
+//
+// Input counts only while `askRoll` or `askMove` is waiting, and each takes one answer. So a second click, or a key
+// pressed during an animation, does nothing.
+
+import { pause, wait } from "./activity.js";
+import { board } from "./board/board.js";
+import { dimDice, restDice, throwDice } from "./board/dice.js";
+import { $ } from "./dom.js";
+import { addMove, listMoves } from "./panels/move-list.js";
+import { flash, hideCard, speak } from "./panels/notices.js";
+import { showChance, showTurn } from "./panels/scoreboard.js";
+import { onChange, settings } from "./settings.js";
+
+const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
+const PASS_MS = 950;
+
+class Stage {
+  /** The rules on show. */
+  rules = null;
+  #who = null;
+  #onRoll = null;
+  #force = null;
+
+  constructor() {
+    for (const target of [$("roll"), $("throw")]) target.addEventListener("click", () => this.#onRoll?.());
+    onChange(() => this.#force?.());
+  }
+
+  /** Clears the stage. `who(side)` is how announcements name a side, and `aided` allows hints and chances. */
+  open({ mode, rules, near = "light", aided = false, study = false, who = null, plies = [] }) {
+    [this.rules, this.#who] = [rules, who];
+    document.body.dataset.mode = mode;
+    document.body.classList.toggle("aided", aided);
+    document.body.classList.toggle("study", study);
+    this.withdraw();
+    board.open(rules, near, aided);
+    listMoves(plies);
+    hideCard();
+    showChance(null);
+    restDice(rules.rolls.length - 1);
+    this.say("");
+    this.tools([]);
+    this.panel([]);
+    if (!study && !document.querySelector("dialog[open]")) $("roll").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+
+  say(text) {
+    $("status").textContent = text;
+  }
+
+  tools(buttons) {
+    $("tools").replaceChildren(...buttons);
+  }
+
+  panel(parts) {
+    $("panel").replaceChildren(...parts);
+    $("panel").hidden = parts.length === 0;
+  }
+
+  show(view, marks) {
+    board.show(view, marks);
+    showTurn(view.winner ? null : view.turn);
+  }
+
+  /** Stops waiting for a roll or a move. */
+  withdraw() {
+    if ($("options").contains(document.activeElement)) $("roll").focus({ preventScroll: true });
+    this.#onRoll = this.#force = null;
+    $("roll").setAttribute("aria-disabled", true);
+    board.withdraw();
+  }
+
+  askRoll(side) {
+    const prompt = this.#who(side) === "You" ? "Your turn" : `${this.#who(side)} to roll`;
+    this.say(prompt);
+    speak(`${prompt}.`);
+    $("roll").setAttribute("aria-disabled", false);
+    return this.#ask((answer) => (this.#onRoll = answer));
+  }
+
+  askMove(view) {
+    const { moves } = view;
+    const forced = () => moves.length === 1 && (settings.forced || moves[0].move === "pass");
+    if (forced()) return pause(moves[0].dst ? READ_MS : 0).then(() => moves[0]);
+    this.say("Choose a piece");
+    speak(moves.length === 1 ? `One move: ${moves[0].words}.` : `${moves.length} moves. The arrow keys choose.`);
+    return this.#ask((answer) => {
+      board.offer(view, answer, (move) => this.say(move ? "Tap again to move" : "Choose a piece"));
+      this.#force = () => forced() && answer(moves[0]);
+    });
+  }
+
+  #ask(offer) {
+    return wait(new Promise((resolve) => offer((answer) => (this.withdraw(), resolve(answer)))));
+  }
+
+  /** `thrown` has the `tips` and the `roll`. */
+  async showThrow(side, thrown) {
+    showTurn(side);
+    this.say("Rolling…");
+    await throwDice(thrown);
+    this.say(`${this.#who(side)} rolled ${thrown.roll}`);
+    speak(`${this.#who(side)} rolled ${thrown.roll}.`);
+  }
+
+  /** Time to read a roll that somebody else will move. */
+  linger() {
+    return pause(READ_MS);
+  }
+
+  async showPly(ply) {
+    const who = this.#who(ply.side);
+    addMove(ply);
+    if (ply.move === "pass") {
+      const words = `${who} cannot move`;
+      this.say(words);
+      speak(`${words}. The turn passes.`);
+      flash(ply.roll ? "No move: the turn passes" : "Zero: the turn passes");
+      await pause(PASS_MS);
+    } else {
+      speak(`${who}: ${ply.words}.`);
+      await board.move(ply);
+      if (ply.extra_roll) flash(who === "You" ? "Roll again" : "Another roll");
+    }
+    dimDice();
+  }
+}
+
+export const stage = new Stage();
