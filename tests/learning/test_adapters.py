@@ -95,8 +95,9 @@ def test_pettingzoo_plays_by_the_rules(seed):
 @pytest.mark.usefixtures("pettingzoo_tests")
 def test_pettingzoo_cuts_a_game_short_and_refuses_bad_actions():
     env = aec_env(max_plies=3)
-    with pytest.raises(ur.UrError, match="call reset"):
-        env.step(0)
+    for call in (env.last, env.agent_iter, env.render, lambda: env.step(0)):
+        with pytest.raises(ur.UrError, match="call reset"):
+            call()
     env.reset(seed=1)
     for _ in range(3):
         before = env.game_state
@@ -239,6 +240,17 @@ def test_in_gymnasium_an_illegal_action_loses():
             gym_env(**setting)
 
 
+def test_gymnasium_makes_it_once_the_user_registers_it(gymnasium, monkeypatch):
+    gym_env()
+    assert not [spec for spec in gymnasium.registry.values() if "ur.learning" in str(spec.entry_point)]
+    spec = gymnasium.envs.registration.EnvSpec("Ur-v0", "ur.learning:gym_env")
+    monkeypatch.setitem(gymnasium.registry, spec.id, spec)
+    env = gymnasium.make("Ur-v0", variant="aseb", opponent="hard", render_mode="ansi_list")
+    env.reset(seed=1)
+    assert env.render() == [str(env.unwrapped.game_state)]
+    assert env.get_wrapper_attr("action_masks")().shape == (18,)
+
+
 def test_gymnasium_vectors_keep_masks_and_keys(gymnasium):
     envs = gymnasium.vector.SyncVectorEnv([lambda: gym_env("quick", opponent="greedy")] * 4)
     (seen, info), ended = envs.reset(seed=1), 0
@@ -302,6 +314,16 @@ print(node, node.history(), node.get_game().max_game_length(), sep="\\n")
 print(pyspiel.load_game("royal_game_of_ur(pieces=3)").variant)
 """
     assert run(code).splitlines() == ["False", node.game_state.notation(), "[3, 0]", "9", "quick"]
+
+
+def test_openspiel_restores_a_stored_state(pyspiel):
+    stored = (
+        "history=0:2\nmove_number=1\n__dict__=gASVTQAAAAAAAAB9lCiMBl9zdGF0ZZSMCHVyLnN0YXRllIwIX3Jlc3RvcmWUk5SKCAgAABAB"
+        "AAAEjAVxdWlja5SGlFKUjAtfcGxpZXNfbGVmdJRNDyd1Lg=="
+    )
+    node = openspiel_game("quick").deserialize_state(stored)
+    assert (node.game_state, node.history()) == (ur.State("quick", light=[4], dark=[3]), [2])
+    assert node.is_chance_node()
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])

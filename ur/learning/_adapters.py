@@ -9,6 +9,7 @@ from ..games._sampling import MAX_PLIES
 from ..games.agents import AgentLike
 from ..side import Side
 from ..variant import Variant
+from ._render import RENDER_METADATA
 
 if TYPE_CHECKING:
     from ._gymnasium import GymEnv
@@ -41,6 +42,10 @@ def gym_env(
     with _extra("rl", "gymnasium"):
         from ._gymnasium import GymEnv
     return GymEnv(variant, opponent, side, max_plies, render_mode)
+
+
+# `gymnasium.make` reads this from an entry point, for the render modes that it adds, such as "rgb_array_list".
+gym_env.metadata = RENDER_METADATA  # type: ignore[attr-defined]
 
 
 def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES) -> "SpielGame":

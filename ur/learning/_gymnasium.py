@@ -17,7 +17,7 @@ from ..variant import Variant
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit
-from ._render import FRAMES_A_SECOND, RENDER_MODES, render, render_mode_of
+from ._render import RENDER_METADATA, render, render_mode_of
 
 Observation = NDArray[np.float32]
 
@@ -27,16 +27,16 @@ _SIDES = {"light": (LIGHT,), "dark": (DARK,), "random": (LIGHT, DARK)}
 class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
     """The Royal Game of Ur against an agent. A step is the learner's move, and the opponent's replies to it."""
 
-    metadata = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
-
     def __init__(
         self, variant: Variant | str, opponent: AgentLike, side: Side | str, max_plies: int, render_mode: str | None
     ) -> None:
         self.variant = Variant.named(variant)
+        self.metadata = dict(RENDER_METADATA)  # Gymnasium's vector environments write to it.
         self.render_mode = render_mode_of(render_mode)
         self.action_space = gymnasium.spaces.Discrete(action_count(self.variant))
         self.observation_space = gymnasium.spaces.Box(0, 1, (observation_size(self.variant),), np.float32)
-        self._sides = _SIDES[one_of(side.value if isinstance(side, Side) else side, "side", _SIDES)]
+        side = one_of(side.value if isinstance(side, Side) else side, "side", _SIDES)
+        self._sides = _SIDES[side]
         self._side = self._sides[0]
         self._max_plies = ply_limit(max_plies)
         self._opponent = agent(opponent)

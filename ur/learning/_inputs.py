@@ -64,7 +64,7 @@ def play(keys: Keys, actions: ArrayLike, variant: Variant) -> None:
 
 def _vector(values: Any, name: str, dtype: type[np.uint64 | np.int64]) -> NDArray[Any]:
     """`values` as an array of one dimension. A list becomes `dtype`, since NumPy would round some keys to floats."""
-    if isinstance(values, list | tuple):
+    if isinstance(values, list | tuple | range):
         limits, numbers = np.iinfo(dtype), []
         for index, value in enumerate(values):
             with entry(name, index):

@@ -16,7 +16,7 @@ from ..variant import Variant
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit
-from ._render import FRAMES_A_SECOND, RENDER_MODES, Image, render, render_mode_of
+from ._render import RENDER_METADATA, Image, render, render_mode_of
 
 _SIDES = {"player_0": LIGHT, "player_1": DARK}
 _AGENTS = {side: agent for agent, side in _SIDES.items()}
@@ -25,12 +25,7 @@ _AGENTS = {side: agent for agent, side in _SIDES.items()}
 class AecEnv(AECEnv):  # type: ignore[misc]
     """The Royal Game of Ur for two agents: `player_0` is light and `player_1` is dark."""
 
-    metadata: ClassVar[dict[str, Any]] = {
-        "name": "royal_game_of_ur_v0",
-        "render_modes": list(RENDER_MODES),
-        "render_fps": FRAMES_A_SECOND,
-        "is_parallelizable": False,
-    }
+    metadata: ClassVar[dict[str, Any]] = {"name": "royal_game_of_ur_v0", "is_parallelizable": False, **RENDER_METADATA}
 
     def __init__(self, variant: Variant | str, max_plies: int, render_mode: str | None) -> None:
         super().__init__()
@@ -79,6 +74,14 @@ class AecEnv(AECEnv):  # type: ignore[misc]
             raise UrError("the game is over, so the only action is None")
         else:
             self._was_dead_step(action)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._episode()  # Before the first reset, this says what is missing.
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        self._episode()
+        return super().last(observe)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         episode, side = self._episode(), _SIDES[one_of(agent, "agent", _SIDES)]

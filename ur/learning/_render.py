@@ -2,6 +2,7 @@
 
 import functools
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from ..state import State
 from ..variant import Variant
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
-FRAMES_A_SECOND = 2
+RENDER_METADATA: dict[str, Any] = {"render_modes": list(RENDER_MODES), "render_fps": 2}
 
 Image = NDArray[np.uint8]
 Colour = tuple[int, int, int]
