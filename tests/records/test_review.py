@@ -68,7 +68,12 @@ def test_turning_points_are_the_largest_swings_in_order():
         ("0/1,2 dark 2", 1, 2, "Misses the extra roll from the rosette on 4 (C1)."),
         ("8/0 light 1", 8, 0, "Gives up the middle rosette."),
         ("2,6/0 light 2", 2, 6, "Passes up the middle rosette."),
-        ("5,10+5/0 light 1", 10, 5, "Leaves a 25% chance of an extra roll from the next throw, against 44% after 5-6."),
+        (
+            "5,10+5/0 light 1",
+            10,
+            5,
+            "Leaves only a 25% chance of an extra roll next throw, against 44% after 5-6.",
+        ),
         ("4/4 light 2", 4, 0, "Leaves the piece on 6 (B2) a 38% chance of being hit."),
         ("6/4 light 1", 0, 6, "Leaves the piece on 6 (B2) a 38% chance of being hit, against 25% after 6-7."),
         ("4/9 light 3", 0, 4, "Leaves no chance of hitting dark's piece on B5, against 38% after 4-7."),
@@ -141,3 +146,56 @@ def test_a_game_with_no_plies_and_a_game_that_goes_on():
 def test_bad_arguments_are_refused(game, options, message):
     with pytest.raises(ur.UrError, match=message):
         ur.review(game, **options)
+
+
+SMALL = ["quick", "blitz,pieces=2", "masters,pieces=2", "aseb,pieces=2"]
+
+
+@pytest.mark.parametrize("variant", SMALL)
+@pytest.mark.parametrize("turn", ur.Side)
+def test_start_plus_luck_less_loss_is_the_result(variant, turn):
+    for seed in range(10):
+        game = random_game(seed=seed, variant=variant, start=ur.State(variant, turn=turn))
+        found = ur.review(game)
+        light, dark = found.sides[ur.LIGHT], found.sides[ur.DARK]
+        total = found.start_chance + (light.luck - dark.luck) - (light.total_loss - dark.total_loss)
+        assert total == pytest.approx(float(game.winner is ur.LIGHT), abs=1e-6)
+        assert (found.evaluator, found.depth, found.end_chance) == ("perfect", None, game.winner is ur.LIGHT)
+        assert all(ply.loss == 0 if ply.forced else ply.loss >= 0 for ply in found.plies)
+        assert "did not foresee" not in str(found)
+
+
+def test_luck_averages_to_nothing_over_the_rolls():
+    start = ur.State("quick", light=[2, 7], dark=[5, 9])
+    lucks = [
+        ur.review(scripted(start, (roll, start.with_roll(roll).legal_moves()[0]))).plies[0].luck for roll in range(5)
+    ]
+    assert sum(map(float.__mul__, lucks, start.variant.roll_chances)) == pytest.approx(0, abs=5e-5)
+    assert lucks[0] < 0 < max(lucks)
+
+
+def test_perfect_play_loses_nothing():
+    game, solution = ur.Game("quick", seed=3), ur.solve("quick")
+    while not game.over:
+        game.roll()
+        game.play(solution.best_move(game.state))
+    found = ur.review(game, evaluator=solution)
+    assert [(side.accuracy, side.total_loss) for side in found.sides.values()] == [(1, 0), (1, 0)]
+    assert all(ply.best == ply.move for ply in found.plies)
+
+
+def test_review_solves_once_and_only_when_no_method_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path))
+    game, first, second = random_game("finkel,pieces=2"), [], []
+    with pytest.raises(ur.NotSolvedError):
+        ur.review(game, evaluator="perfect")
+    assert ur.review(game, depth=1).depth == 1
+    assert not list(tmp_path.iterdir())
+    assert ur.review(game, progress=first.append) == ur.review(game, progress=second.append)
+    assert (first[-1], second) == (1, [])
+    assert ur.review(game).start_chance == pytest.approx(0.518573, abs=2e-5)
+
+
+def test_rules_too_large_to_solve_point_to_a_search():
+    with pytest.raises(ur.UrError, match="give a depth"):
+        ur.review(ur.Game("finkel,path=murray"))

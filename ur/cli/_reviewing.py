@@ -1,14 +1,20 @@
-"""What `ur review` and `ur play` share: reviewing with a progress bar, and printing the table in colour."""
+"""What `ur review` and `ur play` share: finding a solution, and printing the table."""
 
+import io
+import sys
 from typing import Any
 
 import click
 
-from .._evaluators import Evaluator
+from ..errors import NotSolvedError
 from ..games._report.table import table
-from ..games.game import Game
-from ..games.review import Review, review
+from ..games.review import Review, solution_for
+from ..solver import Solution, cached
+from ..solver._ranking import ranker
+from ..variant import Variant
 from ._progress import progress_bar
+
+_SOLVED_AT_ONCE = 300_000  # positions
 
 _STYLES: dict[str, dict[str, Any]] = {
     "heading": {"bold": True},
@@ -18,10 +24,27 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def reviewed(game: Game, evaluator: Evaluator = None, depth: int | None = None) -> Review:
-    """As `ur.review`, showing the progress of any solve."""
-    with progress_bar(f"Solving {game.variant}, once") as progress:
-        return review(game, evaluator=evaluator, depth=depth, progress=progress)
+def solved(variant: Variant) -> Solution:
+    """The solution, with a progress bar if it has to be made."""
+    with progress_bar(f"Solving {variant}, once") as progress:
+        return solution_for(variant, progress)
+
+
+def solution_at_hand(variant: Variant) -> Solution | None:
+    """The solution, if nobody has to wait for it."""
+    if ranker(variant).positions <= _SOLVED_AT_ONCE:
+        return solution_for(variant, None)
+    try:
+        return cached(variant)
+    except NotSolvedError:
+        return None
+
+
+def tolerate_any_text() -> None:
+    """A name or a key that the terminal's encoding lacks becomes a question mark, not an error."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def echo_review(found: Review, *, every_ply: bool) -> None:

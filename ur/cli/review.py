@@ -1,5 +1,6 @@
 """`ur review`: what went wrong in a game, and who was lucky."""
 
+import functools
 import json
 import os
 import sys
@@ -14,9 +15,10 @@ from ..errors import UrError
 from ..games._records import MAX_BYTES
 from ..games._report.page import page
 from ..games.game import Game
+from ..games.review import review
 from ..variant import Variant
 from ._options import VariantType, evaluator_named
-from ._reviewing import echo_review, reviewed
+from ._reviewing import echo_review, solved, tolerate_any_text
 
 
 @click.command()
@@ -50,10 +52,13 @@ def command(
     """
     if html is not None and os.path.isfile(html) and not html.lower().endswith((".html", ".htm")):
         raise UrError(f"--html would overwrite {printable(html)}: give it the name of the page, such as review.html")
-    reviews, failures = [], 0
+    tolerate_any_text()
+    reviews, failures, solution = [], 0, functools.cache(solved)
+    exact = evaluator is None and depth is None
     for file in files:
         try:
-            found = reviewed(_load(file, variant, start), evaluator, depth)
+            game = _load(file, variant, start)
+            found = review(game, evaluator=solution(game.variant) if exact else evaluator, depth=depth)
         except (UrError, OSError) as error:
             name, message = printable(file), error.strerror if isinstance(error, OSError) else str(error)
             click.echo(f"Error: {name}: {str(message).removeprefix(f'{name}: ')}", err=True)

@@ -56,10 +56,10 @@ class _Comparison:
             kept, left = (hit_chance(state, self.me.other, square) for state in (self.better, self.worse))
             if square in self.worse.squares(self.me.other):
                 target = f"{self.me.other}'s piece on {self.variant.tile(self.me.other, square)}"
-                yield f"leaves {_odds(left)} of hitting {target}, against {kept:.0%} after {best}"
+                yield f"leaves {_odds(left, 'only ')} of hitting {target}, against {kept:.0%} after {best}"
         worse, better = self._next_roll(lambda move: move.extra_roll)
         if better - worse >= _NOTABLE_CHANCE:
-            yield f"leaves {_odds(worse)} of an extra roll from the next throw, against {better:.0%} after {best}"
+            yield f"leaves {_odds(worse, 'only ')} of an extra roll next throw, against {better:.0%} after {best}"
         worse, better = self._next_roll(lambda move: move == PASS)
         if worse - better >= _NOTABLE_CHANCE:
             yield f"leaves {_odds(worse)} of having no move next throw, against {better:.0%} after {best}"
@@ -121,6 +121,6 @@ def _most_exposed(here: State, there: State, side: Side) -> int:
     return max(now, key=lambda square: now[square] - otherwise.get(square, 0))
 
 
-def _odds(chance: float) -> str:
-    percent = f"{chance:.0%}"
-    return "no chance" if not chance else f"{'an' if round(100 * chance) in range(80, 90) else 'a'} {percent} chance"
+def _odds(chance: float, stress: str = "") -> str:
+    article = "an" if round(100 * chance) in range(80, 90) else "a"
+    return f"{stress}{article} {chance:.0%} chance" if chance else "no chance"

@@ -1,22 +1,27 @@
 """Game review: what each move lost, and what each roll was worth."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple, SupportsIndex
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 from .. import _evaluators
 from .._checks import shown
 from .._evaluators import Evaluator
 from ..choice import Choice
 from ..engine import Engine, _limits
-from ..errors import UrError
+from ..errors import NotSolvedError, UrError
 from ..evaluation._judge import Judge
 from ..side import LIGHT, Side
 from ..state import Move, State
+from ..variant import Variant
 from ._reasons import reason
 from .agents import name_of
 from .game import Game
+
+if TYPE_CHECKING:
+    from ..solver import Solution
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
 """The least loss that earns each verdict."""
@@ -193,21 +198,40 @@ def review(
     if not isinstance(game, Game):
         raise UrError(f"expected a Game, not {shown(game)}; Game.load(path) reads one")
     if evaluator is None and depth is None:
-        from ..solver import solve
-
-        evaluator = solve(game.variant, progress=progress)
+        evaluator = solution_for(game.variant, progress)
     depth, _ = _limits(depth, None)
     judge = _evaluators.resolve(evaluator, game.variant)
-    searching = isinstance(judge, Judge)
-    engine = Engine(evaluator) if isinstance(judge, Judge) else Engine(judge, table_mb=0)
+    if not isinstance(judge, Judge):
+        return _weighed(game, "perfect", None, judge.analyse, judge.win_chance)
+    name, engine = name_of(_evaluators.checked(evaluator) or _evaluators.default_name(game.variant)), Engine(evaluator)
+    return _weighed(game, name, depth, partial(engine.analyse, depth=depth), partial(engine.win_chance, depth=depth))
+
+
+def _weighed(
+    game: Game,
+    evaluator: str,
+    depth: int | None,
+    analyse: Callable[[State], list[Choice]],
+    win_chance: Callable[..., float],
+) -> Review:
     plies = []
     for number, (state, move, _) in enumerate(game.plies, 1):
-        choices = tuple(engine.analyse(state, depth))
+        choices = tuple(analyse(state))
         played = next(choice.win_chance for choice in choices if choice.move == move)
-        plies.append(ReviewedPly(number, state, move, choices, engine.win_chance(state.without_roll(), depth), played))
-    name = name_of(_evaluators.checked(evaluator) or _evaluators.default_name(game.variant)) if searching else "perfect"
-    start_chance = engine.win_chance(game.start, depth, side=LIGHT)
-    return Review(game.copy(), name, depth if searching else None, start_chance, tuple(plies))
+        plies.append(ReviewedPly(number, state, move, choices, win_chance(state.without_roll()), played))
+    return Review(game.copy(), evaluator, depth, win_chance(game.start, side=LIGHT), tuple(plies))
+
+
+def solution_for(variant: Variant, progress: Callable[[float], None] | None) -> "Solution":
+    """The table that is already open, or else the cached one, or else a new one."""
+    from ..solver import cached, solve
+
+    with suppress(NotSolvedError):
+        return cached(variant)
+    try:
+        return solve(variant, progress=progress)
+    except UrError as error:
+        raise UrError(f"{error}. A search needs no table: give a depth, such as 5") from None
 
 
 def _summary(plies: list[ReviewedPly], roll_chances: tuple[float, ...]) -> Summary:

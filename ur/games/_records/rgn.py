@@ -102,10 +102,10 @@ def read(text: str, rules: Variant | None, first: State | None) -> Game:
         stopped = _replay(game, turns, ours)
         if stopped and not game.over and variant is None and "result" not in ours:
             _check_piece_count(game, turns)
-    except IllegalMoveError as error:
-        if variant is not None:
+    except UrError as error:
+        if variant is not None or isinstance(error, NotationError):
             raise
-        raise IllegalMoveError(
+        raise type(error)(
             f"{error}. RGN does not say its rules or its start, and this was read as {game.start.notation()}: "
             "give the right ones if they differ"
         ) from None

@@ -11,6 +11,8 @@ from ..review import CUT_OFFS, Review, ReviewedPly
 from . import words
 
 _PLAYED, _BEST = "#c2321f", "#15803d"
+_LETTERS = "ABCDE"
+_FLAG_REM = 1.4
 
 
 def page(reviews: Sequence[Review]) -> str:
@@ -90,10 +92,9 @@ def _graph(review: Review, anchor: str) -> str:
         f'title="Ply {ply.number}: {ply.verdict} by {_name(review, ply.side)}, {100 * ply.loss:.2f} points"></a>'
         for ply in review.mistakes
     ]
-    flags = [
-        f'<b class="flag" style="left:{100 * point.ply.number / last:.2f}%">{letter}</b>'
-        for letter, point in zip("ABCDE", review.turning_points, strict=False)
-    ]
+    turns = [point.ply.number for point in review.turning_points]
+    flags = _flags([100 * number / last for number in turns])
+    poles = "".join(f"M{number} 0V100" for number in turns)
     step = next(size * 10**power for power in range(9) for size in (1, 2, 5) if last <= 9 * size * 10**power)
     ticks = [f'<span class="tick" style="left:{100 * at / last:.2f}%">{at}</span>' for at in range(0, last + 1, step)]
     levels = [f'<span class="level" style="top:{100 - level}%">{level}%</span>' for level in (0, 50, 100)]
@@ -101,9 +102,19 @@ def _graph(review: Review, anchor: str) -> str:
     return f"""<div class="graph">
 <svg viewBox="0 0 {last} 100" preserveAspectRatio="none" role="img"
 aria-label="Light's chance of winning at each ply, from {chances[0]:.0%} to {chances[-1]:.0%}">
-<polygon points="0,100 {line} {last},100"/><path d="M0 25H{last}M0 50H{last}M0 75H{last}"/><polyline points="{line}"/>
+<polygon points="0,100 {line} {last},100"/><path d="M0 25H{last}M0 50H{last}M0 75H{last}"/>
+<path class="poles" d="{poles}"/><polyline points="{line}"/>
 </svg>{"".join((*levels, *ticks, *flags, *marks))}</div>
 <p class="key"><span>The pale area is the chance for <bdi>{_name(review, LIGHT)}</bdi>, ply by ply.</span>{key}</p>"""
+
+
+def _flags(places: list[float]) -> list[str]:
+    """The turning points' letters. At any width, each gives way to the left rather than hide under the next."""
+    flags = []
+    for index, letter in enumerate(_LETTERS[: len(places)]):
+        limits = ",".join(f"{place:.2f}% - {_FLAG_REM * ahead:g}rem" for ahead, place in enumerate(places[index:]))
+        flags.append(f'<b class="flag" style="left:max({_FLAG_REM * index:g}rem,min({limits}))">{letter}</b>')
+    return flags
 
 
 def _ledger(review: Review) -> str:
@@ -148,7 +159,7 @@ def _turning_points(review: Review) -> str:
     items = "".join(
         f'<li><b class="flag">{letter}</b><span class="when">Ply {point.ply.number}</span>'
         f"<span>{escape(words.turning_point(review.game, point))}</span></li>"
-        for letter, point in zip("ABCDE", review.turning_points, strict=False)
+        for letter, point in zip(_LETTERS, review.turning_points, strict=False)
     )
     return f'<section class="card"><h2>Turning points</h2><ol class="turns">{items}</ol></section>' if items else ""
 

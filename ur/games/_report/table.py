@@ -17,7 +17,7 @@ _PLY_ROW = "{:>4}  {:<5} {:>5} {:>7}  {:<5} {:>7}  {:<5} {:>11}"
 def table(review: Review, *, every_ply: bool = True, paint: Paint = lambda text, role: text) -> str:
     """The plies, the mistakes, the turning points, and last, where a terminal leaves them in sight, the totals."""
     game = review.game
-    title = f"{words.name(game, LIGHT)} (light) v {words.name(game, DARK)} (dark)"
+    title = f"{words.player(game, LIGHT)} v {words.player(game, DARK)}"
     sections = [
         [
             paint(title, "heading"),

@@ -15,6 +15,12 @@ def name(game: Game, side: Side) -> str:
     return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 3] + "..."
 
 
+def player(game: Game, side: Side) -> str:
+    """A player's name with their colour, unless the colour is all the name that they have."""
+    text = name(game, side)
+    return text if text.lower() == str(side) else f"{text} ({side})"
+
+
 def outcome(game: Game) -> str:
     """The result, with the players' names."""
     if game.ending and game.ending.loser:
