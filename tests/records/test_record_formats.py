@@ -145,6 +145,11 @@ def test_letter_case_and_spaces_make_no_difference(format, change):
     assert ur.Game.loads(text) == game
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_record_pasted_with_its_code_fence(format):
+    assert ur.Game.loads(f"```text\n{version_1_game().dumps(format)}\n```\n") == version_1_game()
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_royalur_games_load_to_their_results_and_round_trip(reference_data, name):
     folder = reference_data / "games"

@@ -1,11 +1,13 @@
 """Why a move is worse than the best one: facts about the two positions, the weightiest first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 from ..evaluation.classic import MIDDLE
 from ..side import DARK, LIGHT, Side
 from ..state import PASS, Move, State, hit_chance
+from ..variant import Variant
 
 _MOST_FACTS = 2
 _NOTABLE_SQUARES = 0.5  # A smaller difference in the progress that one roll can expect to capture explains nothing.
@@ -26,7 +28,7 @@ class _Comparison:
     def __init__(self, state: State, played: Move, best: Move) -> None:
         self.state, self.played, self.best = state, played, best
         self.worse, self.better = state.play(played), state.play(best)
-        self.me, self.variant = state.turn, state.variant
+        self.me, self.variant, self.shared = state.turn, state.variant, _shared_squares(state.variant)
 
     def plain_facts(self) -> Iterator[str]:
         """Captures, rosettes and risks."""
@@ -44,7 +46,7 @@ class _Comparison:
             yield f"misses the extra roll from {source}"
         elif best.dst == MIDDLE and self.variant.safe_rosettes:
             yield f"passes up {self._rosette(MIDDLE)}"
-        if played.src in rosettes and self.variant.safe_rosettes and self._shared(played.src):
+        if played.src in rosettes and self.variant.safe_rosettes and played.src in self.shared:
             yield f"gives up {self._rosette(played.src)}"
         if not played.extra_roll:  # Otherwise the opponent does not roll at this position.
             yield from self._risk()
@@ -57,17 +59,16 @@ class _Comparison:
             if square in self.worse.squares(self.me.other):
                 target = f"{self.me.other}'s piece on {self.variant.tile(self.me.other, square)}"
                 yield f"leaves {_odds(left, 'only ')} of hitting {target}, against {kept:.0%} after {best}"
-        worse, better = self._next_roll(lambda move: move.extra_roll)
-        if better - worse >= _NOTABLE_CHANCE:
-            yield f"leaves {_odds(worse, 'only ')} of an extra roll next throw, against {better:.0%} after {best}"
-        worse, better = self._next_roll(lambda move: move == PASS)
-        if worse - better >= _NOTABLE_CHANCE:
-            yield f"leaves {_odds(worse)} of having no move next throw, against {better:.0%} after {best}"
+        (again, stuck), (best_again, best_stuck) = self._prospects(self.worse), self._prospects(self.better)
+        if best_again - again >= _NOTABLE_CHANCE:
+            yield f"leaves {_odds(again, 'only ')} of an extra roll next throw, against {best_again:.0%} after {best}"
+        if stuck - best_stuck >= _NOTABLE_CHANCE:
+            yield f"leaves {_odds(stuck)} of having no move next throw, against {best_stuck:.0%} after {best}"
         if played.capture and not best.capture:
             yield f"takes a piece that had run {self._victim(self.worse)} squares, but {best} is worth more"
-        if played.src and not self._shared(played.src) and self._shared(played.dst) and not self._shared(best.dst):
+        if played.src and played.src not in self.shared and played.dst in self.shared and best.dst not in self.shared:
             yield f"steps from safety on to the shared square {self._at(played.dst)}, where {best} stays out of reach"
-        if self._shared(best.src) and not self._shared(best.dst):
+        if best.src in self.shared and best.dst not in self.shared:
             yield f"leaves the piece on {self._at(best.src)} on the shared squares, which {best} gets clear of"
         if best.dst == home:
             yield f"keeps the piece on {self._at(best.src)} on the board, when this roll could bear it off"
@@ -85,30 +86,32 @@ class _Comparison:
         fact = f"leaves the piece on {self._at(square)} {_odds(risk)} of being hit"
         yield fact + (f", against {otherwise:.0%} after {self.best}" if 0 < otherwise < risk else "")
 
-    def _next_roll(self, wanted: Callable[[Move], bool]) -> tuple[float, float]:
-        """After each move, the chance that the mover's next roll offers a `wanted` move, if nothing else changes."""
-
-        def chance(after: State) -> float:
-            mine = State(self.variant, light=after.pieces(LIGHT), dark=after.pieces(DARK), turn=self.me)
-            rolls = enumerate(self.variant.roll_chances)
-            return sum(odds for roll, odds in rolls if odds and any(map(wanted, mine.with_roll(roll).legal_moves())))
-
-        return chance(self.worse), chance(self.better)
+    def _prospects(self, after: State) -> tuple[float, float]:
+        """The chances that the mover's next roll offers an extra roll, and no move, if nothing else changes."""
+        mine = State(self.variant, light=after.pieces(LIGHT), dark=after.pieces(DARK), turn=self.me)
+        rolls = [
+            (odds, mine.with_roll(roll).legal_moves()) for roll, odds in enumerate(self.variant.roll_chances) if odds
+        ]
+        again = sum(odds for odds, moves in rolls if any(move.extra_roll for move in moves))
+        return again, sum(odds for odds, moves in rolls if moves == (PASS,))
 
     def _victim(self, after: State) -> int:
         """The square of the piece that was captured on the way to `after`, or 0."""
         return sum(self.state.squares(self.me.other)) - sum(after.squares(self.me.other))
 
-    def _shared(self, square: int) -> bool:
-        """Whether the opponent's path crosses this square of the mover's."""
-        squares, cell = range(1, self.variant.length + 1), self.variant._cell
-        return square in squares and cell(self.me, square) in (cell(self.me.other, other) for other in squares)
-
     def _at(self, square: int) -> str:
-        return f"{square} ({self.variant.tile(self.me, square)})"
+        return f"{square} ({self.variant._cell(self.me, square)})"
 
     def _rosette(self, square: int) -> str:
         return "the middle rosette" if square == MIDDLE else f"the rosette on {self._at(square)}"
+
+
+@cache
+def _shared_squares(variant: Variant) -> frozenset[int]:
+    """The squares of either side's path that the other's crosses."""
+    squares = range(1, variant.length + 1)
+    theirs = {variant.tile(DARK, square) for square in squares}
+    return frozenset(square for square in squares if variant.tile(LIGHT, square) in theirs)
 
 
 def _most_exposed(here: State, there: State, side: Side) -> int:

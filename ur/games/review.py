@@ -62,7 +62,7 @@ class ReviewedPly(NamedTuple):
     @property
     def loss(self) -> float:
         """What the move gave up against the best one."""
-        return self.after_roll - self.win_chance
+        return self.choices[0].win_chance - self.win_chance
 
     @property
     def best(self) -> Move:
@@ -78,7 +78,10 @@ class ReviewedPly(NamedTuple):
     def verdict(self) -> str | None:
         """`inaccuracy`, `mistake` or `blunder`, or None for a smaller loss."""
         loss = self.loss
-        return next((verdict for verdict, least in CUT_OFFS.items() if loss >= least), None) if loss else None
+        for verdict, least in CUT_OFFS.items():
+            if loss >= least:
+                return verdict
+        return None
 
     @property
     def reason(self) -> str | None:

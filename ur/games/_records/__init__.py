@@ -17,7 +17,7 @@ MAX_BYTES = 10_000_000
 
 _WRITERS = {"ur": plain.write, "json": royalur_json.write, "rgn": rgn.write}
 _OURS = re.compile(r"\s*+(?:#[^\r\n]*+\s*+)*+ur\s++record\b", re.IGNORECASE)
-_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"]|/|1\s*+\.\s*+(?:[abc][@0-9]|[0-4]\s*+--))", re.IGNORECASE)
+_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"]|/(?![/*])|1\s*+\.\s*+(?:[abc][@0-9]|[0-4]\s*+--))", re.IGNORECASE)
 
 
 def load(path: StrPath, variant: Variant | str | None, start: State | str | None) -> Game:
@@ -37,6 +37,8 @@ def loads(text: str | bytes, variant: Variant | str | None, start: State | str |
     if _too_long(text):
         raise NotationError(f"a record is at most {MAX_BYTES // 10**6} MB, and this is longer")
     text = (decoded(text) if isinstance(text, bytes) else text).lstrip("\ufeff")
+    if text.lstrip().startswith("```"):  # Pasted from a chat, with its fence.
+        text = re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
     rules = None if variant is None else Variant.named(variant)
     first = None if start is None else starting_state(rules, start).without_roll()
     if _OURS.match(text):
