@@ -87,6 +87,7 @@ def test_a_note_passes_from_the_roll_to_its_ply_and_back():
 
 def test_a_start_with_a_roll_keeps_it_for_the_first_ply():
     game = ur.Game(start="blitz 2/5 dark 3")
+    assert game == ur.Game("blitz", start="2/5 dark 3")
     assert (game.variant.name, game.start.roll, game.state.roll) == ("blitz", None, 3)
 
 

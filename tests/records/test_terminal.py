@@ -38,7 +38,7 @@ def history(game):
 
 
 def test_games_follow_each_other_with_a_review_a_score_and_the_first_move_alternating(data):
-    output = play("-v", ONE_PIECE, "--seed", "1", "--name", "Ann", "-l", "perfect", lines=[""] * 70).output
+    output = play("-v", ONE_PIECE, "--seed", "1", "--name", "Ann", "-l", "perfect", lines=[""] * 50).output
     first, second = saved(data)[:2]
     assert (first.start.turn, second.start.turn) == (ur.LIGHT, ur.DARK)
     assert (first.name("light"), first.name("dark"), first.over, second.over) == ("Ann", "Perfect", True, True)

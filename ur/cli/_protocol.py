@@ -113,13 +113,6 @@ def _method(engine: Engine, state: State, search: Json) -> Json:
     return {"evaluator": evaluator, "depth": None if evaluator == "perfect" else engine.stats.depth}
 
 
-def _search(options: Json) -> Json:
-    """A request can name a built-in evaluator, and nothing else."""
-    if "evaluator" in options:
-        one_of(options["evaluator"], "evaluator", _evaluators.NAMES)
-    return options
-
-
 def _hello(engine: Engine) -> Json:
     return {"protocol": VERSION, "version": __version__, "commands": list(_COMMANDS)}
 
@@ -143,18 +136,18 @@ def _play(engine: Engine, position: str, move: str | int, roll: int | None = Non
 
 
 def _best(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
-    return move_json(engine.best_move(_rolled(position, roll), **_search(search)))
+    return move_json(engine.best_move(_rolled(position, roll), **search))
 
 
 def _analyse(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
     state = _rolled(position, roll)
-    choices = engine.analyse(state, **_search(search))
+    choices = engine.analyse(state, **search)
     return {"moves": [choice._as_json() for choice in choices], **_method(engine, state, search)}
 
 
 def _chance(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
     state = _position(position, roll)
-    chance = engine.win_chance(state, **_search(search))
+    chance = engine.win_chance(state, **search)
     return {"turn": str(state.turn), "win_chance": chance, **_method(engine, state, search)}
 
 

@@ -268,10 +268,16 @@ def starting_state(variant: Variant | str | None, start: State | str | None) -> 
     """The position that a variant, a start, both or neither ask for."""
     if start is None:
         return State("finkel" if variant is None else variant)
-    state = State.parse(start) if isinstance(start, str) else _checked(start)
+    state = read_position(start, variant) if isinstance(start, str) else _checked(start)
     if variant is not None and Variant.named(variant) is not state.variant:
         raise UrError(f"the starting position is for {state.variant}, but the variant is {Variant.named(variant)}")
     return state
+
+
+def read_position(text: str, variant: Variant | str | None) -> State:
+    """As `State.parse`, where notation that names no rules has those of `variant`."""
+    named = text.lstrip().lower().startswith(tuple(preset.name for preset in Variant.presets()))
+    return State.parse(text if named or variant is None else f"{Variant.named(variant)} {text}")
 
 
 def _text(value: object, name: str) -> str:

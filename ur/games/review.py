@@ -1,7 +1,6 @@
 """Game review: what each move lost, and what each roll was worth."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
@@ -11,7 +10,7 @@ from .._checks import shown
 from .._evaluators import Evaluator
 from ..choice import Choice
 from ..engine import Engine, _limits
-from ..errors import NotSolvedError, UrError
+from ..errors import UrError
 from ..evaluation._judge import Judge
 from ..side import LIGHT, Side
 from ..state import Move, State
@@ -226,11 +225,9 @@ def _weighed(
 
 
 def solution_for(variant: Variant, progress: Callable[[float], None] | None) -> "Solution":
-    """The table that is already open, or else the cached one, or else a new one."""
-    from ..solver import cached, solve
+    """As `ur.solve`, with the way out if these rules are too large for it."""
+    from ..solver import solve
 
-    with suppress(NotSolvedError):
-        return cached(variant)
     try:
         return solve(variant, progress=progress)
     except UrError as error:

@@ -9,7 +9,7 @@ from ...errors import IllegalMoveError, NotationError, UrError
 from ...side import DARK, LIGHT
 from ...state import PASS, State
 from ...variant import Variant
-from ..game import Game
+from ..game import Game, read_position
 from .replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
 
 VERSION = 1
@@ -122,17 +122,11 @@ class _Reader:
         elif name == "variant" and self._variant is None:
             self._variant = Variant.named(words.strip())
         elif name == "start" and self._start is None:
-            self._start = self._position(words)
+            self._start = read_position(words, self._variant or self._given[0])
         elif name in _RESERVED:
             raise NotationError(f"the {name} is given twice; a file holds one game")
         else:
             add_tag(self._tags, _value(field[1]), _value(field[2]))
-
-    def _position(self, words: str) -> State:
-        """The position need not name the variant again."""
-        variant = self._variant or self._given[0]
-        named = words.lstrip().lower().startswith(tuple(preset.name for preset in Variant.presets()))
-        return State.parse(words if named or variant is None else f"{variant} {words}")
 
 
 def _replay(game: Game, line: str) -> None:
