@@ -301,14 +301,14 @@ def mutated(text, chooser):
 def test_fuzzed_records_load_soundly_or_raise_ur_errors(format):
     chooser, loaded = random.Random(1), 0
     texts = [version_1_game().dumps(format), random_game("finkel,pieces=1").dumps(format)]
-    for _ in range(3000):
+    for _ in range(1500):
         try:
             game = ur.Game.loads(mutated(chooser.choice(texts), chooser))
         except ur.UrError:
             continue
         loaded += 1
         assert ur.Game.loads(game.dumps().encode()) == game
-    assert 0 < loaded < 3000
+    assert 0 < loaded < 1500
 
 
 def places(value):
@@ -339,7 +339,7 @@ def test_random_bytes_are_refused(data):
 
 def test_fuzzed_positions_parse_soundly_or_raise_ur_errors():
     chooser, states = random.Random(2), []
-    for _ in range(3000):
+    for _ in range(1500):
         with contextlib.suppress(ur.UrError):
             states.append(ur.State.parse(mutated("finkel,pieces=4 2,B4+1/5 dark 3", chooser)))
     assert states

@@ -194,6 +194,7 @@ def test_an_unreadable_streak_is_left_alone(data, content):
         (["--streak", "--hints"], "takes no --hints"),
         (["--resume"], "no unfinished game"),
         (["missing.ur"], "No such file"),
+        (["-l", "perfect", "-v", "finkel,path=murray"], "Try --level expert"),
         (["-l", "wizard"], "unknown agent"),
         (["--start", "quick +3/0 dark"], "over"),
     ],

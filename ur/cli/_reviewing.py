@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from ..errors import NotSolvedError
+from ..errors import NotSolvedError, UrError
 from ..games._report.table import table
-from ..games.review import Review, solution_for
-from ..solver import Solution, cached
+from ..games.review import Review
+from ..solver import Solution, cached, solve
 from ..solver._ranking import ranker
 from ..variant import Variant
 from ._progress import progress_bar
@@ -24,16 +24,19 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def solved(variant: Variant) -> Solution:
-    """The solution, with a progress bar if it has to be made."""
+def solved(variant: Variant, instead: str) -> Solution:
+    """The solution, with a progress bar if it has to be made. `instead` is the option for rules too large."""
     with progress_bar(f"Solving {variant}, once") as progress:
-        return solution_for(variant, progress)
+        try:
+            return solve(variant, progress=progress)
+        except UrError as error:
+            raise UrError(f"{error}. Try {instead}, which needs no table") from None
 
 
 def solution_at_hand(variant: Variant) -> Solution | None:
     """The solution, if nobody has to wait for it."""
     if ranker(variant).positions <= _SOLVED_AT_ONCE:
-        return solution_for(variant, None)
+        return solve(variant)
     try:
         return cached(variant)
     except NotSolvedError:

@@ -100,7 +100,8 @@ def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> 
     except UrError as error:
         raise error if trusted else UrError(f"the game's Opponent tag will not do, so give --level: {error}") from None
     if rival.name == "perfect":
-        rival = agents.agent(evaluator=solved(variant))  # Held here, in case the cache cannot be written.
+        # The agent holds the solution, in case the cache cannot be written.
+        rival = agents.agent(evaluator=solved(variant, "--level expert"))
         rival.name = "perfect"
     rival._player(variant)
     return rival

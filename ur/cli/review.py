@@ -53,7 +53,7 @@ def command(
     if html is not None and os.path.isfile(html) and not html.lower().endswith((".html", ".htm")):
         raise UrError(f"--html would overwrite {printable(html)}: give it the name of the page, such as review.html")
     tolerate_any_text()
-    reviews, failures, solution = [], 0, functools.cache(solved)
+    reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5"))
     exact = evaluator is None and depth is None
     for file in files:
         try:

@@ -200,7 +200,7 @@ def review(
     if not isinstance(game, Game):
         raise UrError(f"expected a Game, not {shown(game)}; Game.load(path) reads one")
     if evaluator is None and depth is None:
-        evaluator = solution_for(game.variant, progress)
+        evaluator = _solution(game.variant, progress)
     depth, _ = _limits(depth, None)
     judge = _evaluators.resolve(evaluator, game.variant)
     if not isinstance(judge, Judge):
@@ -224,7 +224,7 @@ def _weighed(
     return Review(game.copy(), evaluator, depth, win_chance(game.start, side=LIGHT), tuple(plies))
 
 
-def solution_for(variant: Variant, progress: Callable[[float], None] | None) -> "Solution":
+def _solution(variant: Variant, progress: Callable[[float], None] | None) -> "Solution":
     """As `ur.solve`, with the way out if these rules are too large for it."""
     from ..solver import solve
 
