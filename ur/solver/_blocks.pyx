@@ -11,11 +11,10 @@ from .._core cimport ROLLS, Position, Rules, Squares, Step, lowest, movable, ste
 from ._lanes cimport (
     AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, Shelf, Sweep,
 )
-from ._layer cimport EXPORT, EXTRAPOLATE, GUESS, REMEMBER, SWEEP, Layer, Task, extend, real
-from ._ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, rank_of_lane, tail_of
+from ._layer cimport GUESS, SWEEP, Layer, Task
+from ._ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
 from ._table cimport FULL_SCALE
 
-import os
 from array import array
 
 from ._memory import allocate
@@ -23,14 +22,19 @@ from ._ranking import TAIL_ORDER, ranker
 
 
 cdef extern from "ur/solver/blocks.h" nogil:
-    double sweep_lanes_float(const Sweep* sweep, const Lane* lanes, size_t total)
-    double sweep_lanes_double(const Sweep* sweep, const Lane* lanes, size_t total)
+    double sweep_lanes_float(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
+    double sweep_lanes_double(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
 
+
+ctypedef fused real:
+    float
+    double
 
 cdef enum:
-    BLOCK = 16 * 16  # the most values in a block
-    LINE = 64        # the bytes in a line of the cache
+    ROW = 16   # the most values in a row
+    LINE = 64  # the bytes in a line of the cache
 
+_LIKE = (0, 2, 0, 1)  # For each tail, the most similar that is nearer home.
 WON = (0, 0)  # The phase of a side with every piece home.
 
 
@@ -39,27 +43,22 @@ cdef class Kernel:
 
     cdef Ranker ranker
     cdef Lanes lanes
-    cdef bint double
     cdef size_t width      # of a value, in bytes
-    cdef object constants  # a block of moves that cannot be made, then one of moves that win
+    cdef object constants  # a row of moves that cannot be made, then one of moves that win
     cdef dict exits        # by phase
     cdef readonly dict layers
     cdef readonly size_t overhead
+    cdef readonly double tolerance
 
     def __cinit__(self, variant, bint double):
         self.ranker = ranker(variant)
-        self.double = double
         self.width = 8 if double else 4
+        self.tolerance = 2e-12 if double else 8e-6
         self.overhead = 200 * 3 ** <object>self.ranker.ranking.lane  # The lanes, their moves and the layers' lists.
-        self.constants = allocate(2 * BLOCK * self.width)
-        self.constants[:] = array("d" if double else "f", [NO_WAY] * BLOCK + [0.5] * BLOCK).tobytes()
+        self.constants = allocate(2 * ROW * self.width)
+        self.constants[:] = array("d" if double else "f", [NO_WAY] * ROW + [0.5] * ROW).tobytes()
         self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
         self.layers = {key: BlockLayer(self, key) for key in self.ranker.layers()}
-
-    @property
-    def is_double(self):
-        """Whether it works in doubles."""
-        return self.double
 
     def prepare(self):
         """Builds what all the layers share."""
@@ -89,6 +88,7 @@ cdef class BlockLayer(Layer):
     """Its memory is both sides' `ended` blocks, then their `again` blocks. Sides in one phase share theirs."""
 
     cdef Ranker ranker
+    cdef Lanes every
     cdef size_t width
     cdef int before[2]
     cdef int tail[2]
@@ -98,7 +98,7 @@ cdef class BlockLayer(Layer):
     cdef Lane* lanes
     cdef uint32_t* starts                   # of each chunk's lanes
     cdef char* table
-    cdef const char* models[3]              # solved layers of the same shape; see `find_models`
+    cdef const char* models[2][3]           # each side's blocks in the layers of `_models`
 
     def __init__(self, Kernel kernel, key):
         cdef const Ranking* ranking = &kernel.ranker.ranking
@@ -118,42 +118,50 @@ cdef class BlockLayer(Layer):
                         * ranking.entry_ways[self.before[1 - side] - theirs]
                     )
         self.bytes = 2 * size
+        # The more pieces can still fight, the slower the sweeps converge. In a symmetric layer part of the error
+        # changes sign at each sweep, and a boost makes that part worse.
+        self.best_boost = min(0.025 * self.before[1], 0.1) * self.sides / 2
         needs = [
             _key(phase, key[1 - side])
             for side in range(2) for _, _, phase, _ in kernel.exits[key[side]] if phase != WON
         ]
-        self.needs = list(dict.fromkeys(needs + _models(key)))
+        self.needs = list(dict.fromkeys(needs + [_key(*model) for model in _models(key)]))
 
-    cdef int panels(self, int side, int theirs) noexcept nogil:
-        return (self.ranker.ranking.entry_ways[self.before[1 - side] - theirs] + PANEL - 1) // PANEL
+    cdef int columns(self, int side, int theirs) noexcept nogil:
+        return self.ranker.ranking.entry_ways[self.before[1 - side] - theirs]
 
     cdef size_t block_bytes(self, int side, int mine, int theirs) noexcept nogil:
-        return self.ranker.ranking.entry_ways[self.before[side] - mine] * self.panels(side, theirs) * PANEL * self.width
+        # The last row has room for its panels' extra columns.
+        cdef int columns = self.columns(side, theirs), rows = self.columns(1 - side, mine)
+        return (rows * columns + (2 * PANEL - columns) % PANEL) * self.width
 
     cdef Blocks blocks(self, int side, int mine, int theirs, bint again) noexcept nogil:
         return Blocks(
             self.values + again * (self.bytes // 2) + self.offsets[side % self.sides][mine][theirs],
             self.block_bytes(side, mine, theirs),
+            self.columns(side, theirs),
         )
 
     def open(self, Kernel kernel, values, table):
         """Takes `values`, zeroed memory, to work in, and links it to the layers that it needs, which are solved."""
         cdef const Rules* rules = self.ranker.ranking.rules
-        cdef int roll, at
+        cdef int roll, at, side
+        cdef BlockLayer model
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
         self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
-        self.memory["lanes"] = kernel.lanes
+        self.every = kernel.lanes
         self.sweep_data.moves = kernel.lanes.moves
         self.sweep_data.entry_rolls = rules.again >> (LANE_SHIFT - 1) & 1
-        self.sweep_data.rounds = int(os.environ.get("ROUNDS", 4))
         for roll in range(ROLLS):
             self.sweep_data.odds[roll] = rules.odds[roll] / 16.0
         self.link(kernel, 0)
         self.link(kernel, 1)
         self.list_lanes(kernel.lanes)
-        for at, key in enumerate(_models(self.key)):
-            self.models[at] = (<BlockLayer>kernel.layers[key]).values
+        for at, phases in enumerate(_models(self.key)):
+            model = kernel.layers[_key(*phases)]
+            for side in range(self.sides):
+                self.models[side][at] = model.blocks(model.key[0] != phases[side], 0, 0, False).first
 
     cdef void link(self, Kernel kernel, int side):
         cdef const Ranking* ranking = &self.ranker.ranking
@@ -169,15 +177,17 @@ cdef class BlockLayer(Layer):
         for mine in range(self.before[side] + 1):
             for theirs in range(self.before[1 - side] + 1):
                 shelf = &linked.shelves[mine][theirs]
-                shelf.spare, shelf.panels = self.before[side] - mine, self.panels(side, theirs)
+                shelf.spare, shelf.columns = self.before[side] - mine, self.columns(side, theirs)
                 for kind in range(KINDS):
                     mine_after, theirs_after = mine + (kind & ENTER != 0), theirs - (kind & CAPTURE != 0)
                     if kind < LEAVE and mine_after <= self.before[side] and theirs_after >= 0:
                         shelf.targets[kind] = self.blocks(side, mine_after, theirs_after, kind & AGAIN)
                     else:
-                        shelf.targets[kind] = Blocks(constants, 0)
+                        shelf.targets[kind] = Blocks(constants, 0, 0)
 
+        linked.blocked = 7 << LEAVE
         for kind, roll, phase, again in kernel.exits[self.key[side]]:
+            linked.blocked &= ~(1 << kind)
             if kind >= TAIL:
                 linked.tail_rolls[linked.tail_moves] = roll - 1
                 linked.tail_moves += 1
@@ -186,7 +196,7 @@ cdef class BlockLayer(Layer):
             for mine in range(kind < BLOCKED, self.before[side] + 1):
                 for theirs in range(self.before[1 - side] + 1):
                     linked.shelves[mine][theirs].targets[kind] = (
-                        Blocks(constants + BLOCK * self.width, 0) if later is None
+                        Blocks(constants + ROW * self.width, 0, 0) if later is None
                         else later.blocks(later_side, mine - (kind < BLOCKED), theirs, again)
                     )
 
@@ -218,54 +228,53 @@ cdef class BlockLayer(Layer):
         self.divide(chunks, waits)
 
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
-        cdef const Lane* lanes = self.lanes + self.starts[chunk]
-        cdef size_t total = self.starts[chunk + 1] - self.starts[chunk]
-        cdef size_t start = self.bytes // LINE * chunk // self.chunks * LINE
-        cdef size_t size = self.bytes // LINE * (chunk + 1) // self.chunks * LINE - start
+        cdef int side, mine, theirs
+        cdef const char* shelf
         if task == SWEEP:
             self.changes[chunk] = (sweep_lanes_float if self.width == 4 else sweep_lanes_double)(
-                self.sweep_data, lanes, total
+                self.sweep_data, self.lanes + self.starts[chunk], self.starts[chunk + 1] - self.starts[chunk],
+                self.boost,
             )
-        elif task == REMEMBER:
-            memcpy(self.remembered + start, self.values + start, size)
-        elif self.width == 4:
-            _do_part(self, task, chunk, <float*>(self.values + start), start, size // 4)
+            return
+        for side in range(self.sides):
+            if task == GUESS:
+                self.guess_side(chunk, side)
+                continue
+            for mine in range(self.before[side] + 1):
+                for theirs in range(self.before[1 - side] + 1):
+                    shelf = self.blocks(side, mine, theirs, False).first
+                    if self.width == 4:
+                        _export(self, chunk, side, mine, theirs, <const float*>shelf)
+                    else:
+                        _export(self, chunk, side, mine, theirs, <const double*>shelf)
+
+    cdef void guess_side(self, int chunk, int side) noexcept nogil:
+        cdef size_t first = self.offsets[side][0][0]
+        cdef size_t last = self.offsets[1][0][0] if side + 1 < self.sides else self.bytes // 2
+        cdef size_t total = (last - first) // self.width
+        cdef size_t start = total * chunk // self.chunks, end = total * (chunk + 1) // self.chunks
+        if self.width == 4:
+            _guess(<float*>(self.values + first), <const float**>self.models[side], start, end)
         else:
-            _do_part(self, task, chunk, <double*>(self.values + start), start, size // 8)
+            _guess(<double*>(self.values + first), <const double**>self.models[side], start, end)
 
 
-cdef void _do_part(BlockLayer layer, Task task, int chunk, real* values, size_t start, size_t total) noexcept nogil:
-    # `values` is the chunk's share of the memory, `start` bytes in.
-    cdef int side, mine, theirs
-    if task == EXTRAPOLATE:
-        extend(values, <const real*>(layer.remembered + start), total, layer.factor)
-    elif task == GUESS:
-        _guess(values, layer.models, start, total)
-    elif task == EXPORT:
-        for side in range(layer.sides):
-            for mine in range(layer.before[side] + 1):
-                for theirs in range(layer.before[1 - side] + 1):
-                    _export(layer, chunk, side, mine, theirs, <real*>layer.blocks(side, mine, theirs, False).first)
-
-
-cdef void _guess(real* values, const char** models, size_t start, size_t total) noexcept nogil:
+cdef void _guess(real* values, const real** models, size_t start, size_t end) noexcept nogil:
     cdef size_t at
     if models[2]:
-        for at in range(total):
-            values[at] = (
-                (<const real*>(models[0] + start))[at] + (<const real*>(models[1] + start))[at]
-                - (<const real*>(models[2] + start))[at]
-            )
+        for at in range(start, end):
+            values[at] = models[0][at] + models[1][at] - models[2][at]
     elif models[0]:
-        memcpy(values, models[0] + start, total * sizeof(real))
+        memcpy(values + start, models[0] + start, (end - start) * sizeof(real))
 
 
 cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, const real* shelf) noexcept nogil:
     # Writes the chunk's share of a shelf. Once this side's turn has ended, it is the other that is about to roll.
     cdef const Ranking* ranking = &layer.ranker.ranking
     cdef int spare = layer.before[side] - mine, their_spare = layer.before[1 - side] - theirs
-    cdef int row, column, rows = ranking.entry_ways[spare], columns = ranking.entry_ways[their_spare]
-    cdef int panels = layer.panels(side, theirs)
+    cdef size_t cell, cells = ranking.entry_ways[spare] * ranking.entry_ways[their_spare]
+    cdef char* table = layer.table
+    cdef size_t stride = layer.block_bytes(side, mine, theirs) // sizeof(real)
     cdef uint64_t at, index, total = ranking.arrangements[mine][theirs]
     cdef uint64_t first = ranking.first[group(layer.tail[1 - side], their_spare, theirs)][
         group(layer.tail[side], spare, mine)
@@ -275,16 +284,14 @@ cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, c
     cdef real chance
     for at in range(total * chunk // layer.chunks, total * (chunk + 1) // layer.chunks):
         lane = ranking.lanes[ranking.first_lane[theirs][mine] + at]
-        block = shelf + rank_of_lane(ranking, lane >> MAX_LANE, lane & ((1 << MAX_LANE) - 1)) * rows * panels * PANEL
-        index = first + at * rows * columns
-        for row in range(rows):
-            for column in range(columns):
-                chance = min(max(<real>0.5 - block[(column // PANEL * rows + row) * PANEL + column % PANEL], 0), 1)
-                if real is float:
-                    (<uint16_t*>layer.table)[index] = <uint16_t>(chance * <real>FULL_SCALE + <real>0.5)
-                else:
-                    (<double*>layer.table)[index] = chance
-                index += 1
+        block = shelf + layer.every.rank(lane >> MAX_LANE, lane & ((1 << MAX_LANE) - 1)) * stride
+        index = first + at * cells
+        for cell in range(cells):
+            chance = min(max(<real>0.5 - block[cell], 0), 1)
+            if real is float:
+                (<uint16_t*>table)[index + cell] = <uint16_t><int>(chance * <real>FULL_SCALE + <real>0.5)
+            else:
+                (<double*>table)[index + cell] = chance
 
 
 def _key(one, other):
@@ -293,5 +300,9 @@ def _key(one, other):
 
 
 def _models(key):
-    """Solved layers of the same shape, to guess from: none, one, or three that add up as a + b - c."""
-    return []
+    """Earlier pairs of phases with the same shape, to guess from: none, one, or three that add up as a + b - c."""
+    return [(mine, theirs) for mine in _with_like(*key[0]) for theirs in _with_like(*key[1])][1:]
+
+
+def _with_like(before, tail):
+    return [phase for phase in dict.fromkeys([(before, tail), (before, _LIKE[tail])]) if phase != WON]

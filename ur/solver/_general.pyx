@@ -7,13 +7,12 @@ Rows are swept from the most progress to the least, so only the second side's ca
 
 from libc.math cimport fabs
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from .._core cimport (
     BOARD, ROLLS, Pieces, Position, Rules, Squares, Step, barred, count, lowest, movable_past, seen, side_fits, sources,
     step,
 )
-from ._layer cimport EXPORT, EXTRAPOLATE, REMEMBER, SWEEP, Layer, Task, extend
+from ._layer cimport EXPORT, SWEEP, Layer, Task
 from ._ranking cimport COUNTS, Ranker, Ranking, index_of, rank_of_squares, side_at
 from ._table cimport FULL_SCALE
 
@@ -48,11 +47,12 @@ cdef class Kernel:
     cdef bint double
     cdef readonly dict layers
     cdef readonly size_t overhead
-    is_double = True
+    cdef readonly double tolerance
 
     def __cinit__(self, variant, bint double):
         self.ranker = ranker(variant)
         self.double = double
+        self.tolerance = 2e-13 if double else 5e-7  # In long games a slow error can hide behind a quick one.
         self.overhead = 200 * self.ranker.ranking.sides
         pieces = range(1, variant.pieces + 1)
         keys = sorted([(one, other) for one in pieces for other in pieces if one >= other], key=sum)
@@ -85,6 +85,7 @@ cdef class GridLayer(Layer):
         self.ways = [kernel.ranker.ranking.subsets[self.plan.rules.length][pieces] for pieces in key]
         self.positions = kernel.ranker.positions_with(key[0], key[1]) * len(set(key))
         self.bytes = self.ways[0] * self.ways[1] * 2 * sizeof(double)
+        self.best_boost = 0.04
         self.needs = sorted({_after(key, side) for side in range(2) if key[side] > 1})
 
     def open(self, Kernel kernel, values, table):
@@ -128,14 +129,12 @@ cdef class GridLayer(Layer):
         self.divide(chunks, waits)
 
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
-        cdef size_t row = self.rows[chunk], start = row * self.plan.here.steps[0], total = self.plan.here.steps[0]
-        cdef double* cells = self.plan.here.cells + start
+        cdef size_t row = self.rows[chunk]
+        cdef double* cells = self.plan.here.cells + row * self.plan.here.steps[0]
         if task == SWEEP:
-            self.changes[chunk] = _sweep_row(&self.plan, self.placings[0][row], self.placings[1], self.ways[1], cells)
-        elif task == REMEMBER:
-            memcpy(<double*>self.remembered + start, cells, total * sizeof(double))
-        elif task == EXTRAPOLATE:
-            extend(cells, <const double*>self.remembered + start, total, self.factor)
+            self.changes[chunk] = _sweep_row(
+                &self.plan, self.placings[0][row], self.placings[1], self.ways[1], cells, self.boost
+            )
         elif task == EXPORT:
             self.export_row(self.placings[0][row], cells)
 
@@ -212,12 +211,12 @@ cdef inline double _moving(const Plan* plan, Position position, int side, double
 
 
 cdef double _sweep_row(
-    const Plan* plan, Pieces first, const Pieces* seconds, size_t columns, double* cells
+    const Plan* plan, Pieces first, const Pieces* seconds, size_t columns, double* cells, double boost
 ) noexcept nogil:
     # Values are chances less one half, so that a pass changes their sign. The two of a cell are solved together.
     cdef Py_ssize_t column
     cdef Pieces second
-    cdef double first_moves, second_moves, first_passes, second_passes, value, change = 0
+    cdef double first_moves, second_moves, first_passes, second_passes, value, first_moved, second_moved, change = 0
     for column in range(columns - 1, -1, -1):
         second = seconds[column]
         if not second or first & seen(plan.rules, second):
@@ -225,9 +224,9 @@ cdef double _sweep_row(
         first_moves = _moving(plan, Position(first, second), 0, &first_passes)
         second_moves = _moving(plan, Position(second, first), 1, &second_passes)
         value = (first_moves - first_passes * second_moves) / (1 - first_passes * second_passes)
-        change = max(change, fabs(value - cells[2 * column]))
-        cells[2 * column] = value
-        value = second_moves - second_passes * value
-        change = max(change, fabs(value - cells[2 * column + 1]))
-        cells[2 * column + 1] = value
+        first_moved = value - cells[2 * column]
+        second_moved = second_moves - second_passes * value - cells[2 * column + 1]
+        cells[2 * column] += first_moved * (1 + boost)
+        cells[2 * column + 1] += second_moved * (1 + boost)
+        change = max(change, fabs(first_moved), fabs(second_moved))
     return change

@@ -24,17 +24,19 @@ cdef extern from "ur/solver/shelves.h" nogil:
 
     ctypedef struct Blocks:
         char* first
-        size_t step
+        int step
+        int columns
 
     ctypedef struct Shelf:
         Blocks targets[16]
         int spare
-        int panels
+        int columns
 
     ctypedef struct LayerSide:
         Shelf shelves[8][8]
         int tail_moves
         int tail_rolls[4]
+        int blocked
         int always_again
 
     ctypedef struct Sweep:
@@ -42,7 +44,6 @@ cdef extern from "ur/solver/shelves.h" nogil:
         const LaneMove* moves
         double odds[5]
         int entry_rolls
-        int rounds
 
 
 cdef class Lanes:
@@ -50,6 +51,7 @@ cdef class Lanes:
     cdef Lane* lanes      # in the order of one thread's sweep
     cdef LaneMove* moves
     cdef uint8_t* leads   # for each lane, whether it comes no later than its mirror image
+    cdef uint16_t* ranks  # by code, like the ranking's, but in the order of the sweep: a chunk's blocks lie together
     cdef uint32_t total_lanes, total_moves
     cdef int near         # how many of the lane's squares vary within a chunk
     cdef int chunks
@@ -60,6 +62,7 @@ cdef class Lanes:
     cdef dict schedules
 
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil
-    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far) noexcept nogil
+    cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil
     cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil
     cdef list schedule(self, bint symmetric)

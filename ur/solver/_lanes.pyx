@@ -8,9 +8,10 @@ A chunk is the arrangements with the same far squares.
 """
 
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 from .._core cimport ROLLS, Position, Rules, Squares, Step, count, lowest, movable, seen, step
-from ._ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_of, rank_of_lane
+from ._ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
 
 from ._ranking import ranker
 
@@ -53,6 +54,7 @@ cdef class Lanes:
         self.chunks = len(far)
         self.lanes = <Lane*>_zeros(lanes, sizeof(Lane))
         self.leads = <uint8_t*>_zeros(lanes, 1)
+        self.ranks = <uint16_t*>_zeros(3 ** <object>ranking.lane, sizeof(uint16_t))
         self.moves = <LaneMove*>_zeros(moves, sizeof(LaneMove))
         self.starts = <uint32_t*>_zeros(self.chunks + 1, sizeof(uint32_t))
         self.touches = <uint8_t*>_zeros(self.chunks, self.chunks)
@@ -60,12 +62,29 @@ cdef class Lanes:
         for chunk, (first, second) in enumerate(far):
             self.chunk_of[first * far_sets + second] = chunk
         self.mirrors = [self.chunk_at(second << self.near, first << self.near) for first, second in far]
+        cdef bytearray squares = bytearray(2 * lanes * sizeof(Squares))
+        cdef Squares* listed = <Squares*><char*>squares
         for chunk, (first, second) in enumerate(far):
-            self.add_chunk(chunk, first << self.near, second << self.near)
+            self.add_chunk(chunk, first << self.near, second << self.near, listed)
+
+        cdef uint32_t at
+        cdef uint16_t ranked[COUNTS][COUNTS]
+        memset(ranked, 0, sizeof(ranked))
+        for at in range(self.total_lanes):
+            first, second = listed[2 * at], listed[2 * at + 1]
+            self.ranks[lane_code(ranking, first, second)] = ranked[count(first)][count(second)]
+            ranked[count(first)][count(second)] += 1
+        for chunk in range(self.chunks):
+            for at in range(self.starts[chunk], self.starts[chunk + 1]):
+                first, second = listed[2 * at], listed[2 * at + 1]
+                self.lanes[at].sides[0] = self.add_side(chunk, 0, first, second)
+                self.lanes[at].sides[1] = self.add_side(chunk, 1, second, first)
+                self.leads[at] = first >= second
 
     def __dealloc__(self):
         free(self.lanes)
         free(self.leads)
+        free(self.ranks)
         free(self.moves)
         free(self.starts)
         free(self.touches)
@@ -74,16 +93,17 @@ cdef class Lanes:
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil:
         return self.chunk_of[first >> self.near << (self.ranker.ranking.lane - self.near) | second >> self.near]
 
-    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far) noexcept nogil:
+    cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil:
+        return self.ranks[lane_code(&self.ranker.ranking, mine, theirs)]
+
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil:
         cdef int first_near, second_near
         cdef Squares first, second
         for first_near in range((1 << self.near) - 1, -1, -1):
             for second_near in range((1 << self.near) - 1, -1, -1):
                 first, second = first_far | first_near, second_far | second_near
                 if not first_near & second_near and _fit(self.ranker.ranking.rules, first, second):
-                    self.lanes[self.total_lanes].sides[0] = self.add_side(chunk, 0, first, second)
-                    self.lanes[self.total_lanes].sides[1] = self.add_side(chunk, 1, second, first)
-                    self.leads[self.total_lanes] = first >= second
+                    listed[2 * self.total_lanes], listed[2 * self.total_lanes + 1] = first, second
                     self.total_lanes += 1
         self.starts[chunk + 1] = self.total_lanes
 
@@ -108,7 +128,7 @@ cdef class Lanes:
                 mine_after, theirs_after = lane_of(ranking, made.after.me), lane_of(ranking, made.after.you)
                 move = moves + (roll - 1 if source < LANE_SHIFT else total)
                 total += source >= LANE_SHIFT
-                move.rank, move.roll = rank_of_lane(ranking, mine_after, theirs_after), roll - 1
+                move.rank, move.roll = self.rank(mine_after, theirs_after), roll - 1
                 beyond = source + roll - LANE_SHIFT - ranking.lane
                 if beyond >= 0:
                     move.kind = LEAVE + beyond
@@ -120,7 +140,7 @@ cdef class Lanes:
                 ] = True
         cdef LaneSide view
         view.first_move, view.moves = self.total_moves, total
-        view.rank, view.pieces = rank_of_lane(ranking, mine, theirs), count(mine)
+        view.rank, view.pieces = self.rank(mine, theirs), count(mine)
         view.on_rosette = mine << LANE_SHIFT & rules.again != 0
         self.total_moves += total
         return view

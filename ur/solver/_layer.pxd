@@ -2,11 +2,9 @@ from libc.stdint cimport int64_t, uint64_t
 
 
 cdef enum Task:
-    GUESS        # fill in first values
-    SWEEP        # update every value from its successors
-    REMEMBER     # copy the values aside
-    EXTRAPOLATE  # go on in the direction that they have moved since
-    EXPORT       # write them into the table
+    GUESS   # fill in first values
+    SWEEP   # update every value from its successors
+    EXPORT  # write them into the table
 
 
 # The positions in which each side has made a given amount of progress that cannot be undone. Each pass over them is
@@ -17,12 +15,12 @@ cdef class Layer:
     cdef readonly list needs         # the keys of the layers that its moves lead to
     cdef readonly uint64_t positions
     cdef readonly uint64_t bytes     # of the memory that holds its values
-    cdef readonly int chunks
+    cdef readonly double best_boost  # see `sweep`
+    cdef int chunks
     cdef const int* waits            # for each chunk, how many must be done before it is swept
     cdef double* changes             # for each chunk, the most that a value moved in the last sweep
-    cdef double factor               # of an extrapolation
+    cdef double boost                # how much further than its update a sweep moves each value
     cdef char* values
-    cdef char* remembered
     cdef dict memory                 # what keeps the pointers valid
 
     cdef Task task
@@ -33,15 +31,3 @@ cdef class Layer:
     cdef void run(self, Task task) noexcept nogil
     cdef bint take_chunk(self) noexcept nogil
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil
-
-
-ctypedef fused real:
-    float
-    double
-
-
-cdef inline void extend(real* values, const real* before, size_t total, double factor) noexcept nogil:
-    cdef size_t at
-    cdef real scale = <real>factor
-    for at in range(total):
-        values[at] += scale * (values[at] - before[at])

@@ -73,30 +73,18 @@ cdef class Layer:
         with nogil:
             self.run(GUESS)
 
-    def sweep(self):
-        """Updates every value, and gives the largest change."""
+    def sweep(self, double boost):
+        """Moves every value by its update times 1 + `boost`, and gives the largest change."""
         cdef int chunk
-        cdef double change = 0
+        cdef double largest = 0
+        self.boost = boost
         with nogil:
             self.run(SWEEP)
             for chunk in range(self.chunks):
-                change = max(change, self.changes[chunk])
-        return change
-
-    def remember(self, scratch):
-        """Copies the values into `scratch`, a buffer of `bytes` bytes."""
-        self.remembered = <char*>self.hold("remembered", scratch)
-        with nogil:
-            self.run(REMEMBER)
-
-    def extrapolate(self, double factor):
-        """Moves each value on by `factor` times its change since `remember`."""
-        self.factor = factor
-        with nogil:
-            self.run(EXTRAPOLATE)
+                largest = max(largest, self.changes[chunk])
+        return largest
 
     def export(self):
-        self.memory.pop("remembered", None)
         with nogil:
             self.run(EXPORT)
 

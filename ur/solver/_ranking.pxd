@@ -80,8 +80,8 @@ cdef inline int group(Squares tail, int spare, int on_lane) noexcept nogil:
     return (tail * COUNTS + spare) * COUNTS + on_lane
 
 
-cdef inline int rank_of_lane(const Ranking* ranking, Squares mine, Squares theirs) noexcept nogil:
-    return ranking.lane_rank[(ranking.my_code[mine] + ranking.their_code[theirs]) & ((1 << CODE_BITS) - 1)]
+cdef inline uint32_t lane_code(const Ranking* ranking, Squares mine, Squares theirs) noexcept nogil:
+    return (ranking.my_code[mine] + ranking.their_code[theirs]) & ((1 << CODE_BITS) - 1)
 
 
 cdef inline int in_play(Pieces side) noexcept nogil:
@@ -114,6 +114,6 @@ cdef inline uint64_t index_of(const Ranking* ranking, Position position) noexcep
     cdef int their_spare = waiting(position.you) + ranking.entry_count[their_entry]
     cdef int my_group = group(tail_of(ranking, position.me), my_spare, ranking.my_code[mine] >> CODE_BITS)
     cdef int their_group = group(tail_of(ranking, position.you), their_spare, ranking.their_code[theirs] >> CODE_BITS)
-    cdef uint32_t row = rank_of_lane(ranking, mine, theirs) * ranking.entry_ways[their_spare]
+    cdef uint32_t row = ranking.lane_rank[lane_code(ranking, mine, theirs)] * ranking.entry_ways[their_spare]
     row += ranking.entry_rank[their_entry]
     return ranking.first[my_group][their_group] + row * ranking.entry_ways[my_spare] + ranking.entry_rank[my_entry]

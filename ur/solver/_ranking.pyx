@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from .._core cimport TRAY_SHIFT, key_is_valid, lowest, make_key, seen
+from .._core cimport TRAY_SHIFT, key_is_valid, key_position, lowest, make_key, seen
 
 from collections import Counter
 
@@ -54,6 +54,10 @@ cdef class Ranker:
         if self.boards is None:
             self.boards = _count_boards(self.book.variant)
         return sum([ways for (lights, darks), ways in self.boards.items() if lights <= mine and darks <= theirs])
+
+    def index(self, uint64_t key):
+        """The number of the valid, unfinished position with this key."""
+        return index_of(&self.ranking, key_position(key))
 
     def phases(self):
         """What a side can never undo, nearest to winning first: (its place, pieces before the tail, tail squares)."""
@@ -125,7 +129,7 @@ cdef class Ranker:
                 if their_count <= pieces:
                     rank = ranking.arrangements[my_count][their_count]
                     ranking.arrangements[my_count][their_count] += 1
-                    lane_rank[(ranking.my_code[mine] + ranking.their_code[theirs]) & code_mask] = rank
+                    lane_rank[lane_code(ranking, mine, theirs)] = rank
                     lanes[ranking.first_lane[my_count][their_count] + rank] = mine | theirs << MAX_LANE
                 if theirs == free:
                     break

@@ -22,7 +22,7 @@ _MAX_MAPS = 4
 _BATCH = 1 << 20
 
 
-def _check_path(variant: Variant) -> None:
+def check_path(variant: Variant) -> None:
     if not ranker(variant).lane:
         raise UrError(
             f"an .rgu table cannot hold the {variant.path} path: it crosses itself, "
@@ -33,7 +33,7 @@ def _check_path(variant: Variant) -> None:
 def write(table: Table, file: BinaryIO) -> None:
     """Writes 16-bit values, as RoyalUr's own tables have."""
     variant = table.variant
-    _check_path(variant)
+    check_path(variant)
     header = {"value_type": "percent16", "author": "royal-game-of-ur", "game_settings": settings_of(variant)}
     text = json.dumps(header, separators=(",", ":")).encode()
     keys = Keys(variant, variant.pieces)
@@ -55,7 +55,7 @@ def read(file: BinaryIO) -> Table:
     if not isinstance(header, dict) or "game_settings" not in header:
         raise UrError("its header has no game_settings")
     variant = variant_from_settings(header["game_settings"])
-    _check_path(variant)
+    check_path(variant)
     width = _WIDTHS[one_of(header.get("value_type", "percent16"), "value_type", _WIDTHS)]
     sizes = [_count(file, "map size", 2**31) for _ in range(_count(file, "number of maps", _MAX_MAPS))]
     entries = sum(sizes)

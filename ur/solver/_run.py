@@ -15,7 +15,6 @@ from ._ranking import ranker
 from ._table import Table
 
 VALUE_BYTES = {"single": 2, "double": 8}
-_TOLERANCE = {"single": 5e-7, "double": 1e-13}  # For one layer. Errors add up along the layers of a game.
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
 
@@ -51,7 +50,7 @@ def compute(
     _memory.require(size + budget + chosen.overhead, f"solving {variant}" + " in double precision" * double)
     values = _memory.allocate(size)
     chosen.prepare()
-    effort = _Run(chosen, values, _TOLERANCE[precision], budget).solve(threads, progress)
+    effort = _Run(chosen, values, budget).solve(threads, progress)
     return Table(variant, values), effort
 
 
@@ -71,8 +70,8 @@ def _peak_bytes(layers: Iterable[Layer]) -> int:
 class _Run:
     """Each thread starts the next layer if that is ready and fits in the budget, and else helps with another's."""
 
-    def __init__(self, kernel: Any, table: Any, tolerance: float, budget: int) -> None:
-        self.kernel, self.table, self.tolerance, self.room = kernel, table, tolerance, budget
+    def __init__(self, kernel: Any, table: Any, budget: int) -> None:
+        self.kernel, self.table, self.room = kernel, table, budget
         self.layers: dict[object, Layer] = kernel.layers
         self.waiting = deque(self.layers.values())
         self.readers = Counter(key for layer in self.waiting for key in layer.needs)
@@ -149,8 +148,7 @@ class _Run:
     def solve_layer(self, layer: Layer) -> None:
         layer.open(self.kernel, _memory.allocate(layer.bytes), self.table)
         layer.guess()
-        noise = 2e-16 if self.kernel.is_double else 1e-7
-        sweeps = converge(layer, self.tolerance, noise, lambda done: self.fractions.update({layer: done}))
+        sweeps = converge(layer, self.kernel.tolerance, lambda done: self.fractions.update({layer: done}))
         layer.export()
         with self.changed:
             layer.close()

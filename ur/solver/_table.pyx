@@ -58,24 +58,18 @@ cdef class Table:
     def precision(self):
         return "single" if self.lookup.shift == 1 else "double"
 
-    @property
-    def damaged(self):
-        """Whether a block has failed its checksum."""
-        return self.lookup.damaged
-
     cpdef check(self):
         """Raises a UrError if a block has failed its checksum."""
         if self.lookup.damaged:
             raise self.on_damage() if self.on_damage else UrError(f"the table of {self.variant} is damaged")
 
     def verify(self):
-        """Compares every block with its checksum, and says whether all match."""
+        """Compares every block with its checksum, for `check` to report on."""
         cdef uint64_t block, blocks = len(self.sound)
         with nogil:
             for block in range(blocks):
                 if not block_is_sound(&self.lookup, block):
                     break
-        return not self.lookup.damaged
 
     def win_chance(self, State state not None):
         """For the side whose turn it is."""

@@ -11,6 +11,8 @@ static const uint8_t ENTRY_ROW[16] = {0, 1, 2, 5, 3, 6, 7, 11, 4, 8, 9, 12, 10, 
 static const uint8_t ENTRY_PIECES[16] = {0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4}; /* by row */
 static const uint8_t ROWS[8] = {1, 5, 11, 15, 16, 16, 16, 16};                            /* by spare pieces */
 
+#define ROUNDS 3 /* the turns that each side takes in an arrangement */
+
 #if defined(__GNUC__) && defined(NDEBUG)
 #define UNROLLED _Pragma("GCC unroll 16")
 #else

@@ -4,18 +4,14 @@
 #define vec __m256
 #define VECS 1
 #define SPLAT(x) _mm256_set1_ps(x)
+#define LOAD(from) _mm256_loadu_ps(from)
+#define STORE(to, a) _mm256_storeu_ps(to, a)
 #define ADD(a, b) _mm256_add_ps(a, b)
 #define SUB(a, b) _mm256_sub_ps(a, b)
 #define MUL(a, b) _mm256_mul_ps(a, b)
 #define MAX(a, b) _mm256_max_ps(a, b)
 #define ABS(a) _mm256_andnot_ps(SPLAT(-0.0f), a)
 #define UNLESS_NO_WAY(a, b) _mm256_blendv_ps(a, b, _mm256_cmp_ps(a, SPLAT(NO_WAY), _CMP_EQ_OQ))
-
-UR_INLINE real NAME(largest)(const vec* row) {
-  __m128 four = _mm_max_ps(_mm256_castps256_ps128(*row), _mm256_extractf128_ps(*row, 1));
-  __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
-  return _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)));
-}
 
 /* Transposes eight rows, of which the first `rows` exist and the rest count as 0, and changes their sign. */
 UR_INLINE void NAME(hand_over)(const vec* from, const int rows, vec* to) {

@@ -4,6 +4,8 @@
 #define vec real
 #define VECS PANEL
 #define SPLAT(x) ((real)(x))
+#define LOAD(from) (*(from))
+#define STORE(to, a) (*(to) = (a))
 #define ADD(a, b) ((a) + (b))
 #define SUB(a, b) ((a) - (b))
 #define MUL(a, b) ((a) * (b))
@@ -13,12 +15,6 @@
 
 UR_INLINE real NAME(larger)(real a, real b) { return a > b ? a : b; }
 UR_INLINE real NAME(unless_no_way)(real a, real b) { return a == NO_WAY ? b : a; }
-
-UR_INLINE real NAME(largest)(const vec* row) {
-  real largest = row[0];
-  for (int column = 1; column < PANEL; column++) largest = MAX(largest, row[column]);
-  return largest;
-}
 
 /* Transposes eight rows, of which the first `rows` exist and the rest count as 0, and changes their sign. */
 UR_INLINE void NAME(hand_over)(const vec* restrict from, const int rows, vec* restrict to) {

@@ -2,7 +2,7 @@
 
 A block holds the positions that share an arrangement of the lane. Its rows are the ways to fill the mover's entry
 squares, and its columns the other side's. A move never changes the other side's entry squares, so it leads from a whole
-row to a whole row. The columns are stored in panels of eight: a block is one or two panels, and a panel is its rows.
+row to a whole row. The kernel works on panels of eight columns, one or two to a block.
 
 Values are the mover's chance less one half, so a change of turn is a change of sign. Each block exists twice: `ended`
 holds the values once the mover's turn has ended, and `again` those when it is about to roll. */
@@ -38,22 +38,25 @@ typedef struct {
 /* Blocks of one shape, in the order of their arrangements' ranks. */
 typedef struct {
   char* first;
-  size_t step;
+  int step;    /* in bytes */
+  int columns; /* the values from one row to the next */
 } Blocks;
 
 enum { AGAIN = 1, CAPTURE = 2, ENTER = 4, LEAVE = 8, BLOCKED = 11, TAIL = 12, KINDS = 16 };
+enum { MAX_EXITS = 4 + 7 * 4 + KINDS - TAIL };
 
 /* One side's blocks in a layer for given numbers of pieces on the lane, and where their moves lead. A kind of move is a
 sum of AGAIN, CAPTURE and ENTER; or LEAVE plus how far it goes beyond the first square after the lane; or BLOCKED; or
 TAIL plus the number of a move on the tail. The first two kinds are the shelf's own `ended` and `again` blocks. */
 typedef struct {
   Blocks targets[KINDS];
-  int spare, panels;
+  int spare, columns;
 } Shelf;
 
 typedef struct {
   Shelf shelves[8][8]; /* by this side's pieces on the lane, and the other's */
   int tail_moves, tail_rolls[KINDS - TAIL];
+  int blocked;      /* a bit for each kind of move that its tail makes impossible */
   int always_again; /* whether `again` blocks are read even with no piece on a rosette of the lane */
 } LayerSide;
 
@@ -62,7 +65,6 @@ typedef struct {
   const LaneMove* moves;
   double odds[5];
   int entry_rolls; /* whether the last entry square gives another roll */
-  int rounds;
 } Sweep;
 
 #endif

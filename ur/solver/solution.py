@@ -85,10 +85,8 @@ class Solution:
     def save(self, path: StrPath) -> None:
         """Writes the table atomically: in RoyalUr's format if the name ends in `.rgu`, and otherwise in ours."""
         path = _absolute(path)
-        table = self._table_for(self._variant)
-        table.verify()
-        table.check()
-        if path.lower().endswith(".rgu"):
+        table = self._verify()
+        if names_rgu(path):
             from ._rgu import write
         else:
             write = _format.write
@@ -108,6 +106,13 @@ class Solution:
             raise UrError(f"this is the solution of {self._variant}, so it cannot answer for {variant}")
         return table
 
+    def _verify(self) -> Table:
+        """The values, once every block has matched its checksum."""
+        table = self._table_for(self._variant)
+        table.verify()
+        table.check()
+        return table
+
     def __enter__(self) -> Self:
         return self
 
@@ -122,6 +127,10 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
+
+
+def names_rgu(path: str) -> bool:
+    return path.lower().endswith(".rgu")
 
 
 def _absolute(path: StrPath) -> str:

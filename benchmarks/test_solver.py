@@ -1,0 +1,72 @@
+"""The solver, from nothing to a usable solution, and look-ups in its tables.
+
+The runs that take minutes or gigabytes are skipped unless UR_BENCH_LARGE=1.
+"""
+
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+import ur
+from ur import _kernel
+from ur.solver._run import compute
+
+large = pytest.mark.skipif(os.environ.get("UR_BENCH_LARGE") != "1", reason="set UR_BENCH_LARGE=1")
+
+SOLVE = """
+import os, resource, sys, time, ur
+started = time.perf_counter()
+solution = ur.solve(sys.argv[1], threads=int(sys.argv[2]))
+solution.win_chance(ur.State(sys.argv[1]))
+seconds = time.perf_counter() - started
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(seconds, peak, os.path.getsize(solution.path))
+"""
+
+
+def in_a_new_process(variant, threads, cache):
+    """The seconds from the end of `import ur` to the first answer, the peak memory and the size of the file."""
+    command = [sys.executable, "-c", SOLVE, variant, str(threads)]
+    return map(float, subprocess.check_output(command, env=os.environ | {"UR_CACHE_DIR": str(cache)}).split())
+
+
+@pytest.mark.parametrize(
+    ("pieces", "kernel"),
+    [
+        pytest.param(pieces, kernel, marks=[large] * (pieces > {"v3": 7, "portable": 5, "general": 4}[kernel]))
+        for pieces in range(3, 8)
+        for kernel in (*_kernel.available(), "general")
+    ],
+)
+def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):
+    started = time.perf_counter()
+    _, effort = benchmark.pedantic(compute, [ur.Variant(pieces=pieces)], {"kernel": kernel}, rounds=1)
+    seconds = time.perf_counter() - started
+    record_figures(seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
+
+
+@pytest.mark.parametrize(
+    "variant", ["quick", "blitz", "royalur-blitz", "aseb", "finkel", pytest.param("masters", marks=large)]
+)
+def test_preset_on_two_threads(benchmark, record_figures, tmp_path, variant):
+    seconds, peak, size = benchmark.pedantic(in_a_new_process, [variant, 2, tmp_path], rounds=1)
+    reopening, _, _ = in_a_new_process(variant, 2, tmp_path)
+    record_figures(seconds=seconds, MB_peak=peak / 1e6, MB_file=size / 1e6, ms_to_reopen=1e3 * reopening)
+
+
+def test_two_threads_against_one(benchmark, record_figures):
+    def seconds(threads):
+        started = time.perf_counter()
+        ur.solve("finkel", threads=threads, cache=False)
+        return time.perf_counter() - started
+
+    one, two = seconds(1), benchmark.pedantic(seconds, [2], rounds=1)
+    record_figures(seconds_on_one=one, seconds_on_two=two, times=one / two)
+
+
+@pytest.mark.parametrize("question", ["win_chance", "best_move", "analyse"])
+def test_a_question_from_python(benchmark, question):
+    benchmark(getattr(ur.solve("quick"), question), ur.State("quick", light=[2, 8], dark=[5], roll=3))

@@ -1,0 +1,169 @@
+"""`ur.solve` and `Solution` as a user meets them."""
+
+import pickle
+import threading
+
+import numpy as np
+import pytest
+
+import ur
+from ur.solver import _memory, cached
+
+TWO = "finkel,pieces=2"
+MIDDLE = ur.State(TWO, light=[2, 8], dark=[10, 14])
+
+
+@pytest.fixture
+def solution():
+    return ur.solve(TWO, cache=False)
+
+
+def test_a_solution_describes_itself(solution):
+    assert (solution.variant, solution.size, solution.path) == (ur.Variant.named(TWO), 12_869, None)
+    assert repr(solution) == "<ur.Solution of finkel,pieces=2: 12,869 positions>"
+
+
+def test_sides_rolls_and_finished_games(solution):
+    assert solution.win_chance(MIDDLE) == pytest.approx(0.362890, abs=2e-5)
+    assert solution.win_chance(MIDDLE, side="dark") == 1 - solution.win_chance(MIDDLE)
+    assert solution.analyse(MIDDLE, roll=np.int64(2)) == solution.analyse(MIDDLE.with_roll(2))
+    assert solution.best_move(MIDDLE, roll=0) is ur.PASS
+    for turn in ur.Side:
+        won = ur.State(TWO, light_home=2, turn=turn)
+        assert [solution.win_chance(won, side=side) for side in ur.Side] == [1, 0]
+    with pytest.raises(ur.IllegalMoveError, match="over"):
+        solution.best_move(won, roll=1)
+    with pytest.raises(ur.IllegalMoveError, match="must roll"):
+        solution.analyse(MIDDLE)
+
+
+def test_other_rules_are_refused(solution):
+    for ask in solution.win_chance, solution.best_move, solution.analyse:
+        with pytest.raises(ur.UrError, match="cannot answer for quick"):
+            ask(ur.State("quick", roll=2))
+
+
+def test_the_engine_plays_perfectly_once_the_rules_are_solved(cache):
+    state = MIDDLE.with_roll(2)
+    with pytest.raises(ur.NotSolvedError, match=f"ur solve {TWO}"):
+        ur.best_move(state, evaluator="perfect")
+    assert not cache.exists()
+    solution = ur.solve(TWO)
+    for evaluator in "perfect", solution:
+        assert ur.analyse(state, evaluator=evaluator) == solution.analyse(state)
+        assert ur.Engine(evaluator).best_move(state) == solution.best_move(state)
+        assert ur.win_chance(MIDDLE, evaluator=evaluator) == solution.win_chance(MIDDLE)
+
+
+def test_closing_one_solution_leaves_the_others_open(cache):
+    with ur.solve(TWO) as solution:
+        chance = solution.win_chance(MIDDLE)
+    with pytest.raises(ur.UrError, match="closed"):
+        solution.win_chance(MIDDLE)
+    cached(TWO).close()
+    assert cached(TWO).win_chance(MIDDLE) == chance
+
+
+def test_a_table_in_use_outlives_its_solution_and_its_file(solution, tmp_path):
+    solution.save(tmp_path / "table")
+    with ur.Solution.load(tmp_path / "table") as loaded:
+        table = loaded._table_for(loaded.variant)
+    (tmp_path / "table").unlink()
+    assert table.win_chance(MIDDLE) == solution.win_chance(MIDDLE)
+
+
+def test_pickles_carry_the_path_or_else_the_values(solution, cache):
+    assert pickle.loads(pickle.dumps(solution)).win_chance(MIDDLE) == solution.win_chance(MIDDLE)
+    stored = pickle.dumps(ur.solve(TWO))
+    assert len(stored) < 1000
+    assert pickle.loads(stored).win_chance(MIDDLE) == solution.win_chance(MIDDLE)
+
+
+def test_a_pickle_notices_that_its_file_now_holds_other_rules(solution, tmp_path):
+    solution.save(tmp_path / "table")
+    stored = pickle.dumps(ur.Solution.load(tmp_path / "table"))
+    ur.solve("finkel,pieces=1", cache=False).save(tmp_path / "table")
+    with pytest.raises(ur.UrError, match="now holds"):
+        pickle.loads(stored)
+
+
+def test_progress_rises_to_one_on_the_callers_thread(capfd):
+    calls = []
+    ur.solve("quick", cache=False, progress=lambda done: calls.append((done, threading.current_thread())))
+    fractions, threads = zip(*calls, strict=True)
+    assert list(fractions) == sorted(fractions) and fractions[0] < fractions[-1] == 1
+    assert set(threads) == {threading.current_thread()}
+    assert capfd.readouterr() == ("", "")
+
+
+def test_an_interrupt_stops_the_threads_and_leaves_no_file(cache):
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ur.solve("blitz", threads=3, progress=interrupt)
+    assert not list(cache.glob("*"))
+    assert not [thread for thread in threading.enumerate() if thread.name == "ur-solver"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"threads": 0}, "threads"),
+        ({"threads": 1.5}, "threads"),
+        ({"precision": "half"}, "single, double"),
+        ({"cache": "no"}, "True or False"),
+        ({"progress": True}, "progress"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(ur.UrError, match=message):
+        ur.solve(TWO, **arguments)
+
+
+@pytest.mark.parametrize("path", [None, 3, "", "a\0b"])
+def test_bad_paths(solution, path):
+    for use in solution.save, ur.Solution.load:
+        with pytest.raises(ur.UrError, match="path"):
+            use(path)
+
+
+def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
+    with pytest.raises(ur.UrError, match=r"needs [\d.,]+ TB of memory"):
+        ur.solve("finkel,path=murray", cache=False)
+    monkeypatch.setattr(_memory, "available", lambda: 500_000_000)
+    monkeypatch.setattr(_memory, "allocate", lambda size: pytest.fail("it allocated"))
+    with pytest.raises(ur.UrError, match=r"masters needs \d\.\d GB of memory, and only 500 MB"):
+        ur.solve("masters", cache=False)
+
+
+@pytest.mark.parametrize(
+    ("files", "room"),
+    [
+        ({}, 8_192_000),
+        ({"proc/self/cgroup": "0::/", "sys/fs/cgroup/memory.max": "max"}, 8_192_000),
+        (
+            {
+                "proc/self/cgroup": "0::/pod/box",
+                "sys/fs/cgroup/pod/box/memory.max": "max",
+                "sys/fs/cgroup/pod/memory.max": "5000",
+                "sys/fs/cgroup/pod/memory.current": "3000",
+                "sys/fs/cgroup/pod/memory.stat": "anon 2000\ninactive_file 1000",
+            },
+            3000,
+        ),
+        (
+            {
+                "proc/self/cgroup": "5:cpu:/\n4:memory:/docker/box",
+                "sys/fs/cgroup/memory/memory.limit_in_bytes": "7000",
+                "sys/fs/cgroup/memory/memory.usage_in_bytes": "500",
+            },
+            6500,
+        ),
+    ],
+)
+def test_a_containers_limit_counts(tmp_path, files, room):
+    for name, text in {"proc/meminfo": "MemTotal: 9000 kB\nMemAvailable: 8000 kB", **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert _memory.available(str(tmp_path)) == room

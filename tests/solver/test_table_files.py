@@ -1,0 +1,155 @@
+"""Table files, and the cache that holds them."""
+
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import ur
+from ur.solver import _format, cached
+from ur.solver._ranking import ranker
+
+TWO = "finkel,pieces=2"
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def flip(path, offset):
+    """Changes one bit, in a new file."""
+    data = bytearray(path.read_bytes())
+    data[offset] ^= 1
+    path.unlink()
+    path.write_bytes(data)
+
+
+def python(code):
+    return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True)
+
+
+@pytest.mark.parametrize("variant", [TWO, "masters,pieces=1", "finkel,path=murray,pieces=1"])
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_a_table_round_trips(tmp_path, variant, precision):
+    solution = ur.solve(variant, cache=False, precision=precision)
+    solution.save(tmp_path / "table.urt")
+    (tmp_path / "table.urt").rename(tmp_path / "misnamed.rgu")
+    loaded = ur.Solution.load(tmp_path / "misnamed.rgu")
+    assert (loaded.variant, loaded.precision, loaded.size) == (solution.variant, precision, solution.size)
+    assert loaded._verify().values == solution._table.values
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.urt")), ids=lambda path: path.stem)
+def test_stored_tables_still_read_the_same(path):
+    stored = ur.Solution.load(path)
+    fresh = ur.solve(stored.variant, cache=False, precision="double")
+    for key in fresh._table.sample(2000, 1):
+        state = ur.State.from_key(key, stored.variant)
+        assert stored.win_chance(state) == pytest.approx(fresh.win_chance(state), abs=2e-5)
+
+
+@pytest.mark.parametrize(
+    ("notation", "index"),
+    [
+        ("finkel 2,8,13+1/1,4,5,14+2 light", 37_809_319),
+        ("masters 1,3,12,16/2,6,13+1 light", 305_738_653),
+        ("aseb 4,16+2/1,2,9 light", 10_102_922),
+    ],
+)
+def test_the_order_of_large_tables_never_changes(notation, index):
+    state = ur.State.parse(notation)
+    assert ranker(state.variant).index(state.key) == index
+
+
+def test_no_change_to_a_file_goes_unnoticed(tmp_path):
+    path = tmp_path / "table.urt"
+    ur.solve("finkel,pieces=1", cache=False).save(path)
+    whole = path.read_bytes()
+    for offset in range(len(whole)):
+        for data in whole[:offset], whole[:offset] + bytes([whole[offset] ^ 0x80]) + whole[offset + 1 :]:
+            path.unlink()
+            path.write_bytes(data)
+            with pytest.raises(ur.UrError, match=r"table\.urt"):
+                ur.Solution.load(path).win_chance(ur.State("finkel,pieces=1"))
+
+
+def test_a_later_version_is_named(tmp_path):
+    ur.solve(TWO, cache=False).save(tmp_path / "table")
+    flip(tmp_path / "table", 9)
+    with pytest.raises(ur.UrError, match="version 257"):
+        ur.Solution.load(tmp_path / "table")
+
+
+def test_a_block_is_checked_on_first_use_and_a_damaged_table_is_replaced(cache):
+    start, end = ur.State("quick"), ur.State("quick", light=[14], dark=[14], light_home=2, dark_home=2)
+    sound = ur.solve("quick")
+    flip(Path(sound.path), 200)  # Among the endgames.
+    damaged = ur.solve("quick")
+    assert damaged.win_chance(start) == sound.win_chance(start)
+    with pytest.raises(ur.NotSolvedError, match="damaged"):
+        damaged.win_chance(end)
+    with pytest.raises(ur.UrError, match="damaged"):
+        damaged.save(cache / "copy")
+    assert not list(cache.glob("*"))
+    assert ur.solve("quick").win_chance(end) == sound.win_chance(end)
+
+
+@pytest.mark.parametrize("fault", ["empty", "cut", "other rules"])
+def test_an_unusable_table_is_never_trusted(cache, fault):
+    solution = ur.solve(TWO)
+    path = Path(solution.path)
+    other = Path(ur.solve("blitz,pieces=2").path).read_bytes()
+    data = {"empty": b"", "cut": path.read_bytes()[:-1], "other rules": other}[fault]
+    path.unlink()
+    path.write_bytes(data)
+    with pytest.raises(ur.NotSolvedError, match="unusable"):
+        cached(TWO)
+    assert ur.solve(TWO)._verify().values == solution._table.values
+
+
+def test_the_cache_follows_the_folder(cache):
+    path = ur.solve(TWO, precision="double").path
+    assert cached(TWO).precision == "double"
+    os.unlink(path)
+    with pytest.raises(ur.NotSolvedError, match="not solved yet"):
+        cached(TWO)
+
+
+def test_without_the_cache_nothing_is_read_or_written(cache):
+    assert ur.solve(TWO, cache=False).path is None and not cache.exists()
+    ur.solve(TWO)
+    assert ur.solve(TWO, cache=False).path is None
+
+
+def test_an_unwritable_cache_gives_a_warning_and_the_solution(cache):
+    cache.write_text("a file, where the folder should be")
+    with pytest.warns(RuntimeWarning, match="cannot be cached"):
+        assert ur.solve(TWO).win_chance(ur.State(TWO)) == pytest.approx(0.518573, abs=2e-5)
+
+
+def test_a_full_disk_leaves_nothing_behind(cache, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(_format, "trailer", full)
+    with pytest.warns(RuntimeWarning, match="No space"):
+        assert ur.solve(TWO).win_chance(ur.State(TWO)) == pytest.approx(0.518573, abs=2e-5)
+    assert not list(cache.iterdir())
+
+
+def test_a_kill_leaves_no_table_and_its_remains_are_cleared_later(cache):
+    with python(f"import os, ur; os.fsync = lambda file: os._exit(9); ur.solve({TWO!r})") as killed:
+        assert killed.wait() == 9
+    with pytest.raises(ur.NotSolvedError):
+        cached(TWO)
+    [remains] = cache.iterdir()
+    os.utime(remains, (0, 0))
+    assert [ur.solve(TWO).path] == list(map(str, cache.iterdir()))
+
+
+def test_two_processes_solve_at_once_and_need_no_numpy(cache):
+    code = f"import sys, ur; print(ur.solve({TWO!r}).win_chance(ur.State({TWO!r})), 'numpy' in sys.modules)"
+    answers = [process.communicate()[0] for process in [python(code), python(code)]]
+    answers.append(python(code).communicate()[0])
+    assert answers == [f"{cached(TWO).win_chance(ur.State(TWO))} False\n"] * 3
+    assert len(list(cache.iterdir())) == 1

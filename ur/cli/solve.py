@@ -1,0 +1,88 @@
+"""`ur solve`: perfect play for a variant."""
+
+import os
+import time
+import warnings
+
+import click
+
+from .._kernel import MAX_THREADS
+from ..errors import NotSolvedError, UrError
+from ..solver import Solution, _cache, _rgu, solve
+from ..solver._memory import in_words
+from ..solver.solution import names_rgu
+from ..state import State
+from ..variant import Variant
+from ._options import VariantType
+from ._progress import progress_bar
+
+
+@click.command()
+@click.argument("variant", type=VariantType(), default="finkel")
+@click.option("--threads", "-t", type=click.IntRange(1, MAX_THREADS), help="By default, one a core.")
+@click.option(
+    "--precision",
+    type=click.Choice(_cache.PRECISIONS, case_sensitive=False),
+    default="single",
+    help="single (the default) is within 2e-5 everywhere; double is within 1e-11, and four times the size.",
+)
+@click.option("--cache/--no-cache", default=True, help="Whether to read and write the cache of tables.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False),
+    help="Also save the table here. A name that ends in .rgu gets RoyalUr's format.",
+)
+def command(variant: Variant, threads: int | None, precision: str, cache: bool, output: str | None) -> None:
+    """Solve a variant exactly, and keep its table for perfect play.
+
+    VARIANT is finkel (the default), quick, blitz, royalur-blitz, masters or aseb, with any changes, as in
+    finkel,pieces=4. A table that is already cached is checked, and solved again only if it is damaged.
+    """
+    if output is not None:
+        _check_output(output, variant)
+    started = time.perf_counter()
+    solution = _sound_table(variant, precision) if cache else None
+    if solution:
+        click.echo(f"{variant} is already solved.")
+    else:
+        with warnings.catch_warnings(record=True) as problems, progress_bar(f"Solving {variant}") as progress:
+            warnings.simplefilter("always", RuntimeWarning)
+            solution = solve(variant, threads=threads, cache=cache, precision=precision, progress=progress)
+        for problem in problems:
+            click.echo(f"Warning: {problem.message}", err=True)
+        click.echo(f"Solved {variant} in {time.perf_counter() - started:.2f} s.")
+
+    click.echo(f"Positions  {solution.size:,}")
+    chance = solution.win_chance(State(variant))
+    click.echo(f"Start      the first player wins {chance:.{3 if precision == 'single' else 9}%}")
+    if solution.path:
+        click.echo(f"File       {_described(solution.path)}")
+    if output is not None:
+        solution.save(output)
+        click.echo(f"Saved      {_described(output)}")
+
+
+def _check_output(output: str, variant: Variant) -> None:
+    """Refuses what cannot be saved, before the wait."""
+    if not output or not os.path.isdir(os.path.dirname(os.path.abspath(output))):
+        raise UrError(f"cannot save to {output!r}: there is no such folder")
+    if names_rgu(output):
+        _rgu.check_path(variant)
+
+
+def _sound_table(variant: Variant, precision: str) -> Solution | None:
+    """The cached solution, if every block of it is sound."""
+    try:
+        solution = _cache.open_table(variant, precision)
+        solution._verify()
+    except NotSolvedError:
+        click.echo(f"The cached table of {variant} was damaged.", err=True)
+        return None
+    except (OSError, UrError):
+        return None
+    return solution
+
+
+def _described(path: str) -> str:
+    return f"{click.format_filename(path)} ({in_words(os.path.getsize(path))})"
