@@ -6,6 +6,8 @@ import pytest
 from web_client import Client
 from web_servers import PATIENCE, ProcessServer, ThreadServer
 
+# Chromium would otherwise load its address bar's own pages for each window, which costs more than ours does.
+ARGUMENTS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"]
 DESKTOP = {"viewport": {"width": 1024, "height": 640}}
 PHONE = {"viewport": {"width": 360, "height": 660}, "has_touch": True, "is_mobile": True}
 
@@ -65,7 +67,7 @@ def browser():
 
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS)
         yield browser
         browser.close()
 

@@ -1,6 +1,7 @@
 """Online games in real browsers, with an honest server and with one whose messages are tampered with."""
 
 import hashlib
+import itertools
 import json
 
 import pytest
@@ -21,16 +22,13 @@ def invite(page, name):
 def play(pages, plies=None):
     """Plays until both pages list that many plies, or to the end."""
     done = [f"#moves li:nth-child({plies})"] if plies else []
-    my_turn, their_turn = "#near.to-move", "#far.to-move"
-    while True:
-        host, guest = pages
-        # A page that waits for the other says so, and so does one that has reached the goal.
-        if first_of(host, CARD, *done, my_turn, their_turn) not in (my_turn, their_turn):
+    for page, other in itertools.cycle([pages, pages[::-1]]):
+        while take_step(page, *done, "#far.to-move"):
+            pass
+        if page.locator(", ".join([CARD, *done])).count():
             break
-        if not take_step(host, *done, their_turn):
-            count = host.locator("#moves li").count()
-            if first_of(guest, CARD, *([f"#moves li:nth-child({count})"] if count else ["body"])) != CARD:
-                take_step(guest, *done, their_turn)
+        if count := page.locator("#moves li").count():
+            first_of(other, f"#moves li:nth-child({count})")
     for page in pages:
         first_of(page, CARD, *done)
 
@@ -141,6 +139,11 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     roll = (int(digest("dice", guest.link, turn["secret"], guest.secret)[:2], 16) & 15).bit_count()
     expect(host.locator("#total")).to_have_text(str(roll))
 
+    second_tab = host.context.new_page()
+    second_tab.goto(link)
+    expect(host.locator("#card")).to_contain_text("open in another tab")
+    expect(second_tab.locator("#near b")).to_have_text("Ann")
+
     third = open_page(link)
     expect(third.locator("#panel")).to_contain_text("you are watching")
     assert third.locator(f"{ROLL}, .option, #give-up").count() == 0
@@ -193,6 +196,10 @@ LEDGER = """async () => {
   attempt("changed a move", 3, ({ ply }) => news("- - - -", { plies: [{ ...ply, move: "1-2" }] }));
   attempt("did not ask", 2, () => news("- - - -", { game: "g-2", number: 2 }));
   attempt("out of your seat", 1, () => news("- - - -", { you: "dark" }));
+  attempt("another tab", 0, ({ mine }) => {
+    new Ledger("another tab");
+    return news(`${mine} - ${theirs} -`);
+  });
   attempt("storage full", 0, ({ mine }) => {
     Storage.prototype.setItem = () => { throw new DOMException("full"); };
     return news(`${mine} - ${theirs} -`);
@@ -204,6 +211,6 @@ LEDGER = """async () => {
 def test_the_browser_takes_nothing_about_the_dice_on_trust(server, open_page):
     results = open_page(server.url).evaluate(LEDGER)
     assert results.pop("honest") == ["", False, True]
-    assert results.pop("storage full") == ["", False, False]
+    assert results.pop("storage full") == results.pop("another tab") == ["", False, False]
     for words, (reason, revealed_early, revealed) in results.items():
         assert (words in reason, revealed_early, revealed) == (True, False, False), (words, reason)

@@ -64,8 +64,9 @@ def _sentences(variant: Variant) -> list[str]:
     ]
 
 
+@functools.lru_cache(maxsize=2048)
 def view(state: State) -> Json:
-    """A position, with its moves if it has a roll."""
+    """A position, with its moves if it has a roll. Cached, since each step of an online roll sends it again."""
     return {
         "position": state.notation(),
         "variant": state.variant.name,

@@ -33,6 +33,7 @@ const still = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Plays an animation at the chosen pace. A timer ends the wait, since a hidden tab does not run animations. */
 export function animate(element, keyframes, milliseconds, options = {}) {
-  element.animate(keyframes, { duration: still.matches ? 0 : paced(milliseconds), fill: "forwards", ...options });
+  const duration = still.matches ? 0 : paced(milliseconds);
+  element.animate(keyframes, { duration, fill: "forwards", ...options });
   return pause(milliseconds);
 }

@@ -17,16 +17,21 @@ export class Pieces {
   place(geometry, squares) {
     this.geometry = geometry;
     this.squares = structuredClone(squares);
-    const drawn = SIDES.flatMap((side) =>
+    const wanted = new Map(SIDES.flatMap((side) =>
       squares[side].map((square, index) => {
         const point = geometry.offBoard(square)
           ? geometry.slot(side, square, index - squares[side].indexOf(square))
           : geometry.square(side, square);
-        const piece = svg("use", { href: `#${side}-piece`, class: "piece", "data-side": side, "data-square": square });
-        piece.style.transform = translate(point);
-        return piece;
-      }));
-    this.layer.replaceChildren(...drawn);
+        return [`${side} ${square} ${translate(point)}`, { side, square, point }];
+      })));
+
+    // Only the pieces that have moved are drawn again.
+    for (const piece of [...this.layer.children]) if (!wanted.delete(piece.dataset.place)) piece.remove();
+    for (const [place, { side, square, point }] of wanted) {
+      const data = { "data-place": place, "data-side": side, "data-square": square };
+      const piece = this.layer.appendChild(svg("use", { href: `#${side}-piece`, class: "piece", ...data }));
+      piece.style.transform = translate(point);
+    }
   }
 
   /** Shows a move that the server has made. */
@@ -68,9 +73,10 @@ export class Pieces {
     setTimeout(() => ring.remove(), 1200);
   }
 
-  /** The last piece on a square, raised above the others. */
+  /** The last piece on a square, raised above the others until the next `place`. */
   #lift(side, square) {
     const piece = [...this.layer.querySelectorAll(`[data-side="${side}"][data-square="${square}"]`)].at(-1);
+    delete piece.dataset.place;
     return this.layer.appendChild(piece);
   }
 }

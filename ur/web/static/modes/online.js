@@ -93,7 +93,9 @@ class Table {
   async #prompt() {
     const { seat } = this;
     const { news: { view, names }, kept: { game, turn, side } } = seat;
+    const { link } = game;
     const waitAfter = (act) => (answer) => {
+      if (seat.kept.game.link !== link) return;
       act(answer);
       this.#waiting = true;
       this.#showWait();
@@ -186,7 +188,7 @@ class Table {
       const actions = [newGame, ...this.#recordButtons({ ending, note: foul.note })];
       showCard({ title: "Game stopped", body: [foul.reason, "The dice can no longer be trusted."], actions });
     } else {
-      const again = button("Play here", () => go({ mode: "online" }), { class: "primary" });
+      const again = button("Rejoin", () => go({ mode: "online" }), { class: "primary" });
       showCard({ title: "Not in the game", body: [sentence(dismissed)], actions: [again, newGame] });
     }
   }

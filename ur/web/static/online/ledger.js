@@ -18,21 +18,26 @@ class Foul extends Error {
 
 export class Ledger {
   #entry;
+  #keeper = randomHex();
 
   constructor(room, token = randomHex()) {
     this.#entry = `room:${room}`;
     // `side` is null for an onlooker. `turn` is the ply in progress: my `secret`, `their` commitment, the `dice`, my `move`.
     this.kept = load(this.#entry) ?? { token, side: null, game: null, turn: {}, foul: null };
+    this.kept.keeper = this.#keeper;
     prune("room:", ROOMS_KEPT, this.#entry);
     /** Whether everything so far will outlast the page. */
     this.stored = save(this.#entry, this.kept);
   }
 
-  /** Starts from what is stored, since another tab may have played on, and stores the result. */
+  /** Whether another tab has opened this room since, which leaves this account out of date. */
+  get superseded() {
+    return (load(this.#entry) ?? this.kept).keeper !== this.#keeper;
+  }
+
   #update(change) {
-    this.kept = load(this.#entry) ?? this.kept;
     const result = change(this.kept);
-    this.stored = save(this.#entry, this.kept);
+    this.stored = !this.superseded && save(this.#entry, this.kept);
     return result;
   }
 

@@ -7,6 +7,8 @@ import { other } from "../sides.js";
 import { readNote } from "./fair.js";
 import { Ledger } from "./ledger.js";
 
+const ELSEWHERE = { dismissed: "This game is open in another tab." };
+
 /** Fires "news" after each message. */
 export class Seat extends EventTarget {
   /** The last news that passed the ledger's checks. */
@@ -35,6 +37,7 @@ export class Seat extends EventTarget {
   }
 
   async join() {
+    if (this.ledger.superseded) this.#receive(ELSEWHERE);
     if (this.dismissed) return;
     this.#sent.clear();
     try {
@@ -80,9 +83,10 @@ export class Seat extends EventTarget {
 
   #receive(news) {
     if (this.dismissed) return;
-    if (news.dismissed) {
-      this.dismissed = news.dismissed;
-    } else {
+    if (news.dismissed || this.ledger.superseded) {
+      this.dismissed = (this.ledger.superseded ? ELSEWHERE : news).dismissed;
+    } else if (this.news || news.since === 0) {
+      // Anything before the first full account was meant for an earlier visit.
       this.ledger.accept(news);
       if (!this.kept.foul) {
         this.news = { ...news, received: performance.now() };

@@ -2,6 +2,7 @@
 
 import { wait } from "../activity.js";
 import { $, html } from "../dom.js";
+import { paced } from "../settings.js";
 
 const SPOKEN_KEPT = 20;
 const TOAST_MS = 7000;
@@ -16,8 +17,9 @@ export function speak(text) {
 }
 
 export function flash(text) {
+  if (!paced(FLASH_MS)) return;
   $("flash").textContent = text;
-  $("flash").animate({ opacity: [0, 1, 1, 0], offset: [0, 0.12, 0.7, 1] }, FLASH_MS);
+  $("flash").animate({ opacity: [0, 1, 1, 0], offset: [0, 0.12, 0.7, 1] }, paced(FLASH_MS));
 }
 
 let toastTimer;
