@@ -33,8 +33,8 @@ class Page:
     async def receive(self):
         message = json.loads(await self.socket.recv())
         assert "error" not in message, message
-        if "room" in message:
-            self.news, self.plies[message["since"] :] = message, message["plies"]
+        if news := message.get("news"):
+            self.news, self.plies[news["since"] :] = news, news["plies"]
         return message
 
     async def ask(self, kind, **fields):

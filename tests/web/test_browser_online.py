@@ -102,11 +102,12 @@ def test_a_false_reveal_stops_the_game(server, open_page, seen_by_server):
     def lie_to_server(message):
         return {**message, "secret": digest("lie")} if message["type"] == "reveal" else message
 
-    def lie_to_host(news):
+    def lie_to_host(message):
+        news = message.get("news", {})
         for holder in (news, *news.get("plies", [])):
             if not holder.get("note", "-").endswith("-"):
                 holder["note"] = holder["note"][:-64] + digest("lie")
-        return news
+        return message
 
     host = open_page(server.url, prepare=None if seen_by_server else Relay(inward=lie_to_host))
     open_page(invite(host, "Ann"), prepare=Relay(lie_to_server) if seen_by_server else None, name="Bo")

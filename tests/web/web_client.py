@@ -29,10 +29,10 @@ class Client:
 
     def receive(self):
         message = json.loads(self.socket.recv(PATIENCE))
-        if "room" in message:
-            self.news = message
-            if "plies" in message:
-                self.plies[message["since"] :] = message["plies"]
+        if news := message.get("news"):
+            self.news = news
+            if "plies" in news:
+                self.plies[news["since"] :] = news["plies"]
         return message
 
     def ask(self, kind, /, **fields):

@@ -15,6 +15,8 @@ from ._lobby import Visitor
 from ._message import Json, Message
 from ._room import LateError
 
+_PENALTY_SECONDS = 0.02
+
 _log = logging.getLogger("ur.web")
 
 
@@ -28,17 +30,26 @@ class Connection:
         pusher = asyncio.create_task(self._push())
         try:
             while (event := await self._socket.receive())["type"] == "websocket.receive":
-                await self._send(await self._answer(event.get("text") or ""))
-                await asyncio.sleep(0)  # A page with many messages waiting takes its turn with the others.
+                reply = await self._answer(event.get("text") or "")
+                await self._send({**reply, **self._news()})
+                # A page with many messages waiting takes its turn with the others, or after them if it sends too many.
+                await asyncio.sleep(_PENALTY_SECONDS if self._allowance < 1 else 0)
         finally:
             pusher.cancel()
             self._desk.lobby.leave(self._visitor)
 
     async def _push(self) -> None:
         while await self._visitor.owed.wait():
-            self._visitor.owed.clear()
-            if news := self._desk.lobby.news(self._visitor):
+            if news := self._news():
                 await self._send(news)
+
+    def _news(self) -> Json:
+        """Any news that the page is owed. It rides on a reply where it can, since each send costs the most."""
+        if not self._visitor.owed.is_set():
+            return {}
+        self._visitor.owed.clear()
+        news = self._desk.lobby.news(self._visitor)
+        return {"news": news} if news else {}
 
     async def _send(self, message: Json) -> None:
         text = json.dumps(message, separators=(",", ":"))

@@ -16,6 +16,7 @@ from ._lobby import Lobby, Visitor
 from ._message import Json, Message
 from ._solutions import Solutions
 from ._study import Study
+from ._workers import background
 
 _Handler = Callable[[Message], Json]
 
@@ -33,7 +34,7 @@ class Desk:
         }
         # Separate workers, so that the computer's moves never queue behind somebody's analysis.
         self._players = ThreadPoolExecutor(max(2, thread_count()), "ur-play")
-        self._students = ThreadPoolExecutor(max(2, thread_count() // 2), "ur-study")
+        self._students = background(max(2, thread_count() // 2), "ur-study")
         self._handlers: dict[str, tuple[_Handler, ThreadPoolExecutor | None]] = {
             "catalogue": (lambda message: catalogue, None),
             "rules": (_play.rules, None),

@@ -1,16 +1,17 @@
 """Solved games for the server: from the cache, or solved in the background, one at a time."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 from ..errors import NotSolvedError, UrError
 from ..solver import Solution, cached, solve
 from ..variant import Variant
 from ._message import Json, Message
+from ._workers import background
 
 
 class Solutions:
     def __init__(self) -> None:
-        self._worker = ThreadPoolExecutor(1, "ur-solve")
+        self._worker = background(1, "ur-solve")
         self._jobs: dict[Variant, Future[None]] = {}
         self._done: dict[Variant, float] = {}
         self._uncached: dict[Variant, Solution] = {}

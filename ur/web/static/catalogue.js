@@ -1,14 +1,19 @@
-// What this server offers: its rules, levels, rivals and limits.
+// What this server offers: its rules, levels and limits.
 
-import { wait } from "./activity.js";
-import { request } from "./connection.js";
+import { ask, request } from "./connection.js";
 
-export const catalogue = await request("catalogue");
+/** Empty until `loaded` resolves. The page begins nothing before that. */
+export const catalogue = {};
 
-const known = new Map(catalogue.presets.map((rules) => [rules.name, rules]));
+const known = new Map();
+
+export const loaded = request("catalogue").then((offered) => {
+  Object.assign(catalogue, offered);
+  for (const rules of catalogue.presets) known.set(rules.name, rules);
+});
 
 /** How a variant is drawn and described. */
 export async function rulesOf(variant) {
-  if (!known.has(variant)) known.set(variant, await wait(request("rules", { variant })));
+  if (!known.has(variant)) known.set(variant, await ask("rules", { variant }));
   return known.get(variant);
 }

@@ -39,7 +39,8 @@ export const ask = (type, fields) => wait(request(type, fields));
 
 function receive(message) {
   const asked = unanswered.get(message.id);
-  if (!asked) return server.dispatchEvent(new CustomEvent("room", { detail: message }));
+  if (message.news) server.dispatchEvent(new CustomEvent("room", { detail: message.news }));
+  if (!asked) return;
   if (message.busy) return setTimeout(transmit, RETRY_MS, message.id);
   unanswered.delete(message.id);
   if (message.error) asked.reject(Object.assign(new Refusal(message.error), { late: message.late }));

@@ -19,7 +19,8 @@ export const html = (tag, attributes = {}, ...children) => filled(document.creat
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS(SVG, tag), attributes, children);
 
-export const button = (label, click, attributes = {}) => html("button", { type: "button", click, ...attributes }, label);
+export const button = (label, click, attributes = {}) =>
+  html("button", { type: "button", click, ...attributes }, label);
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 

@@ -1,6 +1,7 @@
 // Starts the page where it was left, and routes between its modes.
 
 import { begin } from "./activity.js";
+import { loaded } from "./catalogue.js";
 import { Refusal } from "./connection.js";
 import { $, button } from "./dom.js";
 import "./keyboard.js";
@@ -24,7 +25,8 @@ const last = { mode: "casual", ...load("place") };
 
 onGo((wanted) => {
   const place = { variant: last.variant, room: last.room, ...wanted };
-  if (place.mode !== "review") save("place", Object.assign(last, { mode: place.mode, variant: place.variant, room: place.room }));
+  if (place.mode !== "review")
+    save("place", Object.assign(last, { mode: place.mode, variant: place.variant, room: place.room }));
   history.replaceState(null, "", last.mode === "online" ? `#room=${last.room}` : location.pathname);
   for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === place.mode);
   $("go-online").hidden = !last.room;
@@ -38,7 +40,10 @@ const explain = (error) => (error instanceof Refusal ? error.message : `Somethin
 function showFailure(error, place) {
   if (!(error instanceof Refusal)) console.error(error);
   stage.withdraw();
-  const actions = [button("Try again", () => go(place), { class: "primary" }), button("New game", () => $("open-new").click())];
+  const actions = [
+    button("Try again", () => go(place), { class: "primary" }),
+    button("New game", () => $("open-new").click()),
+  ];
   showCard({ title: "Cannot go on", body: [sentence(explain(error))], actions });
 }
 
@@ -55,5 +60,8 @@ function follow() {
   go(room ? { mode: "online", room } : { mode: last.mode });
 }
 
-addEventListener("hashchange", follow);
-follow();
+loaded.then(() => {
+  addEventListener("hashchange", follow);
+  document.querySelector("nav").inert = false;
+  follow();
+});

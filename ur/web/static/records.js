@@ -23,7 +23,8 @@ export const chooseFile = () => $("file").click();
 /** The file goes as bytes, since the server knows the encodings in which records come. */
 async function open(file) {
   const most = catalogue.limits.file_bytes;
-  if (file.size > most) throw new Refusal(`${file.name} is too large: the board opens records of up to ${most / 1000} kB`);
+  if (file.size > most)
+    throw new Refusal(`${file.name} is too large: the board opens records of up to ${most / 1000} kB`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const source = { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
   try {

@@ -12,6 +12,7 @@ import { flash, hideCard, speak } from "./panels/notices.js";
 import { showChance, showTurn } from "./panels/scoreboard.js";
 import { onChange, settings } from "./settings.js";
 
+const TITLE = document.title;
 const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
 const PASS_MS = 950;
 
@@ -37,7 +38,7 @@ class Stage {
     board.open(rules, near, aided);
     listMoves(plies);
     hideCard();
-    showChance(null);
+    if (!aided) showChance(null);
     restDice(rules.rolls.length - 1);
     this.say("");
     this.tools([]);
@@ -68,6 +69,7 @@ class Stage {
   withdraw() {
     if ($("options").contains(document.activeElement)) $("roll").focus({ preventScroll: true });
     this.#onRoll = this.#force = null;
+    document.title = TITLE;
     $("roll").setAttribute("aria-disabled", true);
     board.withdraw();
   }
@@ -75,6 +77,7 @@ class Stage {
   askRoll(side) {
     const prompt = this.#who(side) === "You" ? "Your turn" : `${this.#who(side)} to roll`;
     this.say(prompt);
+    if (document.hidden) document.title = `${prompt} · ${TITLE}`;
     speak(`${prompt}.`);
     $("roll").setAttribute("aria-disabled", false);
     return this.#ask((answer) => (this.#onRoll = answer));

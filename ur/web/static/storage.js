@@ -36,7 +36,9 @@ export function save(name, value) {
 /** Of the entries whose names begin with `prefix`, drops all but the newest `count` and the one named `spared`. */
 export function prune(prefix, count, spared) {
   try {
-    const names = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + prefix)).map((key) => key.slice(PREFIX.length));
+    const names = Object.keys(localStorage)
+      .filter((key) => key.startsWith(PREFIX + prefix))
+      .map((key) => key.slice(PREFIX.length));
     const aged = names.filter((name) => name !== spared).map((name) => [stored(name)?.saved ?? 0, name]);
     for (const [, name] of aged.sort(([a], [b]) => b - a).slice(count)) localStorage.removeItem(PREFIX + name);
   } catch {

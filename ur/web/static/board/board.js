@@ -25,12 +25,11 @@ class Board {
     onChange(() => this.#mark());
   }
 
-  /** Empties the board for another game. `aided` allows hit chances. */
+  /** Readies the board for another game. `aided` allows hit chances. */
   open(rules, near, aided) {
     this.withdraw();
     [this.#view, this.#arrows, this.#last, this.#editor, this.#aided] = [null, [], null, null, aided];
     this.#lay(rules, near);
-    this.#pieces.place(this.#geometry, { light: [], dark: [] });
     this.#mark();
   }
 
@@ -84,6 +83,7 @@ class Board {
       const geometry = (this.#geometry = new Geometry(rules, near, upright.matches));
       for (const layer of [$("inlay"), $("board")]) layer.setAttribute("viewBox", geometry.viewBox);
       $("inlay").replaceChildren(...inlay(geometry));
+      this.#pieces.place(geometry, old?.rules === rules ? this.#pieces.squares : { light: [], dark: [] });
     }
     this.#drawEditor();
   }
@@ -91,22 +91,24 @@ class Board {
   #turn() {
     if (!this.#geometry) return;
     this.#lay(this.#geometry.rules, this.#geometry.near);
-    this.#pieces.place(this.#geometry, this.#pieces.squares);
     this.#picker.draw(this.#geometry);
     this.#mark();
   }
 
   #drawEditor() {
     const tiles = this.#editor ? this.#geometry.rules.tiles : [];
-    $("editor").replaceChildren(...tiles.map((tile) =>
-      svg("rect", {
-        ...tileAt(this.#geometry.point(tile.cell)),
-        role: "button",
-        tabindex: 0,
-        "aria-label": `Tile ${tile.name}`,
-        click: () => this.#editor(tile),
-        keydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), this.#editor(tile)),
-      })));
+    $("editor").replaceChildren(
+      ...tiles.map((tile) =>
+        svg("rect", {
+          ...tileAt(this.#geometry.point(tile.cell)),
+          role: "button",
+          tabindex: 0,
+          "aria-label": `Tile ${tile.name}`,
+          click: () => this.#editor(tile),
+          keydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), this.#editor(tile)),
+        }),
+      ),
+    );
   }
 
   #mark() {
@@ -115,10 +117,12 @@ class Board {
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
     $("under").replaceChildren(
       ...trail.map((square) => svg("rect", { class: "trail", ...tileAt(geometry.square(last.side, square), 44) })),
-      ...(settings.route ? route(geometry, geometry.near) : []));
+      ...(settings.route ? route(geometry, geometry.near) : []),
+    );
     $("over").replaceChildren(
       ...this.#arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),
-      ...(view && this.#aided && settings.risks ? risks(geometry, view) : []));
+      ...(view && this.#aided && settings.risks ? risks(geometry, view) : []),
+    );
   }
 }
 

@@ -4,7 +4,11 @@ import { animate, pause } from "../activity.js";
 import { $, range, svg } from "../dom.js";
 
 const TUMBLE_MS = 480;
-const CORNERS = [[0, -46], [40, 23], [-40, 23]];
+const CORNERS = [
+  [0, -46],
+  [40, 23],
+  [-40, 23],
+];
 const LAPIS = ["#3558b4", "#1c3479", "#5a7edb"];
 const SHELL = ["#f4ebd3", "#cfc2a2", "#ffffff"];
 const TIP = 0.45;
@@ -32,7 +36,12 @@ function draw(tips, roll, angle) {
 }
 
 /** Dice that have not been thrown. */
-export const restDice = (count) => draw(range(count).map(() => false), null, () => 0);
+export const restDice = (count) =>
+  draw(
+    range(count).map(() => false),
+    null,
+    () => 0,
+  );
 
 /** Leaves the last throw on show, but spent. */
 export const dimDice = () => $("throw").classList.add("idle");
@@ -44,8 +53,13 @@ export async function throwDice(thrown) {
   $("throw").classList.remove("idle");
   [...$("dice").children].forEach((drawn, index) => {
     const spin = index % 2 ? 480 : -600;
-    const transform = [[0, 0, 1], [-20, 0.45, 1.18], [2, 0.8, 0.96], [-5, 0.93, 1.04], [0, 1, 1]].map(
-      ([lift, share, size]) => `translateY(${lift}px) rotate(${spin * share}deg) scale(${size})`);
+    const transform = [
+      [0, 0, 1],
+      [-20, 0.45, 1.18],
+      [2, 0.8, 0.96],
+      [-5, 0.93, 1.04],
+      [0, 1, 1],
+    ].map(([lift, share, size]) => `translateY(${lift}px) rotate(${spin * share}deg) scale(${size})`);
     animate(drawn, { transform }, TUMBLE_MS - 35 * index, { easing: "ease-out" });
   });
   await pause(TUMBLE_MS);

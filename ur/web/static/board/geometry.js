@@ -68,7 +68,8 @@ export class Geometry {
     const points = [];
     for (let square = src; square <= dst; square++) {
       if (square === 0) points.push(...this.#way(side, 1, this.slot(side, 0, count(0) - 1)).reverse());
-      else if (square === this.home) points.push(...this.#way(side, square - 1, this.slot(side, square, count(square))));
+      else if (square === this.home)
+        points.push(...this.#way(side, square - 1, this.slot(side, square, count(square))));
       else points.push(this.square(side, square));
     }
     return points;
@@ -82,6 +83,12 @@ export class Geometry {
   }
 }
 
-export const tileAt = ({ x, y }, half = TILE / 2) => ({ x: x - half, y: y - half, width: 2 * half, height: 2 * half, rx: 3 });
+export const tileAt = ({ x, y }, half = TILE / 2) => ({
+  x: x - half,
+  y: y - half,
+  width: 2 * half,
+  height: 2 * half,
+  rx: 3,
+});
 
 export const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;

@@ -7,7 +7,12 @@ import { BITUMEN, LAPIS, RED, SHELL, design } from "./plaques.js";
 
 const RIM = 63; // From a tile's centre to the outside of the board.
 const SHELLS = ["#e6d6b1", "#dfcda5", "#e8dab9", "#dbc79e", "#e3d2ad"];
-const DIRECTIONS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+const DIRECTIONS = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+];
 
 const square = ({ x, y }, half, fill, more = {}) =>
   svg("rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, fill, ...more });
@@ -16,7 +21,8 @@ const square = ({ x, y }, half, fill, more = {}) =>
 const band = () => [
   svg("rect", { x: -50, y: -61.5, width: 100, height: 12, fill: LAPIS }),
   range(5).map((index) =>
-    svg("path", { d: `M${20 * index - 49} -55.5l9 -5.2l9 5.2l-9 5.2z`, fill: index % 2 ? RED : SHELL })),
+    svg("path", { d: `M${20 * index - 49} -55.5l9 -5.2l9 5.2l-9 5.2z`, fill: index % 2 ? RED : SHELL }),
+  ),
 ];
 
 const stud = (point, half) => [
@@ -46,10 +52,13 @@ function border(points) {
 function plaque(tile, { x, y }) {
   const quirk = (7 * tile.cell[0] + 3 * tile.cell[1]) % 5;
   const centre = { x: 0, y: 0 };
-  return svg("g", { transform: `translate(${x} ${y}) rotate(${(quirk - 2) * 0.22})` },
+  return svg(
+    "g",
+    { transform: `translate(${x} ${y}) rotate(${(quirk - 2) * 0.22})` },
     square(centre, 44.5, SHELLS[quirk], { rx: 2, stroke: BITUMEN, "stroke-width": 1.6 }),
     design(tile),
-    square(centre, 44, "url(#patina)", { rx: 2 }));
+    square(centre, 44, "url(#patina)", { rx: 2 }),
+  );
 }
 
 function tray(geometry, side, square) {
@@ -65,13 +74,17 @@ export function inlay(geometry) {
   return [
     svg("g", { filter: "url(#soft)", opacity: 0.6 }, slab(THICKNESS + 9, "#000")),
     ...SIDES.flatMap((side) => [0, geometry.home].map((square) => svg("g", {}, tray(geometry, side, square)))),
-    svg("g", { filter: "url(#grain)" },
+    svg(
+      "g",
+      {},
       slab(THICKNESS, "#2b1a10"),
       slab(THICKNESS - 4, "#8a7550"),
       slab(THICKNESS - 6, "#3d2616"),
       slab(0, BITUMEN),
       points.map((point) => square(point, 50.3, "#1b3575")),
       tiles.map((tile, index) => plaque(tile, points[index])),
-      border(points)),
+      border(points),
+    ),
+    svg("g", { filter: "url(#grain)" }, slab(0, BITUMEN)), // Over the inlay and not on it, which a filter may blur.
   ];
 }

@@ -88,7 +88,8 @@ export class Picker {
     const track = geometry.track(side, move, pieces[side]);
     const [from, to] = [track[0], track.at(-1)];
     const mouse = (act) => (event) => event.pointerType === "mouse" && act();
-    return svg("g",
+    return svg(
+      "g",
       {
         class: move.capture ? "option capture" : "option",
         role: "button",
@@ -107,6 +108,7 @@ export class Picker {
       arrow(track, "preview"),
       svg("circle", { class: "dot", cx: to.x, cy: to.y, r: move.capture ? PIECE_RADIUS + 4 : 14 }),
       svg("rect", { class: "target from", ...geometry.area(side, move.src) }),
-      svg("rect", { class: "target to", ...geometry.area(side, move.dst) }));
+      svg("rect", { class: "target to", ...geometry.area(side, move.dst) }),
+    );
   }
 }

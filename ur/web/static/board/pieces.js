@@ -17,13 +17,16 @@ export class Pieces {
   place(geometry, squares) {
     this.geometry = geometry;
     this.squares = structuredClone(squares);
-    const wanted = new Map(SIDES.flatMap((side) =>
-      squares[side].map((square, index) => {
-        const point = geometry.offBoard(square)
-          ? geometry.slot(side, square, index - squares[side].indexOf(square))
-          : geometry.square(side, square);
-        return [`${side} ${square} ${translate(point)}`, { side, square, point }];
-      })));
+    const wanted = new Map(
+      SIDES.flatMap((side) =>
+        squares[side].map((square, index) => {
+          const point = geometry.offBoard(square)
+            ? geometry.slot(side, square, index - squares[side].indexOf(square))
+            : geometry.square(side, square);
+          return [`${side} ${square} ${translate(point)}`, { side, square, point }];
+        }),
+      ),
+    );
 
     // Only the pieces that have moved are drawn again.
     for (const piece of [...this.layer.children]) if (!wanted.delete(piece.dataset.place)) piece.remove();
@@ -58,7 +61,9 @@ export class Pieces {
       const top = { x: (end.x + tray.x) / 2, y: (end.y + tray.y) / 2 - 20 };
       this.ripple(end, "capture");
       const flight = [`${translate(end)} scale(1)`, `${translate(top)} scale(1.45)`, `${translate(tray)} scale(1)`];
-      await animate(this.#lift(victim, squares[victim][index]), { transform: flight }, FLIGHT_MS, { easing: "ease-in-out" });
+      await animate(this.#lift(victim, squares[victim][index]), { transform: flight }, FLIGHT_MS, {
+        easing: "ease-in-out",
+      });
       squares[victim][index] = 0;
     }
     for (const each of SIDES) squares[each].sort((a, b) => a - b);

@@ -1,4 +1,4 @@
-// The designs of the shell plaques, after the board from the Royal Cemetery at Ur. Each is 88 units square, centred on 0.
+// The designs of the shell plaques, after the board from the Royal Cemetery at Ur. Each is 88 units wide.
 
 import { range, svg } from "../dom.js";
 
@@ -8,7 +8,12 @@ export const SHELL = "#ecdcb6";
 export const BITUMEN = "#1c140f";
 const INCISED = "#4a3722";
 
-const QUARTERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const QUARTERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
 
 const line = (d, width = 1.2, stroke = INCISED) =>
   svg("path", { d, fill: "none", stroke, "stroke-width": width, "stroke-linejoin": "round" });
@@ -26,7 +31,8 @@ function zigzag(half, teeth, height, y) {
 
 const petal = (length, width, fill) =>
   svg("path", {
-    d: `M0 -6C${width} ${-length * 0.42} ${width} ${-length * 0.72} 0 ${-length}` +
+    d:
+      `M0 -6C${width} ${-length * 0.42} ${width} ${-length * 0.72} 0 ${-length}` +
       `C${-width} ${-length * 0.72} ${-width} ${-length * 0.42} 0 -6Z`,
     fill,
     stroke: BITUMEN,
@@ -69,10 +75,14 @@ const fives = () => [
   frame(41, 1),
   line("M0 -41V41M-41 0H41", 0.9),
   QUARTERS.map(([x, y]) =>
-    at(20.5 * x, 20.5 * y,
+    at(
+      20.5 * x,
+      20.5 * y,
       turned(4, () => line(zigzag(14, 4, 3, -17), 0.9, RED)),
       disc(0, 0, 2.5, LAPIS),
-      QUARTERS.map(([dx, dy]) => disc(7 * dx, 7 * dy, 2.5, LAPIS)))),
+      QUARTERS.map(([dx, dy]) => disc(7 * dx, 7 * dy, 2.5, LAPIS)),
+    ),
+  ),
 ];
 
 const lattice = () => [

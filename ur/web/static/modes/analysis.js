@@ -42,7 +42,7 @@ class Study {
     this.view = view;
     save(ENTRY, view.position);
     const players = { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
-    showPlayers("light", players, "Analysis", this.rules.title);
+    showPlayers("light", players, ["Analysis"], this.rules.title);
     stage.show(view);
     stage.say(view.winner ? `${TITLES[view.winner]} has won` : "Pick a tile to change its piece");
     showRoll(this.rules, view.roll);
@@ -57,11 +57,17 @@ class Study {
     const verdict = await ask("analyse", { position: view.position, depth: Number(settings.depth) });
     if (!results.isConnected) return;
     showChance(verdict.light);
-    board.point(verdict.choices.slice(0, 1).filter(({ dst }) => dst).map((best) => ({ ...best, kind: "best" })));
+    board.point(
+      verdict.choices
+        .slice(0, 1)
+        .filter(({ dst }) => dst)
+        .map((best) => ({ ...best, kind: "best" })),
+    );
     results.replaceChildren(...this.#results(view, verdict));
     $("exact").hidden = verdict.exact || !catalogue.presets.includes(this.rules);
     $("depth").parentElement.hidden = verdict.exact;
-    speak(`${view.words} Light wins ${percent(verdict.light)}.${view.moves.length ? ` Best: ${verdict.choices[0].words}.` : ""}`);
+    const best = verdict.choices.length ? ` Best: ${verdict.choices[0].words}.` : "";
+    speak(`${view.words} Light wins ${percent(verdict.light)}.${best}`);
   }
 
   /** Goes on to the view that `next` gets from the server. Quick changes take their turns, so that none is lost. */
@@ -88,7 +94,9 @@ class Study {
     const now = holders.findIndex(({ side, square }) => pieces[side].includes(square));
     const next = holders.slice(now + 1).find(({ side }) => pieces[side].includes(0) || side === holders[now]?.side);
     const kept = (side) => pieces[side].filter((square) => square && !tile.squares[side].includes(square));
-    return Object.fromEntries(SIDES.map((side) => [side, next?.side === side ? [...kept(side), next.square] : kept(side)]));
+    return Object.fromEntries(
+      SIDES.map((side) => [side, next?.side === side ? [...kept(side), next.square] : kept(side)]),
+    );
   }
 
   #controls(view) {
@@ -101,7 +109,8 @@ class Study {
       const counts = range(rules.pieces - others.length + 1).map((count) => [`${count}`, `${count}`]);
       const count = view.pieces[side].filter((square) => square === home).length;
       return menu(`${side}-home`, `${TITLES[side]} pieces home`, counts, `${count}`, (chosen) =>
-        this.#arrange(() => ({ [side]: [...others, ...range(Number(chosen)).map(() => home)], roll: null })));
+        this.#arrange(() => ({ [side]: [...others, ...range(Number(chosen)).map(() => home)], roll: null })),
+      );
     });
     const typed = ({ target }) => this.#advance(() => ask("view", { position: target.value }));
     return [
@@ -109,7 +118,18 @@ class Study {
       segments("turn", "To move", Object.entries(TITLES), view.turn, (turn) => this.#arrange(() => ({ turn }))),
       segments("rolled", "Roll", rolls, view.roll, (roll) => this.#arrange(() => ({ roll }))),
       ...homes,
-      html("label", {}, "Notation", html("input", { id: "notation", value: view.position, spellcheck: false, autocapitalize: "off", change: typed })),
+      html(
+        "label",
+        {},
+        "Notation",
+        html("input", {
+          id: "notation",
+          value: view.position,
+          spellcheck: false,
+          autocapitalize: "off",
+          change: typed,
+        }),
+      ),
       menu("depth", "Moves ahead", depths, settings.depth, (depth) => (change({ depth }), this.show(this.view))),
     ];
   }
@@ -117,7 +137,11 @@ class Study {
   #results(view, { light, choices, judge }) {
     const play = (move) => this.#advance(async () => (await ask("move", { position: view.position, move })).view);
     const row = ({ move, words, win_chance: chance }) =>
-      html("li", {}, button([words, html("span", { class: "remark" }, percent(chance, 1))], () => play(move), { class: "row" }));
+      html(
+        "li",
+        {},
+        button([words, html("span", { class: "remark" }, percent(chance, 1))], () => play(move), { class: "row" }),
+      );
     const advice = view.winner || view.roll !== null ? "" : " Choose a roll to rank its moves.";
     return [
       html("p", {}, `Light wins ${percent(light, 1)}.${advice}`),
@@ -129,26 +153,42 @@ class Study {
   #actions() {
     const again = () => go({ mode: "analysis" });
     const exact = async () => (await solve(this.rules, [button("Close", again)])) && again();
-    return html("div", { class: "actions" },
-      button("Solve for exact values", exact, { id: "exact", hidden: "" }), button("Open a saved game", chooseFile));
+    return html(
+      "div",
+      { class: "actions" },
+      button("Solve for exact values", exact, { id: "exact", hidden: "" }),
+      button("Open a saved game", chooseFile),
+    );
   }
 
   async #playOn() {
     const { variant, turn, pieces } = this.view;
     const { position } = await ask("arrange", { variant, turn, ...pieces });
     const solvable = catalogue.presets.includes(this.rules);
-    startCasual({ variant, start: position, level: settings.level === "perfect" && !solvable ? "expert" : settings.level });
+    startCasual({
+      variant,
+      start: position,
+      level: settings.level === "perfect" && !solvable ? "expert" : settings.level,
+    });
   }
 }
 
 /** `choices` holds [value, label] pairs. */
 function menu(id, label, choices, chosen, choose) {
-  const options = choices.map(([value, text]) => html("option", { value, selected: value === chosen ? "" : null }, text));
+  const options = choices.map(([value, text]) =>
+    html("option", { value, selected: value === chosen ? "" : null }, text),
+  );
   return html("label", {}, label, html("select", { id, change: ({ target }) => choose(target.value) }, options));
 }
 
 function segments(id, label, choices, chosen, choose) {
   const buttons = choices.map(([value, text]) =>
-    button(text, () => choose(value), { id: `${id}-${value}`, "aria-pressed": value === chosen }));
-  return html("div", { class: "field-row", role: "group", "aria-label": label }, label, html("div", { class: "segments" }, buttons));
+    button(text, () => choose(value), { id: `${id}-${value}`, "aria-pressed": value === chosen }),
+  );
+  return html(
+    "div",
+    { class: "field-row", role: "group", "aria-label": label },
+    label,
+    html("div", { class: "segments" }, buttons),
+  );
 }

@@ -38,7 +38,8 @@ export function startCasual(choices) {
 /** The index of the ply to which undo returns, or -1: the player's last, not counting those played for them. */
 const undoPoint = (game) =>
   game.plies.findLastIndex(
-    (ply) => (!game.level || ply.side === "light") && ply.move !== "pass" && (ply.options > 1 || !settings.forced));
+    (ply) => (!game.level || ply.side === "light") && ply.move !== "pass" && (ply.options > 1 || !settings.forced),
+  );
 
 export async function playCasual() {
   const game = load(ENTRY) ?? deal({ variant: settings.variant, level: settings.level });
@@ -53,7 +54,7 @@ export async function playCasual() {
 
   function showScore() {
     const { light, dark } = scoreOf(game);
-    showPlayers("light", players, `${light} – ${dark}`, `Game ${game.number} · ${rules.title}`);
+    showPlayers("light", players, [light, "–", dark], `Game ${game.number} · ${rules.title}`);
   }
 
   const choosing = () => view?.moves.length > 0 && view.position === game.position && (!level || view.turn === "light");
@@ -91,7 +92,8 @@ export async function playCasual() {
     tools.hint.disabled = !choosing();
     tools.undo.disabled = !game.resigned && undoPoint(game) < 0;
     tools.resign.disabled = !view || game.winner !== null;
-    if (!settings.chance || !view) return showChance(null);
+    if (!settings.chance) showChance(null);
+    if (!settings.chance || !view) return;
     const { light } = await ask("chance", { position: view.position });
     if (settings.chance) showChance(light);
   }
@@ -107,7 +109,11 @@ export async function playCasual() {
     stage.show(await ask("view", { position: game.position }));
     if (!(await solve(rules, [button("Choose another game", () => $("open-new").click())]))) return;
   }
-  await play(game, { computer: level && { level: level.name }, store, observe: (shown) => ((view = shown), showAids()) });
+  await play(game, {
+    computer: level && { level: level.name },
+    store,
+    observe: (shown) => ((view = shown), showAids()),
+  });
 
   const winner = players[game.winner].name;
   const names = level ? { light: settings.name || "Player", dark: `${level.title} computer` } : {};

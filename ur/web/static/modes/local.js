@@ -28,7 +28,10 @@ export function yieldToOtherTabs(name, mode) {
   const stepAside = async () => {
     stage.withdraw();
     stage.tools([]);
-    showCard({ title: "Open in another tab", actions: [button("Play here", () => go({ mode }), { class: "primary" })] });
+    showCard({
+      title: "Open in another tab",
+      actions: [button("Play here", () => go({ mode }), { class: "primary" })],
+    });
   };
   watch(name, () => begin(stepAside), lifetime());
 }

@@ -64,7 +64,10 @@ class Table {
 
   /** Begins to show the next thing that has happened, and returns its promise, or null if there is none. */
   #catchUp() {
-    const { news, kept: { game, turn } } = this.seat;
+    const {
+      news,
+      kept: { game, turn },
+    } = this.seat;
     const shown = this.#shown;
     if (shown?.id !== game.id || game.plies.length - shown.plies > MOST_REPLAYED) return this.#open();
     const ply = game.plies[shown.plies];
@@ -79,7 +82,10 @@ class Table {
 
   async #open() {
     const rules = (this.#rules = await rulesOf(this.seat.news.view.variant));
-    const { news, kept: { game, turn, side } } = this.seat;
+    const {
+      news,
+      kept: { game, turn, side },
+    } = this.seat;
     stage.open({ mode: "online", rules, near: this.#near, who: (each) => this.#who(each), plies: game.plies });
     stage.panel(this.#panel());
     if (side) stage.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
@@ -92,7 +98,10 @@ class Table {
   /** Asks the player for whatever is theirs to do, until the game moves on. */
   async #prompt() {
     const { seat } = this;
-    const { news: { view, names }, kept: { game, turn, side } } = seat;
+    const {
+      news: { view, names },
+      kept: { game, turn, side },
+    } = seat;
     const { link } = game;
     const waitAfter = (act) => (answer) => {
       if (seat.kept.game.link !== link) return;
@@ -121,18 +130,25 @@ class Table {
   }
 
   #showCompany() {
-    const { news, kept: { side: mine } } = this.seat;
+    const {
+      news,
+      kept: { side: mine },
+    } = this.seat;
     if (!this.#rules) return;
-    const note = (side) => (side === mine ? "you" : !news.names[side] ? "invited" : news.present.includes(side) ? "here" : "away");
+    const note = (side) =>
+      side === mine ? "you" : !news.names[side] ? "invited" : news.present.includes(side) ? "here" : "away";
     const players = Object.fromEntries(SIDES.map((side) => [side, { name: this.#name(side), note: note(side) }]));
-    const score = `${news.score[this.#near]} – ${news.score[other(this.#near)]}`;
+    const score = [news.score[this.#near], "–", news.score[other(this.#near)]];
     showPlayers(this.#near, players, score, `Game ${news.number} · ${this.#rules.title}`);
     this.#showWait();
   }
 
   #showWait() {
     if (!this.#waiting) return;
-    const { news, kept: { side } } = this.seat;
+    const {
+      news,
+      kept: { side },
+    } = this.seat;
     const left = Math.max(0, news.seconds_left - (performance.now() - news.received) / 1000);
     const awaited = side ? other(side) : news.view.turn;
     if (news.seconds_left !== null && left < catalogue.limits.reveal_seconds - QUIET_SECONDS) {
@@ -147,7 +163,10 @@ class Table {
   }
 
   #showResult() {
-    const { news: { winner, ending, rematch }, kept: { side } } = this.seat;
+    const {
+      news: { winner, ending, rematch },
+      kept: { side },
+    } = this.seat;
     const asked = rematch.includes(side);
     const invited = side && rematch.includes(other(side));
     const how = ending && (ending.loser ? `${this.#who(ending.loser)} ${ending.note || "gave up"}` : ending.note);
@@ -173,10 +192,13 @@ class Table {
   }
 
   async #stop() {
-    const { dismissed, kept: { foul, game } } = this.seat;
+    const {
+      dismissed,
+      kept: { foul, game },
+    } = this.seat;
     if (!this.#rules) {
       stage.open({ mode: "online", rules: await rulesOf(game?.start.split(" ")[0] ?? "finkel"), near: this.#near });
-      showPlayers(this.#near, { light: { name: "Light" }, dark: { name: "Dark" } }, "", "Online");
+      showPlayers(this.#near, { light: { name: "Light" }, dark: { name: "Dark" } }, [], "Online");
     }
     const newGame = button("New game", () => $("open-new").click());
     stage.withdraw();
@@ -205,8 +227,11 @@ class Table {
       this.seat.kept.side
         ? html("label", {}, "Your name", html("input", { value: settings.name, maxlength, change: rename }))
         : html("p", {}, "Both seats are taken, so you are watching."),
-      html("p", { class: "quiet" },
-        `Both devices make every roll, and each checks the other. Holding one up for ${seconds} seconds forfeits the game.`),
+      html(
+        "p",
+        { class: "quiet" },
+        `Both devices make and check every roll. Holding one up for ${seconds} seconds forfeits the game.`,
+      ),
     ];
   }
 }

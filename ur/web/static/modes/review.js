@@ -26,10 +26,24 @@ const TOTALS = {
 };
 
 const totals = (sides) =>
-  html("table", {},
-    html("tr", {}, html("td"), SIDES.map((side) => html("th", { scope: "col" }, chip(side)))),
+  html(
+    "table",
+    {},
+    html(
+      "tr",
+      {},
+      html("td"),
+      SIDES.map((side) => html("th", { scope: "col" }, chip(side))),
+    ),
     Object.entries(TOTALS).map(([label, figure]) =>
-      html("tr", {}, html("th", { scope: "row" }, label), SIDES.map((side) => html("td", {}, figure(sides[side]))))));
+      html(
+        "tr",
+        {},
+        html("th", { scope: "row" }, label),
+        SIDES.map((side) => html("td", {}, figure(sides[side]))),
+      ),
+    ),
+  );
 
 function comment(ply) {
   const luck = `The roll was worth ${signed(ply.luck)} points.`;
@@ -37,13 +51,19 @@ function comment(ply) {
   if (ply.best.move === ply.move) return [`The best move. ${luck}`];
   const better = `${points(ply.loss)} points worse than ${ply.best.label}.`;
   if (!ply.verdict) return [`Only ${better} ${luck}`];
-  return [html("b", { class: ply.verdict }, sentence(ply.verdict).replace(".", ": ")), `${better} ${sentence(ply.reason)}`];
+  return [
+    html("b", { class: ply.verdict }, sentence(ply.verdict).replace(".", ": ")),
+    `${better} ${sentence(ply.reason)}`,
+  ];
 }
 
 function arrowsOf(ply) {
   if (!ply?.dst) return [];
   if (ply.best.move === ply.move) return [{ ...ply, kind: ply.forced ? "played" : "best" }];
-  return [{ ...ply, kind: ply.verdict ? "wrong" : "played" }, { ...ply.best, kind: "best" }];
+  return [
+    { ...ply, kind: ply.verdict ? "wrong" : "played" },
+    { ...ply.best, kind: "best" },
+  ];
 }
 
 /** `source` holds a `game` or a `file`, and `back` is the mode to return to. */
@@ -65,7 +85,9 @@ export async function review(place) {
     const ply = plies[index];
     const view = await ask("view", { position: ply?.position ?? report.end });
     if (index !== at) return;
-    const heading = ply ? `${index + 1}. ${sides[ply.side].name} rolled ${ply.roll}: ${ply.label}` : sentence(report.result);
+    const heading = ply
+      ? `${index + 1}. ${sides[ply.side].name} rolled ${ply.roll}: ${ply.label}`
+      : sentence(report.result);
     stage.show(view, { arrows: arrowsOf(ply) });
     stage.say(heading);
     showRoll(rules, view.roll);
@@ -81,12 +103,24 @@ export async function review(place) {
   const exact = async () => (await solve(rules, [button("Close", () => go(place))])) && go(place);
 
   stage.open({ mode: "review", rules, near, aided: true, study: true });
-  showPlayers(near, sides, "Review", rules.title);
+  showPlayers(near, sides, ["Review"], rules.title);
   listMoves(plies, visit);
   stage.tools([
-    button("‹", () => visit(at - 1), { "aria-label": "Previous move", "aria-keyshortcuts": "ArrowLeft", class: "stepper" }),
-    button("›", () => visit(at + 1), { "aria-label": "Next move", "aria-keyshortcuts": "ArrowRight", class: "stepper" }),
-    button("Mistake ›", nextMistake, { "aria-label": "Next mistake", "aria-keyshortcuts": "M", disabled: mistakes.length ? null : "" }),
+    button("‹", () => visit(at - 1), {
+      "aria-label": "Previous move",
+      "aria-keyshortcuts": "ArrowLeft",
+      class: "stepper",
+    }),
+    button("›", () => visit(at + 1), {
+      "aria-label": "Next move",
+      "aria-keyshortcuts": "ArrowRight",
+      class: "stepper",
+    }),
+    button("Mistake ›", nextMistake, {
+      "aria-label": "Next mistake",
+      "aria-keyshortcuts": "M",
+      disabled: mistakes.length ? null : "",
+    }),
   ]);
   stage.panel([
     html("h2", {}, "Review"),
@@ -94,11 +128,14 @@ export async function review(place) {
     chart.element,
     totals(sides),
     html("p", { class: "quiet" }, `By ${report.method}.`),
-    html("div", { class: "actions" },
+    html(
+      "div",
+      { class: "actions" },
       button("Back", () => go({ mode: back })),
       button("Analyse", () => go({ mode: "analysis", position: plies[at]?.position ?? report.end })),
       button("Download", () => downloadRecord(source)),
-      report.depth !== null && catalogue.presets.includes(rules) && button("Solve for an exact review", exact)),
+      report.depth !== null && catalogue.presets.includes(rules) && button("Solve for an exact review", exact),
+    ),
   ]);
   await visit(plies.length);
 }

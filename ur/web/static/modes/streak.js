@@ -24,8 +24,18 @@ function ladder(rivals, game) {
   return [
     html("h2", {}, "Streak"),
     html("p", { class: "figures" }, figure("streak", streak, " in a row"), figure("best", bestOf(game), " best")),
-    html("ol", { class: "ladder" }, rivals.map(({ title, note }, index) =>
-      html("li", { class: index < rung ? "beaten" : null, "aria-current": index === rung }, title, html("small", {}, note)))),
+    html(
+      "ol",
+      { class: "ladder" },
+      rivals.map(({ title, note }, index) =>
+        html(
+          "li",
+          { class: index < rung ? "beaten" : null, "aria-current": index === rung },
+          title,
+          html("small", {}, note),
+        ),
+      ),
+    ),
   ];
 }
 
@@ -35,12 +45,12 @@ export async function playStreak({ variant = settings.variant }) {
   const game = load(entry) ?? { ...freshGame(variant, 1), wins: 0, best: 0 };
   const rivalAfter = (wins) => rules.rivals[Math.min(wins, rules.rivals.length - 1)];
   const rival = rivalAfter(game.wins);
-  const players = { light: { name: "You" }, dark: { name: rival.title, note: rival.note } };
+  const players = { light: { name: "You" }, dark: { name: rival.title.replace("The ", ""), note: rival.note } };
   const store = () => save(entry, game);
   const resume = (changes) => (Object.assign(game, changes), store(), go({ mode: "streak", variant }));
 
   function showStanding() {
-    showPlayers("light", players, `Streak ${streakOf(game)}`, `Best ${bestOf(game)} · ${rules.title}`);
+    showPlayers("light", players, [`Streak ${streakOf(game)}`], `Best ${bestOf(game)} · ${rules.title}`);
     stage.panel(ladder(rules.rivals, game));
   }
 
@@ -63,7 +73,10 @@ export async function playStreak({ variant = settings.variant }) {
     title: won ? `You beat ${rival.title.replace(/^The/, "the")}` : `${rival.title} wins`,
     festive: won,
     body: won
-      ? [`${winsIn(streakOf(game))} in a row${streakOf(game) > game.best ? ", your best yet" : ""}.`, `Next: ${rivalAfter(game.wins + 1).title}.`]
+      ? [
+          `${winsIn(streakOf(game))} in a row${streakOf(game) > game.best ? ", your best yet" : ""}.`,
+          `Next: ${rivalAfter(game.wins + 1).title}.`,
+        ]
       : [`Your run ends at ${winsIn(game.wins)}. Your best is ${bestOf(game)}.`],
     actions: [
       button(won ? "Next rival" : "New run", next, { class: "primary" }),

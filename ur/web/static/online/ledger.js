@@ -22,7 +22,8 @@ export class Ledger {
 
   constructor(room, token = randomHex()) {
     this.#entry = `room:${room}`;
-    // `side` is null for an onlooker. `turn` is the ply in progress: my `secret`, `their` commitment, the `dice`, my `move`.
+    // `side` is null for an onlooker. `turn` is the ply in progress, with as much as is known of its `roller`,
+    // my `secret`, `their` commitment, the `dice` and my `move`.
     this.kept = load(this.#entry) ?? { token, side: null, game: null, turn: {}, foul: null };
     this.kept.keeper = this.#keeper;
     prune("room:", ROOMS_KEPT, this.#entry);
@@ -109,7 +110,8 @@ function add(kept, ply) {
   checkThrow(kept, ply.note, ply.roll, ply.side);
   const { game, turn } = kept;
   if (!turn.dice) throw new Foul("A move was made without a roll.", ply.note);
-  if (ply.side === kept.side && ply.move !== (turn.move ?? "pass")) throw new Foul("The server has made a move for you.");
+  if (ply.side === kept.side && ply.move !== (turn.move ?? "pass"))
+    throw new Foul("The server has made a move for you.");
   game.plies.push({ ...ply, tips: turn.dice.tips });
   game.link = nextLink(game.link, ply);
   kept.turn = {};

@@ -57,8 +57,11 @@ export class Seat extends EventTarget {
     };
     const before = phase();
     const done = new AbortController();
-    return wait(new Promise((resolve) =>
-      this.addEventListener("news", () => phase() !== before && resolve(done.abort()), { signal: done.signal })));
+    return wait(
+      new Promise((resolve) =>
+        this.addEventListener("news", () => phase() !== before && resolve(done.abort()), { signal: done.signal }),
+      ),
+    );
   }
 
   roll() {
@@ -98,7 +101,10 @@ export class Seat extends EventTarget {
 
   /** The side that is not rolling commits only once the roller has, and so only while it is here to reveal. */
   #respond() {
-    const { news, kept: { side, turn } } = this;
+    const {
+      news,
+      kept: { side, turn },
+    } = this;
     if (!side || this.over) return;
     const sent = readNote(news.note);
     if (!sent[side].commitment) {
@@ -117,7 +123,10 @@ export class Seat extends EventTarget {
   }
 
   #send(type, fields) {
-    const { token, game: { link, number } } = this.kept;
+    const {
+      token,
+      game: { link, number },
+    } = this.kept;
     if (this.#sent.has(type + link)) return;
     this.#sent.add(type + link);
     request(type, { room: this.room, token, link, number, ...fields }).catch((error) => {

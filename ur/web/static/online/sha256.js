@@ -36,10 +36,14 @@ export function sha256(text) {
         words[round] = blocks.getInt32(start + 4 * round);
       } else {
         const [far, near] = [words[round - 15], words[round - 2]];
-        words[round] = words[round - 16] + words[round - 7] +
-          (rotate(far, 7) ^ rotate(far, 18) ^ (far >>> 3)) + (rotate(near, 17) ^ rotate(near, 19) ^ (near >>> 10));
+        words[round] =
+          words[round - 16] +
+          words[round - 7] +
+          (rotate(far, 7) ^ rotate(far, 18) ^ (far >>> 3)) +
+          (rotate(near, 17) ^ rotate(near, 19) ^ (near >>> 10));
       }
-      const first = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[round] + words[round];
+      const first =
+        h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[round] + words[round];
       const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
       [a, b, c, d, e, f, g, h] = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
     }

@@ -10,15 +10,18 @@ export function graph({ start_chance: start, plies }, choose) {
   const y = (chance) => HEIGHT * (1 - chance);
   const line = [start, ...plies.map((ply) => ply.light_chance)].map((chance, index) => `${x(index)} ${y(chance)}`);
   const cursor = svg("line", { class: "cursor", y2: HEIGHT });
-  const dots = plies.map((ply, index) =>
-    ply.verdict && svg("circle", { class: ply.verdict, cx: x(index + 1), cy: y(ply.light_chance), r: 3.5 }));
+  const dots = plies.map(
+    (ply, index) =>
+      ply.verdict && svg("circle", { class: ply.verdict, cx: x(index + 1), cy: y(ply.light_chance), r: 3.5 }),
+  );
 
   function point({ buttons, clientX, currentTarget }) {
     const { left, width } = currentTarget.getBoundingClientRect();
     if (buttons) choose(Math.round(((clientX - left) / width) * plies.length) - 1);
   }
 
-  const element = svg("svg",
+  const element = svg(
+    "svg",
     {
       class: "graph",
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
@@ -30,6 +33,10 @@ export function graph({ start_chance: start, plies }, choose) {
     svg("path", { class: "area", d: `M0 ${HEIGHT}L${line.join("L")}V${HEIGHT}Z` }),
     svg("line", { class: "even", x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
     cursor,
-    dots);
-  return { element, mark: (index) => cursor.setAttribute("transform", `translate(${Math.min(x(index + 1), WIDTH - 1)})`) };
+    dots,
+  );
+  return {
+    element,
+    mark: (index) => cursor.setAttribute("transform", `translate(${Math.min(x(index + 1), WIDTH - 1)})`),
+  };
 }

@@ -1,5 +1,6 @@
 // "How to play", with the rules and odds of the game on show.
 
+import { catalogue } from "../catalogue.js";
 import { $, html, percent } from "../dom.js";
 import { stage } from "../stage.js";
 
@@ -10,7 +11,7 @@ function odds(chance, roll) {
 }
 
 $("open-help").addEventListener("click", () => {
-  const { rules } = stage;
+  const rules = stage.rules ?? catalogue.presets[0];
   $("help-variant").textContent = `The rules: ${rules.title}`;
   $("help-rules").replaceChildren(...rules.sentences.map((text) => html("li", {}, text)));
   $("help-odds").replaceChildren(...rules.odds.flatMap(odds));

@@ -26,9 +26,14 @@ export function invitation(room) {
     body: [
       "Send this link. The first to open it takes the other seat.",
       link,
-      unreachable && html("p", { class: "quiet" },
-        "So far only this computer can open it. For others on your network, restart with ",
-        html("code", {}, "ur serve --host 0.0.0.0"), " and reload."),
+      unreachable &&
+        html(
+          "p",
+          { class: "quiet" },
+          "So far only this computer can open it. For others on your network, restart with ",
+          html("code", {}, "ur serve --host 0.0.0.0"),
+          " and reload.",
+        ),
     ],
     actions: [button("Copy the link", ({ target }) => copy(link, target), { class: "primary" })],
   };

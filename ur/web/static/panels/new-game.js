@@ -1,6 +1,6 @@
 // The dialog that chooses the opponent, the rules and the strength.
 
-import { catalogue } from "../catalogue.js";
+import { catalogue, loaded } from "../catalogue.js";
 import { $, html } from "../dom.js";
 import { startCasual } from "../modes/casual.js";
 import { hostOnline } from "../modes/online.js";
@@ -24,8 +24,17 @@ const dialog = $("new");
 const form = dialog.firstElementChild;
 
 function offer(setting, choices) {
-  $(`new-${setting}`).lastElementChild.append(...choices.map(({ name, title, note }) =>
-    html("label", {}, html("input", { type: "radio", name: setting, value: name }), html("b", {}, title), html("small", {}, note))));
+  $(`new-${setting}`).lastElementChild.append(
+    ...choices.map(({ name, title, note }) =>
+      html(
+        "label",
+        {},
+        html("input", { type: "radio", name: setting, value: name }),
+        html("b", {}, title),
+        html("small", {}, note),
+      ),
+    ),
+  );
 }
 
 function adapt() {
@@ -35,10 +44,13 @@ function adapt() {
   $("new-note").textContent = NOTES[opponent] ?? "";
 }
 
-offer("opponent", OPPONENTS);
-offer("variant", catalogue.presets);
-offer("level", catalogue.levels);
-form.player.maxLength = catalogue.limits.name_length;
+loaded.then(() => {
+  offer("opponent", OPPONENTS);
+  offer("variant", catalogue.presets);
+  offer("level", catalogue.levels);
+  form.player.maxLength = catalogue.limits.name_length;
+});
+
 form.addEventListener("change", adapt);
 
 $("open-new").addEventListener("click", () => {

@@ -37,7 +37,8 @@ export function showCard({ title, body = [], actions = [], festive = false }) {
     ...(festive ? [html("img", { src: "icon.svg", alt: "" })] : []),
     html("h2", { id: "card-title" }, title),
     ...parts,
-    ...(actions.length ? [html("div", { class: "actions" }, actions)] : []));
+    ...(actions.length ? [html("div", { class: "actions" }, actions)] : []),
+  );
   $("card").hidden = false;
   $("card").focus({ preventScroll: true });
   speak([sentence(title), ...body.filter((part) => part && typeof part === "string")].join(" "));

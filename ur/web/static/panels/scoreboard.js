@@ -3,15 +3,19 @@
 import { $, html, percent, svg } from "../dom.js";
 import { other } from "../sides.js";
 
-/** `players` has a `name` and perhaps a `note` for each side. */
+/** `players` has a `name` and perhaps a `note` for each side, and `score` lists its parts from the near side on. */
 export function showPlayers(near, players, score, caption) {
-  for (const [plate, side] of [[$("near"), near], [$("far"), other(near)]]) {
+  for (const [plate, side] of [
+    [$("near"), near],
+    [$("far"), other(near)],
+  ]) {
     plate.dataset.side = side;
     plate.replaceChildren(
       svg("svg", { viewBox: "-41 -41 82 82", "aria-hidden": true }, svg("use", { href: `#${side}-piece` })),
-      html("div", {}, html("b", {}, players[side].name), html("small", {}, players[side].note)));
+      html("div", {}, html("b", {}, players[side].name), html("small", {}, players[side].note)),
+    );
   }
-  $("score").textContent = score;
+  $("score").replaceChildren(...score.flatMap((part) => [html("span", {}, `${part}`), " "]));
   $("caption").textContent = caption;
 }
 
