@@ -1,7 +1,7 @@
 """How soon `ur serve` answers a move, with 200 games going on.
 
-Every game makes about one ply a second, which is quicker than the page at its normal pace. The players are a process
-beside the server, so their own delays count too.
+A game makes a ply every 1.5 seconds on average, as the page does at its normal pace with no thought. The players are a
+process beside the server, so their own delays count too.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from websockets.asyncio.client import connect
 from ur.web._fair import digest
 
 GAMES = 200
-PLY_SECONDS = 1
+PLY_SECONDS = 1.5
 SECONDS = 8
 TARGET_MS = 100
 

@@ -223,6 +223,14 @@ def test_a_file_is_reviewed_in_any_encoding_up_to_a_limit(start_server, connect)
         review(text + "1 5-6")
 
 
+def test_the_chosen_rules_count_only_for_a_file_that_names_none(server, connect):
+    def rules(text):
+        return connect(server).ask("review", file=base64.b64encode(text.encode()).decode(), variant="aseb")["variant"]
+
+    assert rules('[Light "Ann"]\n\n1. A@A3') == "aseb"
+    assert rules(ur.Game("blitz").dumps()) == "blitz"
+
+
 def test_the_addresses_for_friends(monkeypatch):
     cards = {
         "lo": "127.0.0.1",

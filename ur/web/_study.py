@@ -1,6 +1,7 @@
 """Weighing positions and games: exactly where the rules are solved, and otherwise by search."""
 
 import base64
+import contextlib
 import datetime
 
 from .._reading import printable
@@ -79,6 +80,9 @@ class Study:
             raise
         except ValueError:
             raise UrError("a file must be sent in base64") from None
+        if message.has("variant"):  # The rules that the player has chosen, for RGN, which names none.
+            with contextlib.suppress(UrError):
+                return Game.loads(data, message.variant())
         return Game.loads(data)
 
     def _replayed(self, kept: Message) -> Game:

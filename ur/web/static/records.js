@@ -18,7 +18,13 @@ export const recordButtons = (game, back, near = "light") => [
   button("Download", () => downloadRecord({ game: bare(game) })),
 ];
 
-export const chooseFile = () => $("file").click();
+let presumedRules = null;
+
+/** A file that does not name its rules is read under `variant`, if its moves allow. */
+export function chooseFile(variant) {
+  presumedRules = variant;
+  $("file").click();
+}
 
 /** The file goes as bytes, since the server knows the encodings in which records come. */
 async function open(file) {
@@ -26,7 +32,8 @@ async function open(file) {
   if (file.size > most)
     throw new Refusal(`${file.name} is too large: the board opens records of up to ${most / 1000} kB`);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const source = { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const source = { file: base64, variant: presumedRules };
   try {
     await request("record", source);
   } catch (error) {

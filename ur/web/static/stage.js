@@ -123,6 +123,7 @@ class Stage {
       flash(ply.roll ? "No move: the turn passes" : "Zero: the turn passes");
       await pause(PASS_MS);
     } else {
+      this.say(`${who} rolled ${ply.roll}: ${ply.label}`);
       speak(`${who}: ${ply.words}.`);
       await board.move(ply);
       if (ply.extra_roll) flash(who === "You" ? "Roll again" : "Another roll");

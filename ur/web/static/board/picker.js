@@ -106,7 +106,7 @@ export class Picker {
       svg("circle", { class: "glow", cx: from.x, cy: from.y, r: PIECE_RADIUS + 3 }),
       svg("use", { class: "ghost", href: `#${side}-piece`, x: to.x, y: to.y }),
       arrow(track, "preview"),
-      svg("circle", { class: "dot", cx: to.x, cy: to.y, r: move.capture ? PIECE_RADIUS + 4 : 14 }),
+      svg("circle", { class: "dot", cx: to.x, cy: to.y, r: move.capture ? PIECE_RADIUS + 4 : 17 }),
       svg("rect", { class: "target from", ...geometry.area(side, move.src) }),
       svg("rect", { class: "target to", ...geometry.area(side, move.dst) }),
     );

@@ -45,7 +45,7 @@ const rosette = () => [
   turned(4, () => [petal(40, 12, RED), line("M0 -14V-32", 0.9, "#eab08f")]),
   disc(0, 0, 10.5, BITUMEN),
   disc(0, 0, 9.4, SHELL),
-  disc(0, 0, 5.5, "#c8962f"),
+  disc(0, 0, 5.5, LAPIS),
   ring(0, 0, 5.5),
 ];
 

@@ -157,7 +157,7 @@ class Study {
       "div",
       { class: "actions" },
       button("Solve for exact values", exact, { id: "exact", hidden: "" }),
-      button("Open a saved game", chooseFile),
+      button("Open a saved game", () => chooseFile(this.rules.name)),
     );
   }
 

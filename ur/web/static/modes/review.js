@@ -124,8 +124,8 @@ export async function review(place) {
   ]);
   stage.panel([
     html("h2", {}, "Review"),
-    remarks,
     chart.element,
+    remarks,
     totals(sides),
     html("p", { class: "quiet" }, `By ${report.method}.`),
     html(

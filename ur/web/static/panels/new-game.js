@@ -61,7 +61,7 @@ $("open-new").addEventListener("click", () => {
 });
 
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
-$("open-file").addEventListener("click", () => (dialog.close(), chooseFile()));
+$("open-file").addEventListener("click", () => (dialog.close(), chooseFile(form.variant.value)));
 
 form.addEventListener("submit", () => {
   const [opponent, variant, level] = [form.opponent.value, form.variant.value, form.level.value];
