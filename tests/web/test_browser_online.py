@@ -77,6 +77,7 @@ class Relay:
 
     def __init__(self, outward=lambda message: message, inward=lambda message: message):
         self.outward, self.inward, self.sent = outward, inward, []
+        self.sockets = 0
 
     def __call__(self, page):
         def carry(change, socket):
@@ -87,6 +88,7 @@ class Relay:
             return self.outward(message)
 
         def route(near):
+            self.sockets += 1
             far = near.connect_to_server()
             near.on_message(carry(note, far))
             far.on_message(carry(lambda message: self.inward(message), near))
@@ -148,6 +150,34 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     third = open_page(link)
     expect(third.locator("#panel")).to_contain_text("you are watching")
     assert third.locator(f"{ROLL}, .option, #give-up").count() == 0
+
+
+def test_a_seat_stored_by_version_1_plays_on_even_after_its_socket_falls_silent(server, open_page, seat_two):
+    host, guest = seat_two(server)
+    host.commit()
+    game = {"id": host.news["game"], "number": 1, "start": "quick 0/0 light", "rolls": [0, 1, 2, 3, 4]}
+    seat = {
+        "token": host.token,
+        "side": "light",
+        "game": {**game, "link": host.link, "plies": [], "rematch": False},
+        "turn": {"roller": "light", "secret": host.secret, "dice": None},
+        "foul": None,
+    }
+    relay = Relay()
+    page = open_page(
+        f"{server.url}#room={host.room}",
+        {f"room:{host.room}": seat},
+        prepare=lambda page: (page.clock.install(), relay(page)),
+    )
+    expect(page.locator("#status")).to_have_text("Rolling…")
+
+    sockets = relay.sockets
+    relay.inward = lambda message: message if relay.sockets > sockets else None
+    guest.commit()
+    guest.reveal()
+    page.clock.run_for(25_000)
+    first_of(page, ".option", "#moves li")
+    assert relay.values("secret") == {digest("secret", "Ann", 0)}
 
 
 def test_the_pages_sha256_is_right(server, open_page):

@@ -37,6 +37,7 @@ class Desk:
         self._students = background(max(2, thread_count() // 2), "ur-study")
         self._handlers: dict[str, tuple[_Handler, ThreadPoolExecutor | None]] = {
             "catalogue": (lambda message: catalogue, None),
+            "ping": (lambda message: {}, None),
             "rules": (_play.rules, None),
             "view": (_play.view, None),
             "arrange": (_play.arrange, None),

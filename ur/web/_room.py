@@ -40,15 +40,13 @@ class Room:
     def _begin(self, number: int) -> None:
         self.number = number
         self.game = Game(start=State(self.variant, turn=LIGHT if number % 2 else DARK))
+        # Unique, and no clue to the room's link, so that a record can be shared.
+        self.game_id = f"{_fair.digest('room', self.id)[:32]}-{number}"
+        self._start = self.game.start.notation()
         self.link = _fair.first_link(self.game_id, self.game.start)
         self.throw = Throw()
         self.plies: list[Json] = []
         self._rematch: set[Side] = set()
-
-    @property
-    def game_id(self) -> str:
-        """Unique, and no clue to the room's link, so that a record can be shared."""
-        return f"{_fair.digest('room', self.id)[:32]}-{self.number}"
 
     def side_of(self, token: str) -> Side | None:
         lock = _fair.digest("seat", token)
@@ -140,12 +138,12 @@ class Room:
     def news(self, since: int) -> Json:
         """What anyone in the room may know, with the plies from number `since` on."""
         # A secret stays here until the other has come, so that nobody sees a roll and then withholds it.
-        public = self.throw.complete or self.throw.liar(self.link)
+        public = self.throw.complete or self.game.over
         return {
             "room": self.id,
             "game": self.game_id,
             "number": self.number,
-            "start": self.game.start.notation(),
+            "start": self._start,
             "rolls": _fair.ROLLS[self.variant.dice],
             "names": {str(side): seat.name for side, seat in self.seats.items()},
             "score": {str(side): wins for side, wins in self._wins().items()},

@@ -6,6 +6,7 @@ import { $ } from "./dom.js";
 const PROTOCOL = 1;
 const RETRY_MS = 400;
 const LONGEST_RETRY_MS = 3000;
+const SILENCE_MS = 10_000;
 const TRY_LATER = 1013;
 
 /** The server's answer to a request that it will not carry out. It is `late` if the game had moved on. */
@@ -18,6 +19,7 @@ const unanswered = new Map();
 let socket;
 let lastId = 0;
 let failures = 0;
+let silence;
 
 const connected = () => socket.readyState === WebSocket.OPEN;
 
@@ -47,6 +49,24 @@ function receive(message) {
   else asked.resolve(message.result);
 }
 
+function reconnect(notice = "No connection to the server. Trying again…") {
+  clearTimeout(silence);
+  socket.onmessage = socket.onclose = null;
+  socket.close();
+  Object.assign($("offline"), { textContent: notice, hidden: false });
+  setTimeout(connect, Math.min(RETRY_MS * ++failures, LONGEST_RETRY_MS));
+}
+
+/** A socket can die unnoticed, as when a phone changes networks, and a page that awaits a friend sends nothing. */
+function probeAfterSilence() {
+  clearTimeout(silence);
+  silence = setTimeout(() => {
+    if (unanswered.size) return probeAfterSilence();
+    request("ping");
+    silence = setTimeout(() => reconnect(), SILENCE_MS);
+  }, SILENCE_MS);
+}
+
 function connect() {
   socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/socket/${PROTOCOL}`);
   socket.onopen = () => {
@@ -56,13 +76,10 @@ function connect() {
   };
   socket.onmessage = (event) => {
     failures = 0;
+    probeAfterSilence();
     receive(JSON.parse(event.data));
   };
-  socket.onclose = ({ code, reason }) => {
-    $("offline").textContent = code === TRY_LATER ? reason : "No connection to the server. Trying again…";
-    $("offline").hidden = false;
-    setTimeout(connect, Math.min(RETRY_MS * ++failures, LONGEST_RETRY_MS));
-  };
+  socket.onclose = ({ code, reason }) => reconnect(code === TRY_LATER ? reason : undefined);
 }
 
 connect();

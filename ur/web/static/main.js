@@ -14,6 +14,7 @@ import { go, onGo } from "./navigation.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
 import { sentence, showCard, toast } from "./panels/notices.js";
+import { settings } from "./settings.js";
 import { stage } from "./stage.js";
 import { load, save } from "./storage.js";
 
@@ -25,6 +26,7 @@ const last = { mode: "casual", ...load("place") };
 
 onGo((wanted) => {
   const place = { variant: last.variant, room: last.room, ...wanted };
+  if (place.mode === "streak") place.variant ??= settings.variant;
   if (place.mode !== "review")
     save("place", Object.assign(last, { mode: place.mode, variant: place.variant, room: place.room }));
   history.replaceState(null, "", last.mode === "online" ? `#room=${last.room}` : location.pathname);

@@ -39,7 +39,7 @@ function ladder(rivals, game) {
   ];
 }
 
-export async function playStreak({ variant = settings.variant }) {
+export async function playStreak({ variant }) {
   const entry = `streak:${variant}`;
   const rules = await rulesOf(variant);
   const game = load(entry) ?? { ...freshGame(variant, 1), wins: 0, best: 0 };
