@@ -10,7 +10,8 @@ from reference import colours_swapped, decisions
 
 import ur
 from ur import _kernel
-from ur.solver import _converge
+from ur.solver import _blocks, _converge
+from ur.solver._places import places
 from ur.solver._ranking import ranker
 from ur.solver._run import compute
 
@@ -126,6 +127,19 @@ def test_threads_do_not_change_a_bit(variant, kernel, monkeypatch):
 def test_the_two_builds_give_the_same_bits():
     vector, portable = (compute(ur.Variant.named("quick"), kernel=kernel)[0] for kernel in ("v3", "portable"))
     assert vector.values == portable.values
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+def test_a_layer_takes_memory_only_after_all_that_read_it(variant):
+    layers = _blocks.Kernel(variant, False).layers
+    found, before = places(layers.values()), {}
+    for key, place in found.items():
+        assert place.end - place.start >= layers[key].bytes
+        before[key] = place.after.union(*(before[earlier] for earlier in place.after))
+    readers = {key: {key} | {other for other in layers if key in layers[other].needs} for key in layers}
+    for (key, place), (later, later_place) in itertools.combinations(found.items(), 2):
+        if place.start < later_place.end and later_place.start < place.end:
+            assert readers[key] <= before[later]
 
 
 def test_analysis_ranks_every_move_for_either_colour():

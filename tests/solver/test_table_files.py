@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 import ur
-from ur.solver import _format, cached
+from ur.solver import _cache, _format, cached
 from ur.solver._ranking import ranker
 
 TWO = "finkel,pieces=2"
@@ -113,6 +114,13 @@ def test_the_cache_follows_the_folder(cache):
     os.unlink(path)
     with pytest.raises(ur.NotSolvedError, match="not solved yet"):
         cached(TWO)
+
+
+@pytest.mark.parametrize("base", ["", "/somewhere/else"])
+def test_the_cache_is_where_the_platform_keeps_caches(monkeypatch, base):
+    monkeypatch.delenv("UR_CACHE_DIR")
+    monkeypatch.setenv("XDG_CACHE_HOME", base)
+    assert _cache.folder() == platformdirs.user_cache_dir("ur", appauthor=False)
 
 
 def test_without_the_cache_nothing_is_read_or_written(cache):

@@ -5,7 +5,7 @@ of phases, with either side to roll.
 """
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from .._core cimport ROLLS, Position, Rules, Squares, Step, lowest, movable, step
 from ._lanes cimport (
@@ -33,6 +33,7 @@ ctypedef fused real:
 cdef enum:
     ROW = 16   # the most values in a row
     LINE = 64  # the bytes in a line of the cache
+    LANES_A_CHUNK = 64  # Smaller chunks of one stage are joined.
 
 _LIKE = (0, 2, 0, 1)  # For each tail, the most similar that is nearer home.
 WON = (0, 0)  # The phase of a side with every piece home.
@@ -143,7 +144,7 @@ cdef class BlockLayer(Layer):
         )
 
     def open(self, Kernel kernel, values, table):
-        """Takes `values`, zeroed memory, to work in, and links it to the layers that it needs, which are solved."""
+        """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
         cdef const Rules* rules = self.ranker.ranking.rules
         cdef int roll, at, side
         cdef BlockLayer model
@@ -204,6 +205,7 @@ cdef class BlockLayer(Layer):
         """Lists the arrangements for which the sides have enough pieces, chunk by chunk."""
         cdef int mine, theirs, chunk, stage_start, chunks = 0
         cdef uint32_t at, total = 0
+        cdef list stage
         for mine in range(self.before[0] + 1):
             for theirs in range(self.before[1] + 1):
                 total += self.ranker.ranking.arrangements[mine][theirs]
@@ -221,7 +223,7 @@ cdef class BlockLayer(Layer):
                         & (every.lanes[at].sides[1].pieces <= self.before[1])
                         & (every.leads[at] | (self.sides == 2))
                     )
-                if total > self.starts[chunks]:
+                if total - self.starts[chunks] >= (1 if chunk == stage[len(stage) - 1] else LANES_A_CHUNK):
                     waits[chunks] = stage_start
                     chunks += 1
                     self.starts[chunks] = total
@@ -253,10 +255,16 @@ cdef class BlockLayer(Layer):
         cdef size_t last = self.offsets[1][0][0] if side + 1 < self.sides else self.bytes // 2
         cdef size_t total = (last - first) // self.width
         cdef size_t start = total * chunk // self.chunks, end = total * (chunk + 1) // self.chunks
-        if self.width == 4:
-            _guess(<float*>(self.values + first), <const float**>self.models[side], start, end)
-        else:
-            _guess(<double*>(self.values + first), <const double**>self.models[side], start, end)
+        cdef const Rules* rules = self.ranker.ranking.rules
+        # Only a capture that gives another roll reads an `again` block before the sweep has written it.
+        cdef bint reads_again = rules.capture_rolls or rules.again & ~rules.safe
+        cdef size_t half, skip
+        for half in range(<size_t>(1 + reads_again)):
+            skip = half * self.bytes // 2 // self.width
+            if self.width == 4:
+                _guess(<float*>(self.values + first), <const float**>self.models[side], skip + start, skip + end)
+            else:
+                _guess(<double*>(self.values + first), <const double**>self.models[side], skip + start, skip + end)
 
 
 cdef void _guess(real* values, const real** models, size_t start, size_t end) noexcept nogil:
@@ -266,6 +274,8 @@ cdef void _guess(real* values, const real** models, size_t start, size_t end) no
             values[at] = models[0][at] + models[1][at] - models[2][at]
     elif models[0]:
         memcpy(values + start, models[0] + start, (end - start) * sizeof(real))
+    else:
+        memset(values + start, 0, (end - start) * sizeof(real))
 
 
 cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, const real* shelf) noexcept nogil:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 import time
 from contextlib import suppress
 
@@ -25,6 +26,9 @@ def folder() -> str:
 
 
 def _default_folder() -> str:
+    if sys.platform == "linux":  # The same as platformdirs gives, whose import takes longer than a first look-up.
+        base = os.environ.get("XDG_CACHE_HOME", "").strip()
+        return os.path.join(base if os.path.isabs(base) else "~/.cache", "ur")
     import platformdirs
 
     return platformdirs.user_cache_dir("ur", appauthor=False)

@@ -1,49 +1,55 @@
-"""The general kernel: any path, one position at a time, through the ordinary move generator and in doubles.
+"""The general kernel: any path, one position at a time, in doubles.
 
-A side's phase is how many of its pieces are not yet home. A layer is a pair of phases: a row for each way to place the
-first side, a column for each way to place the second, and in each cell the chance of either when it is about to roll.
-Rows are swept from the most progress to the least, so only the second side's captures lead to a row not yet passed.
+A side's phase is how many of its pieces are not yet home. A layer is a pair of phases: a row for each placing of the
+first side, a column for each of the second, and in each cell the value for either when it is about to roll. Rows are
+swept from the most progress to the least, so only the second side's captures lead to a row not yet passed.
+
+Values are chances less one half, so a change of turn is a change of sign.
 """
 
 from libc.math cimport fabs
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from .._core cimport (
-    BOARD, ROLLS, Pieces, Position, Rules, Squares, Step, barred, count, lowest, movable_past, seen, side_fits, sources,
-    step,
+    BOARD, MAX_LENGTH, ROLLS, Pieces, Position, Rules, Squares, Step, lowest, movable, seen, side_fits, step,
 )
-from ._layer cimport EXPORT, SWEEP, Layer, Task
-from ._ranking cimport COUNTS, Ranker, Ranking, index_of, rank_of_squares, side_at
+from ._layer cimport GUESS, SWEEP, Layer, Task
+from ._ranking cimport Ranker, Ranking, in_play, index_of, rank_of_squares, side_at
 from ._table cimport FULL_SCALE
 
 from ._ranking import ranker
 
 cdef enum:
-    LOW_BITS = 14  # A side's number is the sum of those of its near and far squares.
-    HALF = 1 << LOW_BITS
+    UNHARMED = MAX_LENGTH + 1
 
-cdef struct Numbering:
-    uint32_t far[COUNTS][HALF]   # by the pieces in play
-    uint16_t near[COUNTS][HALF]  # by those that are not on the far squares
+cdef double WIN = 0.5, NO_WAY = -2
 
-cdef struct Grid:
-    double* cells
-    size_t steps[2]  # from one placing of each side to the next
-    int turns[2]     # which half of a cell is each side's
+# A move is worth `sign * line[step * number]`, with the number of the other side's placing after it.
+cdef struct Outcome:
+    const double* line
+    int step
+    float sign
 
-cdef struct Plan:
-    const Rules* rules
-    const Numbering* numbering
-    int pieces[2]
-    Grid here
-    Grid after[2]  # the layer once that side has borne off a piece
+cdef struct Move:
+    Squares victims      # the other side's squares on the tile where it lands
+    Outcome outcomes[2]  # with none of them taken, and with one
+
+cdef struct Placing:
+    Pieces pieces  # 0 if they clash with each other
+    uint32_t numbers[UNHARMED + 1]  # its number after losing the piece on each square, and as it is
+
+cdef struct Side:
+    int pieces
+    size_t ways
+    Placing* placings
+    Move* moves  # by placing, roll and piece
 
 
 cdef class Kernel:
     """The layers of a variant. They take no memory until they are opened."""
 
     cdef Ranker ranker
-    cdef Numbering numbering
     cdef bint double
     cdef readonly dict layers
     cdef readonly size_t overhead
@@ -53,74 +59,101 @@ cdef class Kernel:
         self.ranker = ranker(variant)
         self.double = double
         self.tolerance = 2e-13 if double else 5e-7  # In long games a slow error can hide behind a quick one.
-        self.overhead = 200 * self.ranker.ranking.sides
+        self.overhead = 4 * self.ranker.ranking.sides * (sizeof(Placing) + (ROLLS - 1) * variant.pieces * sizeof(Move))
         pieces = range(1, variant.pieces + 1)
         keys = sorted([(one, other) for one in pieces for other in pieces if one >= other], key=sum)
         self.layers = {key: GridLayer(self, key) for key in keys}
 
     def prepare(self):
-        """Builds what all the layers share."""
-        cdef const Ranking* ranking = &self.ranker.ranking
-        cdef Squares squares
-        cdef int pieces
-        for pieces in range(ranking.rules.pieces + 1):
-            for squares in range(<Squares>HALF):
-                if count(squares) <= pieces:
-                    self.numbering.near[pieces][squares] = rank_of_squares(ranking, squares & BOARD, pieces)
-                    self.numbering.far[pieces][squares] = rank_of_squares(ranking, squares << LOW_BITS, pieces)
+        """These layers share nothing."""
 
 
 cdef class GridLayer(Layer):
     cdef Ranker ranker
-    cdef Plan plan
-    cdef size_t ways[2]
-    cdef Pieces* placings[2]  # by number; 0 where a side's pieces clash with each other
-    cdef uint32_t* rows       # by chunk
+    cdef Side sides[2]
+    cdef uint32_t* rows  # by chunk
     cdef char* table
     cdef bint double
 
     def __init__(self, Kernel kernel, key):
+        cdef const Ranking* ranking = &kernel.ranker.ranking
+        cdef int side
         self.key, self.ranker, self.double = key, kernel.ranker, kernel.double
-        self.plan.rules, self.plan.numbering, self.plan.pieces = kernel.ranker.ranking.rules, &kernel.numbering, key
-        self.ways = [kernel.ranker.ranking.subsets[self.plan.rules.length][pieces] for pieces in key]
+        for side in range(2):
+            self.sides[side].pieces = key[side]
+            self.sides[side].ways = ranking.subsets[ranking.rules.length][self.sides[side].pieces]
         self.positions = kernel.ranker.positions_with(key[0], key[1]) * len(set(key))
-        self.bytes = self.ways[0] * self.ways[1] * 2 * sizeof(double)
+        self.bytes = self.sides[0].ways * self.sides[1].ways * 2 * sizeof(double)
         self.best_boost = 0.04
         self.needs = sorted({_after(key, side) for side in range(2) if key[side] > 1})
 
     def open(self, Kernel kernel, values, table):
-        """Takes `values`, zeroed memory, to work in, and links it to the layers that it needs, which are solved."""
-        cdef const Ranking* ranking = &self.ranker.ranking
-        cdef int side
-        cdef size_t rank
-        cdef Pieces placing
-        cdef Grid grid
-        self.memory["kernel"] = kernel
+        """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
-        self.plan.here = Grid(<double*>self.values, [2 * self.ways[1], 2], [0, 1])
-        for side in range(2):
-            self.placings[side] = <Pieces*>self.hold(f"side {side}", bytearray(self.ways[side] * sizeof(Pieces)))
-            for rank in range(self.ways[side]):
-                placing = side_at(ranking, ranking.first_side[self.plan.pieces[side]] + rank)
-                self.placings[side][rank] = placing if side_fits(ranking.rules, placing) else 0
-            if self.plan.pieces[side] > 1:
-                grid = (<GridLayer>kernel.layers[_after(self.key, side)]).plan.here
-                if side == 0 and self.key[0] == self.key[1]:  # There, the side with more pieces is the first.
-                    grid = Grid(grid.cells, [grid.steps[1], grid.steps[0]], [1, 0])
-                self.plan.after[side] = grid
+        self.list_placings(0, kernel.layers.get(_after(self.key, 0)))
+        self.list_placings(1, kernel.layers.get(_after(self.key, 1)))
         self.list_rows()
+
+    cdef void list_placings(self, int side, GridLayer later):
+        """Lists a side's placings and their moves. `later` is the layer once it has borne off a piece."""
+        cdef const Ranking* ranking = &self.ranker.ranking
+        cdef Side* listed = &self.sides[side]
+        cdef size_t number, each = (ROLLS - 1) * listed.pieces
+        cdef int roll, _piece, source
+        cdef Squares left
+        cdef Pieces pieces
+        cdef Move* move
+        listed.placings = <Placing*>self.hold(f"placings {side}", bytearray(listed.ways * sizeof(Placing)))
+        listed.moves = <Move*>self.hold(f"moves {side}", bytearray(listed.ways * each * sizeof(Move)))
+        for number in range(listed.ways):
+            pieces = side_at(ranking, ranking.first_side[listed.pieces] + number)
+            if not side_fits(ranking.rules, pieces):
+                continue
+            listed.placings[number].pieces = pieces
+            for source in range(1, UNHARMED + 1):
+                left = pieces & BOARD & ~(1u << source)
+                listed.placings[number].numbers[source] = rank_of_squares(ranking, left, listed.pieces)
+            move = listed.moves + number * each
+            for roll in range(1, ROLLS):
+                left = movable(ranking.rules, Position(pieces, 0), roll)
+                for _piece in range(listed.pieces):
+                    move.outcomes[0] = move.outcomes[1] = Outcome(&NO_WAY, 0, 1)
+                    if left:
+                        source = lowest(left)
+                        left &= left - 1
+                        move.victims = ranking.rules.clash[source + roll]
+                        move.outcomes[0] = self.outcome(side, Position(pieces, 0), source, roll, later)
+                        move.outcomes[1] = self.outcome(side, Position(pieces, move.victims), source, roll, later)
+                    move += 1
+
+    cdef Outcome outcome(self, int side, Position position, int source, int roll, GridLayer later) noexcept:
+        cdef const Ranking* ranking = &self.ranker.ranking
+        if not movable(ranking.rules, position, roll) >> source & 1:
+            return Outcome(&NO_WAY, 0, 1)
+        cdef Step made = step(ranking.rules, position, source, roll)
+        cdef int pieces = in_play(made.after.me)
+        if not pieces:
+            return Outcome(&WIN, 0, 1)
+        cdef GridLayer layer = self if pieces == self.sides[side].pieces else later
+        if layer is later and pieces < self.sides[1 - side].pieces:  # The side with more pieces is the first.
+            side = 1
+        cdef size_t steps[2]
+        steps[:] = [2 * layer.sides[1].ways, 2]
+        cdef size_t number = rank_of_squares(ranking, made.after.me & BOARD, pieces)
+        cdef const double* line = <double*>layer.values + number * steps[side] + (side if made.again else 1 - side)
+        return Outcome(line, steps[1 - side], 1 if made.again else -1)
 
     cdef void list_rows(self):
         """Makes each row a chunk. No move joins two rows of equal progress, so those can be swept at once."""
         cdef int chunks = 0, stage_start
-        cdef size_t row
-        cdef int* waits = <int*>self.hold("waits", bytearray(self.ways[0] * sizeof(int)))
-        self.rows = <uint32_t*>self.hold("rows", bytearray(self.ways[0] * sizeof(uint32_t)))
+        cdef size_t row, ways = self.sides[0].ways
+        cdef int* waits = <int*>self.hold("waits", bytearray(ways * sizeof(int)))
+        self.rows = <uint32_t*>self.hold("rows", bytearray(ways * sizeof(uint32_t)))
         stages = {}
-        for row in range(self.ways[0]):
-            if self.placings[0][row]:
-                stages.setdefault(_progress(self.placings[0][row]), []).append(row)
+        for row in range(ways):
+            if self.sides[0].placings[row].pieces:
+                stages.setdefault(_progress(self.sides[0].placings[row].pieces), []).append(row)
         for progress in sorted(stages, reverse=True):
             stage_start = chunks
             for row in stages[progress]:
@@ -129,23 +162,23 @@ cdef class GridLayer(Layer):
         self.divide(chunks, waits)
 
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
-        cdef size_t row = self.rows[chunk]
-        cdef double* cells = self.plan.here.cells + row * self.plan.here.steps[0]
+        cdef size_t row = self.rows[chunk], size = 2 * self.sides[1].ways
+        cdef double* cells = <double*>self.values + row * size
         if task == SWEEP:
-            self.changes[chunk] = _sweep_row(
-                &self.plan, self.placings[0][row], self.placings[1], self.ways[1], cells, self.boost
-            )
-        elif task == EXPORT:
-            self.export_row(self.placings[0][row], cells)
+            self.changes[chunk] = _sweep_row(self.ranker.ranking.rules, self.sides, row, cells, self.boost)
+        elif task == GUESS:
+            memset(cells, 0, size * sizeof(double))
+        else:
+            self.export_row(self.sides[0].placings[row].pieces, cells)
 
     cdef void export_row(self, Pieces first, const double* cells) noexcept nogil:
         cdef size_t column
         cdef Pieces second
-        for column in range(self.ways[1]):
-            second = self.placings[1][column]
-            if second and not first & seen(self.plan.rules, second):
+        for column in range(self.sides[1].ways):
+            second = self.sides[1].placings[column].pieces
+            if second and not first & seen(self.ranker.ranking.rules, second):
                 self.export_value(Position(first, second), cells[2 * column])
-                if self.plan.pieces[0] != self.plan.pieces[1]:
+                if self.sides[0].pieces != self.sides[1].pieces:
                     self.export_value(Position(second, first), cells[2 * column + 1])
 
     cdef void export_value(self, Position position, double value) noexcept nogil:
@@ -170,59 +203,45 @@ cdef int _progress(Pieces side) noexcept:
     return total
 
 
-cdef inline size_t _number(const Numbering* numbering, Pieces side, int pieces) noexcept nogil:
-    cdef Squares far = (side & BOARD) >> LOW_BITS
-    return numbering.far[pieces][far] + numbering.near[pieces - count(far)][side & (HALF - 1)]
-
-
-cdef inline double _moving(const Plan* plan, Position position, int side, double* passing) noexcept nogil:
+cdef inline double _moving(
+    const Rules* rules, const Side* mover, size_t number, const Placing* other, double* passing
+) noexcept nogil:
     # The part of the mover's value that comes from its moves. `passing` gets the chance that it has none.
-    cdef const Rules* rules = plan.rules
-    cdef const Grid* grid
-    cdef Squares left, own = sources(position.me), closed = barred(rules, position)
-    cdef Step made
-    cdef int roll, source, pieces, passes = rules.odds[0]
-    cdef size_t theirs, unharmed = _number(plan.numbering, position.you, plan.pieces[1 - side])
-    cdef double value, best, total = 0
+    cdef const Move* move = mover.moves + number * (ROLLS - 1) * mover.pieces
+    cdef const Outcome* outcome
+    cdef Squares victim
+    cdef int roll, _piece, passes = rules.odds[0]
+    cdef size_t theirs
+    cdef bint stuck
+    cdef double best, total = 0
     for roll in range(1, ROLLS):
-        left = movable_past(rules, own, closed, roll)
-        if not left:
-            passes += rules.odds[roll]
-            continue
-        best = -1
-        while left:
-            source = lowest(left)
-            left &= left - 1
-            made = step(rules, position, source, roll)
-            if made.after.me == 0:
-                best = 0.5
-                break
-            pieces = plan.pieces[side] - (source + roll > rules.length)
-            grid = &plan.here if pieces == plan.pieces[side] else &plan.after[side]
-            theirs = _number(plan.numbering, made.after.you, plan.pieces[1 - side]) if made.capture else unharmed
-            value = grid.cells[
-                _number(plan.numbering, made.after.me, pieces) * grid.steps[side] + theirs * grid.steps[1 - side]
-                + grid.turns[side ^ (not made.again)]
-            ]
-            best = max(best, value * (2 * made.again - 1))
-        total += rules.odds[roll] * best
+        best = NO_WAY
+        for _piece in range(mover.pieces):
+            victim = other.pieces & move.victims
+            outcome = &move.outcomes[victim != 0]
+            theirs = other.numbers[lowest(victim | 1u << UNHARMED)]
+            best = max(best, outcome.sign * outcome.line[outcome.step * theirs])
+            move += 1
+        stuck = best == NO_WAY
+        passes += rules.odds[roll] * stuck
+        total += rules.odds[roll] * (1 - stuck) * best
     passing[0] = passes / 16.0
     return total / 16
 
 
-cdef double _sweep_row(
-    const Plan* plan, Pieces first, const Pieces* seconds, size_t columns, double* cells, double boost
-) noexcept nogil:
-    # Values are chances less one half, so that a pass changes their sign. The two of a cell are solved together.
+cdef double _sweep_row(const Rules* rules, const Side* sides, size_t row, double* cells, double boost) noexcept nogil:
+    # A pass leads from either value of a cell to the other, so the two are solved together.
+    cdef const Placing* first = &sides[0].placings[row]
+    cdef const Placing* second
+    cdef Squares taken = seen(rules, first.pieces)
     cdef Py_ssize_t column
-    cdef Pieces second
     cdef double first_moves, second_moves, first_passes, second_passes, value, first_moved, second_moved, change = 0
-    for column in range(columns - 1, -1, -1):
-        second = seconds[column]
-        if not second or first & seen(plan.rules, second):
+    for column in range(<Py_ssize_t>sides[1].ways - 1, -1, -1):
+        second = &sides[1].placings[column]
+        if not second.pieces or second.pieces & taken:
             continue
-        first_moves = _moving(plan, Position(first, second), 0, &first_passes)
-        second_moves = _moving(plan, Position(second, first), 1, &second_passes)
+        first_moves = _moving(rules, &sides[0], row, second, &first_passes)
+        second_moves = _moving(rules, &sides[1], column, first, &second_passes)
         value = (first_moves - first_passes * second_moves) / (1 - first_passes * second_passes)
         first_moved = value - cells[2 * column]
         second_moved = second_moves - second_passes * value - cells[2 * column + 1]

@@ -54,6 +54,7 @@ cdef class Lanes:
     cdef uint16_t* ranks  # by code, like the ranking's, but in the order of the sweep: a chunk's blocks lie together
     cdef uint32_t total_lanes, total_moves
     cdef int near         # how many of the lane's squares vary within a chunk
+    cdef uint8_t near_sets[64]  # the ways for one side to fill them, in the order of the sweep
     cdef int chunks
     cdef uint32_t* starts  # of each chunk, and the end of the last
     cdef uint8_t* touches  # for each pair of chunks, whether a move leads from the first to the second
@@ -62,6 +63,7 @@ cdef class Lanes:
     cdef dict schedules
 
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil
+    cdef uint32_t order(self, uint32_t squares) noexcept nogil
     cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil
     cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil
     cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil

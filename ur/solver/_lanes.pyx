@@ -1,8 +1,9 @@
 """Every arrangement of the shared lane with its moves, in the order in which the block kernel sweeps them.
 
-The order falls by the first side's far squares, then the second's, then likewise by their near squares. Every move of
-the first side, captures included, and every move of the second but its captures, then leads to an arrangement that the
-sweep has already passed. So one sweep carries values across everything but the second side's captures.
+The order falls by the first side's far squares, then the second's, then likewise by their near squares (those by
+their number first, which puts blocks of one shape together). Every move of the first side, captures included, and every
+move of the second but its captures, then leads to an arrangement that the sweep has already passed. So one sweep
+carries values across everything but the second side's captures.
 
 A chunk is the arrangements with the same far squares.
 """
@@ -38,12 +39,15 @@ cdef class Lanes:
         cdef const Ranking* ranking = &self.ranker.ranking
         cdef size_t lanes = 0, moves = 0
         cdef int mine, theirs, chunk
+        cdef uint32_t at
         cdef Squares first, second
         for mine in range(COUNTS):
             for theirs in range(COUNTS):
                 lanes += ranking.arrangements[mine][theirs]
                 moves += ranking.arrangements[mine][theirs] * (ROLLS - 1) * (2 + mine + theirs)
         self.near = ranking.lane // 2  # The squares that Masters' sides cross in opposite directions are all far.
+        for at, (_, first) in enumerate(sorted([(count(first), first) for first in range(1u << self.near)])[::-1]):
+            self.near_sets[at] = first
         cdef int far_sets = 1 << (ranking.lane - self.near)
         far = [
             (first, second)
@@ -67,7 +71,6 @@ cdef class Lanes:
         for chunk, (first, second) in enumerate(far):
             self.add_chunk(chunk, first << self.near, second << self.near, listed)
 
-        cdef uint32_t at
         cdef uint16_t ranked[COUNTS][COUNTS]
         memset(ranked, 0, sizeof(ranked))
         for at in range(self.total_lanes):
@@ -79,7 +82,7 @@ cdef class Lanes:
                 first, second = listed[2 * at], listed[2 * at + 1]
                 self.lanes[at].sides[0] = self.add_side(chunk, 0, first, second)
                 self.lanes[at].sides[1] = self.add_side(chunk, 1, second, first)
-                self.leads[at] = first >= second
+                self.leads[at] = self.order(first) >= self.order(second)
 
     def __dealloc__(self):
         free(self.lanes)
@@ -93,16 +96,21 @@ cdef class Lanes:
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil:
         return self.chunk_of[first >> self.near << (self.ranker.ranking.lane - self.near) | second >> self.near]
 
+    cdef uint32_t order(self, uint32_t squares) noexcept nogil:
+        # What the sweep falls by, for one side.
+        cdef Squares near = squares & ((1u << self.near) - 1)
+        return (squares - near) * COUNTS + (count(near) << self.near) + near
+
     cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil:
         return self.ranks[lane_code(&self.ranker.ranking, mine, theirs)]
 
     cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil:
-        cdef int first_near, second_near
+        cdef int one, other
         cdef Squares first, second
-        for first_near in range((1 << self.near) - 1, -1, -1):
-            for second_near in range((1 << self.near) - 1, -1, -1):
-                first, second = first_far | first_near, second_far | second_near
-                if not first_near & second_near and _fit(self.ranker.ranking.rules, first, second):
+        for one in range(1 << self.near):
+            for other in range(1 << self.near):
+                first, second = first_far | self.near_sets[one], second_far | self.near_sets[other]
+                if not self.near_sets[one] & self.near_sets[other] and _fit(self.ranker.ranking.rules, first, second):
                     listed[2 * self.total_lanes], listed[2 * self.total_lanes + 1] = first, second
                     self.total_lanes += 1
         self.starts[chunk + 1] = self.total_lanes

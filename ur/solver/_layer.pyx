@@ -89,5 +89,5 @@ cdef class Layer:
             self.run(EXPORT)
 
     def release(self):
-        """Lets go of the memory. No pass may follow, here or in a layer that needs this one."""
+        """Lets go of all that only its own passes use. Its values stay where they are."""
         self.memory.clear()

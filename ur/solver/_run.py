@@ -1,8 +1,9 @@
 """Solving a variant's layers in order, on any number of threads."""
 
 import threading
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable
+from mmap import mmap
 from typing import Any, NamedTuple
 
 from .. import _kernel
@@ -11,6 +12,7 @@ from ..variant import Variant
 from . import _general, _memory
 from ._converge import converge
 from ._layer import Layer
+from ._places import places
 from ._ranking import ranker
 from ._table import Table
 
@@ -45,36 +47,21 @@ def compute(
     else:
         chosen = _kernel.load("ur.solver._blocks", kernel).Kernel(variant, double)
     size = ranker(variant).slots * VALUE_BYTES[precision]
-    layers = chosen.layers.values()
-    budget = _peak_bytes(layers)
-    _memory.require(size + budget + chosen.overhead, f"solving {variant}" + " in double precision" * double)
+    run = _Run(chosen)
+    _memory.require(size + run.bytes + chosen.overhead, f"solving {variant}" + " in double precision" * double)
     values = _memory.allocate(size)
-    chosen.prepare()
-    effort = _Run(chosen, values, budget).solve(threads, progress)
+    effort = run.solve(values, threads, progress)
     return Table(variant, values), effort
 
 
-def _peak_bytes(layers: Iterable[Layer]) -> int:
-    """The most memory in use when the layers are solved one at a time, each kept until no other needs it."""
-    by_key = {layer.key: layer for layer in layers}
-    readers = Counter(key for layer in layers for key in layer.needs)
-    peak = used = 0
-    for layer in layers:
-        used += layer.bytes
-        peak = max(peak, used)
-        readers.subtract(layer.needs)
-        used -= sum(by_key[key].bytes for key in (layer.key, *layer.needs) if not readers[key])
-    return peak
-
-
 class _Run:
-    """Each thread starts the next layer if that is ready and fits in the budget, and else helps with another's."""
+    """Each thread starts the next layer if that is ready, and else helps with another thread's."""
 
-    def __init__(self, kernel: Any, table: Any, budget: int) -> None:
-        self.kernel, self.table, self.room = kernel, table, budget
-        self.layers: dict[object, Layer] = kernel.layers
-        self.waiting = deque(self.layers.values())
-        self.readers = Counter(key for layer in self.waiting for key in layer.needs)
+    def __init__(self, kernel: Any) -> None:
+        self.kernel = kernel
+        self.waiting: deque[Layer] = deque(kernel.layers.values())
+        self.places = places(self.waiting)
+        self.bytes = max(place.end for place in self.places.values())
         self.crews: dict[Layer, int] = {}  # The threads on each layer that is under way.
         self.solved: set[object] = set()
         self.fractions: dict[Layer, float] = {}
@@ -83,29 +70,31 @@ class _Run:
         self.changed = threading.Condition()
         self.ended = threading.Event()
 
-    def solve(self, threads: int, progress: Callable[[float], object] | None) -> Effort:
+    def solve(self, table: mmap, threads: int, progress: Callable[[float], object] | None) -> Effort:
+        self.table, self.memory = table, memoryview(_memory.allocate(self.bytes))
+        self.kernel.prepare()
         positions = sum(layer.positions for layer in self.waiting)
         workers: list[threading.Thread] = []
         try:
             for _ in range(min(threads, 1 + positions // _POSITIONS_A_THREAD)):
-                worker = threading.Thread(target=self.work, name="ur-solver")
+                workers.append(threading.Thread(target=self.work, name="ur-solver"))
                 try:
-                    worker.start()
+                    workers[-1].start()
                 except RuntimeError as error:  # The system allows no more, and fewer give the same result.
-                    if not workers:
+                    if len(workers) == 1:
                         raise UrError(f"cannot solve: {error}") from error
                     break
-                workers.append(worker)
             while not self.ended.is_set():
                 if progress:
                     progress(sum(layer.positions * done for layer, done in self.fractions.copy().items()) / positions)
                 self.ended.wait(_REPORT_SECONDS)
         finally:
             self.end()
-            for worker in workers:
+            for worker in filter(threading.Thread.is_alive, workers):
                 worker.join()
-            for layer in self.layers.values():
+            for layer in self.fractions:
                 layer.release()
+            self.memory.release()
         if self.errors:
             raise self.errors[0]
         return Effort(positions, self.updates)
@@ -128,13 +117,9 @@ class _Run:
     def next_job(self) -> Callable[[], None] | None:
         with self.changed:
             while not self.ended.is_set():
-                if (
-                    self.waiting
-                    and self.solved.issuperset(self.waiting[0].needs)
-                    and self.waiting[0].bytes <= self.room
-                ):
+                if self.waiting and self.places[self.waiting[0].key].after <= self.solved:
                     layer = self.waiting.popleft()
-                    self.room -= layer.bytes
+                    self.fractions[layer] = 0
                     self.crews[layer] = 1
                     self.changed.notify_all()
                     return lambda: self.solve_layer(layer)
@@ -146,21 +131,18 @@ class _Run:
         return None
 
     def solve_layer(self, layer: Layer) -> None:
-        layer.open(self.kernel, _memory.allocate(layer.bytes), self.table)
+        place = self.places[layer.key]
+        layer.open(self.kernel, self.memory[place.start : place.end], self.table)
         layer.guess()
         sweeps = converge(layer, self.kernel.tolerance, lambda done: self.fractions.update({layer: done}))
         layer.export()
+        layer.release()
         with self.changed:
             layer.close()
             del self.crews[layer]
             self.solved.add(layer.key)
             self.fractions[layer] = 1
             self.updates += sweeps * layer.positions
-            self.readers.subtract(layer.needs)
-            for key in (layer.key, *layer.needs):
-                if not self.readers[key]:
-                    self.layers[key].release()
-                    self.room += self.layers[key].bytes
-            if len(self.solved) == len(self.layers):
+            if len(self.solved) == len(self.places):
                 self.ended.set()
             self.changed.notify_all()
