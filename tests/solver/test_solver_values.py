@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import os
 import random
 
 import numpy as np
@@ -100,6 +101,7 @@ def test_the_block_kernel_agrees_with_the_general_one_everywhere(variant):
     assert np.abs(chances(compute(variant, "single")[0]) - truth).max() < 2e-5
 
 
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it takes a minute with sanitizers")
 def test_blocks_of_every_shape_match_the_move_generator():
     # Only from five pieces up are there full blocks with a piece still waiting.
     solution = solved("blitz", "single")

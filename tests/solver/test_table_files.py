@@ -85,7 +85,7 @@ def test_a_block_is_checked_on_first_use_and_a_damaged_table_is_replaced(cache):
     start, end = ur.State("quick"), ur.State("quick", light=[14], dark=[14], light_home=2, dark_home=2)
     sound = ur.solve("quick")
     flip(Path(sound.path), 200)  # Among the endgames.
-    damaged = ur.solve("quick")
+    damaged = cached("quick")
     assert damaged.win_chance(start) == sound.win_chance(start)
     with pytest.raises(ur.NotSolvedError, match="damaged"):
         damaged.win_chance(end)
@@ -106,6 +106,12 @@ def test_an_unusable_table_is_never_trusted(cache, fault):
     with pytest.raises(ur.NotSolvedError, match="unusable"):
         cached(TWO)
     assert ur.solve(TWO)._verify().values == solution._table.values
+
+
+def test_solve_replaces_a_small_damaged_table_at_once(cache):
+    sound = ur.solve(TWO)
+    flip(Path(sound.path), 200)
+    assert ur.solve(TWO)._verify().values == sound._table.values
 
 
 def test_the_cache_follows_the_folder(cache):

@@ -14,7 +14,7 @@ from .solution import Solution
 
 PRECISIONS = ("single", "double")
 
-_ABANDONED_SECONDS = 24 * 3600  # A partial file that nobody has written to for this long was left by a kill.
+_ABANDONED_SECONDS = 3600  # A partial file that nobody has written to for this long was left by a kill.
 
 _Identity = tuple[int, int, int]
 _opened: dict[str, tuple[_Identity, Table]] = {}
@@ -53,8 +53,12 @@ def _identity(path: str) -> _Identity:
 def open_table(variant: Variant, precision: str) -> Solution:
     """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good."""
     path = path_of(variant, precision)
-    known, table = _opened.pop(path, (None, None))
-    identity = _identity(path)
+    known, table = _opened.get(path, (None, None))
+    try:
+        identity = _identity(path)
+    except OSError:
+        _opened.pop(path, None)  # Its mapping would keep a deleted file on the disk.
+        raise
     if table is None or known != identity:
         if (path, identity) in _damaged:
             raise UrError(f"{path} is damaged")
@@ -63,7 +67,7 @@ def open_table(variant: Variant, precision: str) -> Solution:
             raise UrError(f"{path} holds another table: {solution.variant} in {solution.precision} precision")
         table = solution._table_for(variant)
         table.on_damage = lambda: _discard(path, identity, variant)
-    _opened[path] = identity, table
+        _opened[path] = identity, table
     return Solution(table, path)
 
 

@@ -12,6 +12,8 @@ from ..variant import Variant
 from . import _cache, _format
 from .solution import Solution
 
+_CHECKED_AT_ONCE = 8 << 20  # So small a table takes a few milliseconds, and if damaged is simply solved again.
+
 
 def solve(
     variant: Variant | str = "finkel",
@@ -35,7 +37,10 @@ def solve(
         raise UrError(f"progress must be a function that takes the fraction done, not {shown(progress)}")
     if cache:
         with suppress(OSError, UrError):
-            return _cache.open_table(variant, precision)
+            solution = _cache.open_table(variant, precision)
+            if len(solution._table_for(variant).values) <= _CHECKED_AT_ONCE:
+                solution._verify()
+            return solution
 
     from ._run import compute
 

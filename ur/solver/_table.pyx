@@ -68,7 +68,7 @@ cdef class Table:
         cdef uint64_t block, blocks = len(self.sound)
         with nogil:
             for block in range(blocks):
-                if not block_is_sound(&self.lookup, block):
+                if not self.lookup.sound[block] and not block_is_sound(&self.lookup, block):
                     break
 
     def win_chance(self, State state not None):
