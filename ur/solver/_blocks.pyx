@@ -119,9 +119,10 @@ cdef class BlockLayer(Layer):
                         * ranking.entry_ways[self.before[1 - side] - theirs]
                     )
         self.bytes = 2 * size
-        # The more pieces can still fight, the slower the sweeps converge. In a symmetric layer part of the error
-        # changes sign at each sweep, and a boost makes that part worse.
-        self.best_boost = min(0.025 * self.before[1], 0.1) * self.sides / 2
+        # A boost pays when many pieces can still fight and the first guess is poor. In a symmetric layer part of the
+        # error changes sign at each sweep, and a boost makes that part worse.
+        most = 0.02 if self.sides == 1 else 0.05 if len(_models(key)) == 3 else 0.09
+        self.best_boost = min(0.04 * self.before[1], most)
         needs = [
             _key(phase, key[1 - side])
             for side in range(2) for _, _, phase, _ in kernel.exits[key[side]] if phase != WON
