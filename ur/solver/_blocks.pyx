@@ -54,7 +54,7 @@ cdef class Kernel:
     def __cinit__(self, variant, bint double):
         self.ranker = ranker(variant)
         self.width = 8 if double else 4
-        self.tolerance = 2e-12 if double else 8e-6
+        self.tolerance = 2e-12 if double else 5e-6
         self.overhead = 200 * 3 ** <object>self.ranker.ranking.lane  # The lanes, their moves and the layers' lists.
         self.constants = allocate(2 * ROW * self.width)
         self.constants[:] = array("d" if double else "f", [NO_WAY] * ROW + [0.5] * ROW).tobytes()

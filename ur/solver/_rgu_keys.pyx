@@ -8,11 +8,11 @@ from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from .._core cimport BOARD, TRAY_SHIFT, Pieces, Position, count
-from ._ranking cimport Ranker, index_of
+from .._core cimport TRAY_SHIFT, Position, count
+from ._ranking cimport COUNTS, Ranker, in_play, index_of
 from ._table cimport FULL_SCALE, Table, chance
 
-from itertools import product
+from itertools import pairwise, product
 
 from ..errors import UrError
 from ..side import DARK, LIGHT
@@ -20,6 +20,7 @@ from ._ranking import ranker
 
 cdef enum:
     TRAY_BITS = 3
+    MAX_PRIVATE = 64  # the values of a field of private tiles
     MAX_CODES = 6561  # 3 ** 8
 
 # Every position in the order of its key, like an odometer. Each field adds its pieces to both sides.
@@ -34,6 +35,8 @@ cdef struct Walk:
     int at[6]
     Position sums[7]  # of the fields before each
     uint64_t key
+    int room          # how many pieces dark has left for the last field
+    uint8_t following[COUNTS][MAX_PRIVATE]  # by `room`, the last field's next value; 0 if there is none
     bint ended
 
 
@@ -61,18 +64,21 @@ cdef class Keys:
             *[_codes([(light[tile], dark[tile]) for tile in segment], layout_pieces) for segment in segments],
             [(0, theirs) for theirs in _subsets([dark[tile] for tile in tiles if tile not in light])],
         ]
-        cdef int field, code, shift = 0
+        cdef int field, code, room, shift = 0
         for field in reversed(range(len(fields))):
             self.fields[field].shift, self.fields[field].total = shift, len(fields[field])
             shift += (len(fields[field]) - 1).bit_length()
             for code, (mine, theirs) in enumerate(fields[field]):
                 self.fields[field].adds[code] = Position(mine, theirs)
+        for room in range(COUNTS):
+            for before, code in pairwise([code for code in range(len(fields[len(fields) - 1])) if count(code) <= room]):
+                self.walk.following[room][before] = code
         self.walk.pieces, self.walk.fields = variant.pieces, len(fields)
         self.rewind()
 
     def rewind(self):
         """Goes back to the first key."""
-        self.walk.ended, self.walk.key = False, 0
+        self.walk.ended, self.walk.key, self.walk.room = False, 0, self.walk.pieces
         self.walk.at, self.walk.sums = [0] * 6, [Position(0, 0)] * 7
         _advance(&self.walk, self.fields)  # Both sides have won at the key 0.
 
@@ -160,13 +166,23 @@ cdef inline Position _position(const Walk* walk) noexcept nogil:
     return walk.sums[walk.fields]
 
 
-cdef inline bint _fits(const Walk* walk, Pieces side) noexcept nogil:
-    return <int>(side >> TRAY_SHIFT) + count(side & BOARD) <= walk.pieces
-
-
-cdef void _advance(Walk* walk, const Field* fields) noexcept nogil:
+cdef inline void _advance(Walk* walk, const Field* fields) noexcept nogil:
     # Steps to the next position that has few enough pieces, and that dark has not won.
-    cdef int field = walk.fields - 1, later
+    cdef int code, last = walk.fields - 1
+    while True:
+        code = walk.following[walk.room][walk.at[last]]
+        walk.key += code - walk.at[last]
+        walk.at[last] = code
+        if not code:
+            _carry(walk, fields)
+        walk.sums[last + 1] = Position(walk.sums[last].me, walk.sums[last].you + fields[last].adds[code].you)
+        if walk.sums[last + 1].you or walk.ended:
+            return
+
+
+cdef void _carry(Walk* walk, const Field* fields) noexcept nogil:
+    # Steps the fields before the last.
+    cdef int field = walk.fields - 2, other
     cdef Position position
     while field >= 0:
         walk.at[field] += 1
@@ -176,15 +192,13 @@ cdef void _advance(Walk* walk, const Field* fields) noexcept nogil:
             continue
         position = fields[field].adds[walk.at[field]]
         position = Position(position.me + walk.sums[field].me, position.you + walk.sums[field].you)
-        if _fits(walk, position.me) and _fits(walk, position.you):
-            for later in range(field, walk.fields):  # A field's first value adds nothing.
-                walk.sums[later + 1] = position
-            if position.you:
-                walk.key = 0
-                for later in range(walk.fields):
-                    walk.key |= <uint64_t>walk.at[later] << fields[later].shift
-                return
-            field = walk.fields - 1
+        if in_play(position.me) <= walk.pieces and in_play(position.you) <= walk.pieces:
+            walk.key, walk.room = 0, walk.pieces - in_play(position.you)
+            for other in range(field + 1):
+                walk.key |= <uint64_t>walk.at[other] << fields[other].shift
+            for other in range(field + 1, walk.fields):  # A field's first value adds nothing.
+                walk.sums[other] = position
+            return
     walk.ended = True
 
 
