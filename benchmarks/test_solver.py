@@ -42,10 +42,10 @@ def in_a_new_process(variant, threads, cache):
     ],
 )
 def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):
-    started = time.perf_counter()
+    started = time.process_time()
     _, effort = benchmark.pedantic(compute, [ur.Variant(pieces=pieces)], {"kernel": kernel}, rounds=1)
-    seconds = time.perf_counter() - started
-    record_figures(seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
+    seconds = time.process_time() - started
+    record_figures(core_seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,19 @@ import functools
 import os
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from typing import BinaryIO
 
+from .._files import atomic_write
 from ..errors import NotSolvedError, UrError
 from ..variant import Variant
 from . import _format
 from ._table import Table
 from .solution import Solution
 
-PRECISIONS = ("single", "double")
+PRECISIONS = tuple(_format.VALUE_BYTES)
 
+_BATCH_BYTES = 16 << 20
 _ABANDONED_SECONDS = 3600  # A partial file that nobody has written to for this long was left by a kill.
 
 _Identity = tuple[int, int, int]
@@ -117,10 +120,47 @@ def partial_files() -> list[str]:
     return [path for path in _files(".part") if f"{_format.SUFFIX}." in os.path.basename(path)]
 
 
-def make_ready() -> None:
+def _make_ready() -> None:
     """Creates the folder, and clears it of what killed writers left."""
     os.makedirs(folder(), exist_ok=True)
     for path in partial_files():
         with suppress(OSError):
             if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
                 os.unlink(path)
+
+
+class Draft(ExitStack):
+    """A table on its way into the cache. It is written while it is solved, so that little is left to wait for.
+
+    It gets its name when the `with` block ends without an error.
+    """
+
+    def __init__(self, variant: Variant, precision: str) -> None:
+        super().__init__()
+        self._variant, self._precision = variant, precision
+        self._head = _format.header(variant, precision)
+        self._file: BinaryIO | None = None
+        self._written = 0
+        self._error: OSError | None = None
+
+    def keep(self, values: memoryview) -> None:
+        """Takes the values that are final so far. A failure waits for `finish`, so that the solve goes on."""
+        if self._error is None and len(values) - self._written >= _BATCH_BYTES:
+            try:
+                os.fsync(self._write(values).fileno())
+            except OSError as error:
+                self._error = error
+
+    def finish(self, table: Table) -> None:
+        if self._error:
+            raise self._error
+        self._write(table.values).write(_format.trailer(self._head, table.sums))
+
+    def _write(self, values: memoryview) -> BinaryIO:
+        if self._file is None:
+            _make_ready()
+            self._file = self.enter_context(atomic_write(path_of(self._variant, self._precision)))
+            self._file.write(self._head)
+        self._file.write(values[self._written :])
+        self._written = len(values)
+        return self._file

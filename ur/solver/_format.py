@@ -18,18 +18,18 @@ from ._table import BLOCK_BYTES, Table
 MAGIC = b"UR-TABLE"
 VERSION = 1
 SUFFIX = ".urt"
+VALUE_BYTES = {"single": 2, "double": 8}
 
 # The magic, version, bytes a value, number of values, path, dice, pieces and the three options.
 _HEADER = struct.Struct("<8sIIQ32s32sB???36x")
 _CRC = struct.Struct("<I")
 
 
-def header(variant: Variant, size: int) -> bytes:
-    """What comes before `size` bytes of values."""
-    slots = ranker(variant).slots
+def header(variant: Variant, precision: str) -> bytes:
+    """What comes before the values."""
     options = variant.safe_rosettes, variant.rosette_rolls, variant.capture_rolls
     rules = variant.path.encode(), variant.dice.encode(), variant.pieces, *options
-    return _HEADER.pack(MAGIC, VERSION, size // slots, slots, *rules)
+    return _HEADER.pack(MAGIC, VERSION, VALUE_BYTES[precision], ranker(variant).slots, *rules)
 
 
 def trailer(head: bytes, sums: bytes) -> bytes:
@@ -38,7 +38,7 @@ def trailer(head: bytes, sums: bytes) -> bytes:
 
 
 def write(table: Table, file: BinaryIO) -> None:
-    head = header(table.variant, len(table.values))
+    head = header(table.variant, table.precision)
     file.writelines([head, table.values, trailer(head, table.sums)])
 
 

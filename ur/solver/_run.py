@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from itertools import takewhile
 from mmap import mmap
 from typing import Any, NamedTuple
 
@@ -11,12 +12,12 @@ from ..errors import UrError
 from ..variant import Variant
 from . import _general, _memory
 from ._converge import converge
+from ._format import VALUE_BYTES
 from ._layer import Layer
 from ._places import places
 from ._ranking import ranker
 from ._table import Table
 
-VALUE_BYTES = {"single": 2, "double": 8}
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
 
@@ -39,10 +40,15 @@ def compute(
     threads: int = 1,
     progress: Callable[[float], object] | None = None,
     kernel: str | None = None,
+    keep: Callable[[memoryview], object] | None = None,
 ) -> tuple[Table, Effort]:
-    """Solves `variant`. `kernel` is "v3", "portable" or "general"; by default the fastest that can."""
+    """Solves `variant`. `kernel` is "v3", "portable" or "general"; by default the fastest that can.
+
+    `keep` is called now and then with as much of the start of the table as is final.
+    """
     double = precision == "double"
     if kernel == "general" or not ranker(variant).lane:
+        keep = None  # Its layers are spread over the whole table.
         chosen = _general.Kernel(variant, double)
     else:
         chosen = _kernel.load("ur.solver._blocks", kernel).Kernel(variant, double)
@@ -50,8 +56,15 @@ def compute(
     run = _Run(chosen)
     _memory.require(size + run.bytes + chosen.overhead, f"solving {variant}" + " in double precision" * double)
     values = _memory.allocate(size)
-    effort = run.solve(values, threads, progress)
-    return Table(variant, values), effort
+
+    def report() -> None:
+        if progress:
+            progress(run.fraction_done())
+        if keep:
+            keep(memoryview(values)[: run.leading_positions() * VALUE_BYTES[precision]])
+
+    run.solve(values, threads, report)
+    return Table(variant, values), Effort(run.positions, run.updates)
 
 
 class _Run:
@@ -60,6 +73,7 @@ class _Run:
     def __init__(self, kernel: Any) -> None:
         self.kernel = kernel
         self.waiting: deque[Layer] = deque(kernel.layers.values())
+        self.positions = sum(layer.positions for layer in self.waiting)
         self.places = places(self.waiting)
         self.bytes = max(place.end for place in self.places.values())
         self.crews: dict[Layer, int] = {}  # The threads on each layer that is under way.
@@ -70,13 +84,21 @@ class _Run:
         self.changed = threading.Condition()
         self.ended = threading.Event()
 
-    def solve(self, table: mmap, threads: int, progress: Callable[[float], object] | None) -> Effort:
+    def fraction_done(self) -> float:
+        return sum(layer.positions * done for layer, done in self.fractions.copy().items()) / self.positions
+
+    def leading_positions(self) -> int:
+        """The positions of the layers before the first that is not solved."""
+        return sum(
+            layer.positions for layer in takewhile(lambda layer: layer.key in self.solved, self.kernel.layers.values())
+        )
+
+    def solve(self, table: mmap, threads: int, report: Callable[[], object]) -> None:
         self.table, self.memory = table, memoryview(_memory.allocate(self.bytes))
         self.kernel.prepare()
-        positions = sum(layer.positions for layer in self.waiting)
         workers: list[threading.Thread] = []
         try:
-            for _ in range(min(threads, 1 + positions // _POSITIONS_A_THREAD)):
+            for _ in range(min(threads, 1 + self.positions // _POSITIONS_A_THREAD)):
                 workers.append(threading.Thread(target=self.work, name="ur-solver"))
                 try:
                     workers[-1].start()
@@ -85,8 +107,7 @@ class _Run:
                         raise UrError(f"cannot solve: {error}") from error
                     break
             while not self.ended.is_set():
-                if progress:
-                    progress(sum(layer.positions * done for layer, done in self.fractions.copy().items()) / positions)
+                report()
                 self.ended.wait(_REPORT_SECONDS)
         finally:
             self.end()
@@ -97,7 +118,6 @@ class _Run:
             self.memory.release()
         if self.errors:
             raise self.errors[0]
-        return Effort(positions, self.updates)
 
     def end(self) -> None:
         with self.changed:

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from .._checks import flag, one_of, shown
-from .._files import atomic_write
 from .._kernel import thread_count
 from ..errors import UrError
 from ..variant import Variant
-from . import _cache, _format
+from . import _cache
 from .solution import Solution
 
 _CHECKED_AT_ONCE = 8 << 20  # So small a table takes a few milliseconds, and if damaged is simply solved again.
@@ -42,23 +41,25 @@ def solve(
                 solution._verify()
             return solution
 
-    from ._run import compute
+    from ._run import compute  # Only now, so that opening a cached table stays quick.
 
-    table, _ = compute(variant, precision, threads, progress)
-    solution = Solution(table)
-    if cache:
-        try:
-            _cache.make_ready()
-            with atomic_write(_cache.path_of(variant, precision)) as file:
-                _format.write(table, file)
-            solution = _cache.open_table(variant, precision)
-        except (OSError, UrError) as error:
-            warnings.warn(
-                f"{variant} is solved, but cannot be cached in {_cache.folder()} ({error}); "
-                "UR_CACHE_DIR chooses another folder",
-                RuntimeWarning,
-                stacklevel=2,
-            )
+    table = None
+    try:
+        with _cache.Draft(variant, precision) as draft:
+            table, _ = compute(variant, precision, threads, progress, keep=draft.keep if cache else None)
+            if cache:
+                draft.finish(table)
+        solution = _cache.open_table(variant, precision) if cache else Solution(table)
+    except (OSError, UrError) as error:
+        if table is None:
+            raise
+        solution = Solution(table)
+        warnings.warn(
+            f"{variant} is solved, but cannot be cached in {_cache.folder()} ({error}); "
+            "UR_CACHE_DIR chooses another folder",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     if progress:
         progress(1.0)
     return solution
