@@ -35,10 +35,12 @@ _LAZY = {
     "tournament": "games.tournaments",
     "compare_depths": "games.depths",
     "regret": "games.regret",
+    "Net": "evaluation.net",
     "train": "training",
 }
 
 if _TYPE_CHECKING:
+    from .evaluation.net import Net
     from .games.agents import LADDER, agent
     from .games.depths import compare_depths
     from .games.game import Game
@@ -48,6 +50,7 @@ if _TYPE_CHECKING:
     from .games.review import review
     from .games.tournaments import tournament
     from .solver import Solution, solve
+    from .training import train
 else:
 
     def __getattr__(name: str) -> object:
@@ -73,6 +76,7 @@ __all__ = [
     "IllegalMoveError",
     "MatchError",
     "Move",
+    "Net",
     "NotSolvedError",
     "NotationError",
     "Side",
@@ -91,5 +95,6 @@ __all__ = [
     "review",
     "solve",
     "tournament",
+    "train",
     "win_chance",
 ]

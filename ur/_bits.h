@@ -25,6 +25,13 @@ UR_INLINE int ur_highest(uint32_t bits) { return 31 - __builtin_clz(bits); }
 #define ur_prefetch(address) __builtin_prefetch(address)
 #endif
 
+/* Before a short loop: GCC would unroll it first, and then find nothing to vectorise. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define UR_VECTORISE _Pragma("GCC unroll 1")
+#else
+#define UR_VECTORISE
+#endif
+
 UR_INLINE int ur_count(uint32_t bits) {
 #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
   return __builtin_popcount(bits);

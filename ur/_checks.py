@@ -3,7 +3,7 @@
 import math
 import operator
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from .errors import UrError
@@ -58,3 +58,10 @@ def one_of(value: object, name: str, known: Iterable[str]) -> str:
     if word is None or word not in known:
         raise UrError(f"unknown {name} {shown(value)}: choose from {', '.join(known)}")
     return word
+
+
+def checked_progress(progress: Callable[[float], object] | None) -> Callable[[float], object]:
+    """The user's function to call with the fraction done, or one that does nothing."""
+    if progress is not None and not callable(progress):
+        raise UrError(f"progress must be a function of the fraction done, not {shown(progress)}")
+    return progress or (lambda done: None)

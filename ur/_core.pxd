@@ -84,6 +84,10 @@ cdef inline Position swapped_if(Position position, bint swap) noexcept nogil:
     return Position(position.me ^ change, position.you ^ change)
 
 
+cdef inline uint64_t packed(Position position) noexcept nogil:
+    return position.me | <uint64_t>position.you << 32
+
+
 cdef inline bint finished(Position position) noexcept nogil:
     return position.me == 0 or position.you == 0
 

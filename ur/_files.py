@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from .errors import UrError
+
 StrPath = str | os.PathLike[str]
 
 
@@ -35,6 +37,17 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.filename == partial:
             error.filename = os.fspath(path)
         raise
+
+
+def check_writable(path: StrPath) -> None:
+    """Refuses a place that `atomic_write` could not save to, for use before a long wait."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if not os.fspath(path) or os.path.isdir(path):
+        raise UrError(f"cannot save to {os.fspath(path)!r}: that is not a file's name")
+    if not os.path.isdir(folder):
+        raise UrError(f"cannot save to {os.fspath(path)!r}: there is no such folder")
+    if not os.access(folder, os.W_OK) and (os.path.isfile(path) or not os.path.exists(path)):
+        raise UrError(f"cannot save to {os.fspath(path)!r}: the folder is read-only")
 
 
 def write_text(path: StrPath, text: str) -> None:

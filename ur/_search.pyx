@@ -9,12 +9,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
 from ._core cimport (
-    MAX_MOVES, NO_MOVE, ROLLS, Position, Squares, Step, barred, lowest, movable, movable_past, sources, step, to_roll,
+    MAX_MOVES, NO_MOVE, ROLLS, Position, Squares, Step, barred, lowest, movable, movable_past, packed, sources, step,
+    to_roll,
 )
-from ._searcher cimport Entry, Ranking, Search, Searcher, Table
-from .evaluation._judge cimport (
-    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, ClassicTables, classic_long, classic_short, squash, squash_eight,
-)
+from ._searcher cimport BEST_MOVE, EVERY_VALUE, Entry, Goal, Ranking, Search, Searcher, slot
+from .evaluation._judge cimport FUNCTION
+
+include "_last_level.pxi"
 
 cdef enum Bound:  # Negating one gives it as the other side sees it.
     LOWER = -1
@@ -22,107 +23,11 @@ cdef enum Bound:  # Negating one gives it as the other side sees it.
     UPPER = 1
 
 cdef enum:
-    SOURCE_BITS = 5
     FAVOURITES = 0xfffff  # in a glance's note, the favourite's source square for each roll from 1 to 4
-
-cdef struct Node:
-    Position position
-    bint dark_turn  # only a user's function can tell the colours apart
-
-# Each evaluator has its own copy of the innermost loop, told apart by the type of a pointer that is never followed.
-cdef struct ShortClassic:
-    char unused
-cdef struct LongClassic:
-    char unused
-cdef struct Function:
-    char unused
-
-ctypedef fused Evaluator:
-    ShortClassic
-    LongClassic
-    Function
-
-
-cdef inline Step passing(Position position) noexcept nogil:
-    return Step(position, False, False)
-
-
-cdef inline float score(Evaluator* _evaluator, Search* search, Step made, bint dark_turn) noexcept nogil:
-    # What the evaluator makes of a move, for the side that made it.
-    cdef float found
-    if Evaluator is Function:
-        if made.after.me == 0:
-            return 0.5
-        found = (<Searcher>search.searcher).ask(to_roll(made), dark_turn ^ (not made.again))
-        return found if made.again else -found
-    else:
-        if made.after.me == 0:
-            return INFINITY
-        if Evaluator is ShortClassic:
-            return classic_short(<const ClassicTables*>search.weights, made.after, made.again)
-        else:
-            return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
-
-
-cdef inline float leaf(Search* search, Step made, bint dark_turn) noexcept nogil:
-    search.nodes += 1
-    if search.kind == CLASSIC_SHORT:
-        return squash(score(<ShortClassic*>NULL, search, made, dark_turn))
-    if search.kind == CLASSIC_LONG:
-        return squash(score(<LongClassic*>NULL, search, made, dark_turn))
-    return score(<Function*>NULL, search, made, dark_turn)
-
-
-cdef inline float mean(const Search* search, const float* by_roll) noexcept nogil:
-    return (
-        (search.chances[0] * by_roll[0] + search.chances[4] * by_roll[4])
-        + (search.chances[1] * by_roll[1] + search.chances[3] * by_roll[3])
-        + search.chances[2] * by_roll[2]
-    )
-
-
-cdef float look(Evaluator* evaluator, Search* search, Node node, uint32_t* favourites) noexcept nogil:
-    # The value at depth 1. Scores are compared as they are, and only the best of each roll becomes a chance.
-    cdef float by_roll[8]
-    cdef float best, found
-    cdef int roll, source, favourite, nodes = 0
-    cdef uint32_t chosen = 0
-    cdef Squares left, own = sources(node.position.me), closed = barred(search.rules, node.position)
-    by_roll[:] = [0, 0, 0, 0, 0, 0, 0, 0]
-    cdef bint knows_pass = search.rules.odds[0] != 0
-    if knows_pass:
-        by_roll[0] = score(evaluator, search, passing(node.position), node.dark_turn)
-    for roll in range(1, ROLLS):
-        left = movable_past(search.rules, own, closed, roll)
-        best, favourite = -INFINITY, NO_MOVE
-        if not left:
-            if not knows_pass:
-                by_roll[0], knows_pass = score(evaluator, search, passing(node.position), node.dark_turn), True
-            best = by_roll[0]
-        while left:
-            source = lowest(left)
-            left &= left - 1
-            found = score(evaluator, search, step(search.rules, node.position, source, roll), node.dark_turn)
-            favourite = source if found > best else favourite
-            best = found if found > best else best
-            nodes += 1
-        by_roll[roll] = best
-        chosen |= favourite << SOURCE_BITS * (roll - 1)
-    search.nodes += nodes + knows_pass
-    favourites[0] = chosen
-    if Evaluator is not Function:
-        squash_eight(by_roll)
-    return mean(search, by_roll)
 
 
 cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
-    return node.position.me | <uint64_t>node.position.you << 32 | (node.dark_turn & (search.kind == FUNCTION))
-
-
-cdef inline Entry* slot(const Table* table, uint64_t position, int depth) noexcept nogil:
-    # With no table this is a spare entry, to which nothing is written.
-    cdef uint64_t mixed = (position ^ position >> 29) * 0x9e3779b97f4a7c15ULL + depth * 0xbf58476d1ce4e5b9ULL
-    return &table.entries[(mixed >> 32) * table.slots >> 32]
+    return packed(node.position) | (node.dark_turn & (search.kind == FUNCTION))
 
 
 cdef inline float glance(Search* search, Node node, uint32_t* favourites) noexcept nogil:
@@ -134,12 +39,7 @@ cdef inline float glance(Search* search, Node node, uint32_t* favourites) noexce
         search.hits += 1
         favourites[0] = entry.note
         return entry.value
-    if search.kind == CLASSIC_SHORT:
-        value = look(<ShortClassic*>NULL, search, node, favourites)
-    elif search.kind == CLASSIC_LONG:
-        value = look(<LongClassic*>NULL, search, node, favourites)
-    else:
-        value = look(<Function*>NULL, search, node, favourites)
+    value = look_by_kind(search, node, favourites)
     if search.glances.slots and not search.stopped:
         entry[0] = Entry(position, value, search.epoch | favourites[0])
     return value
@@ -215,7 +115,7 @@ cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept
 cdef class Kernel(Searcher):
     """A searcher with this build of the tree walk."""
 
-    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, Goal goal,
                    Ranking* out) noexcept nogil:
         cdef Search* search = &self.search
         cdef Step moves[MAX_MOVES]
@@ -226,7 +126,7 @@ cdef class Kernel(Searcher):
             out.sources[out.count], moves[out.count] = lowest(left), step(search.rules, position, lowest(left), roll)
             out.count += 1
             left &= left - 1
-        cdef bint pruning = search.prune and depth > 2 and not every
+        cdef bint pruning = search.prune and depth > 2 and goal != EVERY_VALUE
         if depth == 1 or pruning:
             for index in range(out.count):
                 out.values[index] = leaf(search, moves[index], dark_turn)
@@ -235,12 +135,16 @@ cdef class Kernel(Searcher):
             if depth == 1:
                 return
         favourite = out.best
-        out.values[favourite] = after(search, moves[favourite], dark_turn, depth - 1, EXACT)
+        # To choose the favourite it is enough that its lower bound beats every other move's upper bound.
+        cdef int known = LOWER if pruning and goal == BEST_MOVE else EXACT
+        out.values[favourite] = after(search, moves[favourite], dark_turn, depth - 1, known)
         for index in range(out.count):
             if index == favourite:
                 continue
             if pruning:
                 out.values[index] = after(search, moves[index], dark_turn, depth - 1, UPPER)
+                if known == LOWER and beats(out, index):
+                    out.values[favourite], known = after(search, moves[favourite], dark_turn, depth - 1, EXACT), EXACT
                 if not beats(out, index):
                     continue
             out.values[index] = after(search, moves[index], dark_turn, depth - 1, EXACT)

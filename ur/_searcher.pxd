@@ -12,6 +12,11 @@ from .evaluation._judge cimport Judge, Kind
 cdef enum:
     EPOCH_SHIFT = 20
 
+cdef enum Goal:
+    BEST_MOVE
+    BEST_VALUE
+    EVERY_VALUE
+
 cdef struct Entry:
     uint64_t position
     float value
@@ -26,6 +31,7 @@ cdef struct Search:
     float chances[ROLLS]
     Kind kind
     const void* weights
+    Table leaves     # what the network made of each position
     Table glances    # positions one move from the leaves
     Table deeper     # all the others
     uint32_t epoch   # entries of another epoch belong to other rules or another evaluator
@@ -40,7 +46,13 @@ cdef struct Ranking:
     int count
     int best                 # the index of the best move; of several, the first
     int sources[MAX_MOVES]   # rising, or NO_MOVE alone for a pass
-    float values[MAX_MOVES]  # exact for the best move, and for the others only if every value was asked for
+    float values[MAX_MOVES]  # exact only where the goal asks for it
+
+
+cdef inline Entry* slot(const Table* table, uint64_t position, int depth) noexcept nogil:
+    # With no table this is a spare entry, to which nothing is written.
+    cdef uint64_t mixed = (position ^ position >> 29) * 0x9e3779b97f4a7c15ULL + depth * 0xbf58476d1ce4e5b9ULL
+    return &table.entries[(mixed >> 32) * table.slots >> 32]
 
 
 # One thread at a time may use a searcher.
@@ -48,7 +60,8 @@ cdef class Searcher:
     cdef Search search
     cdef Judge judge
     cdef Entry* memory
-    cdef uint64_t capacity
+    cdef uint64_t capacity       # of `glances`, and of `deeper`
+    cdef uint64_t leaf_capacity
     cdef double deadline
     cdef double next_signal_check
     cdef object failure
@@ -70,13 +83,13 @@ cdef class Searcher:
     cdef float ask(self, Position position, bint dark_turn) noexcept nogil
 
     # What each kernel supplies.
-    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, Goal goal,
                    Ranking* out) noexcept nogil
     cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil
 
     cdef void _forget(self) noexcept
     cdef void _begin(self, int depth) noexcept nogil
     cdef int _raise_failure(self) except -1 nogil
-    cdef int _run(self, Judge judge, object state, int depth, double seconds, int goal, Ranking* out) except -1
-    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, bint every,
+    cdef int _run(self, Judge judge, object state, int depth, double seconds, Goal goal, Ranking* out) except -1
+    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, Goal goal,
                       Ranking* out) noexcept nogil

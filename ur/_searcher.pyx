@@ -14,12 +14,8 @@ from .errors import UrError
 
 cdef enum:
     POLL_NODES = 8192   # about a tenth of a millisecond
+    MOST_LEAF_SLOTS = 16384  # beyond the cache, the network is quicker than its table
     FIRST_FREE_DEPTH = 3  # a shallower search takes less time than handing over the GIL
-
-cdef enum Goal:
-    BEST_MOVE
-    BEST_VALUE
-    EVERY_VALUE
 
 cdef double SIGNAL_SECONDS = 0.04
 
@@ -30,12 +26,14 @@ cdef class Searcher:
     def __cinit__(self, size_t size, bint prune):
         self.search.prune = prune
         self.search.searcher = <PyObject*>self
-        self.capacity = size // sizeof(Entry) // 2
-        self.memory = <Entry*>calloc(2 * self.capacity + 1, sizeof(Entry))
+        self.leaf_capacity = min(size // sizeof(Entry) // 4, <size_t>MOST_LEAF_SLOTS)
+        self.capacity = (size // sizeof(Entry) - self.leaf_capacity) // 2
+        self.memory = <Entry*>calloc(2 * self.capacity + self.leaf_capacity + 1, sizeof(Entry))
         if self.memory == NULL:
             raise UrError(f"there is not enough memory for a table of {size >> 20} MB")
         self.search.glances.entries = self.memory
         self.search.deeper.entries = self.memory + self.capacity
+        self.search.leaves.entries = self.memory + 2 * self.capacity
 
     def __dealloc__(self):
         free(self.memory)
@@ -97,7 +95,7 @@ cdef class Searcher:
             return lowest(sources) if sources else NO_MOVE
         self.deadline = INFINITY
         self._begin(depth)
-        self.rank(position, dark_turn, roll, depth, False, &ranking)
+        self.rank(position, dark_turn, roll, depth, BEST_MOVE, &ranking)
         self._raise_failure()
         return ranking.sources[ranking.best]
 
@@ -121,7 +119,7 @@ cdef class Searcher:
         self.poll()
         return 0 if self.search.stopped else _call_function(self, position, dark_turn)
 
-    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, bint every,
+    cdef void rank(self, Position position, bint dark_turn, int roll, int depth, Goal goal,
                    Ranking* out) noexcept nogil:
         pass
 
@@ -131,19 +129,20 @@ cdef class Searcher:
     cdef void _forget(self) noexcept:
         self.search.epoch += 1u << EPOCH_SHIFT
         if self.search.epoch == 0:
-            memset(self.memory, 0, 2 * self.capacity * sizeof(Entry))
+            memset(self.memory, 0, (2 * self.capacity + self.leaf_capacity) * sizeof(Entry))
 
     cdef void _begin(self, int depth) noexcept nogil:
         # A shallow search keeps to the start of each table, which then stays in the processor's cache.
         cdef uint64_t wanted = (<uint64_t>4) << min(2 * depth, 40)
         self.search.glances.slots = min(self.capacity, wanted)
         self.search.deeper.slots = min(self.capacity, wanted // 4)
+        self.search.leaves.slots = min(self.leaf_capacity, wanted)
         self.search.stopped = False
 
     cdef int _raise_failure(self) except -1 nogil:
         return _raise_any(self) if self.search.stopped else 0
 
-    cdef int _run(self, Judge judge, object state, int depth, double seconds, int goal, Ranking* out) except -1:
+    cdef int _run(self, Judge judge, object state, int depth, double seconds, Goal goal, Ranking* out) except -1:
         cdef State root = <State>state
         if self.busy:
             raise UrError("this Engine is already searching: an evaluator needs an Engine of its own")
@@ -157,17 +156,17 @@ cdef class Searcher:
         if goal == BEST_MOVE and count(movable(self.search.rules, root.position, root.rolled)) <= 1:
             depth = 1
         if depth < FIRST_FREE_DEPTH or judge.kind == FUNCTION:
-            self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal == EVERY_VALUE, out)
+            self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal, out)
         else:
             with nogil:
-                self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal == EVERY_VALUE, out)
+                self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal, out)
         self.seconds = now() - started
         self.busy = False
         if judge.kind == FUNCTION:
             self.judge = None
         return self._raise_failure()
 
-    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, bint every,
+    cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, Goal goal,
                       Ranking* out) noexcept nogil:
         # Against the clock, each depth in turn; the first always finishes, so that there is an answer.
         cdef Ranking latest
@@ -180,7 +179,7 @@ cdef class Searcher:
                 latest.best = 0
                 latest.values[0] = self.value(position, dark_turn, reached)
             else:
-                self.rank(position, dark_turn, roll, reached, every, &latest)
+                self.rank(position, dark_turn, roll, reached, goal, &latest)
             if self.search.stopped:
                 return
             out[0], self.depth, self.deadline = latest, reached, deadline

@@ -40,7 +40,9 @@ def test_without_a_roll_every_roll_is_answered():
 
 def test_moves_are_ranked_in_words_under_the_board():
     output = run(f"best {STATE.notation()}").output
-    assert "captur" in next(line for line in output.splitlines() if line.endswith(" best"))
+    ranked = [line for line in output.splitlines() if " wins " in line]
+    assert ["captures" in line for line in ranked] == [move.capture for move, _ in ur.analyse(STATE)]
+    assert ranked[0].endswith("best") and ranked[1].endswith("points worse")
     assert f"{ur.win_chance(STATE):.2%}" in output
     assert "7 (38%)" in run("analyse --me 6 --them 5 --roll 1").output
 

@@ -49,7 +49,11 @@ def imported(path: str) -> Any:
 
 
 def evaluator_named(text: str | None) -> Any:
-    """What `--evaluator` names: a built-in evaluator, or the user's own by its import path."""
+    """What `--evaluator` names: a built-in evaluator, a network's file, or the user's own by its import path."""
+    if text and text.lower().endswith(".urnet"):
+        from ..evaluation.net import Net
+
+        return Net.load(text)
     return imported(text) if text and (":" in text or "." in text) else text
 
 
@@ -57,7 +61,7 @@ evaluator_option = click.option(
     "--evaluator",
     "-e",
     callback=lambda ctx, param, text: evaluator_named(text),
-    help="classic, net, perfect, or your own as module:function. By default net where it has weights, else classic.",
+    help="classic, net, perfect, FILE.urnet, or module:function. By default net, or for custom rules classic.",
 )
 
 

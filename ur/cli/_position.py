@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from .._evaluators import Evaluator, default_name
+from .._evaluators import Evaluator, checked, default_name
 from .._notation import describe, read_squares
 from ..choice import Choice
 from ..draw import text_board
 from ..engine import MAX_DEPTH, Engine
 from ..errors import UrError
+from ..games.agents import name_of
+from ..games.game import read_position
 from ..side import DARK, LIGHT, Side
 from ..state import State, _decision
 from ..variant import Variant
@@ -59,7 +61,7 @@ def answer(
         ranked[roll] = engine.analyse(_decision(state, roll), depth, seconds=seconds)
         depths[roll] = engine.stats.depth
     win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
-    name = default_name(variant) if evaluator is None else getattr(evaluator, "__name__", str(evaluator).lower())
+    name = default_name(variant) if evaluator is None else name_of(checked(evaluator))
     if as_json:
         answers = [
             {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **_ranking_json(ranked[roll])}
@@ -108,11 +110,8 @@ def _read(position: tuple[str, ...], roll: int | None, variant: Variant | None, 
 
 
 def _from_notation(text: str, variant: Variant | None) -> State:
-    if variant is None:
-        return State.parse(text)
-    named = text.lstrip().lower().startswith(tuple(preset.name for preset in Variant.presets()))
-    state = State.parse(text if named else f"{variant} {text}")
-    if state.variant is not variant:
+    state = read_position(text, variant)
+    if variant not in (None, state.variant):
         raise UrError(f"the position is for {state.variant}, but --variant is {variant}")
     return state
 

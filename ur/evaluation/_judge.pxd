@@ -1,7 +1,7 @@
 # Evaluators in compiled form. Each gives a score for the side `position.me`, which rises with its chance of winning:
 # a logit, or for a user's function the chance less one half. `my_roll` says whether that side rolls next.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
 from .._core cimport ROLLS, Pieces, Position, RuleBook, Rules, Squares, hit_by, lowest
 
@@ -21,6 +21,30 @@ cdef extern from "ur/evaluation/classic.h" nogil:
     float classic_risk(const ClassicTables* tables, Pieces me, Pieces you, int my_roll)
 
 
+cdef extern from "ur/evaluation/net.h" nogil:
+    enum:
+        NET_WINDOWS
+        NET_WIDTH
+        NET_UNITS
+
+    ctypedef struct NetIndex:
+        uint16_t shares[2][3][1024][8]
+
+    ctypedef struct NetLayers:
+        float hidden[NET_UNITS][NET_UNITS]
+        float bias[NET_UNITS]
+        float output[NET_UNITS]
+        float direct[NET_UNITS]
+
+    ctypedef struct NetTables:
+        NetIndex index
+        NetLayers layers
+        const int16_t* rows
+
+    void net_rows(const NetIndex* index, Pieces me, Pieces you, uint16_t* rows)
+    void net_scores(const NetTables* net, const uint64_t* positions, int total, float* logits)
+
+
 cdef extern from "ur/evaluation/squash.h" nogil:
     float squash(float logit)
     void squash_eight(float* logits)
@@ -29,6 +53,7 @@ cdef extern from "ur/evaluation/squash.h" nogil:
 cdef enum Kind:
     CLASSIC_SHORT  # by the tables of classic.h
     CLASSIC_LONG   # by the move generator, on the paths that cross themselves
+    NET
     FUNCTION
 
 
@@ -36,11 +61,15 @@ cdef enum Kind:
 cdef class Judge:
     cdef readonly RuleBook book
     cdef Kind kind
-    cdef const void* weights  # ClassicTables
+    cdef const void* weights  # ClassicTables or NetTables
     cdef object owner         # what keeps `weights` alive, or the user's function
 
     # The user's function, checked, as a score for the side about to roll.
     cdef float ask(self, Position position, bint dark_turn) except? 2
+
+
+# Builds the index from `Numbering.shares`.
+cdef int fill_index(NetIndex* index, object shares) except -1
 
 
 cdef inline float classic_short(const ClassicTables* tables, Position position, bint my_roll) noexcept nogil:

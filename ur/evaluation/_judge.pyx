@@ -1,8 +1,9 @@
 """Makes evaluators ready for the compiled search."""
 
 from libc.stdint cimport uintptr_t
+from libc.string cimport memcpy
 
-from .._core cimport BOARD, NO_ROLL, hit_odds, waiting
+from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, waiting
 from ..state cimport make_state
 
 from .._checks import shown
@@ -77,4 +78,45 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
     for lane in range(4):
         tables.risk[True][lane], tables.risk[True][lane + 4] = attack / 16, -danger / 16
         tables.risk[False][lane], tables.risk[False][lane + 4] = danger / 16, -attack / 16
+    return judge
+
+
+cdef int fill_index(NetIndex* index, object shares) except -1:
+    cdef int by_bit[32]
+    cdef int by_waiting[8]
+    cdef int window, side, part, bits, bit
+    cdef uint16_t* share
+    for window in range(NET_WINDOWS):
+        for side in range(2):
+            squares = shares[window][side].squares
+            by_waiting = shares[window][side].tray
+            by_bit = squares + [0] * (32 - len(squares))
+            for part in range(3):
+                for bits in range(1024):
+                    share = &index.shares[side][part][bits][window]
+                    bit = 10 * part + 1 + lowest(bits | 1024)
+                    if bits and bit < TRAY_SHIFT:
+                        share[0] = index.shares[side][part][bits & (bits - 1)][window] + by_bit[bit]
+                    else:
+                        share[0] = by_waiting[bits >> 7] if part == 2 else 0
+    return 0
+
+
+def for_net(variant, shares, const unsigned char[::1] layers, const unsigned char[::1] low,
+            const unsigned char[::1] high):
+    """The judge with this network. `low` and `high` hold the bytes of the weights of every row that `shares` can pick.
+
+    A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
+    """
+    cdef Judge judge = Judge(variant, NET, None)
+    cdef size_t at, head = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
+    cdef NetTables* tables = <NetTables*>_allocate(judge, head + len(low) * sizeof(int16_t))
+    cdef int16_t* rows = <int16_t*>(<char*>tables + head)
+    cdef int stored
+    fill_index(&tables.index, shares)
+    memcpy(&tables.layers, &layers[0], sizeof(NetLayers))
+    for at in range(<size_t>len(low)):
+        stored = high[at] << 8 | low[at]
+        rows[at] = (stored >> 1) ^ -(stored & 1)
+    tables.rows = rows
     return judge

@@ -3,11 +3,7 @@
 #ifndef UR_CLASSIC_H
 #define UR_CLASSIC_H
 
-#include "ur/_bits.h"
-
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "ur/evaluation/total.h"
 
 /* What some of a side's pieces add up to. */
 typedef struct {
@@ -35,10 +31,7 @@ UR_INLINE __m256i classic_row(const ClassicTables *tables, uint32_t side) {
 UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t you, int my_roll) {
   __m256i theirs = _mm256_permute4x64_epi64(classic_row(tables, you), 0x4e);
   __m256i sums = _mm256_madd_epi16(_mm256_maddubs_epi16(classic_row(tables, me), theirs), _mm256_set1_epi16(1));
-  __m256 weighed = _mm256_mul_ps(_mm256_cvtepi32_ps(sums), _mm256_loadu_ps(tables->risk[my_roll]));
-  __m128 total = _mm_add_ps(_mm256_castps256_ps128(weighed), _mm256_extractf128_ps(weighed, 1));
-  total = _mm_add_ps(total, _mm_movehl_ps(total, total));
-  return _mm_cvtss_f32(_mm_add_ss(total, _mm_movehdup_ps(total)));
+  return ur_total(_mm256_mul_ps(_mm256_cvtepi32_ps(sums), _mm256_loadu_ps(tables->risk[my_roll])));
 }
 #else
 UR_INLINE int classic_at_stake(const ClassicTables *tables, uint32_t prey, uint32_t hunter) {

@@ -8,23 +8,25 @@ from .._checks import one_of, real
 from ..errors import UrError
 from ..variant import Variant
 from . import _judge
+from ._compilable import Compilable
 
 MAX_WEIGHT = 100
 MIDDLE = 8  # The middle rosette, on every path.
 
+# From `ur.training.fit_classic("finkel")`, and `open_middle` from that of "blitz".
 _DEFAULTS = {
-    "progress": 0.0268,
-    "entered": 0.0,
-    "home": 0.04,
-    "middle": 0.2229,
-    "open_middle": 0.0,
-    "tempo": 0.0188,
-    "attack": 0.0221,
-    "danger": 0.0099,
+    "progress": 0.0351,
+    "entered": 0.0619,
+    "home": 0.0751,
+    "middle": 0.222,
+    "open_middle": -0.0363,
+    "tempo": 0.0336,
+    "attack": 0.0268,
+    "danger": 0.0121,
 }
 
 
-class Classic:
+class Classic(Compilable):
     """The classic evaluator, with any of its weights changed. The win chance is the logistic of their sum.
 
     Each side earns `progress` for every square that a piece has run, `entered` for each piece that has left the tray,

@@ -22,9 +22,7 @@ UR_INLINE float squash(float logit) {
 
 /* Squashes eight logits in place. */
 UR_INLINE void squash_eight(float *logits) {
-#ifdef __GNUC__
-#pragma GCC unroll 1
-#endif
+  UR_VECTORISE
   for (int i = 0; i < 8; i++) logits[i] = squash(logits[i]);
 }
 

@@ -1,0 +1,62 @@
+"""Fitting the classic evaluator's weights."""
+
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import integer
+from ..dice import _stream
+from ..engine import Engine
+from ..evaluation.classic import Classic
+from ..solver import solve
+from ..state import State
+from ..variant import Variant
+from ._examples import Examples
+
+MAX_DECISIONS = 1_000_000
+
+_PROBE = 0.01
+_ROUNDS = 20
+
+_Floats = NDArray[np.float64]
+
+
+def fit_classic(
+    variant: Variant | str = "finkel", *, seed: SupportsIndex = 1, decisions: SupportsIndex = 50_000
+) -> Classic:
+    """The classic evaluator with its weights fitted to `variant`, which is solved first if need be.
+
+    This is a least-squares fit of each move's distance from the best. A weight that the rules never use is kept.
+    """
+    variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
+    with solve(variant) as solution:
+        examples = Examples(solution._table_for(variant), _stream(seed))
+    taken: list[list[tuple[State, float, int]]] = []
+    while len(taken) < count:
+        taken += examples.take()
+    states, chances, signs = zip(*(outcome for decision in taken for outcome in decision), strict=True)
+    sizes = np.array([len(decision) for decision in taken])
+    best = np.repeat(np.cumsum(sizes) - sizes, sizes)
+    usual = Classic().weights
+    features = np.column_stack([_feature(name, states) for name in usual])
+    weights = _fitted(np.array(list(usual.values())), features, np.array(chances), np.array(signs), best)
+    return Classic(**{name: round(float(weight), 4) for name, weight in zip(usual, weights, strict=True)})
+
+
+def _feature(name: str, states: tuple[State, ...]) -> _Floats:
+    """What one weight is multiplied by in each state, read off an evaluator that has no other."""
+    engine = Engine(Classic(**dict.fromkeys(Classic().weights, 0.0) | {name: _PROBE}), table_mb=0)
+    chances = np.array([engine.win_chance(state, 0) for state in states])
+    sixteenths: _Floats = np.round(16 * np.log(chances / (1 - chances)) / _PROBE)
+    return sixteenths / 16
+
+
+def _fitted(weights: _Floats, features: _Floats, truth: _Floats, signs: _Floats, best: NDArray[np.intp]) -> _Floats:
+    """Gauss-Newton steps. `best` gives, for each move's outcome, that of the best move in its decision."""
+    for _ in range(_ROUNDS):
+        chances = 1 / (1 + np.exp(-features @ weights))
+        rows = np.column_stack([features * (chances * (1 - chances))[:, None], truth - chances]) * signs[:, None]
+        rows -= rows[best]
+        weights = weights + 0.5 * np.linalg.lstsq(rows[:, :-1], rows[:, -1], rcond=1e-9)[0]
+    return weights

@@ -1,0 +1,6 @@
+from ..solver._table import Table
+from ..state import State
+
+class Examples:
+    def __init__(self, table: Table, stream: int) -> None: ...
+    def take(self) -> list[list[tuple[State, float, int]]]: ...
