@@ -18,5 +18,7 @@ def record_figures(request, benchmark):
 
 def pytest_terminal_summary(terminalreporter):
     for name, figures in FIGURES.items():
-        words = (f"{figure:12,.2f} {unit.replace('_', ' ')}" for unit, figure in figures.items())
+        words = (
+            f"{figure:12,.{2 if figure >= 1 else 6}f} {unit.replace('_', ' ')}" for unit, figure in figures.items()
+        )
         terminalreporter.write_line(f"{name:<50}{''.join(words)}")

@@ -1,0 +1,160 @@
+import json
+import math
+import pickle
+import random
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reference import decisions
+
+import ur
+from ur.evaluation._windows import numbering
+from ur.evaluation.net import MAX_BYTES, shipped
+from ur.training._layouts import windows_for
+
+WEIGHTS = Path(ur.__file__).parent / "evaluation" / "weights"
+QUICK = (WEIGHTS / "quick.urnet").read_bytes()
+STATE = ur.State("quick", light=[2, 6], dark=[7], roll=1)
+
+
+def row_number(state, window):
+    """A window's row and its number of rows, digit by digit as docs/evaluators.md describes them."""
+    variant, sides = state.variant, (state.turn, state.turn.other)
+    row, size = 0, 1
+    for part in window.split():
+        side, count = sides[part.startswith("their_")], part.removeprefix("their_")
+        if count == "can_enter":
+            digit, values = state.waiting(side) > 0, 2
+        elif count in ("waiting", "home"):
+            digit, values = getattr(state, count)(side), variant.pieces + 1
+        else:
+            standing = [
+                square in state.squares(owner)
+                for owner, colour in zip(sides, ur.Side, strict=True)
+                for square in range(1, variant.length + 1)
+                if variant.tile(colour, square) == part
+            ]
+            digit, values = standing.index(True) + 1 if any(standing) else 0, len(standing) + 1
+        row, size = row + digit * size, size * values
+    return row, size
+
+
+def plain_reader(data):
+    """The documented file and network, in NumPy."""
+    _, header, packed = data.split(b"\n", 2)
+    body = zlib.decompress(packed)
+    hidden, bias, output, direct = np.split(np.frombuffer(body[:1216], "<f4").astype(float), [256, 272, 288])
+    low, high = np.frombuffer(body[1216:], np.uint8).astype(int).reshape(2, -1, 64)
+    stored = low + 256 * high
+    rows = np.where(stored % 2, -(stored + 1) // 2, stored // 2)
+
+    def chance(state):
+        sums, start = 0, 0
+        for window in json.loads(header)["windows"]:
+            row, size = row_number(state, window)
+            sums, start = sums + rows[start + row], start + size
+        units = (sums[:32] * sums[32:]).reshape(16, 2).sum(1)
+        return 1 / (1 + math.exp(-(np.maximum(units @ hidden.reshape(16, 16) + bias, 0) @ output + units @ direct)))
+
+    return chance
+
+
+def sealed(rest):
+    return b"URNET 1 %08x\n" % zlib.crc32(rest) + rest
+
+
+def changed(data, body=lambda body: body, **header):
+    _, line, packed = data.split(b"\n", 2)
+    line = json.dumps(json.loads(line) | header).encode()
+    return sealed(line + b"\n" + zlib.compress(body(zlib.decompress(packed)), 1))
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+def test_the_default_is_the_documented_network(variant):
+    chance = plain_reader((WEIGHTS / f"{variant}.urnet").read_bytes())
+    for state in decisions(variant, 40, seed=1):
+        assert ur.win_chance(state.without_roll(), 0) == pytest.approx(chance(state), abs=5e-6)
+        assert ur.analyse(state, 2) == ur.analyse(state, 2, evaluator="net")
+
+
+@pytest.mark.parametrize("path", ["bell", "masters", "aseb", "skiriuk", "murray"])
+def test_every_position_picks_the_documented_rows(path):
+    variant = ur.Variant(path=path)
+    windows = windows_for(variant)
+    starts, shares = numbering(variant, [window.split() for window in windows])
+    for state in decisions(variant, 20, seed=2):
+        for start, end, window, sides in zip(starts, starts[1:], windows, shares, strict=False):
+            total = sum(
+                share.tray[state.waiting(side)] + sum(share.squares[square] for square in state.squares(side))
+                for share, side in zip(sides, (state.turn, state.turn.other), strict=True)
+            )
+            assert (total - start, end - start) == row_number(state, window)
+
+
+def test_the_shipped_weights_fit_in_8_mb():
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 8_000_000
+
+
+def test_the_shipped_net_plays_quick_nearly_perfectly():
+    losses = [ur.regret(name, "quick", decisions=3000).loss for name in ("net:3", "net:1", "classic:3")]
+    assert losses[0] <= losses[1] < 0.00002 < losses[2]
+
+
+def test_custom_rules_default_to_classic_and_have_no_net():
+    state = ur.State("finkel,pieces=4", light=[2, 6], dark=[7], roll=1)
+    assert ur.analyse(state) == ur.analyse(state, evaluator="classic")
+    with pytest.raises(ur.UrError, match="ur train finkel,pieces=4"):
+        ur.best_move(state, evaluator="net")
+    with pytest.raises(ur.UrError, match="trained for quick, not for finkel,pieces=4"):
+        ur.best_move(state, evaluator=shipped(STATE.variant))
+
+
+def test_a_net_saves_loads_and_pickles(tmp_path):
+    ur.Net(QUICK).save(tmp_path / "a.urnet")
+    net = pickle.loads(pickle.dumps(ur.Net.load(tmp_path / "a.urnet")))
+    assert (net, net.variant) == (ur.Net(QUICK), STATE.variant)
+    assert ur.analyse(STATE, evaluator=net) == ur.analyse(STATE)
+
+
+def test_a_file_of_version_1_keeps_its_meaning():
+    windows = ["B2", "B3 can_enter", "their_home", "A3", "waiting", "C4", "home"]
+    header = json.dumps({"variant": "quick", "windows": windows}).encode()
+    layers = struct.pack("<304f", *((index % 7 - 3) * 1e-4 for index in range(304)))
+    low = bytes(index * 7 % 23 for index in range(25 * 64))
+    data = sealed(header + b"\n" + zlib.compress(layers + low + bytes(len(low))))
+    chance = ur.win_chance(STATE.without_roll(), 0, evaluator=ur.Net(data))
+    assert chance == pytest.approx(plain_reader(data)(STATE), abs=1e-6)
+    assert chance == pytest.approx(0.521672, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        pytest.param(b"", "not a network", id="empty"),
+        pytest.param(QUICK[:6], "damaged or cut short", id="no header"),
+        pytest.param(QUICK[:-9], "damaged or cut short", id="short"),
+        pytest.param(QUICK + b"x", "damaged or cut short", id="long"),
+        pytest.param(QUICK + bytes(MAX_BYTES), "at most", id="huge"),
+        pytest.param(QUICK.replace(b"URNET 1", b"URNET 2", 1), "version 2.*upgrade", id="newer"),
+        pytest.param(sealed(b"[" * 3000), "header is damaged", id="nested"),
+        pytest.param(changed(QUICK, variant="finkel"), "do not fit", id="other rules"),
+        pytest.param(changed(QUICK, variant=3), "variant", id="no rules"),
+        pytest.param(changed(QUICK, windows=["Z9"] * 7), "no part", id="no tile"),
+        pytest.param(changed(QUICK, windows=["B1 " * 20] * 7), "more than", id="wide"),
+        pytest.param(changed(QUICK, lambda body: struct.pack("<f", math.nan) + body[4:]), "range", id="nan"),
+        pytest.param("quick.urnet", "Net.load", id="name"),
+    ],
+)
+def test_a_bad_file_is_refused(data, cause):
+    with pytest.raises(ur.UrError, match=cause):
+        ur.Net(data)
+
+
+def test_any_changed_bit_is_refused():
+    rng = random.Random(1)
+    for at in [*range(350), *rng.sample(range(len(QUICK)), 50)]:
+        with pytest.raises(ur.UrError):
+            ur.Net(QUICK[:at] + bytes([QUICK[at] ^ 1 << rng.randrange(8)]) + QUICK[at + 1 :])
