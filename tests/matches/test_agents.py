@@ -1,5 +1,7 @@
+import itertools
 import pickle
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from match_bots import race, rearmost
 
 import ur
 from ur.cli._options import agent_named
-from ur.games.agents import ladder, rival
+from ur.games.agents import LEVELS, ladder, rival
 
 PLAYERS = ["random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "classic:1"]
 VARIANTS = [*ur.Variant.presets(), ur.Variant(path="murray", pieces=3)]
@@ -113,6 +115,7 @@ def test_the_top_rung_repeats_and_every_rung_can_play_custom_rules():
     variant = ur.Variant(path="murray", pieces=2)
     rungs = ladder(variant)
     assert rungs == ur.LADDER[: len(rungs)]
+    assert ladder(ur.Variant()) == ur.LADDER
     assert [rival(wins, variant) for wins in range(len(rungs) + 2)] == [*rungs, rungs[-1], rungs[-1]]
     assert {ur.agent(rung)(ur.State(variant, roll=1)) for rung in rungs} == {ur.Move(0, 1)}
 
@@ -123,6 +126,9 @@ def test_commands_take_import_paths():
         assert agent_named(text)(state) == rearmost(state)
     for text in ("match_bots:race:2", "match_bots.race:2"):
         assert agent_named(text)(state) == ur.best_move(state, 2, evaluator=race) != rearmost(state)
+    weights = Path(ur.__file__).parent / "evaluation" / "weights" / "finkel.urnet"
+    assert agent_named(f"{weights}:1")(state) == ur.agent("net:1")(state)
+    assert agent_named(str(weights))(state) == ur.agent("expert")(state)
     assert agent_named("Classic:3").name == "classic:3"
     with pytest.raises(ur.UrError, match="cannot import no_such_bot:choose"):
         agent_named("no_such_bot:choose")
@@ -145,3 +151,10 @@ def test_perfect_needs_a_table_and_then_plays_by_it(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("stronger", "weaker"), [("easy", "random"), ("normal", "easy")])
 def test_the_first_levels_are_well_apart(stronger, weaker, variant):
     assert ur.match(stronger, weaker, variant, games=3000, seed=1, solution=False).interval.low > 0.6
+
+
+def test_each_rung_loses_less_than_the_one_below():
+    assert LEVELS[:-1] == tuple(rung for rung in ur.LADDER if rung in LEVELS)
+    regrets = [ur.regret(name, "quick", decisions=6000) for name in ("random", *ur.LADDER[:-1])]
+    for below, above in itertools.pairwise(regrets):
+        assert above.interval.high < below.interval.low

@@ -4,7 +4,6 @@ import pytest
 from match_bots import race
 
 import ur
-from ur._evaluators import default_name
 
 
 def test_rows_agree_with_matches_and_regret():
@@ -29,8 +28,7 @@ def test_rows_agree_with_matches_and_regret():
 
 def test_by_default_the_built_in_evaluators_are_compared_within_the_time():
     rows = ur.compare_depths("quick", [1, 7], seconds=0.2)
-    names = sorted({"classic", default_name(ur.Variant.named("quick"))})
-    assert [(row.evaluator, row.depth) for row in rows] == list(itertools.product(names, [1, 7]))
+    assert [(row.evaluator, row.depth) for row in rows] == list(itertools.product(["classic", "net"], [1, 7]))
     assert all(1 <= row.decisions < 100_000 for row in rows if row.depth == 7)
 
 

@@ -123,7 +123,7 @@ def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch):
         ("depths -d 7-1", "written like"),
         ("depths -d 1-99", "a depth must be"),
         ("depths -o rows.xls", "choose from json, csv"),
-        ("depths -o nowhere/rows.csv", "cannot write"),
+        ("depths -o nowhere/rows.csv", "no such folder"),
         ("depths --plot loss.gif", "choose from png"),
         ("depths --plot loss.png --no-loss", "--no-loss"),
         ("depths --plot loss.png -v masters", "ur solve masters"),

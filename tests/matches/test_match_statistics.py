@@ -37,6 +37,12 @@ def test_a_plain_mean_has_students_interval(count, t):
     assert interval.high - mean == pytest.approx(t * values.std(ddof=1) / math.sqrt(count), rel=2e-3)
 
 
+def test_a_sample_with_no_mistake_allows_for_some_of_the_size_given():
+    groups = Groups(np.zeros(1000), np.ones(1000))
+    assert groups.loss(0.002).interval == (0, pytest.approx(3.689 * 0.002 / 1000, rel=0.01))  # Poisson's bound.
+    assert groups.loss().interval.high == pytest.approx(20 * groups.loss(0.002).interval.high)
+
+
 def test_one_group_says_nothing():
     assert Groups([0.3], [10]).loss() == Groups([0.3], [10]).estimate() == (0.03, (0, 1))
 
@@ -56,5 +62,6 @@ def test_elo():
 def test_figures_keep_the_places_that_matter():
     assert _figures.points(0.0218, Interval(0.0215, 0.0221)) == "2.18 (2.15-2.21)"
     assert _figures.points(0.0000052, Interval(0.000004, 0.000007)) == "0.00052 (0.00040-0.00070)"
+    assert _figures.points(0.0016, Interval(0.00158, 0.00162)) == "0.160 (0.158-0.162)"
     assert _figures.percent(0.5, Interval(0.4991, 0.5009)) == "50.00% (49.91-50.09)"
     assert list(map(_figures.duration, (4e-8, 2.54e-6, 0.0123, 75))) == ["40 ns", "2.5 µs", "12 ms", "75 s"]

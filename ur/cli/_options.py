@@ -67,7 +67,7 @@ evaluator_option = click.option(
 
 AGENT_HELP = (
     "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, EVALUATOR:DEPTH (as in classic:3), "
-    "your own as module:function, or your own evaluator as module:function:DEPTH."
+    "your own as module:function, or your own evaluator as module:function:DEPTH or FILE.urnet:DEPTH."
 )
 
 
@@ -82,6 +82,8 @@ def agent_named(text: str, seed: int | None = None) -> "Agent":
         return agents.agent(text, seed=seed)
     if depth.isdecimal() and len(depth) < 10:
         found = agents.agent(seed=seed, evaluator=evaluator_named(path), depth=int(depth))
+    elif text.lower().endswith(".urnet"):
+        found = agents.agent(seed=seed, evaluator=evaluator_named(text))
     elif ":" in text or "." in text:
         found = copy.copy(agents.agent(imported(text), seed=seed))
     else:

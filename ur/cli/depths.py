@@ -1,6 +1,5 @@
 """`ur depths`: what each depth of search costs, and how well it plays."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from .._checks import one_of, shown
-from .._files import write_text
+from .._files import check_writable, write_text
 from ..draw.plots import check_can_plot
 from ..errors import NotSolvedError, UrError
 from ..games import _depth_report, _solutions
@@ -29,9 +28,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "-e",
     "evaluators",
     multiple=True,
-    help="classic, net, or your own as module:function; repeat it for several. By default the built-in ones.",
+    help="classic, net, a .urnet file or your own module:function. May repeat. By default the built-in ones.",
 )
-@click.option("--seconds", type=float, help="The time to sample for. By default about 10 an evaluator.")
+@click.option("--seconds", type=float, help="The time to sample for. By default about 16 an evaluator.")
 @click.option("--decisions", type=int, help="Search this many decisions at each depth, however long it takes.")
 @click.option("--games", type=int, help="Play this many games at each depth, however long it takes. 0 plays none.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes the positions and the dice.")
@@ -58,8 +57,7 @@ def command(
     plan = Plan(depths=_read_depths(depths), evaluators=named or None, **options)
     write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else _depth_report.as_json
     for path in filter(None, (output, plot)):
-        if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
-            raise UrError(f"cannot write {path}: its folder is missing or read-only")
+        check_writable(path)
     if plot:
         check_can_plot(plot)
         if no_loss:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import integer, shown
+from .._checks import integer
 from ..dice import _stream
 from ..errors import UrError
 from ..solver import Solution
@@ -43,13 +43,6 @@ class Terms:
 def checked_seed(seed: object) -> int:
     """The user's seed, or a fresh one that is short enough to type."""
     return secrets.randbelow(10**9) if seed is None else integer(seed, "seed")
-
-
-def checked_progress(progress: Callable[[float], object] | None) -> Callable[[float], object]:
-    """The user's function to call with the fraction done, or one that does nothing."""
-    if progress is not None and not callable(progress):
-        raise UrError(f"progress must be a function of the fraction done, not {shown(progress)}")
-    return progress or (lambda done: None)
 
 
 class _Failure(NamedTuple):

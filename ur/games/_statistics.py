@@ -61,6 +61,11 @@ class Groups:
         """The mean of all observations, of which there is at least one."""
         return float(self._sums[1] / self._sums[2])
 
+    @property
+    def mistake(self) -> float:
+        """For losses: the total of a group that has any, in a mean that favours the large ones. 0 if none has."""
+        return float(self._sums[3] / self._sums[1]) if self._sums[1] else 0.0
+
     def estimate(self) -> Estimate:
         """For a chance whose observations are about symmetric: Student's interval."""
         mean = min(max(self.mean, 0.0), 1.0)
@@ -80,17 +85,17 @@ class Groups:
         low, high = max(float(centre - margin), 0.0), min(float(centre + margin), 1.0)
         return Estimate(self.mean, Interval(min(low, self.mean), max(high, self.mean)))
 
-    def loss(self) -> Estimate:
+    def loss(self, mistake: float = 0.0) -> Estimate:
         """For losses, which may be rare and uneven: the gamma interval, after Fay and Feuer.
 
         The upper end allows for one more group with a mistake in it, so that a sample with none does not claim
-        perfection. With many mistakes it is the normal interval.
+        perfection. `mistake` is the least size to allow, if something is known of it. With many mistakes this is the
+        normal interval.
         """
         mean = self.mean
         if self.count < 2:
             return Estimate(mean, Interval(0.0, 1.0))
-        _, total, size, squares = self._sums[:4].tolist()
-        unseen = (squares / total if total else TYPICAL_MISTAKE) / size
+        unseen = (max(self.mistake, mistake) or TYPICAL_MISTAKE) / self.size
         variance, z = self._variance(), _student(self.count - 1)
         low, high = _gamma_quantile(mean, variance, -z), _gamma_quantile(mean + unseen, variance + unseen**2, z)
         return Estimate(mean, Interval(low, min(high, 1.0)))

@@ -17,7 +17,7 @@ from . import _players
 AgentLike: TypeAlias = str | Callable[[State], Move]
 
 LEVELS = ("easy", "normal", "hard", "expert", "perfect")
-LADDER = ("easy", "classic:1", "normal", "classic:3", "hard", "net:1", "net:3", "expert")
+LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert")
 """The rivals for streak play, weakest first, by the names that `agent` takes. The last one repeats."""
 
 _HABITS: dict[str, type[_players.Player]] = {

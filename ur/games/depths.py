@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from .. import _evaluators, engine
-from .._checks import integer, real, shown
+from .._checks import checked_progress, integer, real, shown
 from .._evaluators import Evaluator
 from ..dice import _stream
 from ..errors import UrError
@@ -18,13 +18,15 @@ from ..evaluation._judge import Judge
 from ..solver import Solution
 from ..variant import Variant
 from . import _sampling, _solutions, agents
-from ._contest import MOST_GAMES, Tally, Terms, checked_progress, checked_seed
+from ._contest import MOST_GAMES, Tally, Terms, checked_seed
 from ._decisions import Exam, by_game
 from ._jobs import in_batches, worker_count
 from ._statistics import Interval
 
 POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for.
+FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
 ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
+ENOUGH_MISTAKES = 30  # To tell how large an evaluator's mistakes are.
 MOST_ROWS = 1000
 
 
@@ -66,7 +68,7 @@ def compare_depths(
 
     Every row takes its decisions from the front of one shuffled list, and searches them on one core. Then it plays the
     same evaluator at depth 1, on `workers` threads. Samples are as large as `seconds` in all allow (by default, about
-    10 an evaluator for depths 1 to 7), except that `decisions` and `games` fix their sizes.
+    16 an evaluator for depths 1 to 7), except that `decisions` and `games` fix their sizes.
 
     Loss needs a `solution`. By default the cached one serves, and a game no larger than Finkel's is solved if need be;
     False does without.
@@ -101,6 +103,7 @@ class Plan:
         self.seed = checked_seed(seed)
         self.workers = worker_count(workers, calls_python=any(map(callable, self.evaluators.values())))
         _sampling.require_choices(self.variant)
+        self._mistakes: dict[str, float] = {}  # Their size, by evaluator, in the deepest row so far that had enough.
 
     def measure(self, solution: Solution | None, report: Callable[[float], object]) -> list[DepthRow]:
         """The rows, with loss if there is a `solution`."""
@@ -111,7 +114,7 @@ class Plan:
         decisions_a_pair = len(pool.keys) / (int(pool.games[-1]) + 1)  # A player makes half of those in each game.
 
         wanted = list(itertools.product(self.evaluators, self.depths))
-        shares = [min(0.25 * 1.6 ** (depth - 1), 5.0) for _, depth in wanted]  # The default seconds for each row.
+        shares = [min(0.25 * 1.75 ** (depth - 1), 7.0) for _, depth in wanted]  # The default seconds for each row.
         deadline = time.perf_counter() + (self.seconds or sum(shares))
         rows = []
         for index, (name, depth) in enumerate(wanted):
@@ -138,7 +141,10 @@ class Plan:
                     break
         losses = np.concatenate([batch.losses for batch in answers])
         count = len(losses)
-        loss, interval = (None, None) if solution is None else by_game(losses, sample.games[:count]).loss()
+        groups = by_game(losses, sample.games[:count])
+        if np.count_nonzero(losses) >= ENOUGH_MISTAKES:
+            self._mistakes[name] = groups.mistake
+        loss, interval = (None, None) if solution is None else groups.loss(self._mistakes.get(name, 0.0))
         return DepthRow(
             evaluator=name,
             depth=depth,
@@ -152,14 +158,17 @@ class Plan:
 
     def _play(self, row: DepthRow, solution: Solution | None, seconds: float, seconds_a_pair: float) -> DepthRow:
         games = self.games or min(2 * self.workers * round(seconds / seconds_a_pair), ENOUGH_GAMES)
-        if games == 0:
+        if not self.games and games < FEWEST_GAMES // 2:
             return row
+        games = self.games or max(games, FEWEST_GAMES)
         deep, shallow = (
             agents.agent(evaluator=self.evaluators[row.evaluator], depth=depth) for depth in (row.depth, 1)
         )
         terms = Terms(self.variant, games, self.seed, _sampling.MAX_PLIES, solution, self.workers, None)
         tally, deadline = Tally((deep, shallow), terms), time.perf_counter() + seconds
-        result = tally.play(lambda _: not self.games and tally.scores.count > 1 and time.perf_counter() >= deadline)
+        result = tally.play(
+            lambda _: not self.games and tally.scores.size >= FEWEST_GAMES and time.perf_counter() >= deadline
+        )
         return replace(
             row,
             games=result.games,

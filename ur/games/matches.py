@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import SupportsIndex
 
-from .._checks import integer, real, shown
+from .._checks import checked_progress, integer, real, shown
 from ..errors import UrError
 from ..variant import Variant
-from ._contest import MOST_GAMES, Tally, Terms, checked_progress, checked_seed
+from ._contest import MOST_GAMES, Tally, Terms, checked_seed
 from ._jobs import worker_count
 from ._sampling import MAX_PLIES, MOST_PLIES
 from ._solutions import SolutionLike, at_hand

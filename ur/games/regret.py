@@ -8,13 +8,13 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import flag, integer, one_of, shown
+from .._checks import checked_progress, flag, integer, one_of, shown
 from ..dice import _stream
 from ..errors import IllegalMoveError, UrError
 from ..state import State
 from ..variant import Variant
 from . import _figures, _playout, _sampling, _solutions, agents
-from ._contest import checked_progress, checked_seed
+from ._contest import checked_seed
 from ._decisions import Exam, by_game
 from ._jobs import in_batches, worker_count
 from ._players import Perfect

@@ -10,11 +10,11 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import integer, shown
+from .._checks import checked_progress, integer, shown
 from ..errors import UrError
 from ..variant import Variant
 from . import _figures, _statistics
-from ._contest import Tally, Terms, by_pair, checked_progress
+from ._contest import Tally, Terms, by_pair
 from ._sampling import MAX_PLIES
 from ._solutions import SolutionLike
 from ._statistics import Groups, Interval
