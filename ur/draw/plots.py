@@ -41,6 +41,9 @@ def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: S
 
     figure = Figure(figsize=(7.2, 4.4), layout="constrained")
     axes = figure.subplots()
+    everything = [point for points in curves.values() for point in points]
+    floor = 100 * min(point.loss or point.high for point in everything) / 3  # An interval may run on below it.
+    ceiling = 100 * max(point.high for point in everything) * 2
     lines = []
     for index, points in enumerate(curves.values()):
         colour = _COLOURS[index % len(_COLOURS)]
@@ -49,23 +52,24 @@ def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: S
         lines += axes.plot(times, losses, "o-", color=colour, markersize=4.5, linewidth=1.5)
         for point in points:
             place = point.seconds, 100 * (point.loss or point.high)
-            if point.loss:  # A logarithmic axis has no room for an interval that reaches zero.
-                axes.vlines(point.seconds, 100 * max(point.low, point.loss / 30), 100 * point.high, colour, alpha=0.5)
+            if point.loss:
+                axes.vlines(point.seconds, max(100 * point.low, floor), 100 * point.high, colour, alpha=0.5)
             else:
                 axes.plot(*place, "v", color=colour, fillstyle="none")
             axes.annotate(str(point.depth), place, xytext=(5, 5), textcoords="offset points", color=colour)
     axes.set(xscale="log", yscale="log", xlabel="Time a decision, on one core", ylabel="Loss, in points a move")
     axes.xaxis.set_major_formatter(lambda seconds, _: _TIMES[min(_TIMES, key=lambda tick: abs(tick - seconds))])
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=30))
+    axes.yaxis.set_major_locator(LogLocator(subs=(1,) if ceiling > 1000 * floor else (1, 2, 5), numticks=30))
     axes.yaxis.set_major_formatter(lambda points, _: f"{points:.8f}".rstrip("0").rstrip("."))
     axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.margins(0.06, 0.1)
+    axes.margins(x=0.06)
+    axes.set_ylim(floor, ceiling)
     axes.grid(color="#e6e6e6")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_title(title, loc="left", parse_math=False)
-    legend = axes.legend(lines, list(curves), frameon=False, title="Numbers are depths")
+    legend = axes.legend(lines, list(curves), frameon=False, title="Numbers are depths", loc="lower left")
     for label in legend.get_texts():
         label.set_parse_math(False)
     with atomic_write(path) as file:

@@ -170,9 +170,6 @@ class Tally:
 
     def _error(self, failure: _Failure) -> MatchError:
         result, state = self.result(), State.from_key(failure.key, self.terms.variant)
-        return MatchError(
-            f"{result.names[failure.seat]} failed in game {result.games + 1} (seed {result.seed}), "
-            f"at '{state.notation()}': {failure.message}",
-            state,
-            result,
-        )
+        place = "" if state.notation() in failure.message else f", at '{state.notation()}'"
+        when = f"game {result.games + 1} (seed {result.seed}){place}"
+        return MatchError(f"{result.names[failure.seat]} failed in {when}: {failure.message}", state, result)

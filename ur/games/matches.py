@@ -50,7 +50,10 @@ def match(
     def watch(outcomes: object) -> None:
         report(tally.scores.size / terms.games)
 
-    return tally.play(watch)
+    result = tally.play(watch)
+    if result.verdict:
+        report(1.0)
+    return result
 
 
 def checked_terms(
