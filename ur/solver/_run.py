@@ -89,9 +89,8 @@ class _Run:
 
     def leading_positions(self) -> int:
         """The positions of the layers before the first that is not solved."""
-        return sum(
-            layer.positions for layer in takewhile(lambda layer: layer.key in self.solved, self.kernel.layers.values())
-        )
+        leading = takewhile(lambda layer: layer.key in self.solved, self.kernel.layers.values())
+        return sum(layer.positions for layer in leading)
 
     def solve(self, table: mmap, threads: int, report: Callable[[], object]) -> None:
         self.table, self.memory = table, memoryview(_memory.allocate(self.bytes))

@@ -9,7 +9,9 @@
 #include <windows.h>
 static inline int64_t ur_read(int64_t* at) { return InterlockedCompareExchange64(at, 0, 0); }
 static inline void ur_add(int64_t* at, int64_t amount) { InterlockedExchangeAdd64(at, amount); }
-static inline int ur_claim(int64_t* at, int64_t seen) { return InterlockedCompareExchange64(at, seen + 1, seen) == seen; }
+static inline int ur_claim(int64_t* at, int64_t seen) {
+  return InterlockedCompareExchange64(at, seen + 1, seen) == seen;
+}
 static inline void ur_give_way(int tries) { Sleep(tries > 20000); }
 #else
 #include <sched.h>

@@ -19,6 +19,8 @@ UR_INLINE real NAME(unless_no_way)(real a, real b) { return a == NO_WAY ? b : a;
 /* Transposes eight rows, of which the first `rows` exist and the rest count as 0, and changes their sign. */
 UR_INLINE void NAME(hand_over)(const vec* restrict from, const int rows, vec* restrict to) {
   for (int column = 0; column < PANEL; column++) {
-    UNROLLED for (int row = 0; row < PANEL; row++) to[column * PANEL + row] = row < rows ? 0 - from[row * PANEL + column] : 0;
+    UNROLLED for (int row = 0; row < PANEL; row++) {
+      to[column * PANEL + row] = row < rows ? 0 - from[row * PANEL + column] : 0;
+    }
   }
 }

@@ -176,8 +176,8 @@ typedef struct {
   static void NAME(turn_##spare)(const Sweep* sweep, int columns, NAME(Work)* work, NAME(Work)* other) {    \
     EACH_PANEL(columns) NAME(turn)(spare, sweep, panel, work, other);                                       \
   }                                                                                                         \
-  static void NAME(store_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {          \
-    EACH_PANEL(plan->shelf->columns) NAME(measure)(spare, plan, panel, work);                     \
+  static void NAME(store_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {                               \
+    EACH_PANEL(plan->shelf->columns) NAME(measure)(spare, plan, panel, work);                               \
     NAME(pack)(spare, work->ended, plan->shelf->columns, plan->ended);                                      \
     if (plan->again) NAME(pack)(spare, work->again, plan->shelf->columns, plan->again);                     \
   }
