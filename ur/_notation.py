@@ -147,9 +147,12 @@ def _must_move(state: "State") -> str:
 def _why_not(state: "State", source: int, target: int) -> str:
     variant, turn, roll = state.variant, state.turn, state.roll or 0
     home = variant.length + 1
+    if source >= home or home < target != source + roll:
+        square = source if source >= home else target
+        return f"there is no square {square}: the path runs from 1 to {variant.length}, and 0 enters a piece"
     if roll == 0:
         reason = "a roll of 0 moves nothing, so the turn passes"
-    elif source == home or source not in state.pieces(turn):
+    elif source not in state.pieces(turn):
         reason = f"{turn} has no piece " + (f"on square {source}" if source else "waiting")
     elif source + roll > home:
         reason = f"a roll of {roll} would overshoot: bearing off from square {source} needs exactly {home - source}"

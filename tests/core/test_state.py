@@ -123,7 +123,7 @@ def test_one_number_for_each_piece():
         (lambda: ur.State(roll=1).play("0-1"), "parse_move"),
         (lambda: ur.State(roll=1).play(ur.PASS), "cannot pass"),
         (lambda: ur.State(roll=4).play(ur.Move(0, 4)), "another position"),
-        (lambda: ur.State(roll=2).play(ur.Move(27, 28)), "no piece on square 27"),
+        (lambda: ur.State(roll=2).play(ur.Move(27, 28)), "there is no square 27"),
         (lambda: ur.State.from_key(0), "no position"),
         (lambda: ur.State.from_key(-1), "a key must be"),
         (lambda: ur.State.from_key(ur.State().key, "quick"), "no position of quick"),
