@@ -360,3 +360,16 @@ def test_threads_share_a_batch():
     for thread in threads:
         thread.join()
     assert results == [batch.best_actions(keys, 4).tolist()] * 3
+
+
+def test_observe_takes_sides_as_numbers():
+    batch = Batch("quick")
+    keys = keys_of(map(ur.State.parse, ["quick 2/5 light 1", "quick 3/6,7 dark", "quick 1/0 dark 2"]))
+    light, dark = batch.observe(keys, "light"), batch.observe(keys, ur.DARK)
+    assert np.array_equal(batch.observe(keys, 0), light)
+    assert np.array_equal(batch.observe(keys, np.int8(1)), dark)
+    assert np.array_equal(batch.observe(keys, [1, 0, 1]), [dark[0], light[1], dark[2]])
+    assert np.array_equal(batch.observe(keys, batch.turns(keys)), batch.observe(keys))
+    for bad in (2, -1, True, 1.0, [0, 1], [0, 1, 2], batch.winners(keys), np.zeros(3)):
+        with pytest.raises(ur.UrError, match="side"):
+            batch.observe(keys, bad)

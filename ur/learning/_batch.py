@@ -14,7 +14,7 @@ from ..errors import UrError
 from ..evaluation._judge import Judge
 from ..games._sampling import MAX_PLIES, MOST_POSITIONS, self_play
 from ..games.agents import AgentLike
-from ..side import Side, as_side
+from ..side import DARK, LIGHT, Side, as_side
 from ..solver._ranking import ranker
 from ..solver._table import Table
 from ..state import State
@@ -23,7 +23,7 @@ from . import _arrays, _values
 from ._arrays import Need
 from ._encoding import action_count, masks_of, observation_size, observations_of
 from ._episode import ply_limit
-from ._inputs import Keys, as_keys, as_numbers, entry, play
+from ._inputs import Keys, as_keys, as_numbers, as_sides, entry, play
 
 Chances = NDArray[np.float64]
 
@@ -89,14 +89,21 @@ class Batch:
         play(keys, actions, self._variant)
         return keys
 
-    def observe(self, keys: ArrayLike, side: Side | str | None = None) -> NDArray[np.float32]:
+    def observe(self, keys: ArrayLike, side: Side | ArrayLike | None = None) -> NDArray[np.float32]:
         """A row of `observation_size` for each key, as `side` sees it: by default, the side whose turn it is.
+
+        `side` is a `Side`, its name, 0 or 1, or an array with 0 or 1 for each key.
 
         A row holds that side's path (the share of its pieces waiting, 1 for each square that it holds, the share
         home), the opponent's path likewise, the roll one-hot (all 0 before it), and 1 if it is that side's turn.
         """
-        side = None if side is None else as_side(side)
-        return observations_of(as_keys(keys, self._variant, Need.POSITION), self._variant, side)
+        keys = as_keys(keys, self._variant, Need.POSITION)
+        if side is None or isinstance(side, Side | str):
+            return observations_of(keys, self._variant, None if side is None else as_side(side))
+        dark = as_sides(side, len(keys))
+        rows = observations_of(keys, self._variant, LIGHT)
+        rows[dark] = observations_of(keys[dark], self._variant, DARK)
+        return rows
 
     def evaluate(self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: Evaluator = None) -> Chances:
         """The chance that the side whose turn it is wins, as `ur.win_chance` gives it; exact, with a `Solution`.

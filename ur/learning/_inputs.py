@@ -53,6 +53,16 @@ def as_numbers(numbers: ArrayLike, name: str, count: int) -> NDArray[np.int64]:
     return np.array(array, dtype=np.int64, order="C")
 
 
+def as_sides(sides: ArrayLike, count: int) -> NDArray[np.bool_]:
+    """Whether each of `count` sides is dark, given 0 or 1 for each, or one number for all."""
+    if not isinstance(sides, list | tuple | range) and not getattr(sides, "ndim", 0):
+        return np.full(count, integer(sides, "side", 0, 1) == 1)
+    numbers = as_numbers(sides, "side", count)
+    for index in np.flatnonzero((numbers < 0) | (numbers > 1)):
+        integer(int(numbers[index]), f"side[{index}]", 0, 1)
+    return numbers.astype(np.bool_)
+
+
 def play(keys: Keys, actions: ArrayLike, variant: Variant) -> None:
     """Plays `actions` in place, in checked keys with rolls. After an error the keys are only fit to throw away."""
     numbers = as_numbers(actions, "actions", len(keys))
