@@ -199,3 +199,12 @@ def test_review_solves_once_and_only_when_no_method_is_named(tmp_path, monkeypat
 def test_rules_too_large_to_solve_point_to_a_search():
     with pytest.raises(ur.UrError, match="give a depth"):
         ur.review(ur.Game("finkel,path=murray"))
+
+
+def test_a_side_may_be_named_by_text():
+    sides = ur.review(random_game(plies=9), depth=1).sides
+    assert list(sides) == [ur.LIGHT, ur.DARK]
+    assert (sides["light"], sides[" Dark"], sides.get("dark")) == (sides[ur.LIGHT], sides[ur.DARK], sides[ur.DARK])
+    assert ("light" in sides, "red" in sides, sides.get("red")) == (True, False, None)
+    with pytest.raises(ur.UrError, match="unknown side 'red'"):
+        sides["red"]

@@ -12,7 +12,7 @@ from ..choice import Choice
 from ..engine import Engine, _limits
 from ..errors import UrError
 from ..evaluation._judge import Judge
-from ..side import LIGHT, Side
+from ..side import LIGHT, Side, as_side
 from ..state import Move, State
 from ..variant import Variant
 from ._reasons import reason
@@ -110,6 +110,22 @@ class Summary(NamedTuple):
     expected_rolls: tuple[float, ...]
 
 
+class _BySide(dict[Side, Summary]):
+    """Its keys are `Side`s, and their names find them too."""
+
+    def __getitem__(self, side: Side | str) -> Summary:
+        return super().__getitem__(as_side(side))
+
+    def __contains__(self, side: object) -> bool:
+        try:
+            return super().__contains__(as_side(side))
+        except UrError:
+            return False
+
+    def get(self, side: Side | str, default: Any = None, /) -> Any:
+        return self[side] if side in self else default  # noqa: SIM401
+
+
 class TurningPoint(NamedTuple):
     """A ply that moved the game a long way."""
 
@@ -143,10 +159,10 @@ class Review:
         return self.plies[-1]._for_light(self.plies[-1].win_chance) if self.plies else self.start_chance
 
     @cached_property
-    def sides(self) -> dict[Side, Summary]:
-        """Each side's totals."""
+    def sides(self) -> _BySide:
+        """Each side's totals, by `Side` or by its name."""
         chances = self.game.variant.roll_chances
-        return {side: _summary([ply for ply in self.plies if ply.side is side], chances) for side in Side}
+        return _BySide({side: _summary([ply for ply in self.plies if ply.side is side], chances) for side in Side})
 
     @cached_property
     def mistakes(self) -> tuple[ReviewedPly, ...]:
