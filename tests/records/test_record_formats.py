@@ -344,3 +344,40 @@ def test_fuzzed_positions_parse_soundly_or_raise_ur_errors():
             states.append(ur.State.parse(mutated("finkel,pieces=4 2,B4+1/5 dark 3", chooser)))
     assert states
     assert all(ur.State.parse(state.notation()) == state for state in states)
+
+
+@pytest.mark.parametrize("key", ["light", "DARK", "l"])
+@pytest.mark.parametrize("text", ["2 0-2", "0", "0 pass", "4 0-4*  # good", "2: 0", "3 A3-B1", "2 in", "0-2"])
+def test_a_ply_typed_with_a_colon_is_not_a_name(key, text):
+    for before in ("", "1 0-1\n"):
+        with pytest.raises(ur.NotationError, match="drop the colon"):
+            ur.Game.loads(f"ur record 1\nvariant: quick\n{before}{key}: {text}")
+    game = ur.Game(tags={key: text, "Ann": text})
+    assert ur.Game.loads(game.dumps()) == game
+
+
+def test_only_tags_that_look_like_plies_need_quotes():
+    head = "ur record 1\nvariant: quick\n"
+    tags = ur.Game.loads(head + "light: 2 Fast\ndark: 42\nRound: 2\nScore: 3-1").tags
+    assert tags == {"Light": "2 Fast", "Dark": "42", "Round": "2", "Score": "3-1"}
+    with pytest.raises(ur.NotationError, match="drop the colon"):
+        ur.Game.loads(head + "Ann: 2 0-2")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("joint", ["\n", "\n\ufeff"])
+@pytest.mark.parametrize("over", [False, True])
+def test_two_games_in_a_file_are_refused(format, joint, over):
+    game = ur.Game.loads("ur record 1\nvariant: finkel\n2 0-2\n3 0-3\n1 0-1\n0 pass")
+    if over:
+        game.end("abandoned")
+    with pytest.raises(ur.UrError, match="a file holds one game"):
+        ur.Game.loads(game.dumps(format) + joint + game.dumps(format))
+
+
+@pytest.mark.parametrize("given", [None, "blitz"])
+def test_rgn_under_the_wrong_rules_names_the_presets_that_fit(reference_data, given):
+    with pytest.raises(ur.UrError, match="try the variant royalur-blitz, which it fits"):
+        ur.Game.load(reference_data / "games" / "blitz.rgn", given)
+    with pytest.raises(ur.UrError, match="give the right ones"):
+        ur.Game.loads("1. B2B3", given)

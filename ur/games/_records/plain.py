@@ -1,10 +1,12 @@
 """Our own record: a header, `name: value` lines, one line a ply, and the result."""
 
+import itertools
 import json
 import re
+from collections.abc import Iterable
 
 from ..._checks import shown
-from ..._notation import MAX_TEXT
+from ..._notation import _MOVE, MAX_TEXT
 from ...errors import IllegalMoveError, NotationError, UrError
 from ...side import DARK, LIGHT
 from ...state import PASS, State
@@ -20,6 +22,9 @@ _NAME = r"[^\W\d][\w .-]*+"
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _FIELD = re.compile(rf"(?!(?:light|dark|l|d)\s++[0-9])({_NAME}|{_QUOTED})\s*+:(.*)", re.IGNORECASE | re.DOTALL)
 _PLY = re.compile(r"(?:[0-9]{1,9} ?[.)] ?)?(?:(light|dark|l|d)\b:? ?)?(?:([0-9]{1,2})(?:(?: ?: ?| )(.*))?)?")
+_HEADER = re.compile(r"ur record ([0-9]{1,9})")
+_PLY_OF_A_SIDE = re.compile(rf"[0-9]|[0-9]{{1,2}}(?:-[0-9]{{1,2}}|(?: ?: ?| )(?:pass|--|{_MOVE}))")
+_PLY_OF_ANYONE = re.compile(r"[0-4] (?:pass|[abc]?[0-9]{1,2}[-x][abc]?[0-9]{1,2}[x*]*)")
 
 
 def write(game: Game) -> str:
@@ -29,7 +34,8 @@ def write(game: Game) -> str:
         rows.append(f"start: {game.start.notation()}")
     for key, value in game.tags.items():
         bare = re.fullmatch(r"[^\W\d][\w.-]*", key) and key.lower() not in _RESERVED
-        rows.append(f"{key if bare else _quoted(key)}: {_written(value)}")
+        text = _quoted(value) if _like_a_ply(key, value) else _written(value)
+        rows.append(f"{key if bare else _quoted(key)}: {text}")
     rows.append("")
     for number, (state, move, note) in enumerate(game.plies, 1):
         marks = "x" * move.capture + "*" * move.extra_roll
@@ -40,6 +46,17 @@ def write(game: Game) -> str:
     if game.over:
         rows += ["", _noted(f"result: {game.result}", game.ending.note if game.ending else "")]
     return "\n".join(rows).rstrip() + "\n"
+
+
+def _words(line: str) -> str:
+    """What comes before any note, in lower case and with single spaces."""
+    return " ".join(line.partition("#")[0].lower().split())
+
+
+def _like_a_ply(key: str, text: str) -> bool:
+    """Whether the tag `key: text` could be a ply typed with a colon. The reader takes such text only in quotes."""
+    pattern = _PLY_OF_A_SIDE if key.lower() in ("light", "dark", "l", "d") else _PLY_OF_ANYONE
+    return pattern.fullmatch(_words(text)) is not None
 
 
 def _noted(row: str, note: str) -> str:
@@ -76,12 +93,19 @@ def read(text: str, rules: Variant | None, first: State | None) -> Game:
         try:
             reader.take(line)
         except UrError as error:
+            _refuse_second_header(itertools.chain([(number, line)], rows))
             raise located(error, f"line {number}") from None
     return reader.game()
 
 
+def _refuse_second_header(rows: Iterable[tuple[int, str]]) -> None:
+    for number, line in rows:
+        if _HEADER.fullmatch(_words(line.lstrip("\ufeff"))):
+            raise NotationError(f"line {number}: a second record starts here, but a file holds one game") from None
+
+
 def _check_header(line: str) -> None:
-    match = re.fullmatch(r"ur record ([0-9]{1,9})", " ".join(line.partition("#")[0].lower().split()))
+    match = _HEADER.fullmatch(_words(line))
     if match is None:
         raise NotationError(f"the first line must be '{HEADER}', not {shown(line)}")
     if int(match[1]) != VERSION:
@@ -117,6 +141,11 @@ class _Reader:
         if name == "result":
             set_result(self.game(), words, _value(note))
             self._closed = True
+        elif _like_a_ply(name, field[2]):
+            raise NotationError(
+                f"{shown(line)} looks like a ply: drop the colon, as in 'light 2 0-2'. "
+                "If it is a name or a tag, put its text in double quotes"
+            )
         elif self._game is not None:
             raise NotationError(f"the tag {shown(field[1])} must come before the first ply")
         elif name == "variant" and self._variant is None:

@@ -5,6 +5,7 @@ RGN has no place for the rules, the start, the ending or notes. We write them as
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..._checks import shown
 from ...errors import IllegalMoveError, NotationError, UrError
@@ -99,19 +100,40 @@ def read(text: str, rules: Variant | None, first: State | None) -> Game:
         start = State(variant or rules or Variant(), turn=DARK)
     game = begin(variant, start, tags, rules, first)
     try:
-        stopped = _replay(game, turns, ours)
-        if stopped and not game.over and variant is None and "result" not in ours:
-            _check_piece_count(game, turns)
+        stopped = _replay(game, turns, ours) if variant else _replay_under_guessed_rules(game, turns, ours)
     except UrError as error:
         if variant is not None or isinstance(error, NotationError):
             raise
+        fitting = [] if "start" in ours else _fitting_presets(game, turns, ours)
         raise type(error)(
             f"{error}. RGN does not say its rules or its start, and this was read as {game.start.notation()}: "
-            "give the right ones if they differ"
+            + (
+                f"try the variant {' or '.join(fitting)}, which it fits"
+                if fitting
+                else "give the right ones if they differ"
+            )
         ) from None
     if "result" in ours or (stopped and not game.over):
         set_result(game, ours.get("result", "abandoned"), ours.get("note.result", ""))
     return game
+
+
+def _replay_under_guessed_rules(game: Game, turns: list[tuple[int, str]], ours: dict[str, str]) -> bool:
+    stopped = _replay(game, turns, ours)
+    if stopped and not game.over and "result" not in ours:
+        _check_piece_count(game, turns)
+    return stopped
+
+
+def _fitting_presets(failed: Game, turns: list[tuple[int, str]], ours: dict[str, str]) -> list[str]:
+    """The other presets under which the turns replay from the usual start, unless the caller gave another start."""
+    names = []
+    for preset in Variant.presets() if usual_start(failed, failed.start.turn) else ():
+        if preset is not failed.variant:
+            with suppress(UrError):
+                _replay_under_guessed_rules(Game(start=State(preset, turn=failed.start.turn)), turns, ours)
+                names.append(preset.name)
+    return names
 
 
 def _split(text: str) -> tuple[dict[str, str], dict[str, str], list[tuple[int, str]]]:
@@ -119,7 +141,7 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, str], list[tuple[int, s
     tags: dict[str, str] = {}
     ours: dict[str, str] = {}
     turns: list[tuple[int, str]] = []
-    for number, line in lines(text):
+    for number, line in lines(text.replace("\n\ufeff", "\n")):
         if not line.startswith("["):
             turns.append((number, " ".join(line.upper().split())))
             continue
@@ -148,16 +170,20 @@ def _replay(game: Game, turns: list[tuple[int, str]], ours: dict[str, str]) -> b
         if ours and not game.over:
             game.note = ours.get(f"note.{len(game._plies) + 1}", "")
 
-    side, stopped = LIGHT, False
+    side, stopped, turn = LIGHT, False, 0
     take_note()
     for number, token in _tokens(turns):
         try:
             if stopped:
-                raise NotationError("nothing may follow the # that ends the game")
+                raise NotationError("nothing may follow the # that ends the game; a file holds one game")
             if token["over"]:
                 stopped = True
-            elif token["turn"] or token["slash"]:
-                side = LIGHT if token["turn"] else DARK
+            elif token["turn"]:
+                side, before, turn = LIGHT, turn, int(token["turn"].rstrip(" ."))
+                if turn == 1 < before:
+                    raise NotationError("the turns start again from 1, but a file holds one game")
+            elif token["slash"]:
+                side = DARK
             elif token["roll"] or token["src"]:
                 _act(game, side, token)
                 take_note()

@@ -1,6 +1,7 @@
 """RoyalUr's JSON games. Notes, and the word for a forfeit, travel in the `metadata` that any state may have."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -120,7 +121,7 @@ class _Object(dict[str, Any]):
 
 def read(text: str, rules: Variant | None, first: State | None) -> Game:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
-    record = _Object(parsed_json(text), "the game")
+    record = _Object(_one_value(text), "the game")
     version = integer(record["notation_version"], "notation_version")
     if version not in (1, VERSION):
         raise NotationError(f"this game has notation_version {shown(version)}, and this release reads 1 and {VERSION}")
@@ -135,6 +136,15 @@ def read(text: str, rules: Variant | None, first: State | None) -> Game:
         except UrError as error:
             raise located(error, f"ply {len(game._plies) + 1}") from None
     return game
+
+
+def _one_value(text: str) -> object:
+    try:
+        return parsed_json(text)
+    except UrError as error:
+        if re.search(r'\}[\s\ufeff]*+\{\s*+"', text):  # Two objects with no comma between them.
+            raise type(error)(f"{error}; a file holds one game") from None
+        raise
 
 
 def _read_tags(metadata: object) -> dict[str, str]:
