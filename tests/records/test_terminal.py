@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -237,3 +238,55 @@ def test_in_a_real_terminal_the_board_is_coloured_and_leaving_loses_nothing(data
         os.close(ours)
         os.close(theirs)
     assert history(saved(data)[0]) == ([(1, "3-4")], None)
+
+
+@pytest.mark.parametrize("name", ["online.ur", "online.json", "online.rgn", "data/games/online.ur"])
+def test_an_online_record_is_left_alone_and_its_copy_claims_no_fair_dice(data, name):
+    online = ur.Game.load(Path(__file__).parents[1] / "web" / "online_game.ur")
+    online.undo()
+    (data / "games").mkdir(parents=True)
+    online.save(name)
+    before = Path(name).read_bytes()
+    assert "left as it is" in play(name, "-l", "human", lines=["0", "resign", "n", "n"]).output
+    assert Path(name).read_bytes() == before
+    assert CliRunner().invoke(main, ["verify", name]).exit_code == 0
+    (copy,) = (game for game in saved(data) if game != online)
+    assert history(copy)[0][:4] == [*history(online)[0], (4, "0-4")]
+    assert not {"FairDice", "GameId"} & set(copy.tags)
+    assert not any(ply.note for ply in copy.plies)
+
+
+@pytest.mark.parametrize(
+    ("name", "tags", "words", "lines"),
+    [
+        ("a.json", {}, [], []),
+        ("a.rgn", {}, [], []),
+        ("a.ur", {"Dice": "ivory"}, [], []),
+        ("a.ur", {"Light": "Ann"}, ["--name", "Bo"], []),
+        ("a.ur", {}, [], ["undo"]),
+    ],
+)
+def test_a_file_that_would_lose_something_is_left_alone(data, name, tags, words, lines):
+    game = ur.Game.loads("ur record 1\nvariant: finkel\n2 0-2\n3 0-3\n1  # think here")
+    game.tags.update(tags)
+    game.save(name)
+    play(name, "-l", "human", *words, lines=[*lines, "resign"])
+    assert ur.Game.load(name) == game
+    assert [copy.over for copy in saved(data)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("words", "lines"), [([], []), (["--side", "dark", "--seed", "2"], []), (["--dice", "manual"], ["0"])]
+)
+def test_resume_passes_over_a_game_in_which_the_player_never_moved(data, words, lines):
+    play("--name", "Ann", "--start", "finkel 3/0 light 2", lines=["3"])
+    os.utime(next(data.glob("games/*.ur")), (1, 1))
+    play("--name", "Bo", *words, lines=lines)
+    assert len(saved(data)) == 2
+    assert "Ann (light) v" in play("--resume").output
+
+
+@pytest.mark.parametrize(("move", "square"), [("99", 99), ("15", 15), ("16-18", 16), ("3-99", 99)])
+def test_a_square_off_the_board_is_called_so(move, square):
+    output = play("--start", "finkel 3/0 light 2", lines=[move]).output
+    assert f"there is no square {square}: the path runs from 1 to 14" in output

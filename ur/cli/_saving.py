@@ -12,9 +12,12 @@ from .._files import write_text
 from .._reading import decoded, parsed_json
 from ..errors import UrError
 from ..games.game import Game
+from ..state import PASS
 from ..variant import Variant
+from ..web._fair import GAME_TAG, SCHEME_TAG
 
 STREAK_VERSION = 1
+HUMAN = "human"
 
 
 def _games_dir() -> Path:
@@ -31,37 +34,78 @@ def _content(path: Path) -> bytes | None:
 
 
 def latest_unfinished() -> Path:
-    """The file of the game that was left most recently."""
+    """The file of the game that was left most recently. One in which the player never moved is the last resort."""
+    untouched = None
     for path in sorted(_games_dir().glob("*.ur"), key=lambda path: path.stat().st_mtime_ns, reverse=True):
         try:
-            if not Game.load(path).over:
-                return path
+            game = Game.load(path)
         except (UrError, OSError):
             continue
-    raise UrError(f"there is no unfinished game in {_games_dir()}")
+        if not game.over:
+            if _player_moved(game):
+                return path
+            untouched = untouched or path
+    if untouched is None:
+        raise UrError(f"there is no unfinished game in {_games_dir()}")
+    return untouched
+
+
+def _player_moved(game: Game) -> bool:
+    """Passes and the computer's moves do not count, since they are played unasked."""
+    two_people = game.tags.get("Opponent", HUMAN).lower() == HUMAN
+    mine = game.tags.get("Side", "light").lower()
+    return any(move != PASS and (two_people or str(state.turn) == mine) for state, move, _ in game.plies)
+
+
+def take_offline(game: Game) -> bool:
+    """Drops the tags and notes that prove an online game's dice, and says whether it was one."""
+    if not any(key.lower() == SCHEME_TAG.lower() for key in game.tags):
+        return False
+    for key in list(game.tags):
+        if key.lower() in (SCHEME_TAG.lower(), GAME_TAG.lower()):
+            del game.tags[key]
+    game._drop_notes()
+    return True
+
+
+def _remarks(game: Game) -> set[tuple[str | int, str]]:
+    """The tags by name, and the notes by ply."""
+    notes = [*(ply.note for ply in game.plies), game.note]
+    return {*game.tags.items(), *((index, note) for index, note in enumerate(notes) if note)}
 
 
 class Autosave:
     """Writes a game to one file again and again.
 
     It never replaces what it would not have written itself: a game that came from a file with comments, or in another
-    format, or that somebody changes meanwhile, goes on in a new file in the data directory.
+    format, or that somebody changes meanwhile, goes on in a new file in the data directory. So does a game from
+    outside that directory once it loses a tag or a note, to an option or an undo.
     """
 
     def __init__(self, game: Game, path: Path | None = None) -> None:
         self._game = game
         self.path = path if path and path.is_file() else None
         self._written = game.dumps() if self.path else ""
+        foreign = self.path is not None and not _is_autosave(self.path)
+        self._remarks = _remarks(game) if foreign else set()
 
     def __call__(self) -> None:
         """Saves the game as it stands."""
         text = self._game.dumps()
         if text == self._written:
             return
-        if self.path is None or _content(self.path) != self._written.encode():
-            self.path, self._written = _new_file(), ""
+        lossy = self._remarks and not self._remarks <= _remarks(self._game)
+        if self.path is None or lossy or _content(self.path) != self._written.encode():
+            self.path, self._written, self._remarks = _new_file(), "", set()
         write_text(self.path, text)
         self._written = text
+
+
+def _is_autosave(path: Path) -> bool:
+    try:
+        return path.resolve().parent == _games_dir().resolve()
+    except OSError:
+        return False
 
 
 def _new_file() -> Path:

@@ -23,10 +23,9 @@ from ..variant import Variant
 from ._board import in_colour
 from ._options import VARIANT_HELP, VariantType, agent_named
 from ._reviewing import echo_review, solution_at_hand, solved, tolerate_any_text
-from ._saving import Autosave, Streak, latest_unfinished
+from ._saving import HUMAN, Autosave, Streak, latest_unfinished, take_offline
 from ._sitting import Sitting, confirm
 
-_HUMAN = "human"
 _NOT_IN_A_STREAK = ("file", "resume", "level", "side", "dice", "hints", "seed", "start")
 
 
@@ -120,10 +119,13 @@ def _play_series(
     """Plays `game`, then more until the player stops. A saved game's tags stand in for the options not given."""
     if game.over:
         raise UrError(f"that game is over ({game.result})" + f": see it with ur review {_typed(file)}" * bool(file))
+    if take_offline(game):
+        click.echo(f"{_typed(file)} is an online record, and is left as it is. A copy goes on with ordinary dice.")
+        file = None
     keep = Autosave(game, file)
     tags, variant = game.tags, game.variant
     opponent = (level or tags.get("Opponent", "normal")).strip()
-    rival = None if opponent.lower() == _HUMAN else _rival(opponent, variant, seed, trusted=level is not None)
+    rival = None if opponent.lower() == HUMAN else _rival(opponent, variant, seed, trusted=level is not None)
     me = as_side(side or tags.get("Side", "light"))
     manual = (dice or tags.get("Dice")) == "manual"
     for key in ("Light", "Dark"):  # The opponent may have changed, or changed sides.

@@ -183,6 +183,9 @@ class Game:
         """Takes back the roll that awaits its move."""
         self._state = self._state.without_roll()
 
+    def _drop_notes(self) -> None:
+        self._plies, self._note, self._frozen = [ply._replace(note="") for ply in self._plies], "", None
+
     def resign(self, side: Side | str) -> None:
         """Ends the game with a loss for `side`, whoever's turn it is."""
         self.end("resigned", as_side(side))
