@@ -140,22 +140,40 @@ def test_loss_and_the_adjusted_win_rate_follow_their_definitions(quick):
     assert result.loss == pytest.approx([np.mean(losses[spy]) for spy in spies])
     assert result.adjusted_win_rate == pytest.approx(np.mean(luckless), abs=1e-4)
     margin = 2.1448 * np.reshape(luckless, (15, 2)).mean(axis=1).std(ddof=1) / math.sqrt(15)
-    assert result.adjusted_interval.high - result.adjusted_win_rate == pytest.approx(margin, abs=1e-4)
+    assert margin < result.adjusted_interval.high - result.adjusted_win_rate < 2.5 * margin
 
 
 def test_both_intervals_cover_the_true_win_rate_and_the_adjusted_one_is_far_narrower(quick):
     truth = ur.match("classic:1", "perfect", "quick", games=16_000, seed=-1).adjusted_win_rate
     results = [ur.match("classic:1", "perfect", "quick", games=60, seed=seed, workers=1) for seed in range(300)]
-    widths = []
-    for intervals in ([result.interval for result in results], [result.adjusted_interval for result in results]):
-        assert 0.915 < np.mean([low <= truth <= high for low, high in intervals]) < 0.985
-        widths.append(np.mean(np.diff(intervals)))
-    assert widths[1] < widths[0] / 4
+    plain, adjusted = [result.interval for result in results], [result.adjusted_interval for result in results]
+    assert 0.915 < np.mean([low <= truth <= high for low, high in plain]) < 0.985
+    assert np.mean([low <= truth <= high for low, high in adjusted]) > 0.94
+    assert np.mean(np.diff(adjusted)) < np.mean(np.diff(plain)) / 4
+
+
+@pytest.mark.parametrize("games", [8, 40])
+def test_the_adjusted_interval_covers_for_an_agent_that_seldom_errs(quick, games):
+    def play(games, seed):
+        return ur.match("net:1", "perfect", "quick", games=games, seed=seed, workers=1)
+
+    truth = play(6000, -1).adjusted_win_rate
+    intervals = [play(games, seed).adjusted_interval for seed in range(100)]
+    assert all(low < high for low, high in intervals)
+    assert sum(low <= truth <= high for low, high in intervals) >= 93
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows times moves by the wall")
+def test_built_in_agents_are_timed_by_the_processor_and_a_function_by_the_wall(monkeypatch):
+    monkeypatch.setattr(time, "thread_time", lambda: 0.0)  # As if other programs had the core all the while.
+    assert ur.match("normal", "easy", games=4, solution=False).seconds_per_move == (0, 0)
+    assert min(ur.match("normal", rearmost, games=4, solution=False).seconds_per_move) > 0
 
 
 def test_an_agent_against_itself_splits_every_pair(quick):
     result = ur.match("normal", "normal", "quick", games=200, seed=1)
     assert (result.wins, result.elo, result.adjusted_win_rate) == (100, 0, pytest.approx(0.5))
+    assert 0.48 < result.adjusted_interval.low < 0.4999 < 0.5001 < result.adjusted_interval.high < 0.52
     assert 0.48 < result.interval.low < 0.5 < result.interval.high < 0.52
 
 

@@ -122,6 +122,8 @@ def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch):
         ("tournament easy", "from 2 to 100 agents"),
         ("depths -d 7-1", "written like"),
         ("depths -d 1-99", "a depth must be"),
+        ("depths --json --csv", "not both"),
+        ("depths --csv --json", "not both"),
         ("depths -o rows.xls", "choose from json, csv"),
         ("depths -o nowhere/rows.csv", "no such folder"),
         ("depths --plot loss.gif", "choose from png"),

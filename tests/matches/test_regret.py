@@ -65,6 +65,13 @@ def test_the_interval_covers(quick):
     assert 0.92 < np.mean([low <= truth <= high for low, high in intervals]) < 0.99
 
 
+def test_rare_mistakes_only_raise_the_upper_end(quick):
+    flawless = ur.regret("perfect", "quick", decisions=1000).interval.high
+    results = [ur.regret("net:1", "quick", decisions=1000, seed=seed, workers=1) for seed in range(60)]
+    assert any(result.loss for result in results)
+    assert all(result.interval.high >= flawless + result.loss / 2 for result in results)
+
+
 def test_a_small_game_is_solved_and_a_large_one_is_not(tmp_path, monkeypatch):
     monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path))
     assert ur.regret("random", "finkel,pieces=2", decisions=500).loss > 0.005

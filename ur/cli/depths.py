@@ -36,15 +36,16 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes the positions and the dice.")
 @click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
 @workers_option
-@click.option("--json", "form", flag_value="json", help="Print JSON.")
-@click.option("--csv", "form", flag_value="csv", help="Print CSV.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @click.option("--output", "-o", type=_FILE, help="Also write the rows to a .json or .csv file.")
 @click.option("--plot", type=_FILE, help="Draw loss against time in a .png, .svg or .pdf file.")
 def command(
     depths: str,
     evaluators: tuple[str, ...],
     no_loss: bool,
-    form: str | None,
+    as_json: bool,
+    as_csv: bool,
     output: Path | None,
     plot: Path | None,
     **options: Any,
@@ -53,6 +54,8 @@ def command(
 
     Loss is measured against perfect play, so the first run solves the game if it is no larger than Finkel's.
     """
+    if as_json and as_csv:
+        raise UrError("choose --json or --csv, not both; --output FILE writes the other to a file")
     named = {name.strip(): evaluator_named(name.strip()) for name in evaluators}
     plan = Plan(depths=_read_depths(depths), evaluators=named or None, **options)
     write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else _depth_report.as_json
@@ -74,7 +77,8 @@ def command(
         progress(0)
         rows = plan.measure(solution, progress)
 
-    click.echo(_WRITERS.get(form or "", _depth_report.as_table)(rows, plan.variant))
+    show = _depth_report.as_json if as_json else _depth_report.as_csv if as_csv else _depth_report.as_table
+    click.echo(show(rows, plan.variant))
     if output:
         write_text(output, write(rows, plan.variant) + "\n")
     if plot:

@@ -2,6 +2,7 @@
 
 import pickle
 import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
@@ -18,9 +19,10 @@ from ..solver import Solution
 from ..state import State
 from ..variant import Variant
 from . import _playout, _statistics
+from ._decisions import clock_for
 from ._jobs import Job, in_batches
 from ._players import Perfect
-from ._statistics import Groups
+from ._statistics import Groups, Luckless
 from .agents import Agent
 from .results import MatchError, MatchResult
 
@@ -73,9 +75,10 @@ class _Pairs(Job[tuple[NDArray[np.void], _Failure | None]]):
         referee = None if self.solution is None else Perfect(self.variant, self.solution)
         salts = self.agents[0]._salt, self.agents[1]._salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), _playout.OUTCOME)
-        failure = None
+        failure, clock = None, clock_for(self.agents)
         with self.players() as (first, second):
             contest = _playout.Contest(first, second, referee, self.stream, salts, self.max_plies)
+            wall_started, started = time.perf_counter(), clock()
             try:
                 contest.play(2 * start, outcomes)
             except Exception as error:
@@ -83,6 +86,10 @@ class _Pairs(Job[tuple[NDArray[np.void], _Failure | None]]):
                     raise
                 message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
                 failure = _Failure(contest.culprit, contest.key, message, error)
+            if clock is not time.perf_counter:
+                # A thread's clock takes longer to read than many a move. So moves are timed by the wall, and scaled
+                # by the share of that time for which this thread had a core.
+                outcomes["seconds"] *= (clock() - started) / (time.perf_counter() - wall_started)
         if referee is not None:
             referee.table.check()
         return outcomes[: contest.played], failure
@@ -101,7 +108,7 @@ class Tally:
     def __init__(self, agents: tuple[Agent, Agent], terms: Terms, sprt: tuple[float, float] | None = None) -> None:
         self.agents, self.terms, self.sprt = agents, terms, sprt
         self.wins = self.losses = self.plies = 0
-        self.scores, self.adjusted, self.loss = Groups(), Groups(), (Groups(), Groups())
+        self.scores, self.adjusted, self.loss = Groups(), Luckless(), (Groups(), Groups())
         self.seconds, self.timed = np.zeros(2), np.zeros(2)
         self.verdict: str | None = None
 
@@ -136,15 +143,13 @@ class Tally:
             loss, decisions = by_pair(outcomes["loss"]), by_pair(outcomes["decisions"])
             for seat, groups in enumerate(self.loss):
                 groups.add(loss[:, seat], decisions[:, seat])
-            # A result is the chance at the start, plus luck, plus the opponent's losses, less one's own. Luck and the
-            # right to roll first are worth nothing on average, so what is left has the same mean and far less noise.
-            self.adjusted.add(sizes / 2 + loss[:, 1] - loss[:, 0], sizes)
+            self.adjusted.add(loss[:, 0], loss[:, 1], sizes)
 
     def result(self) -> MatchResult:
         """The report on the games so far."""
         games = self.scores.size
         win_rate, interval = self.scores.win_rate() if games else (0.5, _statistics.Interval(0.0, 1.0))
-        adjusted = self.adjusted.estimate() if self.adjusted.size else (None, None)
+        adjusted = self.adjusted.estimate() if games and self.terms.solution is not None else (None, None)
         first, second = (groups.loss() if groups.size else (None, None) for groups in self.loss)
         seconds = [
             float(spent / timed) if timed else None for spent, timed in zip(self.seconds, self.timed, strict=True)

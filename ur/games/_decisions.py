@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,15 @@ class Answers(NamedTuple):
     table_hits: int
 
 
+def clock_for(agents: Iterable[Agent]) -> Callable[[], float]:
+    """The clock by which to time `agents`.
+
+    A thread's own time leaves out other programs, but Windows counts it coarsely, and a user's code may wait.
+    """
+    by_the_wall = sys.platform == "win32" or any(agent._calls_python for agent in agents)
+    return time.perf_counter if by_the_wall else time.thread_time
+
+
 class Exam(Job[Answers]):
     """Asks an agent for its moves at `keys`, by their indices."""
 
@@ -35,8 +45,7 @@ class Exam(Job[Answers]):
         super().__init__([agent], variant)
         self.keys, self.stream = keys, stream ^ agent._salt
         self.referee = None if solution is None else Perfect(variant, solution)
-        # A thread's own time leaves out other programs, but Windows counts it coarsely, and a user's code may wait.
-        self.clock = time.perf_counter if agent._calls_python or sys.platform == "win32" else time.thread_time
+        self.clock = clock_for([agent])
 
     def run(self, start: int, count: int) -> Answers:
         keys, sources, losses = self.keys[start : start + count], np.zeros(count, np.int64), np.zeros(count)

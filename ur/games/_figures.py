@@ -14,7 +14,7 @@ def percent(chance: float | None, interval: Interval | None) -> str:
     if chance is None or interval is None:
         return MISSING
     width = interval.high - interval.low
-    places = 1 if width >= 0.005 or width == 0 else 2 if width >= 0.0005 else 3
+    places = max(1, math.ceil(math.log10(0.05 / width))) if width else 1
     return f"{100 * chance:.{places}f}% ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
 
 
@@ -22,11 +22,14 @@ def points(loss: float | None, interval: Interval | None) -> str:
     """A loss with its interval, in percentage points."""
     if loss is None or interval is None:
         return MISSING
-    finest = min(
-        (loss or interval.high) / 10, (interval.high - interval.low) or 1
-    )  # Two figures, and ends that differ.
-    places = min(max(2, -math.floor(math.log10(100 * finest))), 6)
+    two_figures = min(_places((loss or interval.high) / 10), 6)
+    places = max(2, two_figures, _places((interval.high - interval.low) or 1))
     return f"{100 * loss:.{places}f} ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
+
+
+def _places(chance: float) -> int:
+    """The decimal places that show the first figure of `chance` in points."""
+    return -math.floor(math.log10(100 * chance))
 
 
 def rating(elo: float, interval: Interval) -> str:

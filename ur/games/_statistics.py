@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Z = 1.959964
-TYPICAL_MISTAKE = 0.04  # About what a random move gives up when it is not the best.
+UNSEEN_MISTAKE = 0.01  # The least that an interval allows for: about the worst that a strong player makes.
+BLUNDER = 0.3  # A weak player's, which a sample of a few decisions cannot rule out.
+LEAST_SPREAD = 4  # The standard deviation of a total loss is taken as at least this many groups' share of it.
 SPRT_BOUND = math.log(0.95 / 0.05)  # Either error has a chance of 5%.
 
 
@@ -34,11 +36,14 @@ class Groups:
 
     def __init__(self, totals: ArrayLike = (), sizes: ArrayLike = ()) -> None:
         self._sums = np.zeros(6)
+        self._largest_total = self._largest_size = 0.0
         self.add(totals, sizes)
 
     def add(self, totals: ArrayLike, sizes: ArrayLike) -> None:
         """Takes in more groups. Sums are made in order, so that they do not depend on how the groups were batched."""
         self._sums = self.running(totals, sizes)[:, -1].copy()
+        self._largest_total = float(np.max(np.asarray(totals, float), initial=self._largest_total))
+        self._largest_size = float(np.max(np.asarray(sizes, float), initial=self._largest_size))
 
     def running(self, totals: ArrayLike, sizes: ArrayLike) -> NDArray[np.float64]:
         """The six sums as they stand, and as they would after each of these groups."""
@@ -61,19 +66,6 @@ class Groups:
         """The mean of all observations, of which there is at least one."""
         return float(self._sums[1] / self._sums[2])
 
-    @property
-    def mistake(self) -> float:
-        """For losses: the total of a group that has any, in a mean that favours the large ones. 0 if none has."""
-        return float(self._sums[3] / self._sums[1]) if self._sums[1] else 0.0
-
-    def estimate(self) -> Estimate:
-        """For a chance whose observations are about symmetric: Student's interval."""
-        mean = min(max(self.mean, 0.0), 1.0)
-        if self.count < 2:
-            return Estimate(mean, Interval(0.0, 1.0))
-        margin = _student(self.count - 1) * math.sqrt(self._variance())
-        return Estimate(mean, Interval(max(mean - margin, 0.0), min(mean + margin, 1.0)))
-
     def win_rate(self) -> Estimate:
         """For scores from 0 to 1: the normal interval, as if there were one more group all won and one all lost.
 
@@ -85,24 +77,72 @@ class Groups:
         low, high = max(float(centre - margin), 0.0), min(float(centre + margin), 1.0)
         return Estimate(self.mean, Interval(min(low, self.mean), max(high, self.mean)))
 
-    def loss(self, mistake: float = 0.0) -> Estimate:
+    def loss(self) -> Estimate:
         """For losses, which may be rare and uneven: the gamma interval, after Fay and Feuer.
 
-        The upper end allows for one more group with a mistake in it, so that a sample with none does not claim
-        perfection. `mistake` is the least size to allow, if something is known of it. With many mistakes this is the
-        normal interval.
+        The upper end allows for one more group as bad as the worst, so that a sample which missed the large mistakes
+        does not rule them out. No mistake lowers it. With many mistakes this is the normal interval.
         """
         mean = self.mean
         if self.count < 2:
             return Estimate(mean, Interval(0.0, 1.0))
-        unseen = (max(self.mistake, mistake) or TYPICAL_MISTAKE) / self.size
-        variance, z = self._variance(), _student(self.count - 1)
-        low, high = _gamma_quantile(mean, variance, -z), _gamma_quantile(mean + unseen, variance + unseen**2, z)
-        return Estimate(mean, Interval(low, min(high, 1.0)))
+        unseen = max(self._unseen(), BLUNDER / math.sqrt(self.size) / self.size)
+        # A mistake can make a few groups more alike. Without this floor, that could lower the upper end.
+        least_variance = (LEAST_SPREAD * mean * self._largest_size / self.size) ** 2
+        below, above = self._margins(unseen, least_variance)
+        return Estimate(mean, Interval(mean - below, min(mean + above, 1.0)))
+
+    def _unseen(self) -> float:
+        """What one more bad group would add to the mean loss."""
+        return max(self._largest_total, UNSEEN_MISTAKE) / self.size
+
+    def _margins(self, unseen: float, least_variance: float = 0.0) -> tuple[float, float]:
+        """How far the mean loss may lie below what was measured, and how far above."""
+        mean, variance = self.mean, self._variance()
+        low = _gamma_quantile(mean, variance, -_student(self.count - 1))
+        high = _gamma_quantile(mean + unseen, max(variance, least_variance) + unseen**2, Z)
+        return mean - low, high - mean
 
     def _variance(self) -> float:
         """That of the mean."""
         return float(_spread(self._sums)[1]) * self.count / (self.count - 1)
+
+
+class Luckless:
+    """A win rate with the luck of the dice taken out.
+
+    A result is the chance at the start, plus luck, plus the opponent's losses, less one's own. Luck and the right to
+    roll first are worth nothing on average, so what is left has the same mean and far less noise.
+    """
+
+    def __init__(self) -> None:
+        self._own, self._other, self._gain = Groups(), Groups(), Groups()
+
+    def add(self, own: NDArray[np.float64], other: NDArray[np.float64], games: ArrayLike) -> None:
+        """Takes in each side's total loss in more groups of `games`."""
+        self._own.add(own, games)
+        self._other.add(other, games)
+        self._gain.add(other - own, games)
+
+    def estimate(self) -> Estimate:
+        """The interval joins those of the two sides' losses, by Zou and Donner's rule for a difference."""
+        own, other = self._own, self._other
+        rate = _chance(0.5 + self._gain.mean)
+        if own.count < 2:
+            return Estimate(rate, Interval(0.0, 1.0))
+        covariance = (own._variance() + other._variance() - self._gain._variance()) / 2
+        correlation = covariance / math.sqrt(math.prod(side._variance() + side._unseen() ** 2 for side in (own, other)))
+
+        def joined(one: float, another: float) -> float:
+            return math.sqrt(one * one + another * another - 2 * correlation * one * another)
+
+        (own_below, own_above), (other_below, other_above) = (side._margins(side._unseen()) for side in (own, other))
+        low, high = rate - joined(own_above, other_below), rate + joined(own_below, other_above)
+        return Estimate(rate, Interval(_chance(low), _chance(high)))
+
+
+def _chance(value: float) -> float:
+    return min(max(value, 0.0), 1.0)
 
 
 def _spread(sums: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

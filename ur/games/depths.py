@@ -26,7 +26,6 @@ from ._statistics import Interval
 POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for.
 FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
 ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
-ENOUGH_MISTAKES = 30  # To tell how large an evaluator's mistakes are.
 MOST_ROWS = 1000
 
 
@@ -103,7 +102,6 @@ class Plan:
         self.seed = checked_seed(seed)
         self.workers = worker_count(workers, calls_python=any(map(callable, self.evaluators.values())))
         _sampling.require_choices(self.variant)
-        self._mistakes: dict[str, float] = {}  # Their size, by evaluator, in the deepest row so far that had enough.
 
     def measure(self, solution: Solution | None, report: Callable[[float], object]) -> list[DepthRow]:
         """The rows, with loss if there is a `solution`."""
@@ -141,10 +139,7 @@ class Plan:
                     break
         losses = np.concatenate([batch.losses for batch in answers])
         count = len(losses)
-        groups = by_game(losses, sample.games[:count])
-        if np.count_nonzero(losses) >= ENOUGH_MISTAKES:
-            self._mistakes[name] = groups.mistake
-        loss, interval = (None, None) if solution is None else groups.loss(self._mistakes.get(name, 0.0))
+        loss, interval = (None, None) if solution is None else by_game(losses, sample.games[:count]).loss()
         return DepthRow(
             evaluator=name,
             depth=depth,

@@ -38,7 +38,7 @@ class MatchResult:
     """The win chance given up at a decision, in these games."""
     loss_interval: tuple[Interval | None, Interval | None]
     seconds_per_move: tuple[float | None, float | None] = field(compare=False)
-    """Over the moves that were not forced."""
+    """Over the moves that were not forced. Processor time, but wall time on Windows or if a user's function plays."""
     verdict: str | None
     """Which hypothesis a sequential test accepted, H0 or H1, if it settled."""
 
