@@ -39,6 +39,13 @@ def test_letter_case_encoding_and_remarks_make_no_difference(tmp_path):
     assert run(tmp_path / "game.ur") == run(SAMPLE)
 
 
+def test_a_dash_reads_standard_input():
+    result = CliRunner().invoke(main, ["verify", "-"], input=TEXT.encode("utf-16"))
+    assert (result.exit_code, result.output) == run(SAMPLE)
+    result = CliRunner().invoke(main, ["verify", "-"], input="")
+    assert result.exit_code == 1 and result.output.startswith("Error: -: ")
+
+
 def seats_swapped(note):
     words = note.split()
     return " ".join(words[2:] + words[:2])

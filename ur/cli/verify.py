@@ -1,27 +1,32 @@
 """`ur verify`: checks the dice of an online game."""
 
+import sys
+
 import click
 
+from .._reading import printable
 from ..errors import UrError
+from ..games._records import MAX_BYTES
 from ..games.game import Game
 from ..web._verify import verify
 
 
 @click.command()
-@click.argument("file", type=click.Path())
+@click.argument("file", type=click.Path(allow_dash=True))
 def command(file: str) -> None:
     """Check every roll in the record of an online game.
 
     Each roll must follow from both players' secrets, and each secret must match its commitment. This shows that the
-    record is consistent, not who made it.
+    record is consistent, not who made it. A FILE of - is standard input.
     """
-    game = Game.load(file)
+    name = printable(file)
     try:
+        game = Game.loads(sys.stdin.buffer.read(MAX_BYTES + 1)) if file == "-" else Game.load(file)
         rolls = verify(game)
     except UrError as error:
-        raise UrError(f"{file}: {error}") from None
+        raise UrError(f"{name}: {str(error).removeprefix(f'{name}: ')}") from None
     if rolls == 0:
-        raise UrError(f"{file}: the record has no roll to check")
+        raise UrError(f"{name}: the record has no roll to check")
     counted = "1 roll" if rolls == 1 else f"{rolls} rolls"
     click.echo(f"Verified {counted}: every secret matches its commitment and gives the recorded roll.")
     click.echo(f"Result: {game.result}.")
