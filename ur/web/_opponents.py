@@ -13,6 +13,8 @@ _LEVEL_NOTES = {
 }
 _RANKS = ("Shepherd", "Potter", "Boatman", "Weaver", "Merchant", "Scribe", "Astronomer", "Priestess", "Vizier")
 _TOP_RANK = "Queen"
+# One for each rung of `agents.LADDER`. Depths would mislead: the net at depth 1 is stronger than classic at depth 5.
+_STRENGTHS = ("Beginner", "Fair", "Good", "Strong", "Very strong", _LEVEL_NOTES["expert"])
 
 
 def levels() -> list[Json]:
@@ -23,12 +25,5 @@ def rivals(variant: Variant) -> list[Json]:
     """The rungs of the ladder, weakest first."""
     rungs = agents.ladder(variant)
     ranks = (*_RANKS[: len(rungs) - 1], _TOP_RANK)
-    return [{"title": f"The {rank}", "note": _manner(rung)} for rank, rung in zip(ranks, rungs, strict=True)]
-
-
-def _manner(name: str) -> str:
-    rival = agents.agent(name)
-    if not isinstance(rival, agents._Search):
-        return _LEVEL_NOTES["easy"]
-    ahead = f"{rival._depth} {'move' if rival._depth == 1 else 'moves'} ahead"
-    return ahead if rival._evaluator == "classic" else f"Learned, {ahead}"
+    notes = dict(zip(agents.LADDER, _STRENGTHS, strict=True))
+    return [{"title": f"The {rank}", "note": notes[rung]} for rank, rung in zip(ranks, rungs, strict=True)]
