@@ -51,6 +51,10 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(host.locator("#far small")).to_have_text("here")
     play([host, guest], plies=8)
 
+    host.set_viewport_size({"width": 1366, "height": 700})
+    host.reload()
+    expect(host.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
+
     assert "Traceback" not in server.stop()
     expect(host.locator("#offline")).to_be_visible()
     start_server(process=True, port=server.port)
@@ -70,6 +74,26 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     first_of(guest, ROLL)
     expect(host.locator("#caption")).to_have_text("Game 2 · Quick")
     expect(host.locator("#status")).to_have_text("Bo to roll")
+
+
+def test_a_friend_is_left_only_after_asking_and_a_cut_link_offers_no_rejoin(server, open_page, connect):
+    host = open_page(server.url)
+    link = invite(host, "Ann")
+    connect(server, "Bo").join(link.partition("=")[2])
+    first_of(host, ROLL)
+    for opponent, way_back in [("online", "only its link"), ("computer", "the Online tab")]:
+        new_game(host, opponent)
+        expect(host.locator("#confirm")).to_contain_text(way_back)
+        host.click("#confirm-no")
+    assert host.url == link
+    host.click("#give-up")
+    host.locator("#confirm").get_by_role("button", name="Give up").click()
+    expect(host.locator("#card h2")).to_have_text("Bo wins")
+    assert invite(host, "Ann") != link
+
+    host.goto(link[:-3])
+    expect(host.locator("#card h2")).to_have_text("Game not found")
+    expect(host.locator("#card button")).to_have_text(["New game"])
 
 
 class Relay:

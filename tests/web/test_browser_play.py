@@ -59,6 +59,12 @@ def test_a_whole_game_against_the_computer_by_keyboard(server, open_page):
     expect(page.locator("#verdict")).to_contain_text(f"{100 * mistakes[0].loss:.1f} points")
     assert page.locator(".graph circle").count() == len(mistakes)
 
+    page.locator("#panel").get_by_role("button", name="Analyse").click()
+    page.select_option("#rules", "aseb")
+    shows(page, "aseb 0/0 light")
+    page.get_by_role("button", name="Return to the review").click()
+    shows(page, mistakes[0].state.notation())
+
     page.get_by_role("button", name="Back").click()
     page.get_by_role("button", name="Play again").click()
     expect(page.locator("#caption")).to_have_text("Game 2 · Quick")
@@ -229,6 +235,11 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     page.click("#rolled-2")
     choices = ur.analyse(ur.State.parse("finkel 3/1,5+2 light 2"))
     expect(page.locator(".ranking .remark")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
+    for typed, refused in [("finkel 8/8 light", True), ("finkel 8/7 light", False)]:
+        page.locator("#notation").fill(typed)
+        page.keyboard.press("Enter")
+        first_of(page, "#toast:not([hidden])" if refused else f'#board[data-position="{typed}"]')
+        assert page.is_visible("#toast") == refused
     page.locator("#notation").fill("masters 12/12 d 1")
     page.keyboard.press("Enter")
     shows(page, "masters 12/12 dark 1")
@@ -242,10 +253,32 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     (tmp_path / "bad.ur").write_text(game.dumps() + "1 7-8\n")
     page.set_input_files("#file", tmp_path / "bad.ur")
     expect(page.locator("#toast")).to_contain_text("Cannot open bad.ur: line")
+    page.set_input_files("#file", {"name": "d0.png", "mimeType": "image/png", "buffer": bytes(700_001)})
+    expect(page.locator("#toast")).to_contain_text("Cannot open d0.png: it is too large")
+    toast = page.locator("#toast").bounding_box()
+    assert toast["y"] + toast["height"] < page.locator("#controls").bounding_box()["y"]
     page.set_input_files("#file", tmp_path / "good.ur")
     shows(page, game.state.notation())
+    assert page.is_hidden("#toast")
     expect(page.locator("#near b")).to_have_text(name)
     assert page.locator("main img").count() == 0
+
+
+def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel 0/0 light", 2), "analysis": "finkel 3/5 light"})
+    while take_step(page, "#moves li"):
+        pass
+    game = stored(page, "game")
+    new_game(page, "two", "aseb")
+    expect(page.locator("#confirm")).to_contain_text("will be lost")
+    page.click("#confirm-no")
+    page.click("#go-analysis")
+    page.get_by_role("button", name="Play from here").click()
+    expect(page.locator("#confirm")).to_be_visible()
+    assert stored(page, "game") == game
+    page.get_by_role("button", name="Start anyway").click()
+    first_of(page, ROLL)
+    assert stored(page, "game")["start"] == "finkel 3/5 light"
 
 
 def test_what_a_later_release_stored_is_left_alone(server, open_page):

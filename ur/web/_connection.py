@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import UrError
 from ._desk import Desk
-from ._lobby import Visitor
+from ._lobby import GoneError, Visitor
 from ._message import Json, Message
 from ._room import LateError
 
@@ -79,6 +79,8 @@ class Connection:
             reply["result"] = await self._desk.answer(self._visitor, message)
         except LateError as error:
             reply.update(error=str(error), late=True)
+        except GoneError as error:
+            reply.update(error=str(error), gone=True)
         except UrError as error:
             reply["error"] = str(error)
         except sqlite3.Error as error:

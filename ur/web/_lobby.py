@@ -17,6 +17,10 @@ from ._store import Store
 _GONE = "there is no such game: its link is incomplete, or it has expired"
 
 
+class GoneError(UrError):
+    """The server has no such room, so asking again cannot help."""
+
+
 @dataclass(eq=False)
 class Visitor:
     """One page's presence. However much happens while it is slow to read, it is owed one message."""
@@ -119,7 +123,7 @@ class Lobby:
     def expire(self) -> None:
         for room_id in self._store.expire():
             if table := self._tables.get(room_id):
-                self._close(table, "This game has expired.")
+                self._close(table, "This game has expired.", gone=True)
 
     def _name(self, message: Message) -> str:
         return printable(message.text("name", self._limits.name_length))
@@ -130,7 +134,7 @@ class Lobby:
             return table
         room = self._store.load(room_id)
         if room is None:
-            raise UrError(_GONE)
+            raise GoneError(_GONE)
         return _Table(room)
 
     def _change(self, table: _Table, change: Callable[[Room], object]) -> None:
@@ -159,15 +163,15 @@ class Lobby:
         self._change(table, Room.time_out)
         self._publish(table)
 
-    def _dismiss(self, visitor: Visitor, reason: str) -> None:
+    def _dismiss(self, visitor: Visitor, reason: str, gone: bool = False) -> None:
         if table := visitor.table:
             table.visitors.discard(visitor)
-            visitor.table, visitor.farewell = None, {"room": table.room.id, "dismissed": reason}
+            visitor.table, visitor.farewell = None, {"room": table.room.id, "dismissed": reason, "gone": gone}
             visitor.owed.set()
 
-    def _close(self, table: _Table, reason: str) -> None:
+    def _close(self, table: _Table, reason: str, gone: bool = False) -> None:
         for visitor in list(table.visitors):
-            self._dismiss(visitor, reason)
+            self._dismiss(visitor, reason, gone)
         if table.clock:
             table.clock.cancel()
         self._tables.pop(table.room.id, None)

@@ -9,7 +9,7 @@ const LONGEST_RETRY_MS = 3000;
 const SILENCE_MS = 10_000;
 const TRY_LATER = 1013;
 
-/** The server's answer to a request that it will not carry out. It is `late` if the game had moved on. */
+/** A request that the server will not carry out. It is `late` if the game had moved on, and `gone` if there is none. */
 export class Refusal extends Error {}
 
 /** Events: "open" on every connection, and "room" with news of an online game as its `detail`. */
@@ -45,7 +45,7 @@ function receive(message) {
   if (!asked) return;
   if (message.busy) return setTimeout(transmit, RETRY_MS, message.id);
   unanswered.delete(message.id);
-  if (message.error) asked.reject(Object.assign(new Refusal(message.error), { late: message.late }));
+  if (message.error) asked.reject(Object.assign(new Refusal(message.error), { late: message.late, gone: message.gone }));
   else asked.resolve(message.result);
 }
 

@@ -10,19 +10,16 @@ import { playCasual } from "./modes/casual.js";
 import { playOnline } from "./modes/online.js";
 import { review } from "./modes/review.js";
 import { playStreak } from "./modes/streak.js";
-import { go, onGo } from "./navigation.js";
+import { go, last, onGo } from "./navigation.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
-import { sentence, showCard, toast } from "./panels/notices.js";
+import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
 import { settings } from "./settings.js";
 import { stage } from "./stage.js";
-import { load, save } from "./storage.js";
+import { save } from "./storage.js";
 
 const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review };
 const TABS = ["casual", "streak", "online", "analysis"];
-
-// The mode that was last open, and the streak's rules and the online room, to which their tabs lead back.
-const last = { mode: "casual", ...load("place") };
 
 onGo((wanted) => {
   const place = { variant: last.variant, room: last.room, ...wanted };
@@ -32,6 +29,7 @@ onGo((wanted) => {
   history.replaceState(null, "", last.mode === "online" ? `#room=${last.room}` : location.pathname);
   for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === place.mode);
   $("go-online").hidden = !last.room;
+  hideToast();
   begin(() => MODES[place.mode](place).catch((error) => showFailure(error, place)));
 });
 

@@ -30,7 +30,7 @@ export function chooseFile(variant) {
 async function open(file) {
   const most = catalogue.limits.file_bytes;
   if (file.size > most)
-    throw new Refusal(`${file.name} is too large: the board opens records of up to ${most / 1000} kB`);
+    throw new Refusal(`Cannot open ${file.name}: it is too large, since a record may have at most ${most / 1000} kB`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const source = { file: base64, variant: presumedRules };

@@ -6,7 +6,7 @@ import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { $, button, html, percent, range } from "../dom.js";
 import { go } from "../navigation.js";
-import { speak } from "../panels/notices.js";
+import { hideToast, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { chooseFile } from "../records.js";
 import { change, settings } from "../settings.js";
@@ -14,23 +14,26 @@ import { SIDES, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
 import { stage } from "../stage.js";
 import { load, save } from "../storage.js";
+import { mayStart } from "../unfinished.js";
 import { startCasual } from "./casual.js";
 
 const ENTRY = "analysis";
 
-export async function analyse({ position = load(ENTRY) ?? `${settings.variant} 0/0 light` }) {
+/** `review` is the place in a review from which the position came, if any. */
+export async function analyse({ position = load(ENTRY) ?? `${settings.variant} 0/0 light`, review }) {
   const view = await ask("view", { position });
   const rules = await rulesOf(view.variant);
   stage.open({ mode: "analysis", rules, aided: true, study: true });
-  new Study(rules).show(view);
+  new Study(rules, review).show(view);
 }
 
 class Study {
   #earlier = [];
   #edits = Promise.resolve();
 
-  constructor(rules) {
+  constructor(rules, review) {
     this.rules = rules;
+    this.review = review;
     this.home = rules.cells.light.length - 1;
     this.back = button("Back", () => this.show(this.#earlier.pop()), { "aria-keyshortcuts": "U" });
     this.playOn = button("Play from here", () => this.#playOn());
@@ -41,6 +44,7 @@ class Study {
   async show(view) {
     this.view = view;
     save(ENTRY, view.position);
+    hideToast();
     const players = { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
     showPlayers("light", players, ["Analysis"], this.rules.title);
     stage.show(view);
@@ -51,7 +55,8 @@ class Study {
 
     const results = html("div", { id: "results" }, html("p", { class: "quiet" }, "Thinking…"));
     const focused = document.activeElement?.id;
-    stage.panel([html("h2", {}, "Position"), ...this.#controls(view), results, this.#actions()]);
+    const leave = this.review ? [button("‹ Return to the review", () => go(this.review))] : [];
+    stage.panel([...leave, html("h2", {}, "Position"), ...this.#controls(view), results, this.#actions()]);
     if (focused) $(focused)?.focus({ preventScroll: true });
 
     const verdict = await ask("analyse", { position: view.position, depth: Number(settings.depth) });
@@ -70,11 +75,15 @@ class Study {
     speak(`${view.words} Light wins ${percent(verdict.light)}.${best}`);
   }
 
+  #reopen(position) {
+    go({ mode: "analysis", position, review: this.review });
+  }
+
   /** Goes on to the view that `next` gets from the server. Quick changes take their turns, so that none is lost. */
   #advance(next) {
     const edit = this.#edits.then(async () => {
       const view = await next(this.view);
-      if (view.variant !== this.rules.name) return go({ mode: "analysis", position: view.position });
+      if (view.variant !== this.rules.name) return this.#reopen(view.position);
       this.#earlier.push(this.view);
       this.show(view);
     });
@@ -114,7 +123,7 @@ class Study {
     });
     const typed = ({ target }) => this.#advance(() => ask("view", { position: target.value }));
     return [
-      menu("rules", "Rules", variants, rules.name, (name) => go({ mode: "analysis", position: `${name} 0/0 light` })),
+      menu("rules", "Rules", variants, rules.name, (name) => this.#reopen(`${name} 0/0 light`)),
       segments("turn", "To move", Object.entries(TITLES), view.turn, (turn) => this.#arrange(() => ({ turn }))),
       segments("rolled", "Roll", rolls, view.roll, (roll) => this.#arrange(() => ({ roll }))),
       ...homes,
@@ -151,7 +160,7 @@ class Study {
   }
 
   #actions() {
-    const again = () => go({ mode: "analysis" });
+    const again = () => this.#reopen();
     const exact = async () => (await solve(this.rules, [button("Close", again)])) && again();
     return html(
       "div",
@@ -162,6 +171,7 @@ class Study {
   }
 
   async #playOn() {
+    if (!(await mayStart("casual"))) return;
     const { variant, turn, pieces } = this.view;
     const { position } = await ask("arrange", { variant, turn, ...pieces });
     const solvable = catalogue.presets.includes(this.rules);

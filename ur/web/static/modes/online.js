@@ -194,13 +194,14 @@ class Table {
   async #stop() {
     const {
       dismissed,
+      gone,
       kept: { foul, game },
     } = this.seat;
     if (!this.#rules) {
       stage.open({ mode: "online", rules: await rulesOf(game?.start.split(" ")[0] ?? "finkel"), near: this.#near });
       showPlayers(this.#near, { light: { name: "Light" }, dark: { name: "Dark" } }, [], "Online");
     }
-    const newGame = button("New game", () => $("open-new").click());
+    const newGame = button("New game", () => $("open-new").click(), { class: gone ? "primary" : null });
     stage.withdraw();
     stage.tools([]);
     stage.say("");
@@ -209,6 +210,9 @@ class Table {
       const ending = { reason: "abandoned", note: foul.reason };
       const actions = [newGame, ...this.#recordButtons({ ending, note: foul.note })];
       showCard({ title: "Game stopped", body: [foul.reason, "The dice can no longer be trusted."], actions });
+    } else if (gone) {
+      const advice = "If a friend invited you, ask them to send the whole link again.";
+      showCard({ title: "Game not found", body: [sentence(dismissed), advice], actions: [newGame] });
     } else {
       const again = button("Rejoin", () => go({ mode: "online" }), { class: "primary" });
       showCard({ title: "Not in the game", body: [sentence(dismissed)], actions: [again, newGame] });

@@ -66,7 +66,7 @@ function arrowsOf(ply) {
   ];
 }
 
-/** `source` holds a `game` or a `file`, and `back` is the mode to return to. */
+/** `source` holds a `game` or a `file`, `back` is the mode to return to, and `index` is the ply to show first. */
 export async function review(place) {
   const { source, back, near = "light" } = place;
   stage.withdraw();
@@ -100,7 +100,8 @@ export async function review(place) {
 
   const mistakes = plies.flatMap((ply, index) => (ply.verdict ? [index] : []));
   const nextMistake = () => visit(mistakes.find((index) => index > at) ?? mistakes[0]);
-  const exact = async () => (await solve(rules, [button("Close", () => go(place))])) && go(place);
+  const here = () => ({ ...place, index: at });
+  const exact = async () => (await solve(rules, [button("Close", () => go(here()))])) && go(here());
 
   stage.open({ mode: "review", rules, near, aided: true, study: true });
   showPlayers(near, sides, ["Review"], rules.title);
@@ -132,10 +133,10 @@ export async function review(place) {
       "div",
       { class: "actions" },
       button("Back", () => go({ mode: back })),
-      button("Analyse", () => go({ mode: "analysis", position: plies[at]?.position ?? report.end })),
+      button("Analyse", () => go({ mode: "analysis", position: plies[at]?.position ?? report.end, review: here() })),
       button("Download", () => downloadRecord(source)),
       report.depth !== null && catalogue.presets.includes(rules) && button("Solve for an exact review", exact),
     ),
   ]);
-  await visit(plies.length);
+  await visit(place.index ?? plies.length);
 }

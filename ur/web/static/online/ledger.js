@@ -16,6 +16,12 @@ class Foul extends Error {
   }
 }
 
+/** Whether this browser has a seat in the room, in a game that had both players and no result when last seen. */
+export function isUnderWay(room) {
+  const kept = load(`room:${room}`);
+  return Boolean(kept?.side && kept.underWay && !kept.foul);
+}
+
 export class Ledger {
   #entry;
   #keeper = randomHex();
@@ -67,6 +73,10 @@ export class Ledger {
 
   choose(move) {
     this.#update(({ turn }) => (turn.move ??= move));
+  }
+
+  markUnderWay(underWay) {
+    if (this.kept.underWay !== underWay) this.#update((kept) => (kept.underWay = underWay));
   }
 
   askRematch() {

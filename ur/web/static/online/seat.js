@@ -15,6 +15,8 @@ export class Seat extends EventTarget {
   news = null;
   /** Why this page can no longer take part, if so. */
   dismissed = null;
+  /** Whether the server has no such room, so that joining again cannot help. */
+  gone = false;
   #sent = new Set();
 
   constructor(room) {
@@ -44,7 +46,7 @@ export class Seat extends EventTarget {
       await wait(request("join", { room: this.room, token: this.kept.token, name: settings.name }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.#receive({ dismissed: error.message });
+      this.#receive({ dismissed: error.message, gone: error.gone });
     }
   }
 
@@ -88,11 +90,14 @@ export class Seat extends EventTarget {
     if (this.dismissed) return;
     if (news.dismissed || this.ledger.superseded) {
       this.dismissed = (this.ledger.superseded ? ELSEWHERE : news).dismissed;
+      this.gone = Boolean(news.gone);
+      if (this.gone) this.ledger.markUnderWay(false);
     } else if (this.news || news.since === 0) {
       // Anything before the first full account was meant for an earlier visit.
       this.ledger.accept(news);
       if (!this.kept.foul) {
         this.news = { ...news, received: performance.now() };
+        this.ledger.markUnderWay(Boolean(news.names.dark) && !this.over);
         this.#respond();
       }
     }
@@ -130,7 +135,7 @@ export class Seat extends EventTarget {
     if (this.#sent.has(type + link)) return;
     this.#sent.add(type + link);
     request(type, { room: this.room, token, link, number, ...fields }).catch((error) => {
-      if (!error.late) this.#receive({ dismissed: error.message });
+      if (!error.late) this.#receive({ dismissed: error.message, gone: error.gone });
     });
   }
 }

@@ -30,17 +30,25 @@ function row(ply, index, choose) {
 /** With `choose`, each row is a button that calls it with the ply's index. */
 export function listMoves(plies, choose) {
   list.replaceChildren(...plies.map((ply, index) => row(ply, index, choose)));
-  list.scrollTop = list.scrollHeight;
+  scrollToCurrent();
 }
 
 export function addMove(ply) {
   list.append(row(ply, list.children.length));
-  list.scrollTop = list.scrollHeight;
+  scrollToCurrent();
 }
 
 export function markMove(index) {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const item = list.children[index];
-  item?.firstChild.setAttribute("aria-current", true);
+  list.children[index]?.firstChild.setAttribute("aria-current", true);
+  scrollToCurrent();
+}
+
+/** Shows the marked move, or else the latest. */
+function scrollToCurrent() {
+  const item = list.querySelector("[aria-current]")?.parentElement;
   list.scrollTop = item ? item.offsetTop - (list.clientHeight - item.offsetHeight) / 2 : list.scrollHeight;
 }
+
+// The list gets whatever height the other panels leave, and they may be filled after it.
+new ResizeObserver(scrollToCurrent).observe(list);

@@ -7,6 +7,7 @@ import { hostOnline } from "../modes/online.js";
 import { go } from "../navigation.js";
 import { chooseFile } from "../records.js";
 import { change, settings } from "../settings.js";
+import { mayStart } from "../unfinished.js";
 
 const OPPONENTS = [
   { name: "computer", title: "Computer", note: "Five strengths" },
@@ -63,11 +64,13 @@ $("open-new").addEventListener("click", () => {
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
 $("open-file").addEventListener("click", () => (dialog.close(), chooseFile(form.variant.value)));
 
-form.addEventListener("submit", () => {
+form.addEventListener("submit", async () => {
   const [opponent, variant, level] = [form.opponent.value, form.variant.value, form.level.value];
   change({ opponent, variant, level, name: form.player.value.trim() });
   dialog.close();
-  if (opponent === "online") hostOnline(variant);
-  else if (opponent === "streak") go({ mode: "streak", variant });
+  const mode = opponent === "online" || opponent === "streak" ? opponent : "casual";
+  if (!(await mayStart(mode))) return;
+  if (mode === "online") hostOnline(variant);
+  else if (mode === "streak") go({ mode, variant });
   else startCasual({ variant, level: opponent === "computer" ? level : null });
 });

@@ -27,8 +27,14 @@ let toastTimer;
 export function toast(text) {
   Object.assign($("toast"), { textContent: sentence(text), hidden: false });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => ($("toast").hidden = true), TOAST_MS);
+  toastTimer = setTimeout(hideToast, TOAST_MS);
 }
+
+export function hideToast() {
+  $("toast").hidden = true;
+}
+
+addEventListener("pointerdown", hideToast);
 
 /** `body` holds paragraphs of text and other elements. The card takes the focus, so a stray key presses nothing. */
 export function showCard({ title, body = [], actions = [], festive = false }) {
@@ -48,10 +54,11 @@ export function hideCard() {
   $("card").hidden = true;
 }
 
-/** Whether the player really means to give up. */
-export function confirmGivingUp(question) {
+/** Whether the player really means to give up a game. `yes` and `no` label the buttons. */
+export function confirmGivingUp(question, { yes = "Give up", no = "Keep playing" } = {}) {
   const dialog = $("confirm");
   $("confirm-text").textContent = question;
+  [$("confirm-yes").textContent, $("confirm-no").textContent] = [yes, no];
   dialog.returnValue = "";
   dialog.showModal();
   return wait(new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes"))));

@@ -1,0 +1,26 @@
+// Asking before a new game takes the place of one that is not over.
+
+import { last } from "./navigation.js";
+import { isUnderWay } from "./online/ledger.js";
+import { confirmGivingUp } from "./panels/notices.js";
+import { load } from "./storage.js";
+
+/** What starting a game in `mode` would cost the player, in sentences. */
+function costs(mode) {
+  const game = load("game");
+  const found = [];
+  if ((mode === "online" || last.mode === "online") && isUnderWay(last.room)) {
+    const way = mode === "online" ? "only its link will lead back to it" : "the Online tab leads back to it";
+    found.push(`Your online game is not over. Your friend will be left waiting, and ${way}.`);
+  }
+  if (mode === "casual" && game?.plies.length && !game.winner) {
+    found.push("Your unfinished game under Play will be lost.");
+  }
+  return found;
+}
+
+/** Whether to start a game in `mode`: casual, streak or online. */
+export async function mayStart(mode) {
+  const found = costs(mode);
+  return found.length === 0 || confirmGivingUp(found.join(" "), { yes: "Start anyway", no: "Cancel" });
+}
