@@ -51,10 +51,6 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(host.locator("#far small")).to_have_text("here")
     play([host, guest], plies=8)
 
-    host.set_viewport_size({"width": 1366, "height": 700})
-    host.reload()
-    expect(host.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
-
     assert "Traceback" not in server.stop()
     expect(host.locator("#offline")).to_be_visible()
     start_server(process=True, port=server.port)
@@ -67,6 +63,10 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     assert drawn(host) == drawn(guest) == {side: game.state.pieces(side) for side in ur.Side}
     assert f"Verified {len(game.plies)} rolls" in CliRunner().invoke(main, ["verify", str(path)]).output
     expect((host if game.winner is ur.LIGHT else guest).locator("#card h2")).to_have_text("You win")
+
+    host.set_viewport_size({"width": 1366, "height": 700})
+    host.reload()
+    expect(host.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
 
     host.get_by_role("button", name="Rematch").click()
     expect(guest.locator("#card")).to_contain_text("would like a rematch")
