@@ -1,23 +1,41 @@
-"""Uses an installed copy of ur, with no extra, as a user would. `.ci/wheel-test` runs this outside the checkout."""
+"""Uses an installed copy of ur, with no extra, as a user would. Run it from outside the checkout."""
 
+import os
 import subprocess
-import sys
+import sysconfig
+import tempfile
 from pathlib import Path
 
 import ur
+from ur.learning import VectorEnv
+
+
+def run(*words):
+    command = Path(sysconfig.get_path("scripts"), "ur")
+    return subprocess.run([command, *words], capture_output=True, encoding="utf-8", errors="replace", check=False)
+
 
 package = Path(ur.__file__).parent
 assert "site-packages" in package.parts, package
-assert (package / "py.typed").exists() and (package / "state.pyi").exists()
+for name in "py.typed", "state.pyi", "web/static/index.html", "web/static/modes/online.js":
+    assert (package / name).exists(), name
 
-assert ur.perft(ur.State(), 2) == 28
-for variant in ur.Variant.presets():
-    state = ur.State(variant, light=[2, 6], dark=[7], roll=1)
-    assert ur.best_move(state, depth=5) in state.legal_moves()
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    os.environ.update(UR_CACHE_DIR=scratch, UR_DATA_DIR=scratch)
+    assert ur.perft(ur.State(), 2) == 28
+    for variant in ur.Variant.presets():
+        assert ur.best_move(ur.State(variant, light=[2, 6], dark=[7], roll=1), depth=5).capture
+    assert abs(ur.solve("quick").win_chance(ur.State("quick")) - 0.516201) < 2e-5
+    assert ur.match("expert", "random", "quick", games=200, seed=1).wins > 120
+    assert VectorEnv("quick", 8, seed=1).reset().masks.any(axis=1).all()
 
-command = Path(sys.executable).with_name("ur")
-listing = subprocess.run([command, "--help"], capture_output=True, text=True, check=True).stdout
-assert "best" in listing
-advice = subprocess.run([command, "best", "--me", "6", "--them", "7"], capture_output=True, text=True, check=True)
-assert "captures" in advice.stdout
+    game = ur.Game("quick", seed=1)
+    while not game.over:
+        game.roll()
+        game.play(game.state.legal_moves()[0])
+    assert "<svg" in ur.review(game).html()
+
+    assert "serve" in run("--help").stdout
+    assert "captures" in run("best", "--me", "6", "--them", "7").stdout
+    assert "[web]" in run("serve", "--no-browser").stderr
 print("the installed package works")
