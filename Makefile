@@ -4,6 +4,9 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
+# cython-lint looks for its helper on the path.
+export PATH := $(abspath $(BIN)):$(PATH)
+
 .PHONY: run build dev test lint bench wheel-test debug-test clean
 
 run: build
@@ -39,11 +42,12 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --disable-pip-version-check --quiet --editable .
+	@echo "Compiling, which takes a minute or two."
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --editable .
 	touch $@
 
 # The dev extra by its list, since installing `.[dev]` would compile the core a second time.
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*(need for needs in extras.values() for need in needs if not need.startswith("royal-game-of-ur")), sep="\n")' > $@.txt
-	$(BIN)/python -m pip install --disable-pip-version-check --quiet --requirement $@.txt
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --requirement $@.txt
 	touch $@

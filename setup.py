@@ -1,5 +1,6 @@
 """Builds every .pyx under ur/. UR_DEBUG=1 turns on bounds checks and sanitizers."""
 
+import multiprocessing
 import os
 import sys
 import sysconfig
@@ -45,6 +46,7 @@ setup(
     ext_modules=cythonize(
         extensions(),
         build_dir="build/debug" if DEBUG else "build/cython",
+        nthreads=JOBS if multiprocessing.get_start_method() == "fork" else 0,  # Others would rerun this script.
         compiler_directives={
             "language_level": 3,
             "boundscheck": DEBUG,
