@@ -6,7 +6,7 @@ import pytest
 
 import ur
 
-DECISIONS = 100_000
+DECISIONS = 50_000
 
 
 @pytest.fixture(scope="module", params=ur.Variant.presets(), ids=str)

@@ -6,10 +6,9 @@ import webbrowser
 
 import click
 
+from .._extras import needs_extra
 from ..errors import UrError
 from ..web._limits import Limits
-
-_EXTRA = ("psutil", "starlette", "uvicorn", "websockets")
 
 
 @click.command()
@@ -26,12 +25,8 @@ _EXTRA = ("psutil", "starlette", "uvicorn", "websockets")
 )
 def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...]) -> None:
     """Play in a browser: against the computer, at one screen, or with a friend online."""
-    try:
+    with needs_extra("web", "ur serve"):
         from ..web._server import serve
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _EXTRA:
-            raise
-        raise UrError(f"ur serve needs {error.name}: pip install 'royal-game-of-ur[web]'") from None
 
     def ready(url: str, others: list[str]) -> None:
         click.echo(f"The board is at {url}")

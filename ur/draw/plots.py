@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .._checks import one_of
+from .._extras import needs_extra
 from .._files import StrPath, atomic_write
-from ..errors import UrError
 
 FORMATS = ("png", "svg", "pdf")
 _COLOURS = ("#b4532a", "#1f4e9c", "#2a7f62", "#7a4e9c", "#555555")
@@ -26,10 +26,8 @@ class Point(NamedTuple):
 def check_can_plot(path: StrPath) -> str:
     """The format that the suffix of `path` names, if a chart can be drawn in it."""
     kind = one_of(os.path.splitext(path)[1][1:], "suffix for a plot", FORMATS)
-    try:
+    with needs_extra("plot", "a plot"):
         import matplotlib  # noqa: F401
-    except ImportError as error:
-        raise UrError("plots need matplotlib: pip install 'royal-game-of-ur[plot]'") from error
     return kind
 
 

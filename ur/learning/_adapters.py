@@ -1,10 +1,8 @@
 """Makes the standard environments. Each loads its library only when it is asked for."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..errors import UrError
+from .._extras import needs_extra
 from ..games._sampling import MAX_PLIES
 from ..games.agents import AgentLike
 from ..side import Side
@@ -21,7 +19,7 @@ def aec_env(
     variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES, render_mode: str | None = None
 ) -> "AecEnv":
     """A PettingZoo AEC environment. `render_mode` is "ansi", "human" (which prints) or "rgb_array"."""
-    with _extra("rl", "gymnasium", "pettingzoo"):
+    with needs_extra("rl", "this environment"):
         from ._pettingzoo import AecEnv
     return AecEnv(variant, max_plies, render_mode)
 
@@ -39,7 +37,7 @@ def gym_env(
     The learner's `side` is light, dark, or "random" for a toss at each reset. An illegal action loses the game and sets
     `info["illegal"]`; `action_masks()` and `info["action_mask"]` give the legal ones.
     """
-    with _extra("rl", "gymnasium"):
+    with needs_extra("rl", "this environment"):
         from ._gymnasium import GymEnv
     return GymEnv(variant, opponent, side, max_plies, render_mode)
 
@@ -50,16 +48,6 @@ gym_env.metadata = RENDER_METADATA  # type: ignore[attr-defined]
 
 def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES) -> "SpielGame":
     """An OpenSpiel game with explicit chance nodes. The first call registers it as `royal_game_of_ur`."""
-    with _extra("openspiel", "pyspiel"):
+    with needs_extra("openspiel", "this environment"):
         from ._openspiel import load
     return load(variant, max_plies)
-
-
-@contextlib.contextmanager
-def _extra(extra: str, *modules: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in modules:
-            raise
-        raise UrError(f"this environment needs {error.name}: pip install 'royal-game-of-ur[{extra}]'") from error
