@@ -7,8 +7,8 @@ from pathlib import Path
 import ur
 
 
-def python(code, **options):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False, **options)
+def python(code, *flags, **options):
+    return subprocess.run([sys.executable, *flags, "-c", code], capture_output=True, text=True, check=False, **options)
 
 
 def test_importing_and_searching_load_no_other_package():
@@ -26,7 +26,7 @@ def test_every_public_name_exists():
 
 def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     shutil.copytree(Path(ur.__file__).parent, tmp_path / "ur", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    assert "make build" in python("import ur", cwd=tmp_path).stderr
+    assert "make build" in python("import ur", "-S", cwd=tmp_path).stderr
 
 
 def test_the_portable_kernel_can_be_forced():
