@@ -16,7 +16,7 @@ def loss(evaluator, variant):
 
 def test_examples_are_decisions_with_their_exact_values():
     solution = ur.solve("quick")
-    for decision in Examples(solution._table_for(solution.variant), 1).take():
+    for decision in Examples(solution._table_for(solution.variant), 1, forced=False).take():
         assert [chance for _, chance, _ in decision] == pytest.approx([solution.win_chance(s) for s, _, _ in decision])
         leads = [sign * (chance - 0.5) for _, chance, sign in decision]
         assert len(leads) > 1 and leads[0] == max(leads)

@@ -31,7 +31,7 @@ def fit_classic(
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
     with solve(variant) as solution:
-        examples = Examples(solution._table_for(variant), _stream(seed))
+        examples = Examples(solution._table_for(variant), _stream(seed), forced=False)
     taken: list[list[tuple[State, float, int]]] = []
     while len(taken) < count:
         taken += examples.take()

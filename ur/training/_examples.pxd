@@ -19,6 +19,7 @@ cdef struct Outcome:
 cdef class Examples:
     cdef Table table
     cdef uint64_t stream
+    cdef bint forced
     cdef int next_game
     cdef Position positions[GAMES]
 

@@ -10,6 +10,7 @@ from ..state cimport make_state
 from ..errors import UrError
 
 cdef enum:
+    FORCED_ONE_IN = 2
     WARM_UP = 150  # decisions a game, after which the games are at all stages
 
 # Game number n makes this many moves in 16 at random, by n % 8, and the others perfectly.
@@ -17,14 +18,17 @@ cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
 
 
 cdef class Examples:
-    """Decisions between two or more moves, in the game that `table` solves."""
+    """Decisions between two or more moves, in the game that `table` solves.
 
-    def __cinit__(self, Table table not None, uint64_t stream):
+    With `forced`, some runs have one outcome alone: a position that no choice leads to still needs the right value.
+    """
+
+    def __cinit__(self, Table table not None, uint64_t stream, bint forced):
         cdef Outcome outcomes[MOST_OUTCOMES]
         cdef int game, _round
         if table.lookup.rules.pieces == 1:
             raise UrError("with one piece a side every move is forced, so there is nothing to learn")
-        self.table, self.stream = table, stream
+        self.table, self.stream, self.forced = table, stream, forced
         for game in range(GAMES):
             self.positions[game] = start(table.lookup.rules)
         with nogil:
@@ -86,6 +90,9 @@ cdef class Examples:
             position = to_roll(step(rules, position, lowest(legal), roll)) if legal else swapped(position)
             if finished(position):
                 position = start(rules)
+            if self.forced and next_random(&self.stream) % FORCED_ONE_IN == 0:
+                outcomes[0] = Outcome(position, 0, 1, 1)
+                return 1
         cdef int moves = count(legal)
         for at in range(moves):
             made = step(rules, position, lowest(legal), roll)

@@ -39,7 +39,7 @@ def train(
     decisions = integer(decisions, "decisions", 1, MAX_DECISIONS)
     report = checked_progress(progress)
     with solve(variant, progress=lambda done: report(_SOLVING_SHARE * done)) as solution:
-        examples = Examples(solution._table_for(variant), _stream(2 * seed))
+        examples = Examples(solution._table_for(variant), _stream(2 * seed), forced=True)
     windows = windows_for(variant)
     starts, shares = numbering(variant, [window.split() for window in windows])
     rows = np.zeros((starts[-1], WIDTH), np.float32)

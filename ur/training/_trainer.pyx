@@ -24,7 +24,7 @@ cdef float ROW_RATE = 1.0, DENSE_RATE = 0.008
 cdef float FADE = 0.9         # what a row remembers of its gradients after FADE_BATCHES
 cdef float SMOOTHING = 0.002  # errors below this count by their square, and larger ones by their size
 cdef float CLOSE = 0.01       # a move this far behind the best counts half
-cdef float VALUE_SHARE = 0.2
+cdef float VALUE_SHARE = 0.2, FORCED_SHARE = 0.6  # the weight of a value's error, in a choice and alone
 cdef float MOMENTUM_RATE = 0.1, VARIANCE_RATE = 0.005
 
 
@@ -115,7 +115,7 @@ cdef inline void _learn(Trainer trainer, const Outcome* outcomes, float rate) no
     for move in range(outcomes.moves):
         _forward(trainer, outcomes[move].position, &passes[move])
         errors[move] = (passes[move].chance - outcomes[move].chance) * outcomes[move].sign
-        pulls[move] = VALUE_SHARE * pull(errors[move])
+        pulls[move] = (VALUE_SHARE if outcomes.moves > 1 else FORCED_SHARE) * pull(errors[move])
     for move in range(1, outcomes.moves):
         behind = (outcomes[0].chance - 0.5) * outcomes[0].sign - (outcomes[move].chance - 0.5) * outcomes[move].sign
         apart = pull(errors[move] - errors[0]) * CLOSE / (CLOSE + behind)
