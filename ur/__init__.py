@@ -38,8 +38,13 @@ _LAZY = {
     "Net": "evaluation.net",
     "train": "training",
 }
+_SUBPACKAGES = ("draw", "learning", "solver", "training")
 
 if _TYPE_CHECKING:
+    from . import draw as draw
+    from . import learning as learning
+    from . import solver as solver
+    from . import training as training
     from .evaluation.net import Net
     from .games.agents import LADDER, agent
     from .games.depths import compare_depths
@@ -54,6 +59,8 @@ if _TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name in _SUBPACKAGES:
+            return _import_module(f"ur.{name}")
         if name not in _LAZY:
             raise AttributeError(f"module 'ur' has no attribute {name!r}")
         value = globals()[name] = getattr(_import_module(f"ur.{_LAZY[name]}"), name)

@@ -16,7 +16,7 @@ MAX_TEXT = 1000
 _TURNS = {"light": LIGHT, "l": LIGHT, "dark": DARK, "d": DARK}
 _PLACE = r"[abc]?[0-9]{1,2}"
 _SIDE = rf"(?=[^ /])(?:({_PLACE}(?:,{_PLACE})*) ??)?(?:\+ ?([0-9]{{1,2}}))?"
-_STATE = rf"(?:([a-z][^ /]*) )??{_SIDE}/{_SIDE} ({'|'.join(_TURNS)})(?: ([0-9]{{1,2}}))?"
+_STATE = rf"(?:([a-z][^ /]*) )??{_SIDE}/{_SIDE} ({'|'.join(_TURNS)})(?: ?([0-9]{{1,2}}))?"
 _MOVE = rf"({_PLACE}|in)(?:(?: ?(?:-|x|->|to) ?| |(?=[abc]))({_PLACE}|home|off))?[x* ]*"
 
 

@@ -145,6 +145,10 @@ def _name(settings: tuple[object, ...]) -> str:
 
 def _parse(name: str) -> Variant:
     preset, *changes = name.split(",", len(_FIELDS) + 1)
+    if (path := preset.strip().lower()) in PATHS and path not in _PRESETS:
+        raise UrError(
+            f"unknown variant {path!r}: write finkel,path={path} for that path, or choose from {', '.join(_PRESETS)}"
+        )
     settings: dict[str, Any] = dict(zip(_FIELDS, _PRESETS[one_of(preset, "variant", _PRESETS)], strict=True))
     changed = set()
     for change in changes:

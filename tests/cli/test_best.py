@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -18,6 +19,8 @@ def run(line):
     [
         STATE.notation(),
         "--me 2,8 --them 5 --my-home 1 --roll 3",
+        "--me 2 --me 8 --them 5 --my-home 1 --roll 3",
+        "2,8+1/5 light3",
         "--me a3,B4 --them B1 --my-home 1 -r 3",
         f"{STATE.without_roll().notation()} --roll 3",
     ],
@@ -48,9 +51,18 @@ def test_moves_are_ranked_in_words_under_the_board():
 
 
 def test_a_users_evaluator_by_its_import_path(tmp_path, monkeypatch):
-    (tmp_path / "shrug.py").write_text("def judge(state):\n    return 0.5\n")
+    (tmp_path / "shrug.py").write_text("def judge(state):\n    return 0.5\ndef fail(state):\n    return {}[1]\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert json.loads(run("best -r 1 -d 2 -e shrug:judge --json").output)["win_chance"] == 0.5
+    assert re.search(r"shrug:fail failed on 'finkel .*shrug.py, line 4\): KeyError", run("best -e shrug:fail").output)
+
+
+@pytest.mark.parametrize("name", ["two.urt", "two.rgu"])
+def test_a_tables_file_is_an_evaluator(name, tmp_path):
+    solution = ur.solve("finkel,pieces=2")
+    solution.save(tmp_path / name)
+    answer = json.loads(run(f"best -v finkel,pieces=2 -r 2 --json -e {tmp_path / name}").output)
+    assert answer["win_chance"] == pytest.approx(solution.win_chance(ur.State(solution.variant, roll=2)), abs=2e-5)
 
 
 @pytest.mark.parametrize(
@@ -61,6 +73,8 @@ def test_a_users_evaluator_by_its_import_path(tmp_path, monkeypatch):
         ("best --me 40", "40"),
         ("best --roll 5", "impossible"),
         ("best -v masters --roll 0", "impossible"),
+        ("best -v murray", "finkel,path=murray"),
+        ("best --me 2 8", "commas"),
         ("best -v chess", "finkel, quick"),
         ("best --my-home 7", "game is over"),
         ("best --depth 0", "depth"),

@@ -24,6 +24,11 @@ def test_every_public_name_exists():
     assert [name for name in ur.__all__ if not hasattr(ur, name)] == []
 
 
+def test_the_documented_subpackages_need_no_import_of_their_own():
+    result = python("import ur; ur.draw.svg_board, ur.solver.cached, ur.training.fit_classic, ur.learning.Batch")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     shutil.copytree(Path(ur.__file__).parent, tmp_path / "ur", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
     assert "make build" in python("import ur", "-S", cwd=tmp_path).stderr

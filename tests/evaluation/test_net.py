@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 import pickle
@@ -158,3 +159,15 @@ def test_any_changed_bit_is_refused():
     for at in [*range(350), *rng.sample(range(len(QUICK)), 50)]:
         with pytest.raises(ur.UrError):
             ur.Net(QUICK[:at] + bytes([QUICK[at] ^ 1 << rng.randrange(8)]) + QUICK[at + 1 :])
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+def test_the_net_knows_positions_that_no_choice_leads_to(variant):
+    """With one piece each, the other pieces do not matter, so the one-piece game gives the exact values."""
+    exact, home = ur.solve(variant.replace(pieces=1)), variant.pieces - 1
+    for mine, theirs in itertools.product(range(variant.length + 1), repeat=2):
+        if not (mine and theirs) or variant.tile(ur.LIGHT, mine) != variant.tile(ur.DARK, theirs):
+            chance = ur.win_chance(ur.State(variant, light=[mine], dark=[theirs], light_home=home, dark_home=home), 0)
+            assert chance == pytest.approx(
+                exact.win_chance(ur.State(exact.variant, light=[mine], dark=[theirs])), abs=0.03
+            )

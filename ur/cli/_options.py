@@ -4,11 +4,15 @@ import copy
 import importlib
 import os
 import sys
+import traceback
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._evaluators import NAMES, checked
 from ..errors import UrError
+from ..state import State
 from ..variant import Variant
 
 if TYPE_CHECKING:
@@ -48,20 +52,44 @@ def imported(path: str) -> Any:
     return found
 
 
+class _OwnEvaluator:
+    """A user's function, whose failure is a message that says where it happened."""
+
+    def __init__(self, path: str, function: Callable[[State], float]) -> None:
+        self.__name__, self._function = path, function
+
+    def __call__(self, state: State) -> float:
+        try:
+            return self._function(state)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)[1:2]
+            place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames)
+            raise UrError(
+                f"the evaluator {self.__name__} failed on '{state.notation()}'{place}: {type(error).__name__}: {error}"
+            ) from error
+
+
 def evaluator_named(text: str | None) -> Any:
-    """What `--evaluator` names: a built-in evaluator, a network's file, or the user's own by its import path."""
-    if text and text.lower().endswith(".urnet"):
+    """What `--evaluator` names: a built-in evaluator, a network's or a table's file, or the user's own function."""
+    if not text or not (":" in text or "." in text):
+        return text
+    if text.lower().endswith(".urnet"):
         from ..evaluation.net import Net
 
         return Net.load(text)
-    return imported(text) if text and (":" in text or "." in text) else text
+    if text.lower().endswith((".urt", ".rgu")):
+        from ..solver import Solution
+
+        return Solution.load(text)
+    found = checked(imported(text))
+    return _OwnEvaluator(text, found) if callable(found) else found
 
 
 evaluator_option = click.option(
     "--evaluator",
     "-e",
     callback=lambda ctx, param, text: evaluator_named(text),
-    help="classic, net, perfect, FILE.urnet, or module:function. By default net, or for custom rules classic.",
+    help="classic, net, perfect, a network's or a table's file, or module:function. By default net for a preset.",
 )
 
 
@@ -73,7 +101,6 @@ AGENT_HELP = (
 
 def agent_named(text: str, seed: int | None = None) -> "Agent":
     """The agent that a command's argument names, as `AGENT_HELP` describes."""
-    from .._evaluators import NAMES
     from ..games import agents
 
     text = text.strip()

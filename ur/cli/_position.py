@@ -19,10 +19,17 @@ from ..state import State, _decision
 from ..variant import Variant
 from ._options import VARIANT_HELP, VariantType, evaluator_option
 
+
+def _joined(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> str | None:
+    return ",".join(lists) if lists else None
+
+
 _OPTIONS = (
     click.argument("position", nargs=-1),
-    click.option("--me", help="Your pieces on the board, as squares (2,8) or tiles (A3,B4)."),
-    click.option("--them", help="The opponent's, along their own path."),
+    click.option(
+        "--me", multiple=True, callback=_joined, help="Your pieces on the board, as squares (2,8) or tiles (A3,B4)."
+    ),
+    click.option("--them", multiple=True, callback=_joined, help="The opponent's, along their own path."),
     click.option("--my-home", type=int, help="How many of your pieces are home."),
     click.option("--their-home", type=int, help="How many of theirs are."),
     click.option("--side", type=click.Choice(["light", "dark"], False), help="Yours: light (column A) or dark (C)."),
@@ -101,7 +108,10 @@ def _read(position: tuple[str, ...], roll: int | None, variant: Variant | None, 
     if not position:
         state = _from_options(variant or Variant(), **pieces)
     elif given:
-        raise UrError(f"give the position as notation or with --{given[0].replace('_', '-')}, not both")
+        raise UrError(
+            f"give the position as notation or with --{given[0].replace('_', '-')}, not both; "
+            "several squares take commas, as in --me 2,8"
+        )
     else:
         state = _from_notation(" ".join(position), variant)
     if roll is not None and state.roll not in (None, roll):

@@ -96,7 +96,7 @@ def shipped(variant: Variant) -> Net:
     if variant not in Variant.presets():
         raise UrError(
             f"no net weights ship for {variant}, only for the presets: use the classic evaluator, "
-            f"or make your own with `ur train {variant}` and pass ur.Net.load(FILE)"
+            f"or make your own with `ur train {variant}` and pass its file (--evaluator FILE, or ur.Net.load(FILE))"
         )
     return Net.load(os.path.join(os.path.dirname(__file__), "weights", variant.name + SUFFIX))
 
