@@ -19,6 +19,6 @@ def record_figures(request, benchmark):
 def pytest_terminal_summary(terminalreporter):
     for name, figures in FIGURES.items():
         words = (
-            f"{figure:12,.{2 if figure >= 1 else 6}f} {unit.replace('_', ' ')}" for unit, figure in figures.items()
+            f"{figure:14,.{2 if figure >= 1 else 6}f} {unit.replace('_', ' ')}" for unit, figure in figures.items()
         )
         terminalreporter.write_line(f"{name:<50}{''.join(words)}")

@@ -29,7 +29,7 @@ typedef struct {
   const int16_t *rows; /* scaled so that no sum overflows */
 } NetTables;
 
-UR_INLINE void net_rows(const NetIndex *index, uint32_t me, uint32_t you, uint16_t *rows) {
+UR_INLINE void net_rows(const NetIndex *index, uint32_t me, uint32_t you, uint16_t *__restrict rows) {
   const uint16_t *a = index->shares[0][0][me >> 1 & 1023], *b = index->shares[0][1][me >> 11 & 1023];
   const uint16_t *c = index->shares[0][2][me >> 21], *d = index->shares[1][0][you >> 1 & 1023];
   const uint16_t *e = index->shares[1][1][you >> 11 & 1023], *f = index->shares[1][2][you >> 21];
@@ -38,6 +38,7 @@ UR_INLINE void net_rows(const NetIndex *index, uint32_t me, uint32_t you, uint16
   _mm_storeu_si128((__m128i *)rows, _mm_add_epi16(_mm_add_epi16(NET_ADD(a, b), NET_ADD(c, d)), NET_ADD(e, f)));
 #undef NET_ADD
 #else
+  UR_VECTORISE
   for (int w = 0; w < 8; w++) rows[w] = (uint16_t)(a[w] + b[w] + c[w] + d[w] + e[w] + f[w]);
 #endif
 }
@@ -68,10 +69,14 @@ UR_INLINE void net_layer(const float *in, const float *matrix, const float *bias
 }
 #else
 UR_INLINE void net_units(const NetTables *net, const uint16_t *rows, float *units) {
-  int16_t sums[NET_WIDTH] = {0};
-  for (int w = 0; w < NET_WINDOWS; w++) {
-    const int16_t *row = net->rows + (size_t)rows[w] * NET_WIDTH;
-    for (int i = 0; i < NET_WIDTH; i++) sums[i] = (int16_t)(sums[i] + row[i]);
+  const int16_t *picked[NET_WINDOWS];
+  int16_t sums[NET_WIDTH];
+  for (int w = 0; w < NET_WINDOWS; w++) picked[w] = net->rows + (size_t)rows[w] * NET_WIDTH;
+  UR_VECTORISE
+  for (int i = 0; i < NET_WIDTH; i++) {
+    int16_t sum = 0;
+    for (int w = 0; w < NET_WINDOWS; w++) sum = (int16_t)(sum + picked[w][i]);
+    sums[i] = sum;
   }
   UR_VECTORISE
   for (int i = 0; i < NET_UNITS; i++) { /* unsigned, so that no file can cause an overflow */
