@@ -6,6 +6,7 @@ import warnings
 
 import click
 
+from .._files import check_writable
 from .._kernel import MAX_THREADS
 from ..errors import NotSolvedError, UrError
 from ..solver import Solution, _cache, _rgu, solve
@@ -65,8 +66,7 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
 
 def _check_output(output: str, variant: Variant) -> None:
     """Refuses what cannot be saved, before the wait."""
-    if not output or not os.path.isdir(os.path.dirname(os.path.abspath(output))):
-        raise UrError(f"cannot save to {output!r}: there is no such folder")
+    check_writable(output)
     if names_rgu(output):
         _rgu.check_path(variant)
 

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
-from .._checks import flag, one_of, shown
+from .._checks import checked_progress, flag, one_of
 from .._kernel import thread_count
 from ..errors import UrError
 from ..variant import Variant
@@ -32,8 +32,7 @@ def solve(
     threads = thread_count(threads)
     cache = flag(cache, "cache")
     precision = one_of(precision, "precision", _cache.PRECISIONS)
-    if progress is not None and not callable(progress):
-        raise UrError(f"progress must be a function that takes the fraction done, not {shown(progress)}")
+    report = checked_progress(progress)
     if cache:
         with suppress(OSError, UrError):
             solution = _cache.open_table(variant, precision)
@@ -46,7 +45,7 @@ def solve(
     table = None
     try:
         with _cache.Draft(variant, precision) as draft:
-            table, _ = compute(variant, precision, threads, progress, keep=draft.keep if cache else None)
+            table, _ = compute(variant, precision, threads, report, keep=draft.keep if cache else None)
             if cache:
                 draft.finish(table)
         solution = _cache.open_table(variant, precision) if cache else Solution(table)
@@ -60,6 +59,5 @@ def solve(
             RuntimeWarning,
             stacklevel=2,
         )
-    if progress:
-        progress(1.0)
+    report(1.0)
     return solution
