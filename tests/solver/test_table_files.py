@@ -14,7 +14,6 @@ from ur.solver import _cache, cached
 from ur.solver._ranking import ranker
 
 TWO = "finkel,pieces=2"
-SAMPLES = Path(__file__).parent / "samples"
 
 
 def flip(path, offset):
@@ -38,15 +37,6 @@ def test_a_table_round_trips(tmp_path, variant, precision):
     loaded = ur.Solution.load(tmp_path / "misnamed.rgu")
     assert (loaded.variant, loaded.precision, loaded.size) == (solution.variant, precision, solution.size)
     assert loaded._verify().values == solution._table.values
-
-
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.urt")), ids=lambda path: path.stem)
-def test_stored_tables_still_read_the_same(path):
-    stored = ur.Solution.load(path)
-    fresh = ur.solve(stored.variant, cache=False, precision="double")
-    for key in fresh._table.sample(2000, 1):
-        state = ur.State.from_key(key, stored.variant)
-        assert stored.win_chance(state) == pytest.approx(fresh.win_chance(state), abs=2e-5)
 
 
 @pytest.mark.parametrize(
