@@ -206,7 +206,7 @@ def test_a_seat_stored_by_version_1_plays_on_even_after_its_socket_falls_silent(
 
 def test_the_pages_sha256_is_right(server, open_page):
     texts = ["é" * 40, *("x" * length for length in range(200))]
-    script = "async texts => texts.map((await import('/online/sha256.js')).sha256)"
+    script = "async texts => texts.map((await import('/vendor/js-sha256/sha256.min.js')).sha256)"
     assert open_page(server.url).evaluate(script, texts) == [
         hashlib.sha256(text.encode()).hexdigest() for text in texts
     ]

@@ -5,7 +5,7 @@ import { showDice } from "../board/dice.js";
 import { ask } from "../connection.js";
 import { button } from "../dom.js";
 import { go } from "../navigation.js";
-import { randomHex } from "../online/sha256.js";
+import { randomHex } from "../online/fair.js";
 import { showCard } from "../panels/notices.js";
 import { firstIn } from "../sides.js";
 import { stage } from "../stage.js";

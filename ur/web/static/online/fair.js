@@ -1,7 +1,11 @@
 // The arithmetic of dice thrown by commitment and reveal. The server's _fair.py computes the same.
 
 import { range } from "../dom.js";
-import { sha256 } from "./sha256.js";
+import { sha256 } from "../vendor/js-sha256/sha256.min.js"; // `crypto.subtle` is absent over plain HTTP.
+
+/** 256 random bits, as 64 hexadecimal digits. */
+export const randomHex = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(32)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 const digest = (...words) => sha256(words.join(" "));
 

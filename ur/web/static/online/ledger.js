@@ -3,8 +3,7 @@
 
 import { SIDES, other } from "../sides.js";
 import { load, prune, save } from "../storage.js";
-import { commitment, dice, firstLink, nextLink, readNote } from "./fair.js";
-import { randomHex } from "./sha256.js";
+import { commitment, dice, firstLink, nextLink, randomHex, readNote } from "./fair.js";
 
 const ROOMS_KEPT = 12;
 
