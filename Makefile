@@ -19,7 +19,8 @@ dev: build $(VENV)/.dev
 test: dev
 	$(BIN)/python -m pytest
 
-lint: dev
+lint: dev node_modules/.package-lock.json
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
@@ -35,8 +36,11 @@ debug-test: dev
 	PYTHON=$(abspath $(BIN))/python .ci/debug-test
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info
+	rm -rf $(VENV) build dist node_modules *.egg-info
 	find ur -name '*.so' -delete
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

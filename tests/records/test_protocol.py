@@ -119,7 +119,8 @@ def test_the_process_answers_each_line_at_once_and_ends_with_its_input():
     assert engine.returncode == 0
 
 
-@pytest.mark.skipif(not shutil.which("node") or os.name == "nt", reason="needs Node and a POSIX shell")
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+@pytest.mark.skipif(not shutil.which("node") and not os.environ.get("CI"), reason="needs Node")
 def test_the_documented_node_client_plays_a_game(tmp_path):
     (tmp_path / "client.mjs").write_text(re.search(r"```js\n(.*?)```", DOC, re.DOTALL)[1])
     (tmp_path / "ur").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m ur "$@"\n')

@@ -61,7 +61,7 @@ def seat_two(connect):
 def browser():
     chromium = shutil.which("chromium")
     if chromium is None:
-        stop = pytest.fail if os.environ.get("UR_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the browser tests need `chromium` on PATH")
     from playwright.sync_api import expect, sync_playwright
 

@@ -10,7 +10,13 @@ const SILENCE_MS = 10_000;
 const TRY_LATER = 1013;
 
 /** A request that the server will not carry out. It is `late` if the game had moved on, and `gone` if there is none. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(message, { late = false, gone = false } = {}) {
+    super(message);
+    this.late = late;
+    this.gone = gone;
+  }
+}
 
 /** Events: "open" on every connection, and "room" with news of an online game as its `detail`. */
 export const server = new EventTarget();
@@ -45,7 +51,7 @@ function receive(message) {
   if (!asked) return;
   if (message.busy) return setTimeout(transmit, RETRY_MS, message.id);
   unanswered.delete(message.id);
-  if (message.error) asked.reject(Object.assign(new Refusal(message.error), { late: message.late, gone: message.gone }));
+  if (message.error) asked.reject(new Refusal(message.error, message));
   else asked.resolve(message.result);
 }
 

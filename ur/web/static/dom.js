@@ -2,6 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+/** @type {(id: string) => any} The element, of whichever kind index.html gives it. */
 export const $ = (id) => document.getElementById(id);
 
 function filled(element, attributes, children) {

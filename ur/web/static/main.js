@@ -47,13 +47,14 @@ function showFailure(error, place) {
   showCard({ title: "Cannot go on", body: [sentence(explain(error))], actions });
 }
 
-for (const type of ["error", "unhandledrejection"]) {
-  addEventListener(type, (event) => {
-    const error = event.error ?? event.reason;
-    if (error instanceof Refusal) event.preventDefault();
-    if (error) toast(explain(error));
-  });
+function showUncaught(event) {
+  const error = event.error ?? event.reason;
+  if (error instanceof Refusal) event.preventDefault();
+  if (error) toast(explain(error));
 }
+
+addEventListener("error", showUncaught);
+addEventListener("unhandledrejection", showUncaught);
 
 function follow() {
   const room = /^#room=([\w-]+)/.exec(location.hash)?.[1];

@@ -2,12 +2,15 @@
 
 import { load } from "./storage.js";
 
-const places = new EventTarget();
-
 /** The mode that was last open, and the streak's rules and the online room, to which their tabs lead back. */
 export const last = { mode: "casual", ...load("place") };
 
 /** `place` has a `mode` (casual, streak, online, analysis or review) and whatever that mode needs. */
-export const go = (place) => places.dispatchEvent(new CustomEvent("go", { detail: place }));
+export const go = (place) => router(place);
 
-export const onGo = (listener) => places.addEventListener("go", (event) => listener(event.detail));
+let router;
+
+/** Sets the function that `go` calls. */
+export function onGo(listener) {
+  router = listener;
+}

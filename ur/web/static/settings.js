@@ -33,6 +33,7 @@ export const onChange = (listener, signal) => changes.addEventListener("change",
 /** The milliseconds that something takes at the chosen pace. */
 export const paced = (milliseconds) => milliseconds * (PACES[settings.pace] ?? 1);
 
+/** @type {NodeListOf<HTMLElement>} */
 const controls = document.querySelectorAll("[data-setting]");
 const property = (control) => (control.type === "checkbox" ? "checked" : "value");
 

@@ -1,7 +1,7 @@
 // Waiting, with a progress bar, while the server solves a game.
 
 import { sleep } from "./activity.js";
-import { Refusal, ask } from "./connection.js";
+import { ask, Refusal } from "./connection.js";
 import { html, percent } from "./dom.js";
 import { hideCard, sentence, showCard } from "./panels/notices.js";
 

@@ -96,7 +96,14 @@ class Stage {
   }
 
   #ask(offer) {
-    return wait(new Promise((resolve) => offer((answer) => (this.withdraw(), resolve(answer)))));
+    return wait(
+      new Promise((resolve) =>
+        offer((answer) => {
+          this.withdraw();
+          resolve(answer);
+        }),
+      ),
+    );
   }
 
   /** `thrown` has the `tips` and the `roll`. */

@@ -80,7 +80,8 @@ class Board {
   #lay(rules, near) {
     const old = this.#geometry;
     if (old?.rules !== rules || old.near !== near || old.upright !== upright.matches) {
-      const geometry = (this.#geometry = new Geometry(rules, near, upright.matches));
+      const geometry = new Geometry(rules, near, upright.matches);
+      this.#geometry = geometry;
       for (const layer of [$("inlay"), $("board")]) layer.setAttribute("viewBox", geometry.viewBox);
       $("inlay").replaceChildren(...inlay(geometry));
       this.#pieces.place(geometry, old?.rules === rules ? this.#pieces.squares : { light: [], dark: [] });
@@ -105,7 +106,11 @@ class Board {
           tabindex: 0,
           "aria-label": `Tile ${tile.name}`,
           click: () => this.#editor(tile),
-          keydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), this.#editor(tile)),
+          keydown: (event) => {
+            if (event.key !== "Enter" && event.key !== " ") return;
+            event.preventDefault();
+            this.#editor(tile);
+          },
         }),
       ),
     );

@@ -12,7 +12,9 @@ const HOME_SPAN = 2.2;
 export class Geometry {
   /** `near` is the side at the bottom, or on the right when the board is upright. */
   constructor(rules, near, upright) {
-    Object.assign(this, { rules, near, upright });
+    this.rules = rules;
+    this.near = near;
+    this.upright = upright;
     this.length = 1 + Math.max(...rules.tiles.map(({ cell }) => cell[0]));
     this.drop = upright ? 0 : THICKNESS; // The board's front edge pushes the near trays down.
     this.home = rules.cells.light.length - 1;

@@ -3,7 +3,7 @@
 import { range, svg } from "../dom.js";
 import { SIDES } from "../sides.js";
 import { THICKNESS, TILE } from "./geometry.js";
-import { BITUMEN, LAPIS, RED, SHELL, design } from "./plaques.js";
+import { BITUMEN, design, LAPIS, RED, SHELL } from "./plaques.js";
 
 const RIM = 63; // From a tile's centre to the outside of the board.
 const SHELLS = ["#e6d6b1", "#dfcda5", "#e8dab9", "#dbc79e", "#e3d2ad"];

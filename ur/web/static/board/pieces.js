@@ -2,7 +2,7 @@
 
 import { animate } from "../activity.js";
 import { svg } from "../dom.js";
-import { SIDES, other } from "../sides.js";
+import { other, SIDES } from "../sides.js";
 import { PIECE_RADIUS, translate } from "./geometry.js";
 
 const HOP_MS = 125;

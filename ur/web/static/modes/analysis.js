@@ -139,7 +139,10 @@ class Study {
           change: typed,
         }),
       ),
-      menu("depth", "Moves ahead", depths, settings.depth, (depth) => (change({ depth }), this.show(this.view))),
+      menu("depth", "Moves ahead", depths, settings.depth, (depth) => {
+        change({ depth });
+        this.show(this.view);
+      }),
     ];
   }
 

@@ -10,7 +10,7 @@ import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../records.js";
 import { onChange, settings } from "../settings.js";
-import { TITLES, other } from "../sides.js";
+import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
 import { stage } from "../stage.js";
 import { load, save } from "../storage.js";
@@ -21,7 +21,7 @@ const ENTRY = "game";
 const scoreOf = ({ score, winner }) => (winner ? { ...score, [winner]: score[winner] + 1 } : score);
 
 /** Stores a new game. `level` is null for two people. The series goes on if the rules and the opponent are the same. */
-function deal({ variant, level, start }) {
+function deal({ variant, level, start = undefined }) {
   const last = load(ENTRY);
   const same = last?.variant === variant && last.level === level;
   const number = same ? last.number + (last.winner || last.plies.length ? 1 : 0) : 1;
@@ -48,9 +48,12 @@ export async function playCasual() {
   const players = level
     ? { light: { name: "You" }, dark: { name: "Computer", note: level.title } }
     : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
-  const store = () => save(ENTRY, game);
-  const resume = (changes) => (Object.assign(game, changes), store(), go({ mode: "casual" }));
   let view = null;
+
+  function resume(changes) {
+    save(ENTRY, Object.assign(game, changes));
+    go({ mode: "casual" });
+  }
 
   function showScore() {
     const { light, dark } = scoreOf(game);
@@ -111,8 +114,11 @@ export async function playCasual() {
   }
   await play(game, {
     computer: level && { level: level.name },
-    store,
-    observe: (shown) => ((view = shown), showAids()),
+    store: () => save(ENTRY, game),
+    observe: (shown) => {
+      view = shown;
+      showAids();
+    },
   });
 
   const winner = players[game.winner].name;

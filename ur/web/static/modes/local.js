@@ -40,7 +40,7 @@ export function yieldToOtherTabs(name, mode) {
  * Plays `game` until it has a winner. `computer` holds the fields that choose dark's agent, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
-export async function play(game, { computer, store, observe = () => {} }) {
+export async function play(game, { computer, store, observe = (_view) => {} }) {
   const chance = () => ({ position: game.position, seed: game.seed, ply: game.plies.length });
   const show = (view) => {
     stage.show(view, { last: game.plies.at(-1) });

@@ -14,7 +14,7 @@ import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../records.js";
 import { change, settings } from "../settings.js";
-import { SIDES, other } from "../sides.js";
+import { other, SIDES } from "../sides.js";
 import { stage } from "../stage.js";
 
 const MOST_REPLAYED = 6; // A page that is further behind than this jumps to the present.
@@ -81,7 +81,8 @@ class Table {
   }
 
   async #open() {
-    const rules = (this.#rules = await rulesOf(this.seat.news.view.variant));
+    const rules = await rulesOf(this.seat.news.view.variant);
+    this.#rules = rules;
     const {
       news,
       kept: { game, turn, side },
@@ -225,7 +226,10 @@ class Table {
 
   #panel() {
     const { name_length: maxlength, reveal_seconds: seconds } = catalogue.limits;
-    const rename = ({ target }) => (change({ name: target.value }), this.seat.join());
+    const rename = ({ target }) => {
+      change({ name: target.value });
+      this.seat.join();
+    };
     return [
       html("h2", {}, "Online"),
       this.seat.kept.side

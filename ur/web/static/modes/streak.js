@@ -47,7 +47,11 @@ export async function playStreak({ variant }) {
   const rival = rivalAfter(game.wins);
   const players = { light: { name: "You" }, dark: { name: rival.title.replace("The ", ""), note: rival.note } };
   const store = () => save(entry, game);
-  const resume = (changes) => (Object.assign(game, changes), store(), go({ mode: "streak", variant }));
+
+  function resume(changes) {
+    save(entry, Object.assign(game, changes));
+    go({ mode: "streak", variant });
+  }
 
   function showStanding() {
     showPlayers("light", players, [`Streak ${streakOf(game)}`], `Best ${bestOf(game)} · ${rules.title}`);

@@ -1,7 +1,7 @@
 // This browser's own account of an online game. It takes nothing about the dice on the server's word: every message
 // must agree with what is stored here, and whatever could buy another roll is stored before it is sent.
 
-import { SIDES, other } from "../sides.js";
+import { other, SIDES } from "../sides.js";
 import { load, prune, save } from "../storage.js";
 import { commitment, dice, firstLink, nextLink, randomHex, readNote } from "./fair.js";
 
@@ -61,7 +61,10 @@ export class Ledger {
 
   /** My commitment for this ply. Its secret is drawn once. */
   commitment() {
-    return this.#update(({ game, side, turn }) => commitment(game.link, side, (turn.secret ??= randomHex())));
+    return this.#update(({ game, side, turn }) => {
+      turn.secret ??= randomHex();
+      return commitment(game.link, side, turn.secret);
+    });
   }
 
   /** My secret, only if it and the other's commitment are safely stored. */
@@ -133,13 +136,15 @@ const liarIn = (link, sent) =>
 function checkThrow({ game, side, turn }, note, roll, roller) {
   const sent = readNote(note);
   const foul = (reason) => new Foul(reason, note);
-  if ((turn.roller ??= roller) !== roller) throw foul("The server has changed whose turn it is.");
+  turn.roller ??= roller;
+  if (turn.roller !== roller) throw foul("The server has changed whose turn it is.");
   if (side) {
     const [mine, theirs] = [sent[side].commitment, sent[other(side)].commitment];
     if (mine && mine !== (turn.secret && commitment(game.link, side, turn.secret))) {
       throw foul("The commitment in your name is not the one that this browser holds.");
     }
-    if (theirs && (turn.their ??= theirs) !== theirs) throw foul("The other player's commitment was replaced.");
+    if (theirs) turn.their ??= theirs;
+    if (theirs && turn.their !== theirs) throw foul("The other player's commitment was replaced.");
   }
   const liar = liarIn(game.link, sent);
   if (liar) throw foul(`A false reveal: ${liar}'s secret does not match its commitment.`);

@@ -24,7 +24,8 @@ export class Seat extends EventTarget {
     this.room = room;
     this.ledger = new Ledger(room);
     const signal = lifetime();
-    server.addEventListener("room", ({ detail }) => detail.room === room && this.#receive(detail), { signal });
+    const receive = (event) => event.detail.room === room && this.#receive(event.detail);
+    server.addEventListener("room", receive, { signal });
     server.addEventListener("open", () => this.join(), { signal });
     signal.addEventListener("abort", () => request("leave"));
     this.join();

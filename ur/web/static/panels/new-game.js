@@ -62,7 +62,10 @@ $("open-new").addEventListener("click", () => {
 });
 
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
-$("open-file").addEventListener("click", () => (dialog.close(), chooseFile(form.variant.value)));
+$("open-file").addEventListener("click", () => {
+  dialog.close();
+  chooseFile(form.variant.value);
+});
 
 form.addEventListener("submit", async () => {
   const [opponent, variant, level] = [form.opponent.value, form.variant.value, form.level.value];
