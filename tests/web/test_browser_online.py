@@ -1,14 +1,23 @@
 """Online games in real browsers, with an honest server and with one whose messages are tampered with."""
 
 import hashlib
-import itertools
 import json
 
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 from web_client import digest
-from web_page import CARD, ROLL, downloaded, drawn, first_of, new_game, position, stored, take_step
+from web_page import (
+    ROLL,
+    downloaded,
+    drawn,
+    first_of,
+    give_up,
+    new_game,
+    play_online,
+    position,
+    stored,
+)
 
 import ur
 from ur.cli import main
@@ -17,20 +26,6 @@ from ur.cli import main
 def invite(page, name):
     new_game(page, "online", "quick", name=name)
     return page.input_value("#link")
-
-
-def play(pages, plies=None):
-    """Plays until both pages list that many plies, or to the end."""
-    done = [f"#moves li:nth-child({plies})"] if plies else []
-    for page, other in itertools.cycle([pages, pages[::-1]]):
-        while take_step(page, *done, "#far.to-move"):
-            pass
-        if page.locator(", ".join([CARD, *done])).count():
-            break
-        if count := page.locator("#moves li").count():
-            first_of(other, f"#moves li:nth-child({count})")
-    for page in pages:
-        first_of(page, CARD, *done)
 
 
 def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_page):
@@ -43,18 +38,18 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(host.locator("#far b")).to_have_text("Bo")
     first_of(host, ROLL)
     assert not host.locator("#chance, .aid, #tools :text-matches('Hint|Undo')").filter(visible=True).count()
-    play([host, guest], plies=4)
+    play_online([host, guest], plies=4)
 
     guest.goto("about:blank")
     expect(host.locator("#far small")).to_have_text("away")
     guest.goto(link)
     expect(host.locator("#far small")).to_have_text("here")
-    play([host, guest], plies=8)
+    play_online([host, guest], plies=8)
 
     assert "Traceback" not in server.stop()
     expect(host.locator("#offline")).to_be_visible()
     start_server(process=True, port=server.port)
-    play([host, guest])
+    play_online([host, guest])
 
     path = downloaded(guest)
     game = ur.Game.load(path)
@@ -86,8 +81,7 @@ def test_a_friend_is_left_only_after_asking_and_a_cut_link_offers_no_rejoin(serv
         expect(host.locator("#confirm")).to_contain_text(way_back)
         host.click("#confirm-no")
     assert host.url == link
-    host.click("#give-up")
-    host.locator("#confirm").get_by_role("button", name="Give up").click()
+    give_up(host)
     expect(host.locator("#card h2")).to_have_text("Bo wins")
     assert invite(host, "Ann") != link
 

@@ -11,11 +11,13 @@ from web_page import (
     downloaded,
     drawn,
     first_of,
+    give_up,
     new_game,
     play_out,
     position,
     saved_game,
     seed_for,
+    shows,
     stored,
     take_step,
 )
@@ -23,10 +25,6 @@ from web_servers import PATIENCE
 
 import ur
 from ur.web import _solutions
-
-
-def shows(page, notation):
-    expect(page.locator("#board")).to_have_attribute("data-position", notation)
 
 
 def target(page, move, end="from"):
@@ -198,8 +196,7 @@ def test_giving_up_ends_a_run_and_a_second_tab_takes_over(server, open_page):
     expect(page.locator("#score")).to_have_text("Streak 3")
     second = page.context.new_page()
     second.goto(server.url)
-    second.get_by_role("button", name="Give up").click()
-    second.locator("#confirm").get_by_role("button", name="Give up").click()
+    give_up(second)
     expect(second.locator("#streak, #best")).to_have_text(["0", "3"])
     page.get_by_role("button", name="Play here").click()
     expect(page.locator("#card")).to_contain_text("Your run ends at 3 wins.")

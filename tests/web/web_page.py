@@ -1,7 +1,9 @@
 """Plays on the page as a person would."""
 
+import itertools
 import json
 
+from playwright.sync_api import expect
 from web_client import digest
 from web_servers import PATIENCE
 
@@ -39,6 +41,29 @@ def take_step(page, *until):
 def play_out(page):
     while take_step(page):
         pass
+
+
+def play_online(pages, plies=None):
+    """Plays until both pages list that many plies, or to the end."""
+    done = [f"#moves li:nth-child({plies})"] if plies else []
+    for page, other in itertools.cycle([pages, pages[::-1]]):
+        while take_step(page, *done, "#far.to-move"):
+            pass
+        if page.locator(", ".join([CARD, *done])).count():
+            break
+        if count := page.locator("#moves li").count():
+            first_of(other, f"#moves li:nth-child({count})")
+    for page in pages:
+        first_of(page, CARD, *done)
+
+
+def give_up(page):
+    page.locator("#tools").get_by_role("button", name="Give up").click()
+    page.locator("#confirm").get_by_role("button", name="Give up").click()
+
+
+def shows(page, notation):
+    expect(page.locator("#board")).to_have_attribute("data-position", notation)
 
 
 def position(page):

@@ -1,0 +1,76 @@
+"""The server and the page carry on from the rooms database and the two browsers' storage that release 0.1.0 left."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+import time
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from web.conftest import browser, open_page, start_server  # noqa: F401
+from web_page import ROLL, downloaded, first_of, give_up, play_online, shows, stored, take_step
+
+from ur.cli import main
+
+FOLDER = Path(__file__).parent / "v1" / "web"
+
+
+@pytest.fixture
+def reopen(tmp_path, start_server, open_page):  # noqa: F811
+    """Opens the page as the host or the guest, both of whom were last in their online room."""
+    (tmp_path / "data").mkdir()
+    database = shutil.copyfile(FOLDER / "online.sqlite3", tmp_path / "data" / "online.sqlite3")
+    with contextlib.closing(sqlite3.connect(database)) as rooms, rooms:
+        rooms.execute("UPDATE rooms SET expires = ?", (time.time() + 86_400,))  # Idle rooms expire.
+    url = start_server().url
+
+    def reopen(player):
+        def restore(page):
+            page.goto(f"{url}icon.svg")
+            entries = json.loads((FOLDER / f"{player}_storage.json").read_bytes())
+            page.evaluate("entries => Object.assign(localStorage, entries)", entries)
+
+        return open_page(url, prepare=restore)
+
+    return reopen
+
+
+def test_an_online_game_goes_on_from_the_same_seats(reopen):
+    host, guest = reopen("host"), reopen("guest")
+    first_of(guest, ROLL)
+    shows(host, "quick 2/1 dark")
+    expect(host.locator("#near b, #far b")).to_have_text(["Ann", "Bo"])
+    play_online([guest, host], plies=5)
+    give_up(guest)
+    expect(host.locator("#card h2")).to_have_text("You win")
+    path = downloaded(host)
+    rolls = host.locator("#moves li").count()
+    assert f"Verified {rolls} rolls" in CliRunner().invoke(main, ["verify", str(path)]).output
+
+
+def test_the_settings_the_analysis_the_game_and_the_streak_go_on(reopen):
+    page = reopen("host")
+    expect(page.get_by_label("Show the route")).to_be_checked()
+    expect(page.get_by_label("Pace")).to_have_value("instant")
+    page.click("#go-analysis")
+    shows(page, "aseb 3/5 dark 2")
+
+    page.click("#go-casual")
+    shows(page, "quick 2/2 light 2")
+    expect(page.locator("#score, #caption, #far small")).to_have_text(["0 – 1", "Game 2 · Quick", "Hard"])
+    while take_step(page, "#moves li:nth-child(6)"):
+        pass
+    assert [ply["roll"] for ply in stored(page, "game")["plies"][:6]] == [1, 2, 1, 2, 2, 2]  # What its seed fixed.
+
+    page.click("#go-streak")
+    shows(page, "quick 7/1 light 2")
+    expect(page.locator("#score, #caption, #far b")).to_have_text(["Streak 1", "Best 1 · Quick", "Potter"])
+    give_up(page)
+    expect(page.locator("#card")).to_contain_text("Your run ends at 1 win. Your best is 1.")
+    page.get_by_role("button", name="New run").click()
+    expect(page.locator("#far b")).to_have_text("Shepherd")
+    game = stored(page, "streak:quick")
+    assert (game["number"], game["start"]) == (4, "quick 0/0 dark")
