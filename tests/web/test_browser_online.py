@@ -206,10 +206,10 @@ def test_the_pages_sha256_is_right(server, open_page):
     ]
 
 
-# Runs the ledger, as light, through one honest ply up to a step, and then gives it altered news.
-LEDGER = """async () => {
-  const { Ledger } = await import("/online/ledger.js");
-  const { commitment, dice, firstLink, readNote } = await import("/online/fair.js");
+# Runs the verifier, as light, through one honest ply up to a step, and then gives it altered news.
+VERIFIER = """async () => {
+  const { Verifier } = await import("/online/verifier.js");
+  const { commitment, dice, firstLink, readNote } = await import("/online/commit-reveal.js");
   const [start, rolls, theirSecret] = ["quick 0/0 light", [0, 1, 2, 3, 4], "7".repeat(64)];
   const link = firstLink("g-1", start);
   const theirs = commitment(link, "dark", theirSecret);
@@ -217,11 +217,11 @@ LEDGER = """async () => {
                                   view: { turn: "light", roll: null }, ending: null, ...more });
   const results = {};
   const attempt = (name, steps, last) => {
-    const ledger = new Ledger(name);
-    ledger.accept(news("- - - -"));
-    const mine = ledger.commitment();
-    const early = ledger.secretToReveal();
-    const note = `${mine} ${ledger.kept.turn.secret} ${theirs} ${theirSecret}`;
+    const verifier = new Verifier(name);
+    verifier.accept(news("- - - -"));
+    const mine = verifier.commitment();
+    const early = verifier.secretToReveal();
+    const note = `${mine} ${verifier.verified.turn.secret} ${theirs} ${theirSecret}`;
     const { roll } = dice(link, readNote(note), rolls);
     const ply = { side: "light", roll, move: "0-1", note };
     const honest = [
@@ -229,11 +229,11 @@ LEDGER = """async () => {
       news(note, { view: { turn: "light", roll } }),
       news("- - - -", { plies: [ply] }),
     ];
-    ledger.choose("0-1");
-    honest.slice(0, steps).forEach((message) => ledger.accept(message));
-    const reloaded = new Ledger(name);
+    verifier.choose("0-1");
+    honest.slice(0, steps).forEach((message) => verifier.accept(message));
+    const reloaded = new Verifier(name);
     reloaded.accept(last({ mine, note, roll, ply }));
-    results[name] = [reloaded.kept.foul?.reason ?? "", Boolean(early), Boolean(reloaded.secretToReveal())];
+    results[name] = [reloaded.verified.foul?.reason ?? "", Boolean(early), Boolean(reloaded.secretToReveal())];
   };
   attempt("honest", 1, ({ mine }) => news(`${mine} - ${theirs} -`));
   attempt("replaced", 1, ({ mine }) => news(`${mine} - ${"8".repeat(64)} -`));
@@ -246,7 +246,7 @@ LEDGER = """async () => {
   attempt("did not ask", 2, () => news("- - - -", { game: "g-2", number: 2 }));
   attempt("out of your seat", 1, () => news("- - - -", { you: "dark" }));
   attempt("another tab", 0, ({ mine }) => {
-    new Ledger("another tab");
+    new Verifier("another tab");
     return news(`${mine} - ${theirs} -`);
   });
   attempt("storage full", 0, ({ mine }) => {
@@ -258,7 +258,7 @@ LEDGER = """async () => {
 
 
 def test_the_browser_takes_nothing_about_the_dice_on_trust(server, open_page):
-    results = open_page(server.url).evaluate(LEDGER)
+    results = open_page(server.url).evaluate(VERIFIER)
     assert results.pop("honest") == ["", False, True]
     assert results.pop("storage full") == results.pop("another tab") == ["", False, False]
     for words, (reason, revealed_early, revealed) in results.items():

@@ -6,7 +6,7 @@ import { paced } from "./settings.js";
 let controller = new AbortController();
 
 /** Aborts when the present activity ends. */
-export const lifetime = () => controller.signal;
+export const activitySignal = () => controller.signal;
 
 /** Ends the present activity and runs `activity`. If that fails, the page gets an "error" event. */
 export function begin(activity) {

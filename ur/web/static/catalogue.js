@@ -1,4 +1,4 @@
-// What this server offers: its rules, levels and limits.
+// What this server offers: its variants, levels and limits.
 
 import { ask, request } from "./connection.js";
 

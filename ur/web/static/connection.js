@@ -1,4 +1,4 @@
-// The socket to the server. It reconnects by itself and repeats unanswered requests, all of which are safe to repeat.
+// The WebSocket to the server. It reconnects by itself and repeats unanswered requests, all of which are safe to repeat.
 
 import { wait } from "./activity.js";
 import { $ } from "./dom.js";

@@ -1,4 +1,4 @@
-// Building the page. Text always goes in as text, never as markup.
+// Helpers that build DOM elements. Text always goes in as text, never as markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 

@@ -13,9 +13,9 @@ import { playStreak } from "./modes/streak.js";
 import { go, last, onGo } from "./navigation.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
+import { display } from "./display.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
 import { settings } from "./settings.js";
-import { stage } from "./stage.js";
 import { save } from "./storage.js";
 
 const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review };
@@ -39,7 +39,7 @@ const explain = (error) => (error instanceof Refusal ? error.message : `Somethin
 
 function showFailure(error, place) {
   if (!(error instanceof Refusal)) console.error(error);
-  stage.withdraw();
+  display.cancelInput();
   const actions = [
     button("Try again", () => go(place), { class: "primary" }),
     button("New game", () => $("open-new").click()),
@@ -56,13 +56,13 @@ function showUncaught(event) {
 addEventListener("error", showUncaught);
 addEventListener("unhandledrejection", showUncaught);
 
-function follow() {
+function openFromUrl() {
   const room = /^#room=([\w-]+)/.exec(location.hash)?.[1];
   go(room ? { mode: "online", room } : { mode: last.mode });
 }
 
 loaded.then(() => {
-  addEventListener("hashchange", follow);
+  addEventListener("hashchange", openFromUrl);
   document.querySelector("nav").inert = false;
-  follow();
+  openFromUrl();
 });

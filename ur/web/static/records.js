@@ -5,7 +5,7 @@ import { Refusal, request } from "./connection.js";
 import { $, button, download } from "./dom.js";
 import { go } from "./navigation.js";
 
-const bare = (game) => ({ ...game, plies: game.plies.map(({ roll, move, note }) => ({ roll, move, note })) });
+const essentials = (game) => ({ ...game, plies: game.plies.map(({ roll, move, note }) => ({ roll, move, note })) });
 
 export async function downloadRecord(source) {
   const { name, text } = await request("record", source);
@@ -14,8 +14,8 @@ export async function downloadRecord(source) {
 
 /** The buttons that follow a game. `back` is the mode to which the review returns. */
 export const recordButtons = (game, back, near = "light") => [
-  button("Review", () => go({ mode: "review", source: { game: bare(game) }, back, near })),
-  button("Download", () => downloadRecord({ game: bare(game) })),
+  button("Review", () => go({ mode: "review", source: { game: essentials(game) }, back, near })),
+  button("Download", () => downloadRecord({ game: essentials(game) })),
 ];
 
 let presumedRules = null;

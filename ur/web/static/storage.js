@@ -1,4 +1,4 @@
-// What the browser keeps. Each entry is {version, saved, value} in localStorage, under "ur:" and its name.
+// Loading and saving in localStorage. Each entry is {version, saved, value}, under "ur:" and its name.
 
 const PREFIX = "ur:";
 const VERSION = 1;

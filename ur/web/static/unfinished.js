@@ -1,7 +1,7 @@
 // Asking before a new game takes the place of one that is not over.
 
 import { last } from "./navigation.js";
-import { isUnderWay } from "./online/ledger.js";
+import { isUnderWay } from "./online/verifier.js";
 import { confirmGivingUp } from "./panels/notices.js";
 import { load } from "./storage.js";
 

@@ -2,17 +2,17 @@
 
 import { $, svg } from "../dom.js";
 import { onChange, settings } from "../settings.js";
+import { background } from "./background.js";
 import { Geometry, tileAt } from "./geometry.js";
-import { inlay } from "./inlay.js";
-import { arrow, risks, route } from "./marks.js";
-import { Picker } from "./picker.js";
+import { MovePicker } from "./move-picker.js";
+import { arrow, risks, route } from "./overlays.js";
 import { Pieces } from "./pieces.js";
 
 const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
 
 class Board {
   #pieces = new Pieces($("pieces"));
-  #picker = new Picker($("options"));
+  #picker = new MovePicker($("options"));
   #geometry = null;
   #view = null;
   #arrows = [];
@@ -21,16 +21,16 @@ class Board {
   #editor = null;
 
   constructor() {
-    upright.addEventListener("change", () => this.#turn());
-    onChange(() => this.#mark());
+    upright.addEventListener("change", () => this.#reorient());
+    onChange(() => this.#drawOverlays());
   }
 
   /** Readies the board for another game. `aided` allows hit chances. */
   open(rules, near, aided) {
-    this.withdraw();
+    this.cancelInput();
     [this.#view, this.#arrows, this.#last, this.#editor, this.#aided] = [null, [], null, null, aided];
-    this.#lay(rules, near);
-    this.#mark();
+    this.#layOut(rules, near);
+    this.#drawOverlays();
   }
 
   /** Shows a position, the move that led to it, and arrows, each a move with its `kind`. */
@@ -39,17 +39,17 @@ class Board {
     this.#pieces.place(this.#geometry, view.pieces);
     $("board").dataset.position = view.position;
     $("board").setAttribute("aria-label", `The board. ${view.words}`);
-    this.#mark();
+    this.#drawOverlays();
   }
 
-  point(arrows) {
+  showArrows(arrows) {
     this.#arrows = arrows;
-    this.#mark();
+    this.#drawOverlays();
   }
 
   async move(ply) {
     [this.#view, this.#last, this.#arrows] = [null, null, []];
-    this.#mark();
+    this.#drawOverlays();
     await this.#pieces.move(ply);
     if (ply.extra_roll) this.#pieces.ripple(this.#geometry.square(ply.side, ply.dst), "again");
   }
@@ -59,8 +59,8 @@ class Board {
     this.#picker.offer(this.#geometry, view, answer, tapped);
   }
 
-  withdraw() {
-    this.#picker.withdraw();
+  cancelInput() {
+    this.#picker.cancelInput();
   }
 
   focus(move) {
@@ -77,23 +77,23 @@ class Board {
     this.#drawEditor();
   }
 
-  #lay(rules, near) {
+  #layOut(rules, near) {
     const old = this.#geometry;
     if (old?.rules !== rules || old.near !== near || old.upright !== upright.matches) {
       const geometry = new Geometry(rules, near, upright.matches);
       this.#geometry = geometry;
-      for (const layer of [$("inlay"), $("board")]) layer.setAttribute("viewBox", geometry.viewBox);
-      $("inlay").replaceChildren(...inlay(geometry));
+      for (const layer of [$("background"), $("board")]) layer.setAttribute("viewBox", geometry.viewBox);
+      $("background").replaceChildren(...background(geometry));
       this.#pieces.place(geometry, old?.rules === rules ? this.#pieces.squares : { light: [], dark: [] });
     }
     this.#drawEditor();
   }
 
-  #turn() {
+  #reorient() {
     if (!this.#geometry) return;
-    this.#lay(this.#geometry.rules, this.#geometry.near);
+    this.#layOut(this.#geometry.rules, this.#geometry.near);
     this.#picker.draw(this.#geometry);
-    this.#mark();
+    this.#drawOverlays();
   }
 
   #drawEditor() {
@@ -116,7 +116,7 @@ class Board {
     );
   }
 
-  #mark() {
+  #drawOverlays() {
     const [geometry, view, last] = [this.#geometry, this.#view, this.#last];
     if (!geometry) return;
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];

@@ -1,4 +1,4 @@
-// Where things lie, in the units of the board's SVG. The server gives each square a cell [along, lane].
+// The coordinates of tiles and trays, in the units of the board's SVG. The server gives each square a cell [along, lane].
 
 export const TILE = 100;
 export const PIECE_RADIUS = 35;

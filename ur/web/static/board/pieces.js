@@ -1,4 +1,4 @@
-// The pieces, and how they travel.
+// Drawing the pieces, and animating their moves.
 
 import { animate } from "../activity.js";
 import { svg } from "../dom.js";

@@ -4,6 +4,7 @@ import { board } from "../board/board.js";
 import { showRoll } from "../board/dice.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
+import { display } from "../display.js";
 import { $, button, html, percent, range } from "../dom.js";
 import { go } from "../navigation.js";
 import { hideToast, speak } from "../panels/notices.js";
@@ -12,7 +13,6 @@ import { chooseFile } from "../records.js";
 import { change, settings } from "../settings.js";
 import { SIDES, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
-import { stage } from "../stage.js";
 import { load, save } from "../storage.js";
 import { mayStart } from "../unfinished.js";
 import { startCasual } from "./casual.js";
@@ -23,11 +23,11 @@ const ENTRY = "analysis";
 export async function analyse({ position = load(ENTRY) ?? `${settings.variant} 0/0 light`, review }) {
   const view = await ask("view", { position });
   const rules = await rulesOf(view.variant);
-  stage.open({ mode: "analysis", rules, aided: true, study: true });
-  new Study(rules, review).show(view);
+  display.open({ mode: "analysis", rules, aided: true, analysing: true });
+  new PositionEditor(rules, review).show(view);
 }
 
-class Study {
+class PositionEditor {
   #earlier = [];
   #edits = Promise.resolve();
 
@@ -37,7 +37,7 @@ class Study {
     this.home = rules.cells.light.length - 1;
     this.back = button("Back", () => this.show(this.#earlier.pop()), { "aria-keyshortcuts": "U" });
     this.playOn = button("Play from here", () => this.#playOn());
-    stage.tools([this.back, button("Clear", () => this.#arrange(() => ({ light: [], dark: [] }))), this.playOn]);
+    display.tools([this.back, button("Clear", () => this.#arrange(() => ({ light: [], dark: [] }))), this.playOn]);
     board.edit((tile) => this.#arrange((view) => this.#cycled(view, tile)));
   }
 
@@ -47,8 +47,8 @@ class Study {
     hideToast();
     const players = { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
     showPlayers("light", players, ["Analysis"], this.rules.title);
-    stage.show(view);
-    stage.say(view.winner ? `${TITLES[view.winner]} has won` : "Pick a tile to change its piece");
+    display.show(view);
+    display.say(view.winner ? `${TITLES[view.winner]} has won` : "Pick a tile to change its piece");
     showRoll(this.rules, view.roll);
     this.back.disabled = this.#earlier.length === 0;
     this.playOn.disabled = view.winner !== null;
@@ -56,13 +56,13 @@ class Study {
     const results = html("div", { id: "results" }, html("p", { class: "quiet" }, "Thinking…"));
     const focused = document.activeElement?.id;
     const leave = this.review ? [button("‹ Return to the review", () => go(this.review))] : [];
-    stage.panel([...leave, html("h2", {}, "Position"), ...this.#controls(view), results, this.#actions()]);
+    display.panel([...leave, html("h2", {}, "Position"), ...this.#controls(view), results, this.#actions()]);
     if (focused) $(focused)?.focus({ preventScroll: true });
 
     const verdict = await ask("analyse", { position: view.position, depth: Number(settings.depth) });
     if (!results.isConnected) return;
     showChance(verdict.light);
-    board.point(
+    board.showArrows(
       verdict.choices
         .slice(0, 1)
         .filter(({ dst }) => dst)
@@ -102,9 +102,9 @@ class Study {
     const holders = SIDES.flatMap((side) => tile.squares[side].map((square) => ({ side, square })));
     const now = holders.findIndex(({ side, square }) => pieces[side].includes(square));
     const next = holders.slice(now + 1).find(({ side }) => pieces[side].includes(0) || side === holders[now]?.side);
-    const kept = (side) => pieces[side].filter((square) => square && !tile.squares[side].includes(square));
+    const saved = (side) => pieces[side].filter((square) => square && !tile.squares[side].includes(square));
     return Object.fromEntries(
-      SIDES.map((side) => [side, next?.side === side ? [...kept(side), next.square] : kept(side)]),
+      SIDES.map((side) => [side, next?.side === side ? [...saved(side), next.square] : saved(side)]),
     );
   }
 

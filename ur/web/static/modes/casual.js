@@ -1,9 +1,10 @@
 // A series of games against the computer or between two people at one screen, with hints and undo.
 
-import { lifetime } from "../activity.js";
+import { activitySignal } from "../activity.js";
 import { board } from "../board/board.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
+import { display } from "../display.js";
 import { $, button, percent } from "../dom.js";
 import { go } from "../navigation.js";
 import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
@@ -12,26 +13,25 @@ import { recordButtons } from "../records.js";
 import { onChange, settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
-import { stage } from "../stage.js";
 import { load, save } from "../storage.js";
-import { freshGame, play, recordOf, yieldToOtherTabs } from "./local.js";
+import { newGame, play, recordOf, yieldToOtherTabs } from "./local.js";
 
 const ENTRY = "game";
 
 const scoreOf = ({ score, winner }) => (winner ? { ...score, [winner]: score[winner] + 1 } : score);
 
 /** Stores a new game. `level` is null for two people. The series goes on if the rules and the opponent are the same. */
-function deal({ variant, level, start = undefined }) {
+function storeNewGame({ variant, level, start = undefined }) {
   const last = load(ENTRY);
   const same = last?.variant === variant && last.level === level;
   const number = same ? last.number + (last.winner || last.plies.length ? 1 : 0) : 1;
-  const game = { ...freshGame(variant, number, start), level, score: same ? scoreOf(last) : { light: 0, dark: 0 } };
+  const game = { ...newGame(variant, number, start), level, score: same ? scoreOf(last) : { light: 0, dark: 0 } };
   save(ENTRY, game);
   return game;
 }
 
 export function startCasual(choices) {
-  deal(choices);
+  storeNewGame(choices);
   go({ mode: "casual" });
 }
 
@@ -42,7 +42,7 @@ const undoPoint = (game) =>
   );
 
 export async function playCasual() {
-  const game = load(ENTRY) ?? deal({ variant: settings.variant, level: settings.level });
+  const game = load(ENTRY) ?? storeNewGame({ variant: settings.variant, level: settings.level });
   const rules = await rulesOf(game.variant);
   const level = catalogue.levels.find(({ name }) => name === game.level);
   const players = level
@@ -67,7 +67,7 @@ export async function playCasual() {
     const best = await ask("hint", { position: asked.position });
     if (view !== asked || !choosing()) return;
     board.focus(asked.moves.find(({ move }) => move === best.move));
-    stage.say(`Hint: ${best.label}, to win ${percent(best.win_chance)}`);
+    display.say(`Hint: ${best.label}, to win ${percent(best.win_chance)}`);
     speak(`Hint: ${best.words}.`);
   }
 
@@ -101,15 +101,15 @@ export async function playCasual() {
     if (settings.chance) showChance(light);
   }
 
-  stage.open({ mode: "casual", rules, aided: true, who: (side) => players[side].name, plies: game.plies });
-  stage.tools(Object.values(tools));
+  display.open({ mode: "casual", rules, aided: true, who: (side) => players[side].name, plies: game.plies });
+  display.tools(Object.values(tools));
   showScore();
   showAids();
-  onChange(showAids, lifetime());
+  onChange(showAids, activitySignal());
   yieldToOtherTabs(ENTRY, "casual");
 
   if (game.level === "perfect" && !game.winner) {
-    stage.show(await ask("view", { position: game.position }));
+    display.show(await ask("view", { position: game.position }));
     if (!(await solve(rules, [button("Choose another game", () => $("open-new").click())]))) return;
   }
   await play(game, {
@@ -126,7 +126,7 @@ export async function playCasual() {
   showScore();
   showCard({
     title: winner === "You" ? "You win" : `${winner} wins`,
-    festive: !level || game.winner === "light",
+    celebrate: !level || game.winner === "light",
     body: [game.resigned ? `${players[game.resigned].name} gave up.` : margin(view, players)],
     actions: [
       button("Play again", () => startCasual({ variant: game.variant, level: game.level }), { class: "primary" }),

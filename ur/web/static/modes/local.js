@@ -1,20 +1,20 @@
 // A game at this screen, which casual play and streaks share. The browser keeps it, and its seed fixes every roll.
 
-import { begin, lifetime, pause } from "../activity.js";
+import { activitySignal, begin, pause } from "../activity.js";
 import { showDice } from "../board/dice.js";
 import { ask } from "../connection.js";
+import { display } from "../display.js";
 import { button } from "../dom.js";
 import { go } from "../navigation.js";
-import { randomHex } from "../online/fair.js";
+import { randomHex } from "../online/commit-reveal.js";
 import { showCard } from "../panels/notices.js";
 import { firstIn } from "../sides.js";
-import { stage } from "../stage.js";
 import { watch } from "../storage.js";
 
 const TURN_MS = 350; // Before the computer takes up the dice.
 
 /** The stored form of game `number` of a series. */
-export function freshGame(variant, number, start = `${variant} 0/0 ${firstIn(number)}`) {
+export function newGame(variant, number, start = `${variant} 0/0 ${firstIn(number)}`) {
   return { variant, number, seed: randomHex(), start, position: start, plies: [], winner: null, resigned: null };
 }
 
@@ -26,14 +26,14 @@ export function recordOf(game, names) {
 /** Steps aside when another tab plays the game stored under `name`. */
 export function yieldToOtherTabs(name, mode) {
   const stepAside = async () => {
-    stage.withdraw();
-    stage.tools([]);
+    display.cancelInput();
+    display.tools([]);
     showCard({
       title: "Open in another tab",
       actions: [button("Play here", () => go({ mode }), { class: "primary" })],
     });
   };
-  watch(name, () => begin(stepAside), lifetime());
+  watch(name, () => begin(stepAside), activitySignal());
 }
 
 /**
@@ -41,40 +41,40 @@ export function yieldToOtherTabs(name, mode) {
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
 export async function play(game, { computer, store, observe = (_view) => {} }) {
-  const chance = () => ({ position: game.position, seed: game.seed, ply: game.plies.length });
+  const randomness = () => ({ position: game.position, seed: game.seed, ply: game.plies.length });
   const show = (view) => {
-    stage.show(view, { last: game.plies.at(-1) });
+    display.show(view, { last: game.plies.at(-1) });
     observe(view);
   };
 
   let view = await ask("view", { position: game.position });
   show(view);
-  if (view.roll !== null && !game.winner) showDice({ ...(await ask("roll", chance())), roll: view.roll });
+  if (view.roll !== null && !game.winner) showDice({ ...(await ask("roll", randomness())), roll: view.roll });
 
   while (!game.winner) {
     const human = !computer || view.turn === "light";
     if (view.roll === null) {
-      await (human ? stage.askRoll(view.turn) : pause(TURN_MS));
-      const thrown = await ask("roll", chance());
+      await (human ? display.askRoll(view.turn) : pause(TURN_MS));
+      const thrown = await ask("roll", randomness());
       view = thrown.view;
       game.position = view.position;
       store();
-      await stage.showThrow(view.turn, { tips: thrown.tips, roll: view.roll });
+      await display.showThrow(view.turn, { tips: thrown.tips, roll: view.roll });
       show(view);
     }
 
     let made;
     if (human) {
-      made = await ask("move", { position: view.position, move: (await stage.askMove(view)).move });
+      made = await ask("move", { position: view.position, move: (await display.askMove(view)).move });
     } else {
-      [made] = await Promise.all([ask("reply", { ...chance(), ...computer }), stage.linger()]);
+      [made] = await Promise.all([ask("reply", { ...randomness(), ...computer }), display.pauseToRead()]);
     }
     game.plies.push({ ...made.ply, options: view.moves.length });
     view = made.view;
     Object.assign(game, { position: view.position, winner: view.winner });
     store();
-    await stage.showPly(made.ply);
+    await display.showPly(made.ply);
     show(view);
   }
-  stage.say("");
+  display.say("");
 }

@@ -1,21 +1,21 @@
-// A game with a friend on another device: shows what the seat has checked, in order.
+// A game with a friend on another device: shows what the room's client has verified, in order.
 
-import { lifetime } from "../activity.js";
+import { activitySignal } from "../activity.js";
 import { showDice } from "../board/dice.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { request } from "../connection.js";
+import { display } from "../display.js";
 import { $, button, html } from "../dom.js";
 import { go } from "../navigation.js";
-import { randomHex } from "../online/fair.js";
-import { Ledger } from "../online/ledger.js";
-import { Seat } from "../online/seat.js";
+import { randomHex } from "../online/commit-reveal.js";
+import { RoomClient } from "../online/room-client.js";
+import { Verifier } from "../online/verifier.js";
 import { invitation } from "../panels/invitation.js";
 import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../records.js";
 import { change, settings } from "../settings.js";
 import { other, SIDES } from "../sides.js";
-import { stage } from "../stage.js";
 
 const MOST_REPLAYED = 6; // A page that is further behind than this jumps to the present.
 const QUIET_SECONDS = 3; // A reveal that takes longer than this brings up the clock.
@@ -23,41 +23,41 @@ const QUIET_SECONDS = 3; // A reveal that takes longer than this brings up the c
 export async function hostOnline(variant) {
   const token = randomHex();
   const { room } = await request("host", { variant, token, name: settings.name });
-  new Ledger(room, token);
+  new Verifier(room, token);
   go({ mode: "online", room });
 }
 
-export const playOnline = ({ room }) => new Table(new Seat(room)).run();
+export const playOnline = ({ room }) => new OnlineGame(new RoomClient(room)).run();
 
-class Table {
+class OnlineGame {
   #rules = null;
-  /** How far the stage has got: the game's `id`, its `plies`, and whether the next one's dice are `thrown`. */
+  /** How far the display has got: the game's `id`, its `plies`, and whether the next one's dice are `thrown`. */
   #shown = null;
   #waiting = false;
 
-  constructor(seat) {
-    this.seat = seat;
-    seat.addEventListener("news", () => this.#showCompany());
+  constructor(client) {
+    this.client = client;
+    client.addEventListener("news", () => this.#showPlayers());
     const clock = setInterval(() => this.#showWait(), 1000);
-    lifetime().addEventListener("abort", () => clearInterval(clock));
+    activitySignal().addEventListener("abort", () => clearInterval(clock));
   }
 
   get #near() {
-    return this.seat.kept.side ?? "light";
+    return this.client.verified.side ?? "light";
   }
 
   #name(side) {
-    return this.seat.news?.names[side] ?? "Your friend";
+    return this.client.news?.names[side] ?? "Your friend";
   }
 
   #who(side) {
-    return side === this.seat.kept.side ? "You" : this.#name(side);
+    return side === this.client.verified.side ? "You" : this.#name(side);
   }
 
   async run() {
-    const { seat } = this;
-    while (!seat.dismissed && !seat.kept.foul) {
-      await (seat.news ? (this.#catchUp() ?? this.#prompt()) : seat.changed());
+    const { client } = this;
+    while (!client.dismissed && !client.verified.foul) {
+      await (client.news ? (this.#catchUp() ?? this.#prompt()) : client.changed());
     }
     await this.#stop();
   }
@@ -66,75 +66,75 @@ class Table {
   #catchUp() {
     const {
       news,
-      kept: { game, turn },
-    } = this.seat;
+      verified: { game, turn },
+    } = this.client;
     const shown = this.#shown;
     if (shown?.id !== game.id || game.plies.length - shown.plies > MOST_REPLAYED) return this.#open();
     const ply = game.plies[shown.plies];
     if (!shown.thrown && (ply || turn.dice)) {
       shown.thrown = true;
-      return stage.showThrow(ply?.side ?? news.view.turn, ply ?? turn.dice);
+      return display.showThrow(ply?.side ?? news.view.turn, ply ?? turn.dice);
     }
     if (!ply) return null;
     Object.assign(shown, { plies: shown.plies + 1, thrown: false });
-    return stage.showPly(ply);
+    return display.showPly(ply);
   }
 
   async #open() {
-    const rules = await rulesOf(this.seat.news.view.variant);
+    const rules = await rulesOf(this.client.news.view.variant);
     this.#rules = rules;
     const {
       news,
-      kept: { game, turn, side },
-    } = this.seat;
-    stage.open({ mode: "online", rules, near: this.#near, who: (each) => this.#who(each), plies: game.plies });
-    stage.panel(this.#panel());
-    if (side) stage.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
+      verified: { game, turn, side },
+    } = this.client;
+    display.open({ mode: "online", rules, near: this.#near, who: (each) => this.#who(each), plies: game.plies });
+    display.panel(this.#panel());
+    if (side) display.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
     this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice) };
-    this.#showCompany();
-    stage.show(news.view);
+    this.#showPlayers();
+    display.show(news.view);
     if (turn.dice) showDice(turn.dice);
   }
 
   /** Asks the player for whatever is theirs to do, until the game moves on. */
   async #prompt() {
-    const { seat } = this;
+    const { client } = this;
     const {
       news: { view, names },
-      kept: { game, turn, side },
-    } = seat;
+      verified: { game, turn, side },
+    } = client;
     const { link } = game;
     const waitAfter = (act) => (answer) => {
-      if (seat.kept.game.link !== link) return;
+      if (client.verified.game.link !== link) return;
       act(answer);
       this.#waiting = true;
       this.#showWait();
     };
-    const changed = seat.changed();
-    stage.show(view, { last: game.plies.at(-1) });
-    if (side) $("give-up").disabled = seat.over || !names.dark;
+    const changed = client.changed();
+    display.show(view, { last: game.plies.at(-1) });
+    if (side) $("give-up").disabled = client.over || !names.dark;
     if (!names.dark) {
-      showCard(invitation(seat.room));
-    } else if (seat.over) {
+      showCard(invitation(client.room));
+    } else if (client.over) {
       this.#showResult();
     } else {
       hideCard();
       const mine = view.turn === side;
-      if (mine && !turn.secret) stage.askRoll(side).then(waitAfter(() => seat.roll()));
-      else if (mine && turn.dice && !turn.move) stage.askMove(view).then(waitAfter(({ move }) => seat.play(move)));
+      if (mine && !turn.secret) display.askRoll(side).then(waitAfter(() => client.roll()));
+      else if (mine && turn.dice && !turn.move) display.askMove(view).then(waitAfter(({ move }) => client.play(move)));
       else this.#waiting = true;
       this.#showWait();
     }
     await changed;
     this.#waiting = false;
-    stage.withdraw();
+    display.cancelInput();
   }
 
-  #showCompany() {
+  #showPlayers() {
     const {
       news,
-      kept: { side: mine },
-    } = this.seat;
+      verified: { side: mine },
+    } = this.client;
     if (!this.#rules) return;
     const note = (side) =>
       side === mine ? "you" : !news.names[side] ? "invited" : news.present.includes(side) ? "here" : "away";
@@ -148,64 +148,64 @@ class Table {
     if (!this.#waiting) return;
     const {
       news,
-      kept: { side },
-    } = this.seat;
+      verified: { side },
+    } = this.client;
     const left = Math.max(0, news.seconds_left - (performance.now() - news.received) / 1000);
     const awaited = side ? other(side) : news.view.turn;
     if (news.seconds_left !== null && left < catalogue.limits.reveal_seconds - QUIET_SECONDS) {
-      stage.say(`${this.#name(other(news.revealed[0]))} must reveal within ${Math.ceil(left)} s, or forfeit`);
+      display.say(`${this.#name(other(news.revealed[0]))} must reveal within ${Math.ceil(left)} s, or forfeit`);
     } else if (!news.present.includes(awaited)) {
-      stage.say(`Waiting for ${this.#name(awaited)} to come back`);
+      display.say(`Waiting for ${this.#name(awaited)} to come back`);
     } else if (news.view.turn !== side) {
-      stage.say(`${this.#name(news.view.turn)} to ${news.view.roll === null ? "roll" : "move"}`);
+      display.say(`${this.#name(news.view.turn)} to ${news.view.roll === null ? "roll" : "move"}`);
     } else if (news.view.roll === null) {
-      stage.say("Rolling…");
+      display.say("Rolling…");
     }
   }
 
   #showResult() {
     const {
       news: { winner, ending, rematch },
-      kept: { side },
-    } = this.seat;
+      verified: { side },
+    } = this.client;
     const asked = rematch.includes(side);
     const invited = side && rematch.includes(other(side));
     const how = ending && (ending.loser ? `${this.#who(ending.loser)} ${ending.note || "gave up"}` : ending.note);
-    stage.say("");
+    display.say("");
     showCard({
       title: !winner ? "Game stopped" : winner === side ? "You win" : `${this.#name(winner)} wins`,
-      festive: winner !== null && winner === side,
+      celebrate: winner !== null && winner === side,
       body: [
         how ? sentence(how) : "This browser has checked every roll.",
         invited && `${this.#name(other(side))} would like a rematch.`,
         asked && `Waiting for ${this.#name(other(side))} to accept the rematch.`,
       ],
       actions: [
-        side && !asked && button("Rematch", () => this.seat.rematch(), { class: "primary" }),
-        ...this.#recordButtons({ ending, note: this.seat.news.note, roll: this.seat.news.view.roll }),
+        side && !asked && button("Rematch", () => this.client.rematch(), { class: "primary" }),
+        ...this.#recordButtons({ ending, note: this.client.news.note, roll: this.client.news.view.roll }),
       ],
     });
   }
 
   #recordButtons(end) {
-    const { id, start, plies } = this.seat.kept.game;
-    return recordButtons({ id, start, plies, ...this.seat.news?.names, ...end }, "online", this.#near);
+    const { id, start, plies } = this.client.verified.game;
+    return recordButtons({ id, start, plies, ...this.client.news?.names, ...end }, "online", this.#near);
   }
 
   async #stop() {
     const {
       dismissed,
       gone,
-      kept: { foul, game },
-    } = this.seat;
+      verified: { foul, game },
+    } = this.client;
     if (!this.#rules) {
-      stage.open({ mode: "online", rules: await rulesOf(game?.start.split(" ")[0] ?? "finkel"), near: this.#near });
+      display.open({ mode: "online", rules: await rulesOf(game?.start.split(" ")[0] ?? "finkel"), near: this.#near });
       showPlayers(this.#near, { light: { name: "Light" }, dark: { name: "Dark" } }, [], "Online");
     }
     const newGame = button("New game", () => $("open-new").click(), { class: gone ? "primary" : null });
-    stage.withdraw();
-    stage.tools([]);
-    stage.say("");
+    display.cancelInput();
+    display.tools([]);
+    display.say("");
     request("leave");
     if (foul) {
       const ending = { reason: "abandoned", note: foul.reason };
@@ -221,18 +221,18 @@ class Table {
   }
 
   async #resign() {
-    if (await confirmGivingUp("Give up this game?")) this.seat.resign();
+    if (await confirmGivingUp("Give up this game?")) this.client.resign();
   }
 
   #panel() {
     const { name_length: maxlength, reveal_seconds: seconds } = catalogue.limits;
     const rename = ({ target }) => {
       change({ name: target.value });
-      this.seat.join();
+      this.client.join();
     };
     return [
       html("h2", {}, "Online"),
-      this.seat.kept.side
+      this.client.verified.side
         ? html("label", {}, "Your name", html("input", { value: settings.name, maxlength, change: rename }))
         : html("p", {}, "Both seats are taken, so you are watching."),
       html(

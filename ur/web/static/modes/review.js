@@ -3,6 +3,7 @@
 import { showRoll } from "../board/dice.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
+import { display } from "../display.js";
 import { button, html, percent } from "../dom.js";
 import { go } from "../navigation.js";
 import { graph } from "../panels/graph.js";
@@ -12,7 +13,6 @@ import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { downloadRecord } from "../records.js";
 import { SIDES } from "../sides.js";
 import { solve } from "../solving.js";
-import { stage } from "../stage.js";
 
 const points = (chance) => (100 * chance).toFixed(1);
 const signed = (chance) => `${chance < 0 ? "−" : "+"}${points(Math.abs(chance))}`;
@@ -69,7 +69,7 @@ function arrowsOf(ply) {
 /** `source` holds a `game` or a `file`, `back` is the mode to return to, and `index` is the ply to show first. */
 export async function review(place) {
   const { source, back, near = "light" } = place;
-  stage.withdraw();
+  display.cancelInput();
   showCard({ title: "Reviewing…" });
   const report = await ask("review", source);
   const { plies, sides } = report;
@@ -88,8 +88,8 @@ export async function review(place) {
     const heading = ply
       ? `${index + 1}. ${sides[ply.side].name} rolled ${ply.roll}: ${ply.label}`
       : sentence(report.result);
-    stage.show(view, { arrows: arrowsOf(ply) });
-    stage.say(heading);
+    display.show(view, { arrows: arrowsOf(ply) });
+    display.say(heading);
     showRoll(rules, view.roll);
     showChance(ply?.light_chance ?? report.end_chance);
     chart.mark(index);
@@ -103,10 +103,10 @@ export async function review(place) {
   const here = () => ({ ...place, index: at });
   const exact = async () => (await solve(rules, [button("Close", () => go(here()))])) && go(here());
 
-  stage.open({ mode: "review", rules, near, aided: true, study: true });
+  display.open({ mode: "review", rules, near, aided: true, analysing: true });
   showPlayers(near, sides, ["Review"], rules.title);
   listMoves(plies, visit);
-  stage.tools([
+  display.tools([
     button("‹", () => visit(at - 1), {
       "aria-label": "Previous move",
       "aria-keyshortcuts": "ArrowLeft",
@@ -123,7 +123,7 @@ export async function review(place) {
       disabled: mistakes.length ? null : "",
     }),
   ]);
-  stage.panel([
+  display.panel([
     html("h2", {}, "Review"),
     chart.element,
     remarks,

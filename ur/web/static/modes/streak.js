@@ -1,15 +1,15 @@
 // Streak play: each win brings the next rival on the ladder, and one loss ends the run. Each variant has its own.
 
 import { rulesOf } from "../catalogue.js";
+import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { go } from "../navigation.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../records.js";
 import { settings } from "../settings.js";
-import { stage } from "../stage.js";
 import { load, save } from "../storage.js";
-import { freshGame, play, recordOf, yieldToOtherTabs } from "./local.js";
+import { newGame, play, recordOf, yieldToOtherTabs } from "./local.js";
 
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
 const streakOf = ({ wins, winner }) => (winner === "dark" ? 0 : winner ? wins + 1 : wins);
@@ -42,7 +42,7 @@ function ladder(rivals, game) {
 export async function playStreak({ variant }) {
   const entry = `streak:${variant}`;
   const rules = await rulesOf(variant);
-  const game = load(entry) ?? { ...freshGame(variant, 1), wins: 0, best: 0 };
+  const game = load(entry) ?? { ...newGame(variant, 1), wins: 0, best: 0 };
   const rivalAfter = (wins) => rules.rivals[Math.min(wins, rules.rivals.length - 1)];
   const rival = rivalAfter(game.wins);
   const players = { light: { name: "You" }, dark: { name: rival.title.replace("The ", ""), note: rival.note } };
@@ -55,7 +55,7 @@ export async function playStreak({ variant }) {
 
   function showStanding() {
     showPlayers("light", players, [`Streak ${streakOf(game)}`], `Best ${bestOf(game)} · ${rules.title}`);
-    stage.panel(ladder(rules.rivals, game));
+    display.panel(ladder(rules.rivals, game));
   }
 
   async function resign() {
@@ -63,19 +63,19 @@ export async function playStreak({ variant }) {
     if (sure && !game.winner) resume({ resigned: "light", winner: "dark" });
   }
 
-  stage.open({ mode: "streak", rules, who: (side) => players[side].name, plies: game.plies });
-  stage.tools([button("Give up", resign)]);
+  display.open({ mode: "streak", rules, who: (side) => players[side].name, plies: game.plies });
+  display.tools([button("Give up", resign)]);
   showStanding();
   yieldToOtherTabs(entry, "streak");
   await play(game, { computer: { wins: game.wins }, store });
 
   const won = game.winner === "light";
-  const next = () => resume({ ...freshGame(variant, game.number + 1), wins: streakOf(game), best: bestOf(game) });
-  stage.tools([]);
+  const next = () => resume({ ...newGame(variant, game.number + 1), wins: streakOf(game), best: bestOf(game) });
+  display.tools([]);
   showStanding();
   showCard({
     title: won ? `You beat ${rival.title.replace(/^The/, "the")}` : `${rival.title} wins`,
-    festive: won,
+    celebrate: won,
     body: won
       ? [
           `${winsIn(streakOf(game))} in a row${streakOf(game) > game.best ? ", your best yet" : ""}.`,

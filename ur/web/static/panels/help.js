@@ -1,8 +1,8 @@
 // "How to play", with the rules and odds of the game on show.
 
 import { catalogue } from "../catalogue.js";
+import { display } from "../display.js";
 import { $, html, percent } from "../dom.js";
-import { stage } from "../stage.js";
 
 function odds(chance, roll) {
   const bar = html("i");
@@ -11,7 +11,7 @@ function odds(chance, roll) {
 }
 
 $("open-help").addEventListener("click", () => {
-  const rules = stage.rules ?? catalogue.presets[0];
+  const rules = display.rules ?? catalogue.presets[0];
   $("help-variant").textContent = `The rules: ${rules.title}`;
   $("help-rules").replaceChildren(...rules.sentences.map((text) => html("li", {}, text)));
   $("help-odds").replaceChildren(...rules.odds.flatMap(odds));

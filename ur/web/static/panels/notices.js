@@ -1,4 +1,4 @@
-// Telling the player things: aloud, in passing, or on a card over the board.
+// Messages to the player: screen-reader announcements, toasts, cards over the board and confirmations.
 
 import { wait } from "../activity.js";
 import { $, html } from "../dom.js";
@@ -37,10 +37,10 @@ export function hideToast() {
 addEventListener("pointerdown", hideToast);
 
 /** `body` holds paragraphs of text and other elements. The card takes the focus, so a stray key presses nothing. */
-export function showCard({ title, body = [], actions = [], festive = false }) {
+export function showCard({ title, body = [], actions = [], celebrate = false }) {
   const parts = body.filter(Boolean).map((part) => (typeof part === "string" ? html("p", {}, part) : part));
   $("card").replaceChildren(
-    ...(festive ? [html("img", { src: "icon.svg", alt: "" })] : []),
+    ...(celebrate ? [html("img", { src: "icon.svg", alt: "" })] : []),
     html("h2", { id: "card-title" }, title),
     ...parts,
     ...(actions.length ? [html("div", { class: "actions" }, actions)] : []),

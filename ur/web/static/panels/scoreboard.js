@@ -5,12 +5,12 @@ import { other } from "../sides.js";
 
 /** `players` has a `name` and perhaps a `note` for each side, and `score` lists its parts from the near side on. */
 export function showPlayers(near, players, score, caption) {
-  for (const [plate, side] of [
+  for (const [label, side] of [
     [$("near"), near],
     [$("far"), other(near)],
   ]) {
-    plate.dataset.side = side;
-    plate.replaceChildren(
+    label.dataset.side = side;
+    label.replaceChildren(
       svg("svg", { viewBox: "-41 -41 82 82", "aria-hidden": true }, svg("use", { href: `#${side}-piece` })),
       html("div", {}, html("b", {}, players[side].name), html("small", {}, players[side].note)),
     );
@@ -20,7 +20,7 @@ export function showPlayers(near, players, score, caption) {
 }
 
 export function showTurn(side) {
-  for (const plate of [$("near"), $("far")]) plate.classList.toggle("to-move", plate.dataset.side === side);
+  for (const label of [$("near"), $("far")]) label.classList.toggle("to-move", label.dataset.side === side);
 }
 
 /** Light's chance of winning, or null to hide the bar. */

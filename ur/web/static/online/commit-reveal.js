@@ -1,4 +1,4 @@
-// The arithmetic of dice thrown by commitment and reveal. The server's _fair.py computes the same.
+// The hashes behind commit-reveal dice, as docs/online.md defines them. The server computes the same.
 
 import { range } from "../dom.js";
 import { sha256 } from "../vendor/js-sha256/sha256.min.js"; // `crypto.subtle` is absent over plain HTTP.

@@ -2,12 +2,12 @@
 
 import { svg } from "../dom.js";
 import { PIECE_RADIUS } from "./geometry.js";
-import { arrow } from "./marks.js";
+import { arrow } from "./overlays.js";
 
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 /** Offers moves in `layer`, and takes exactly one answer for each offer. */
-export class Picker {
+export class MovePicker {
   #offer = null;
   #selected = null;
   #pointer = "mouse";
@@ -26,7 +26,7 @@ export class Picker {
     this.draw(geometry);
   }
 
-  withdraw() {
+  cancelInput() {
     this.#offer = null;
     this.layer.replaceChildren();
   }
@@ -67,7 +67,7 @@ export class Picker {
 
   #choose(move) {
     const offer = this.#offer;
-    this.withdraw();
+    this.cancelInput();
     offer?.answer(move);
   }
 

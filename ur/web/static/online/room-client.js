@@ -1,17 +1,17 @@
-// A place in an online room. It answers the protocol as news arrives, without waiting for any animation.
+// The client of an online room. It answers the protocol as news arrives, without waiting for any animation.
 
-import { lifetime, wait } from "../activity.js";
+import { activitySignal, wait } from "../activity.js";
 import { Refusal, request, server } from "../connection.js";
 import { settings } from "../settings.js";
 import { other } from "../sides.js";
-import { readNote } from "./fair.js";
-import { Ledger } from "./ledger.js";
+import { readNote } from "./commit-reveal.js";
+import { Verifier } from "./verifier.js";
 
 const ELSEWHERE = { dismissed: "This game is open in another tab." };
 
 /** Fires "news" after each message. */
-export class Seat extends EventTarget {
-  /** The last news that passed the ledger's checks. */
+export class RoomClient extends EventTarget {
+  /** The last news that passed the verifier's checks. */
   news = null;
   /** Why this page can no longer take part, if so. */
   dismissed = null;
@@ -22,8 +22,8 @@ export class Seat extends EventTarget {
   constructor(room) {
     super();
     this.room = room;
-    this.ledger = new Ledger(room);
-    const signal = lifetime();
+    this.verifier = new Verifier(room);
+    const signal = activitySignal();
     const receive = (event) => event.detail.room === room && this.#receive(event.detail);
     server.addEventListener("room", receive, { signal });
     server.addEventListener("open", () => this.join(), { signal });
@@ -31,8 +31,8 @@ export class Seat extends EventTarget {
     this.join();
   }
 
-  get kept() {
-    return this.ledger.kept;
+  get verified() {
+    return this.verifier.verified;
   }
 
   get over() {
@@ -40,11 +40,11 @@ export class Seat extends EventTarget {
   }
 
   async join() {
-    if (this.ledger.superseded) this.#receive(ELSEWHERE);
+    if (this.verifier.superseded) this.#receive(ELSEWHERE);
     if (this.dismissed) return;
     this.#sent.clear();
     try {
-      await wait(request("join", { room: this.room, token: this.kept.token, name: settings.name }));
+      await wait(request("join", { room: this.room, token: this.verified.token, name: settings.name }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#receive({ dismissed: error.message, gone: error.gone });
@@ -54,9 +54,15 @@ export class Seat extends EventTarget {
   /** Resolves when there is something else to show or to ask. Comings and goings do not count. */
   changed() {
     const phase = () => {
-      const { news, kept, dismissed } = this;
-      const table = news && [news.game, news.view.position, news.names.dark !== undefined, news.ending, news.rematch];
-      return JSON.stringify([dismissed, kept.foul, kept.game?.plies.length, Boolean(kept.turn.secret), table]);
+      const { news, verified, dismissed } = this;
+      const room = news && [news.game, news.view.position, news.names.dark !== undefined, news.ending, news.rematch];
+      return JSON.stringify([
+        dismissed,
+        verified.foul,
+        verified.game?.plies.length,
+        Boolean(verified.turn.secret),
+        room,
+      ]);
     };
     const before = phase();
     const done = new AbortController();
@@ -68,14 +74,14 @@ export class Seat extends EventTarget {
   }
 
   roll() {
-    const commitment = this.ledger.commitment();
-    if (this.ledger.stored) this.#send("commit", { commitment });
+    const commitment = this.verifier.commitment();
+    if (this.verifier.stored) this.#send("commit", { commitment });
     else this.#cannotStore();
   }
 
   play(move) {
-    this.ledger.choose(move);
-    this.#send("play", { move: this.kept.turn.move });
+    this.verifier.choose(move);
+    this.#send("play", { move: this.verified.turn.move });
   }
 
   resign() {
@@ -83,22 +89,22 @@ export class Seat extends EventTarget {
   }
 
   rematch() {
-    this.ledger.askRematch();
+    this.verifier.askRematch();
     this.#send("rematch");
   }
 
   #receive(news) {
     if (this.dismissed) return;
-    if (news.dismissed || this.ledger.superseded) {
-      this.dismissed = (this.ledger.superseded ? ELSEWHERE : news).dismissed;
+    if (news.dismissed || this.verifier.superseded) {
+      this.dismissed = (this.verifier.superseded ? ELSEWHERE : news).dismissed;
       this.gone = Boolean(news.gone);
-      if (this.gone) this.ledger.markUnderWay(false);
+      if (this.gone) this.verifier.markUnderWay(false);
     } else if (this.news || news.since === 0) {
-      // Anything before the first full account was meant for an earlier visit.
-      this.ledger.accept(news);
-      if (!this.kept.foul) {
+      // Anything before the first full history was meant for an earlier visit.
+      this.verifier.accept(news);
+      if (!this.verified.foul) {
         this.news = { ...news, received: performance.now() };
-        this.ledger.markUnderWay(Boolean(news.names.dark) && !this.over);
+        this.verifier.markUnderWay(Boolean(news.names.dark) && !this.over);
         this.#respond();
       }
     }
@@ -109,14 +115,14 @@ export class Seat extends EventTarget {
   #respond() {
     const {
       news,
-      kept: { side, turn },
+      verified: { side, turn },
     } = this;
     if (!side || this.over) return;
     const sent = readNote(news.note);
     if (!sent[side].commitment) {
       if (sent[other(side)].commitment || turn.secret) this.roll();
     } else if (turn.their && !news.revealed.includes(side)) {
-      const secret = this.ledger.secretToReveal();
+      const secret = this.verifier.secretToReveal();
       if (secret) this.#send("reveal", { secret });
       else this.#cannotStore();
     } else if (turn.move) {
@@ -132,7 +138,7 @@ export class Seat extends EventTarget {
     const {
       token,
       game: { link, number },
-    } = this.kept;
+    } = this.verified;
     if (this.#sent.has(type + link)) return;
     this.#sent.add(type + link);
     request(type, { room: this.room, token, link, number, ...fields }).catch((error) => {

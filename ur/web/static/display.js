@@ -16,7 +16,7 @@ const TITLE = document.title;
 const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
 const PASS_MS = 950;
 
-class Stage {
+class Display {
   /** The rules on show. */
   rules = null;
   #who = null;
@@ -28,13 +28,13 @@ class Stage {
     onChange(() => this.#force?.());
   }
 
-  /** Clears the stage. `who(side)` is how announcements name a side, and `aided` allows hints and chances. */
-  open({ mode, rules, near = "light", aided = false, study = false, who = null, plies = [] }) {
+  /** Clears the display. `who(side)` is how announcements name a side, and `aided` allows hints and chances. */
+  open({ mode, rules, near = "light", aided = false, analysing = false, who = null, plies = [] }) {
     [this.rules, this.#who] = [rules, who];
     document.body.dataset.mode = mode;
     document.body.classList.toggle("aided", aided);
-    document.body.classList.toggle("study", study);
-    this.withdraw();
+    document.body.classList.toggle("analysing", analysing);
+    this.cancelInput();
     board.open(rules, near, aided);
     listMoves(plies);
     hideCard();
@@ -43,7 +43,7 @@ class Stage {
     this.say("");
     this.tools([]);
     this.panel([]);
-    if (!study && !document.querySelector("dialog[open]")) $("roll").focus({ preventScroll: true });
+    if (!analysing && !document.querySelector("dialog[open]")) $("roll").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
 
@@ -66,12 +66,12 @@ class Stage {
   }
 
   /** Stops waiting for a roll or a move. */
-  withdraw() {
+  cancelInput() {
     if ($("options").contains(document.activeElement)) $("roll").focus({ preventScroll: true });
     this.#onRoll = this.#force = null;
     document.title = TITLE;
     $("roll").setAttribute("aria-disabled", true);
-    board.withdraw();
+    board.cancelInput();
   }
 
   askRoll(side) {
@@ -99,7 +99,7 @@ class Stage {
     return wait(
       new Promise((resolve) =>
         offer((answer) => {
-          this.withdraw();
+          this.cancelInput();
           resolve(answer);
         }),
       ),
@@ -116,7 +116,7 @@ class Stage {
   }
 
   /** Time to read a roll that somebody else will move. */
-  linger() {
+  pauseToRead() {
     return pause(READ_MS);
   }
 
@@ -139,4 +139,4 @@ class Stage {
   }
 }
 
-export const stage = new Stage();
+export const display = new Display();

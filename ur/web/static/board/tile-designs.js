@@ -1,4 +1,4 @@
-// The designs of the shell plaques, after the board from the Royal Cemetery at Ur. Each is 88 units wide.
+// The designs on the tiles, after the board from the Royal Cemetery at Ur. Each is 88 units wide.
 
 import { range, svg } from "../dom.js";
 

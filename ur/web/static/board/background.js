@@ -1,9 +1,9 @@
-// The part of the board that never moves: its box, the mosaic border, the plaques and the trays.
+// The part of the board that never moves: its box, the mosaic border, the tiles and the trays.
 
 import { range, svg } from "../dom.js";
 import { SIDES } from "../sides.js";
 import { THICKNESS, TILE } from "./geometry.js";
-import { BITUMEN, design, LAPIS, RED, SHELL } from "./plaques.js";
+import { BITUMEN, design, LAPIS, RED, SHELL } from "./tile-designs.js";
 
 const RIM = 63; // From a tile's centre to the outside of the board.
 const SHELLS = ["#e6d6b1", "#dfcda5", "#e8dab9", "#dbc79e", "#e3d2ad"];
@@ -48,14 +48,14 @@ function border(points) {
   return [bands, studs];
 }
 
-/** A plaque, a little askew and of its own shade, as if cut by hand. */
-function plaque(tile, { x, y }) {
-  const quirk = (7 * tile.cell[0] + 3 * tile.cell[1]) % 5;
+/** A tile's face, a little askew and of its own shade, as if cut by hand. */
+function tileFace(tile, { x, y }) {
+  const variation = (7 * tile.cell[0] + 3 * tile.cell[1]) % 5;
   const centre = { x: 0, y: 0 };
   return svg(
     "g",
-    { transform: `translate(${x} ${y}) rotate(${(quirk - 2) * 0.22})` },
-    square(centre, 44.5, SHELLS[quirk], { rx: 2, stroke: BITUMEN, "stroke-width": 1.6 }),
+    { transform: `translate(${x} ${y}) rotate(${(variation - 2) * 0.22})` },
+    square(centre, 44.5, SHELLS[variation], { rx: 2, stroke: BITUMEN, "stroke-width": 1.6 }),
     design(tile),
     square(centre, 44, "url(#patina)", { rx: 2 }),
   );
@@ -67,7 +67,7 @@ function tray(geometry, side, square) {
   return [svg("rect", { ...box, class: "tray" }), square ? svg("text", label, "HOME") : null];
 }
 
-export function inlay(geometry) {
+export function background(geometry) {
   const { tiles } = geometry.rules;
   const points = tiles.map(({ cell }) => geometry.point(cell));
   const slab = (drop, fill) => points.map(({ x, y }) => square({ x, y: y + drop }, RIM, fill, { rx: 3 }));
@@ -82,9 +82,9 @@ export function inlay(geometry) {
       slab(THICKNESS - 6, "#3d2616"),
       slab(0, BITUMEN),
       points.map((point) => square(point, 50.3, "#1b3575")),
-      tiles.map((tile, index) => plaque(tile, points[index])),
+      tiles.map((tile, index) => tileFace(tile, points[index])),
       border(points),
     ),
-    svg("g", { filter: "url(#grain)" }, slab(0, BITUMEN)), // Over the inlay and not on it, which a filter may blur.
+    svg("g", { filter: "url(#grain)" }, slab(0, BITUMEN)), // Over the mosaic and not on it, which a filter may blur.
   ];
 }
