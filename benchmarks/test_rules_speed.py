@@ -16,7 +16,7 @@ ROLLED = ur.State(light=[2, 6, 9], dark=[3, 7], roll=2)
 def test_perft(benchmark, program):
     rules = Rules(ur.Variant())
     count = benchmark(ur.perft, ur.State(), 5) if program == "ur" else benchmark(rules.perft, rules.start(), 5)
-    assert count == ur.perft(ur.State(), 5)
+    assert count == 12_469
 
 
 @pytest.mark.benchmark(group="one call")

@@ -1,7 +1,10 @@
-"""The rules and the search again, in plain Python and by tile, to check the compiled core against."""
+"""The rules, the search and the solver again, in plain Python and by tile, to check the compiled core against."""
 
+import functools
 import random
 from typing import NamedTuple
+
+import numpy as np
 
 import ur
 
@@ -96,6 +99,31 @@ class Rules:
             value = self.before_roll(after, depth - 1, evaluate)
             values.append(value if after.turn == position.turn else 1 - value)
         return values
+
+
+@functools.cache
+def exact_chances(variant):
+    """The chance of the side about to roll in every `ur.State` that a game can reach, by value iteration."""
+    rules = Rules(ur.Variant.named(variant))
+    positions, numbers, successors, keeps_turn, firsts = [rules.start()], {rules.start(): 0}, [], [], []
+    for position in positions:
+        for roll in rules.odds:
+            firsts.append(len(successors))
+            # A finished game leads to itself, and so keeps its value.
+            for after in rules.moves(position, roll).values() if rules.winner(position) is None else [position]:
+                if after not in numbers:
+                    numbers[after] = len(positions)
+                    positions.append(after)
+                successors.append(numbers[after])
+                keeps_turn.append(after.turn == position.turn)
+    successors, keeps_turn, firsts, odds = map(np.array, (successors, keeps_turn, firsts, [*rules.odds.values()]))
+    chances, change = np.array([float(rules.winner(position) == position.turn) for position in positions]), 1
+    while change > 1e-14:
+        values = np.where(keeps_turn, chances[successors], 1 - chances[successors])
+        updated = np.maximum.reduceat(values, firsts).reshape(-1, len(odds)) @ odds
+        chances, change = updated, np.abs(updated - chances).max()
+    found = zip(positions, chances.tolist(), strict=True)
+    return {rules.state(position): chance for position, chance in found if rules.winner(position) is None}
 
 
 def random_variant(rng):

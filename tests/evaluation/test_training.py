@@ -1,5 +1,8 @@
+import statistics
+
 import pytest
 from click.testing import CliRunner
+from reference import exact_chances
 
 import ur
 from ur import _kernel
@@ -15,9 +18,9 @@ def loss(evaluator, variant):
 
 
 def test_examples_are_decisions_with_their_exact_values():
-    solution = ur.solve("quick")
+    solution, truth = ur.solve(SMALL), exact_chances(SMALL)
     for decision in Examples(solution._table_for(solution.variant), 1, forced=False).take():
-        assert [chance for _, chance, _ in decision] == pytest.approx([solution.win_chance(s) for s, _, _ in decision])
+        assert [chance for _, chance, _ in decision] == pytest.approx([truth[s] for s, _, _ in decision], abs=2e-5)
         leads = [sign * (chance - 0.5) for _, chance, sign in decision]
         assert len(leads) > 1 and leads[0] == max(leads)
 
@@ -30,14 +33,16 @@ def test_a_short_training_beats_classic(variant):
     assert done == sorted(done) and done[-1] == 1
 
 
-def test_a_seed_fixes_the_weights_on_every_kernel(monkeypatch):
-    nets = []
+def test_a_seed_fixes_the_weights_and_every_kernel_learns_the_true_values(monkeypatch):
+    truth, first = exact_chances(SMALL), ur.train(SMALL, seed=3, decisions=400_000)
     for kernel in _kernel.available():
         monkeypatch.setenv("UR_KERNEL", kernel)
-        nets.append(ur.train(SMALL, seed=3, decisions=20_000))
+        net = ur.train(SMALL, seed=3, decisions=400_000)
+        errors = [abs(ur.win_chance(state, 0, evaluator=net) - chance) for state, chance in truth.items()]
+        assert statistics.mean(errors) < 0.01
+        assert net == first
     state = ur.State(SMALL, light=[3, 6], roll=1)
-    assert nets[0] == nets[-1]
-    assert ur.analyse(state, evaluator=nets[0]) != ur.analyse(state, evaluator=ur.train(SMALL, decisions=20_000))
+    assert ur.analyse(state, evaluator=first) != ur.analyse(state, evaluator=ur.train(SMALL, decisions=400_000))
 
 
 def test_fitting_classic_to_other_rules_improves_it():

@@ -7,7 +7,7 @@ import random
 
 import numpy as np
 import pytest
-from reference import colours_swapped, decisions
+from reference import colours_swapped, decisions, exact_chances
 
 import ur
 from ur import _kernel
@@ -125,10 +125,19 @@ def test_threads_do_not_change_a_bit(variant, kernel, monkeypatch):
     assert one.values == five.values
 
 
+@pytest.mark.parametrize("kernel", [*_kernel.available(), "general"])
+@pytest.mark.parametrize(("precision", "bound"), [("single", 2e-5), ("double", 1e-11)])
+def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, precision, bound):
+    solution, truth = ur.Solution(compute(ur.Variant.named(TWO), precision, kernel=kernel)[0]), exact_chances(TWO)
+    assert len(truth) > 25_000
+    assert max(abs(solution.win_chance(state) - chance) for state, chance in truth.items()) < bound
+
+
 @pytest.mark.skipif(len(_kernel.available()) < 2, reason="this processor runs one kernel")
 def test_the_two_builds_give_the_same_bits():
     vector, portable = (compute(ur.Variant.named("quick"), kernel=kernel)[0] for kernel in ("v3", "portable"))
     assert vector.values == portable.values
+    assert ur.Solution(portable).win_chance(ur.State("quick")) == pytest.approx(0.516201102238, abs=2e-5)
 
 
 @pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
