@@ -37,5 +37,6 @@ def reference_data():
     """RoyalUr-Java's moves, games and table, which are not part of this repository."""
     folder = Path(os.environ.get("UR_REFERENCE_DATA", ROOT.parent / "shared" / "reference" / "data"))
     if not folder.is_dir():
-        pytest.skip("RoyalUr-Java's reference data is absent: set UR_REFERENCE_DATA to its folder")
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("RoyalUr-Java's reference data is absent: set UR_REFERENCE_DATA to its folder")
     return folder
