@@ -1,10 +1,9 @@
-import _thread
 import pickle
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from interrupts import ctrl_c_once_busy
 from reference import decisions
 
 import ur
@@ -40,8 +39,8 @@ def test_a_time_limit_gives_the_deepest_search_that_finished():
     [lambda: ur.best_move(STATE, 30), lambda: ur.win_chance(STATE, seconds=1000), lambda: ur.perft(STATE, 13)],
 )
 def test_ctrl_c_stops_a_search_and_spoils_nothing(call):
-    threading.Timer(0.05, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    ur.best_move(STATE, 1)  # Loads the net.
+    with pytest.raises(KeyboardInterrupt), ctrl_c_once_busy():
         call()
     assert ur.analyse(STATE, 5) == ur.Engine(table_mb=0).analyse(STATE, 5)
 

@@ -26,10 +26,12 @@ def test_rows_agree_with_matches_and_regret():
     assert (again.nodes, again.loss) == (rows[1].nodes, rows[1].loss)
 
 
-def test_by_default_the_built_in_evaluators_are_compared_within_the_time():
-    rows = ur.compare_depths("quick", [1, 7], seconds=0.2)
+def test_by_default_the_built_in_evaluators_are_compared_on_as_much_as_the_time_allows():
+    rows = ur.compare_depths("quick", [1, 7], seconds=1e-12)
     assert [(row.evaluator, row.depth) for row in rows] == list(itertools.product(["classic", "net"], [1, 7]))
-    assert all(1 <= row.decisions < 100_000 for row in rows if row.depth == 7)
+    assert {(row.decisions, row.games) for row in rows} == {(1, 0)}
+    (unhurried,) = ur.compare_depths("quick", [1], evaluators=["classic"], seconds=1e6)
+    assert unhurried.decisions > 10_000
 
 
 def test_without_a_solution_there_is_no_loss():

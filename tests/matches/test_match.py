@@ -7,7 +7,9 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
+import interrupts
 import numpy as np
 import pytest
 from match_bots import Quirk, Spy, brittle, cheat, is_rare, race, rearmost, split_into_games
@@ -245,15 +247,10 @@ def test_a_users_function_stays_on_the_callers_thread_and_progress_reaches_one()
     ],
 )
 def test_ctrl_c_stops_a_match(call):
-    code = f"from ur import match; print(flush=True); {call}"
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        try:
-            child.stdout.readline()
-            time.sleep(0.2)
-            child.send_signal(signal.SIGINT)
-            assert b"KeyboardInterrupt" in child.communicate(timeout=20)[1]
-        finally:
-            child.kill()
+    code = f"from interrupts import *\nfrom ur import match\nwith ctrl_c_once_busy(): {call}"
+    folder = Path(interrupts.__file__).parent
+    child = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, timeout=60)
+    assert child.returncode == -signal.SIGINT and b"KeyboardInterrupt" in child.stderr
 
 
 @pytest.mark.parametrize(

@@ -87,21 +87,21 @@ def test_a_pickle_notices_that_its_file_now_holds_other_rules(solution, tmp_path
         pickle.loads(stored)
 
 
-def test_progress_rises_to_one_on_the_callers_thread(capfd):
+def test_progress_rises_to_one_on_the_callers_thread(capfd, solve_in_step):
     calls = []
-    ur.solve("quick", cache=False, progress=lambda done: calls.append((done, threading.current_thread())))
+    solve_in_step("quick", cache=False, progress=lambda done: calls.append((done, threading.current_thread())))
     fractions, threads = zip(*calls, strict=True)
     assert list(fractions) == sorted(fractions) and fractions[0] < fractions[-1] == 1
     assert set(threads) == {threading.current_thread()}
     assert capfd.readouterr() == ("", "")
 
 
-def test_an_interrupt_stops_the_threads_and_leaves_no_file(cache):
+def test_an_interrupt_stops_the_threads_and_leaves_no_file(cache, solve_in_step):
     def interrupt(done):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ur.solve("blitz", threads=3, progress=interrupt)
+        solve_in_step("blitz", threads=3, progress=interrupt)
     assert not list(cache.glob("*"))
     assert not [thread for thread in threading.enumerate() if thread.name == "ur-solver"]
 

@@ -135,28 +135,27 @@ def test_an_unwritable_cache_gives_a_warning_and_the_solution(cache):
 def batches(monkeypatch):
     """Has even small tables written bit by bit as they are solved."""
     monkeypatch.setattr(_cache, "_BATCH_BYTES", 1)
-    monkeypatch.setattr("ur.solver._run._REPORT_SECONDS", 0.001)
 
 
-def test_a_table_written_during_its_solve_is_whole(cache, batches):
+def test_a_table_written_during_its_solve_is_whole(cache, batches, solve_in_step):
     sizes = set()
-    solution = ur.solve("quick", progress=lambda done: sizes.update(map(os.path.getsize, _cache.partial_files())))
+    solution = solve_in_step("quick", lambda done: sizes.update(map(os.path.getsize, _cache.partial_files())))
     assert sizes and min(sizes) < os.path.getsize(solution.path)
     assert solution._verify().values == ur.solve("quick", cache=False)._table.values
 
 
-def test_an_interrupt_takes_the_partial_file_with_it(cache, batches):
+def test_an_interrupt_takes_the_partial_file_with_it(cache, batches, solve_in_step):
     def interrupt(done):
         if _cache.partial_files():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ur.solve("blitz", progress=interrupt)
+        solve_in_step("quick", interrupt, threads=1)
     assert not list(cache.iterdir())
 
 
 @pytest.mark.parametrize("during_the_solve", [False, True])
-def test_a_full_disk_leaves_nothing_behind(cache, monkeypatch, request, during_the_solve):
+def test_a_full_disk_leaves_nothing_behind(cache, monkeypatch, request, solve_in_step, during_the_solve):
     def full(file):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -164,7 +163,7 @@ def test_a_full_disk_leaves_nothing_behind(cache, monkeypatch, request, during_t
         request.getfixturevalue("batches")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.warns(RuntimeWarning, match="No space"):
-        assert ur.solve("quick").win_chance(ur.State("quick")) == pytest.approx(0.516201, abs=2e-5)
+        assert solve_in_step("quick").win_chance(ur.State("quick")) == pytest.approx(0.516201, abs=2e-5)
     assert not list(cache.iterdir())
 
 
