@@ -24,6 +24,7 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 bench: dev

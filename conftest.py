@@ -40,3 +40,10 @@ def reference_data():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("RoyalUr-Java's reference data is absent: set UR_REFERENCE_DATA to its folder")
     return folder
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """A table cache of this test's own, which does not exist yet."""
+    monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"

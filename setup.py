@@ -13,6 +13,7 @@ DEBUG = os.environ.get("UR_DEBUG") == "1"
 MSVC = sys.platform == "win32"
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
+SHARED = "ur._cython"  # Cython's own support code, compiled once for every module.
 JOBS = os.cpu_count() or 1
 
 
@@ -44,7 +45,8 @@ def extensions() -> list[Extension]:
 
 setup(
     ext_modules=cythonize(
-        extensions(),
+        [*extensions(), Extension(SHARED, ["ur/_cython.c"], extra_compile_args=["-O1", "-g0"])],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/debug" if DEBUG else "build/cython",
         nthreads=JOBS if multiprocessing.get_start_method() == "fork" else 0,  # Others would rerun this script.
         compiler_directives={
@@ -54,6 +56,8 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "annotation_typing": False,
+            "auto_pickle": False,
+            "binding": False,
         },
     ),
     options={"build_ext": {"parallel": JOBS}},

@@ -18,7 +18,7 @@ import time
 import pytest
 from websockets.asyncio.client import connect
 
-from ur.web._fair import digest
+from ur.records.fair_dice import digest
 
 GAMES = 200
 PLY_SECONDS = 1.5

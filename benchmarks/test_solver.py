@@ -11,8 +11,8 @@ import time
 import pytest
 
 import ur
-from ur import _kernel
-from ur.solver._run import compute
+from ur.solver.kernels.run import compute
+from ur.support import cpu
 
 large = pytest.mark.skipif(os.environ.get("UR_BENCH_LARGE") != "1", reason="set UR_BENCH_LARGE=1")
 
@@ -38,7 +38,7 @@ def in_a_new_process(variant, threads, cache):
     [
         pytest.param(pieces, kernel, marks=[large] * (pieces > {"v3": 7, "portable": 5, "general": 4}[kernel]))
         for pieces in range(3, 8)
-        for kernel in (*_kernel.available(), "general")
+        for kernel in (*cpu.available(), "general")
     ],
 )
 def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):

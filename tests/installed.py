@@ -17,7 +17,7 @@ def run(*words):
 
 package = Path(ur.__file__).parent
 assert "site-packages" in package.parts, package
-for name in "py.typed", "state.pyi", "web/static/index.html", "web/static/vendor/js-sha256/sha256.min.js":
+for name in "py.typed", "rules/state.pyi", "web/static/index.html", "web/static/vendor/js-sha256/sha256.min.js":
     assert (package / name).exists(), name
 
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

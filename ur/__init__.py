@@ -11,32 +11,32 @@ except ModuleNotFoundError as _error:
         "`.venv/bin/python`, or install it with `pip install .` and import it from another directory."
     ) from _error
 
-from .choice import Choice
-from .dice import Dice
-from .engine import Engine, analyse, best_move, win_chance
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
+from .evaluation.choice import Choice
 from .evaluation.classic import Classic
-from .side import DARK, LIGHT, Side
-from .state import PASS, Move, State, hit_chance, perft
-from .variant import Variant
+from .evaluation.evaluator import Evaluator, EvaluatorLike
+from .rules import DARK, LIGHT, PASS, Dice, Move, Side, State, Variant, hit_chance, perft
+from .search.engine import Engine, Stats, analyse, best_move, win_chance
+from .support import pickles as _pickles
 
 __version__ = "0.1.0"
 
+_pickles.install()
+
 # The upper layers load on first use, so that `import ur` stays quick.
 _LAZY = {
-    "solve": "solver",
-    "Solution": "solver",
-    "Game": "games.game",
-    "review": "games.review",
-    "agent": "games.agents",
-    "LADDER": "games.agents",
-    "match": "games.matches",
-    "MatchError": "games.results",
-    "tournament": "games.tournaments",
-    "compare_depths": "games.depths",
-    "regret": "games.regret",
-    "Net": "evaluation.net",
-    "train": "training",
+    "evaluation.net": ("Net",),
+    "solver": ("Solution", "solve"),
+    "agents": ("LADDER", "Agent", "AgentLike", "agent"),
+    "records": ("Ending", "Game", "Ply"),
+    "arena.depths": ("DepthRow", "compare_depths"),
+    "arena.matches": ("match",),
+    "arena.regret": ("Regret", "regret"),
+    "arena.results": ("MatchError", "MatchResult"),
+    "arena.statistics": ("Interval",),
+    "arena.tournaments": ("Standing", "TournamentResult", "tournament"),
+    "reviews": ("Review", "ReviewedPly", "Summary", "TurningPoint", "review"),
+    "training": ("train",),
 }
 _SUBPACKAGES = ("draw", "learning", "solver", "training")
 
@@ -45,15 +45,16 @@ if _TYPE_CHECKING:
     from . import learning as learning
     from . import solver as solver
     from . import training as training
+    from .agents import LADDER, Agent, AgentLike, agent
+    from .arena.depths import DepthRow, compare_depths
+    from .arena.matches import match
+    from .arena.regret import Regret, regret
+    from .arena.results import MatchError, MatchResult
+    from .arena.statistics import Interval
+    from .arena.tournaments import Standing, TournamentResult, tournament
     from .evaluation.net import Net
-    from .games.agents import LADDER, agent
-    from .games.depths import compare_depths
-    from .games.game import Game
-    from .games.matches import match
-    from .games.regret import regret
-    from .games.results import MatchError
-    from .games.review import review
-    from .games.tournaments import tournament
+    from .records import Ending, Game, Ply
+    from .reviews import Review, ReviewedPly, Summary, TurningPoint, review
     from .solver import Solution, solve
     from .training import train
 else:
@@ -61,10 +62,10 @@ else:
     def __getattr__(name: str) -> object:
         if name in _SUBPACKAGES:
             return _import_module(f"ur.{name}")
-        if name not in _LAZY:
-            raise AttributeError(f"module 'ur' has no attribute {name!r}")
-        value = globals()[name] = getattr(_import_module(f"ur.{_LAZY[name]}"), name)
-        return value
+        for module, names in _LAZY.items():
+            if name in names:
+                return globals().setdefault(name, getattr(_import_module(f"ur.{module}"), name))
+        raise AttributeError(f"module 'ur' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*__all__, "__version__"})
@@ -75,20 +76,37 @@ __all__ = [
     "LADDER",
     "LIGHT",
     "PASS",
+    "Agent",
+    "AgentLike",
     "Choice",
     "Classic",
+    "DepthRow",
     "Dice",
+    "Ending",
     "Engine",
+    "Evaluator",
+    "EvaluatorLike",
     "Game",
     "IllegalMoveError",
+    "Interval",
     "MatchError",
+    "MatchResult",
     "Move",
     "Net",
     "NotSolvedError",
     "NotationError",
+    "Ply",
+    "Regret",
+    "Review",
+    "ReviewedPly",
     "Side",
     "Solution",
+    "Standing",
     "State",
+    "Stats",
+    "Summary",
+    "TournamentResult",
+    "TurningPoint",
     "UrError",
     "Variant",
     "agent",

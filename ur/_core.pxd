@@ -4,7 +4,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
-cdef extern from "ur/_bits.h" nogil:
+cdef extern from "ur/bits.h" nogil:
     int lowest "ur_lowest"(uint64_t bits)    # the lowest set bit of a value that is not 0
     int highest "ur_highest"(uint32_t bits)  # the highest, likewise
     int count "ur_count"(uint32_t bits)
@@ -56,8 +56,8 @@ cdef struct Rules:
     uint8_t faces[16]              # the roll for each of 16 equally likely throws
 
 
-# A variant's rules in compiled form: `(<RuleBook?>variant._book).rules`. It lives as long as the process.
-cdef class RuleBook:
+# A variant's rules in compiled form: `(<CompiledRules?>variant._compiled).rules`. It lives as long as the process.
+cdef class CompiledRules:
     cdef Rules rules
     cdef readonly object variant
 
@@ -212,11 +212,3 @@ cdef inline uint64_t next_random(uint64_t* stream) noexcept nogil:
 
 cdef inline int throw_dice(const Rules* rules, uint64_t* stream) noexcept nogil:
     return rules.faces[next_random(stream) >> 60]
-
-
-cdef inline int random_source(Squares squares, uint64_t* stream) noexcept nogil:
-    # One of `squares`, which is not empty, each as likely as the others.
-    cdef int _skipped
-    for _skipped in range(<int>(((next_random(stream) >> 32) * count(squares)) >> 32)):
-        squares &= squares - 1
-    return lowest(squares)

@@ -1,6 +1,6 @@
 """Compiles a variant into the tables that the move generator in `_core.pxd` reads."""
 
-cdef extern from "ur/_bits.h":
+cdef extern from "ur/bits.h":
     bint ur_has_v3()
 
 
@@ -20,7 +20,7 @@ cdef Squares _where(tuple these, tuple those, bint crossing) except? 0:
     return found
 
 
-cdef class RuleBook:
+cdef class CompiledRules:
     """A variant's rules in compiled form."""
 
     def __cinit__(self, variant, tuple light_tiles, tuple dark_tiles, tuple odds):

@@ -12,9 +12,9 @@ import pytest
 from reference import decisions
 
 import ur
-from ur.evaluation._windows import numbering
 from ur.evaluation.net import MAX_BYTES, shipped
-from ur.training._layouts import windows_for
+from ur.evaluation.windows import numbering
+from ur.training._windows import windows_for
 
 WEIGHTS = Path(ur.__file__).parent / "evaluation" / "weights"
 QUICK = (WEIGHTS / "quick.urnet").read_bytes()

@@ -11,7 +11,7 @@ import pytest
 from reference import decisions
 
 import ur
-from ur.games.agents import NAMES
+from ur.agents import NAMES
 from ur.learning import Batch, action_of, aec_env, gym_env, move_of, openspiel_game
 
 VARIANTS = [*map(str, ur.Variant.presets()), "finkel,path=murray", "quick,path=skiriuk"]

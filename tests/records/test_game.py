@@ -6,7 +6,7 @@ import pytest
 from played import VARIANTS, random_game, scripted
 
 import ur
-from ur._data import data_dir
+from ur.support.folders import data_dir
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -4,20 +4,13 @@ import threading
 import pytest
 
 import ur
-from ur.solver import _run
-
-
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    """A table cache of this test's own, which does not exist yet."""
-    monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path / "cache"))
-    return tmp_path / "cache"
+from ur.solver.kernels import run
 
 
 @pytest.fixture
 def solve_in_step(monkeypatch):
     """`ur.solve`, with each layer held back for a whole report, so that no solve is too quick to be seen under way."""
-    converge, changed, reports = _run.converge, threading.Condition(), 0
+    converge, changed, reports = run.converge, threading.Condition(), 0
 
     def count(more):
         nonlocal reports
@@ -41,8 +34,8 @@ def solve_in_step(monkeypatch):
             count(1)
 
         with monkeypatch.context() as patch:
-            patch.setattr(_run, "converge", held_back)
-            patch.setattr(_run, "_REPORT_SECONDS", 0.001)
+            patch.setattr(run, "converge", held_back)
+            patch.setattr(run, "_REPORT_SECONDS", 0.001)
             return ur.solve(variant, progress=report, **options)
 
     return solve

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ur
-from ur._royalur import settings_of, variant_from_settings
+from ur.rules.royalur import settings_of, variant_from_settings
 
 TWO = "finkel,pieces=2"
 

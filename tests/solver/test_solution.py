@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import ur
-from ur.solver import _memory, cached
+from ur.solver import cached
+from ur.support import memory
 
 TWO = "finkel,pieces=2"
 MIDDLE = ur.State(TWO, light=[2, 8], dark=[10, 14])
@@ -67,7 +68,7 @@ def test_closing_one_solution_leaves_the_others_open(cache):
 def test_a_table_in_use_outlives_its_solution_and_its_file(solution, tmp_path):
     solution.save(tmp_path / "table")
     with ur.Solution.load(tmp_path / "table") as loaded:
-        table = loaded._table_for(loaded.variant)
+        table = loaded._compiled_for(loaded.variant)
     (tmp_path / "table").unlink()
     assert table.win_chance(MIDDLE) == solution.win_chance(MIDDLE)
 
@@ -131,8 +132,8 @@ def test_bad_paths(solution, path):
 def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
     with pytest.raises(ur.UrError, match=r"needs [\d.,]+ TB of memory"):
         ur.solve("finkel,path=murray", cache=False)
-    monkeypatch.setattr(_memory, "available", lambda: 500_000_000)
-    monkeypatch.setattr(_memory, "allocate", lambda size: pytest.fail("it allocated"))
+    monkeypatch.setattr(memory, "available", lambda: 500_000_000)
+    monkeypatch.setattr(memory, "allocate", lambda size: pytest.fail("it allocated"))
     with pytest.raises(ur.UrError, match=r"masters needs \d\.\d GB of memory, and only 500 MB"):
         ur.solve("masters", cache=False)
 
@@ -140,8 +141,8 @@ def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
 @pytest.mark.parametrize(
     ("files", "room"),
     [
-        ({}, 8_192_000),
-        ({"proc/self/cgroup": "0::/", "sys/fs/cgroup/memory.max": "max"}, 8_192_000),
+        ({}, []),
+        ({"proc/self/cgroup": "0::/", "sys/fs/cgroup/memory.max": "max"}, []),
         (
             {
                 "proc/self/cgroup": "0::/pod/box",
@@ -150,7 +151,7 @@ def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
                 "sys/fs/cgroup/pod/memory.current": "3000",
                 "sys/fs/cgroup/pod/memory.stat": "anon 2000\ninactive_file 1000",
             },
-            3000,
+            [3000],
         ),
         (
             {
@@ -158,12 +159,12 @@ def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
                 "sys/fs/cgroup/memory/memory.limit_in_bytes": "7000",
                 "sys/fs/cgroup/memory/memory.usage_in_bytes": "500",
             },
-            6500,
+            [6500],
         ),
     ],
 )
 def test_a_containers_limit_counts(tmp_path, files, room):
-    for name, text in {"proc/meminfo": "MemTotal: 9000 kB\nMemAvailable: 8000 kB", **files}.items():
+    for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert _memory.available(str(tmp_path)) == room
+    assert list(memory.container_room(str(tmp_path))) == room

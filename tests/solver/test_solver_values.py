@@ -10,11 +10,11 @@ import pytest
 from reference import colours_swapped, decisions, exact_chances
 
 import ur
-from ur import _kernel
-from ur.solver import _blocks, _converge
-from ur.solver._places import places
-from ur.solver._ranking import ranker
-from ur.solver._run import compute
+from ur.solver.kernels import _blocks, _converge
+from ur.solver.kernels._allocation import allocations
+from ur.solver.kernels.run import compute
+from ur.solver.ranking import ranker
+from ur.support import cpu
 
 TWO = "finkel,pieces=2"
 
@@ -30,8 +30,9 @@ def chances(table):
 
 
 def sampled_states(solution, total):
-    keys = solution._table_for(solution.variant).sample(total, 1)
-    return [ur.State.from_key(key, solution.variant) for key in keys]
+    keys = ur.learning.Batch(solution.variant).sample(total, seed=1)
+    states = (ur.State.from_key(key, solution.variant).without_roll() for key in keys)
+    return [state if state.turn is ur.LIGHT else colours_swapped(state) for state in states]
 
 
 def every_rule(paths, pieces):
@@ -120,12 +121,12 @@ def test_single_precision_is_within_its_bound_everywhere(variant):
 
 @pytest.mark.parametrize(("variant", "kernel"), [("quick", None), ("masters,pieces=2", None), (TWO, "general")])
 def test_threads_do_not_change_a_bit(variant, kernel, monkeypatch):
-    monkeypatch.setattr("ur.solver._run._POSITIONS_A_THREAD", 100)  # So that they share even these small layers.
+    monkeypatch.setattr("ur.solver.kernels.run._POSITIONS_A_THREAD", 100)  # So that they share even these small layers.
     one, five = (compute(ur.Variant.named(variant), "double", threads, kernel=kernel)[0] for threads in (1, 5))
     assert one.values == five.values
 
 
-@pytest.mark.parametrize("kernel", [*_kernel.available(), "general"])
+@pytest.mark.parametrize("kernel", [*cpu.available(), "general"])
 @pytest.mark.parametrize(("precision", "bound"), [("single", 2e-5), ("double", 1e-11)])
 def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, precision, bound):
     solution, truth = ur.Solution(compute(ur.Variant.named(TWO), precision, kernel=kernel)[0]), exact_chances(TWO)
@@ -133,7 +134,7 @@ def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, preci
     assert max(abs(solution.win_chance(state) - chance) for state, chance in truth.items()) < bound
 
 
-@pytest.mark.skipif(len(_kernel.available()) < 2, reason="this processor runs one kernel")
+@pytest.mark.skipif(len(cpu.available()) < 2, reason="this processor runs one kernel")
 def test_the_two_builds_give_the_same_bits():
     vector, portable = (compute(ur.Variant.named("quick"), kernel=kernel)[0] for kernel in ("v3", "portable"))
     assert vector.values == portable.values
@@ -142,8 +143,8 @@ def test_the_two_builds_give_the_same_bits():
 
 @pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
 def test_a_layer_takes_memory_only_after_all_that_read_it(variant):
-    layers = _blocks.Kernel(variant, False).layers
-    found, before = places(layers.values()), {}
+    layers = _blocks.BlockKernel(variant, False).layers
+    found, before = allocations(layers.values()), {}
     for key, place in found.items():
         assert place.end - place.start >= layers[key].bytes
         before[key] = place.after.union(*(before[earlier] for earlier in place.after))

@@ -10,8 +10,10 @@ import platformdirs
 import pytest
 
 import ur
-from ur.solver import _cache, cached
-from ur.solver._ranking import ranker
+from ur.solver import cache as table_cache
+from ur.solver import cached
+from ur.solver.ranking import ranker
+from ur.support.folders import cache_dir
 
 TWO = "finkel,pieces=2"
 
@@ -116,7 +118,7 @@ def test_the_cache_follows_the_folder(cache):
 def test_the_cache_is_where_the_platform_keeps_caches(monkeypatch, base):
     monkeypatch.delenv("UR_CACHE_DIR")
     monkeypatch.setenv("XDG_CACHE_HOME", base)
-    assert _cache.folder() == platformdirs.user_cache_dir("ur", appauthor=False)
+    assert cache_dir() == platformdirs.user_cache_dir("ur", appauthor=False)
 
 
 def test_without_the_cache_nothing_is_read_or_written(cache):
@@ -134,19 +136,19 @@ def test_an_unwritable_cache_gives_a_warning_and_the_solution(cache):
 @pytest.fixture
 def batches(monkeypatch):
     """Has even small tables written bit by bit as they are solved."""
-    monkeypatch.setattr(_cache, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(table_cache, "_BATCH_BYTES", 1)
 
 
 def test_a_table_written_during_its_solve_is_whole(cache, batches, solve_in_step):
     sizes = set()
-    solution = solve_in_step("quick", lambda done: sizes.update(map(os.path.getsize, _cache.partial_files())))
+    solution = solve_in_step("quick", lambda done: sizes.update(map(os.path.getsize, table_cache.partial_files())))
     assert sizes and min(sizes) < os.path.getsize(solution.path)
     assert solution._verify().values == ur.solve("quick", cache=False)._table.values
 
 
 def test_an_interrupt_takes_the_partial_file_with_it(cache, batches, solve_in_step):
     def interrupt(done):
-        if _cache.partial_files():
+        if table_cache.partial_files():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

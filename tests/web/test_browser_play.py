@@ -24,7 +24,7 @@ from web_page import (
 from web_servers import PATIENCE
 
 import ur
-from ur.web import _solutions
+from ur.solver import policy
 
 
 def target(page, move, end="from"):
@@ -210,7 +210,7 @@ def test_perfect_play_shows_progress_while_it_solves(server, open_page, monkeypa
         seen.wait(PATIENCE)
         return ur.solve(variant)
 
-    monkeypatch.setattr(_solutions, "solve", solve)
+    monkeypatch.setattr(policy, "solve", solve)
     page = open_page(server.url)
     new_game(page, "computer", "quick", "perfect")
     expect(page.locator("#card")).to_contain_text("40%")

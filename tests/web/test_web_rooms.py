@@ -8,9 +8,9 @@ import pytest
 from web_client import RefusedError, digest, play_move, throw, throw_until_a_move
 
 import ur
-from ur._data import data_dir
+from ur.records.verify import verify
+from ur.support.folders import data_dir
 from ur.web._store import Store
-from ur.web._verify import verify
 
 FACTS = ("game", "number", "start", "names", "score", "note", "revealed", "view", "ending", "winner", "rematch", "you")
 

@@ -21,8 +21,11 @@ from web_servers import PATIENCE
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ur
+from ur.agents import rival
+from ur.solver import policy
 from ur.cli import main
-from ur.web import _fair, _server, _solutions, _study
+from ur.records import fair_dice
+from ur.web import _solutions, server
 
 
 def get(server, path="/", **headers):
@@ -39,7 +42,7 @@ def test_the_page_is_served_under_a_policy_that_keeps_it_at_home(server):
     assert "The Royal Game of Ur" in page.text
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert get(server, "/main.js").headers["Content-Type"].startswith("text/javascript")
-    assert get(server, "/../_server.py").status == 404
+    assert get(server, "/../server.py").status == 404
 
 
 def test_only_known_host_names_are_answered(start_server):
@@ -134,7 +137,7 @@ def test_any_value_in_any_field_gets_a_result_or_a_reason(server, seat_two):
 
 @pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
 def test_the_tips_give_each_variant_its_exact_odds(variant):
-    rolls = Counter(_fair.roll_of(variant, _fair.tips(variant, f"{byte:02x}")) for byte in range(256))
+    rolls = Counter(fair_dice.roll_of(variant, fair_dice.tips(variant, f"{byte:02x}")) for byte in range(256))
     assert tuple(rolls[roll] / 256 for roll in range(5)) == variant.roll_chances
 
 
@@ -164,7 +167,7 @@ def test_every_level_and_rival_answers_with_its_agents_move(server, connect):
     for level in ("normal", "hard", "expert", "perfect"):
         assert client.ask("reply", level=level, **fields)["ply"]["move"] == str(ur.agent(level)(state))
     assert len(client.ask("rules", variant="quick")["rivals"]) > 3
-    top = ur.agent(ur.games.agents.rival(99, state.variant))
+    top = ur.agent(rival(99, state.variant))
     assert client.ask("reply", wins=99, **fields)["ply"]["move"] == str(top(state))
 
 
@@ -193,8 +196,8 @@ def test_a_solve_and_a_review_that_are_stuck_hold_up_no_other_game(server, conne
         release.wait(PATIENCE)
         raise ur.UrError("released")
 
-    monkeypatch.setattr(_solutions, "solve", solve)
-    monkeypatch.setattr(_study, "review", review)
+    monkeypatch.setattr(policy, "solve", solve)
+    monkeypatch.setattr(_analysis, "review", review)
     player, student = connect(server), connect(server)
     player.ask("solve", variant="finkel")
     student.socket.send(json.dumps({"type": "review", "id": 1, "game": {"start": "quick 0/0 light", "plies": []}}))
@@ -242,9 +245,9 @@ def test_the_addresses_for_friends(monkeypatch):
     addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "idle") for name in cards})
-    assert _server._reachable("0.0.0.0") == ["192.168.1.5", "172.17.0.1"]
-    assert _server._reachable("192.168.1.5") == ["192.168.1.5"]
-    assert _server._reachable("127.0.0.1") == []
+    assert server._reachable("0.0.0.0") == ["192.168.1.5", "172.17.0.1"]
+    assert server._reachable("192.168.1.5") == ["192.168.1.5"]
+    assert server._reachable("127.0.0.1") == []
 
 
 def test_serve_listens_on_loopback_and_stops_quietly(start_server):
@@ -264,7 +267,9 @@ def test_serve_says_when_its_port_is_taken(server):
 
 
 def test_serve_says_what_to_install():
-    code = "import sys; sys.modules['starlette'] = None; from ur.cli import main; main(['serve'])"
+    code = "import sys; sys.modules['starlette'] = None; from ur.agents import rival
+from ur.solver import policy
+from ur.cli import main; main(['serve'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode == 1
     assert "pip install 'royal-game-of-ur[web]'" in result.stderr

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import threading
 
-from ur.web._limits import Limits
-from ur.web._server import listen, make_server
+from ur.web.limits import Limits
+from ur.web.server import listen, make_server
 
 PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only when a test fails.
 

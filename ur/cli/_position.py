@@ -6,17 +6,15 @@ from typing import Any
 
 import click
 
-from .._evaluators import Evaluator, checked, default_name
-from .._notation import describe, read_squares
-from ..choice import Choice
 from ..draw import text_board
-from ..engine import MAX_DEPTH, Engine
 from ..errors import UrError
-from ..games.agents import name_of
-from ..games.game import read_position
-from ..side import DARK, LIGHT, Side
-from ..state import State, _decision
-from ..variant import Variant
+from ..evaluation.choice import Choice
+from ..evaluation.evaluator import EvaluatorLike
+from ..records import read_position
+from ..rules import DARK, LIGHT, Side, State, Variant, as_decision
+from ..rules.notation import read_squares
+from ..search.engine import MAX_DEPTH, Engine
+from ..search.evaluators import name_for
 from ._options import VARIANT_HELP, VariantType, evaluator_option
 
 
@@ -54,7 +52,7 @@ def answer(
     *,
     depth: int | None,
     seconds: float | None,
-    evaluator: Evaluator,
+    evaluator: EvaluatorLike,
     as_json: bool,
     **where: Any,
 ) -> None:
@@ -65,10 +63,10 @@ def answer(
     rolls = [roll for roll, chance in chances.items() if chance] if state.roll is None else [state.roll]
     ranked, depths = {}, {}
     for roll in rolls:
-        ranked[roll] = engine.analyse(_decision(state, roll), depth, seconds=seconds)
+        ranked[roll] = engine.analyse(as_decision(state, roll), depth, seconds=seconds)
         depths[roll] = engine.stats.depth
     win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
-    name = default_name(variant) if evaluator is None else name_of(checked(evaluator))
+    name = name_for(evaluator, variant)
     if as_json:
         answers = [
             {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **_ranking_json(ranked[roll])}
@@ -90,17 +88,6 @@ def answer(
 
 def _ranking_json(choices: list[Choice]) -> dict[str, Any]:
     return {"best": str(choices[0].move), "moves": [choice._as_json() for choice in choices]}
-
-
-def in_words(state: State, choices: list[Choice]) -> list[str]:
-    """One line a move, best first."""
-    words = [describe(state, choice.move) for choice in choices]
-    lines = []
-    for place, (text, choice) in enumerate(zip(words, choices, strict=True), 1):
-        behind = 100 * (choices[0].win_chance - choice.win_chance)
-        verdict = "forced" if len(choices) == 1 else "best" if place == 1 else f"{behind:.2f} points worse"
-        lines.append(f"  {place}. {text:<{max(map(len, words))}}  wins {choice.win_chance:7.2%}  {verdict}")
-    return lines
 
 
 def _read(position: tuple[str, ...], roll: int | None, variant: Variant | None, **pieces: Any) -> State:

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ..choice import Choice
-from ..state import State, hit_chance
+from ..evaluation.choice import Choice
+from ..rules import State, hit_chance
 from ._position import answer, position_options
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from ._position import answer, in_words, position_options
+from ..terminal.output import in_words
+from ._position import answer, position_options
 
 
 @click.command()

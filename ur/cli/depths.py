@@ -6,17 +6,19 @@ from typing import Any
 
 import click
 
-from .._checks import one_of, shown
-from .._files import check_writable, write_text
+from ..agents.loading import evaluator_named
+from ..arena import depth_report
+from ..arena.depths import Benchmark
 from ..draw.plots import check_can_plot
 from ..errors import NotSolvedError, UrError
-from ..games import _depth_report, _solutions
-from ..games.depths import Plan
-from ._contest import workers_option
-from ._options import evaluator_named, variant_option
-from ._progress import progress_bar
+from ..solver import policy
+from ..support.checks import one_of, shown
+from ..support.files import check_writable, write_text
+from ..terminal.progress import progress_bar
+from ._matches import workers_option
+from ._options import variant_option
 
-_WRITERS = {"json": _depth_report.as_json, "csv": _depth_report.as_csv}
+_WRITERS = {"json": depth_report.as_json, "csv": depth_report.as_csv}
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -57,8 +59,8 @@ def command(
     if as_json and as_csv:
         raise UrError("choose --json or --csv, not both; --output FILE writes the other to a file")
     named = {name.strip(): evaluator_named(name.strip()) for name in evaluators}
-    plan = Plan(depths=_read_depths(depths), evaluators=named or None, **options)
-    write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else _depth_report.as_json
+    benchmark = Benchmark(depths=_read_depths(depths), evaluators=named or None, **options)
+    write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else depth_report.as_json
     for path in filter(None, (output, plot)):
         check_writable(path)
     if plot:
@@ -66,23 +68,23 @@ def command(
         if no_loss:
             raise UrError("--plot draws loss, which --no-loss leaves out")
 
-    with progress_bar(f"Solving {plan.variant}") as progress:
-        solution = _solutions.within_reach(False if no_loss else None, plan.variant, progress)
+    with progress_bar(f"Solving {benchmark.variant}") as progress:
+        solution = None if no_loss else policy.find(benchmark.variant, policy.Wait.SECONDS, progress=progress)
     if solution is None and not no_loss:
-        advice = f"loss needs a solution, and this game is large: run `ur solve {plan.variant}` first"
+        advice = f"loss needs a solution, and this game is large: run `ur solve {benchmark.variant}` first"
         if plot:
             raise NotSolvedError(advice)
         click.echo(f"Note: {advice}.", err=True)
     with progress_bar("Measuring") as progress:
         progress(0)
-        rows = plan.measure(solution, progress)
+        rows = benchmark.measure(solution, progress)
 
-    show = _depth_report.as_json if as_json else _depth_report.as_csv if as_csv else _depth_report.as_table
-    click.echo(show(rows, plan.variant))
+    show = depth_report.as_json if as_json else depth_report.as_csv if as_csv else depth_report.as_table
+    click.echo(show(rows, benchmark.variant))
     if output:
-        write_text(output, write(rows, plan.variant) + "\n")
+        write_text(output, write(rows, benchmark.variant) + "\n")
     if plot:
-        _depth_report.plot(rows, plan.variant, plot)
+        depth_report.plot(rows, benchmark.variant, plot)
 
 
 def _read_depths(text: str) -> list[int]:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from ._protocol import replies
+from ..protocol import replies
 
 
 @click.command()

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from ..games.matches import match
-from ._contest import contest_options, play
-from ._options import AGENT_HELP, agent_named
+from ..agents.loading import agent_named
+from ..arena.matches import match
+from ._matches import match_options, play
+from ._options import AGENT_HELP
 
 
 @click.command(epilog=AGENT_HELP)
@@ -19,7 +20,7 @@ from ._options import AGENT_HELP, agent_named
     metavar="LOW HIGH",
     help="Stop once a sequential test can tell whether FIRST is better by LOW Elo or by HIGH.",
 )
-@contest_options
+@match_options
 def command(first: str, second: str, **options: Any) -> None:
     """Play a match between two agents.
 

@@ -7,18 +7,21 @@ import sys
 
 import click
 
-from .._evaluators import Evaluator, checked
-from .._files import write_text
-from .._reading import printable
-from ..engine import MAX_DEPTH
+from ..agents.loading import evaluator_named
 from ..errors import UrError
-from ..games._records import MAX_BYTES
-from ..games._report.page import page
-from ..games.game import Game
-from ..games.review import review
-from ..variant import Variant
-from ._options import VariantType, evaluator_named
-from ._reviewing import echo_review, solved, tolerate_any_text
+from ..evaluation.evaluator import EvaluatorLike
+from ..records import Game
+from ..records.formats import MAX_BYTES
+from ..reviews import review
+from ..reviews.reports.page import page
+from ..rules import Variant
+from ..search.engine import MAX_DEPTH
+from ..search.evaluators import checked
+from ..support.files import write_text
+from ..support.text import printable
+from ..terminal.output import echo_review, tolerate_any_text
+from ..terminal.solving import solved
+from ._options import VariantType
 
 
 @click.command()
@@ -40,7 +43,7 @@ def command(
     brief: bool,
     as_json: bool,
     html: str | None,
-    evaluator: Evaluator,
+    evaluator: EvaluatorLike,
     depth: int | None,
     variant: Variant | None,
     start: str | None,
@@ -53,7 +56,7 @@ def command(
     if html is not None and os.path.isfile(html) and not html.lower().endswith((".html", ".htm")):
         raise UrError(f"--html would overwrite {printable(html)}: give it the name of the page, such as review.html")
     tolerate_any_text()
-    reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5"))
+    reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
     exact = evaluator is None and depth is None
     for file in files:
         try:

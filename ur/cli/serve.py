@@ -6,9 +6,9 @@ import webbrowser
 
 import click
 
-from .._extras import needs_extra
 from ..errors import UrError
-from ..web._limits import Limits
+from ..support.extras import needs_extra
+from ..web.limits import Limits
 
 
 @click.command()
@@ -26,7 +26,7 @@ from ..web._limits import Limits
 def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...]) -> None:
     """Play in a browser: against the computer, at one screen, or with a friend online."""
     with needs_extra("web", "ur serve"):
-        from ..web._server import serve
+        from ..web.server import serve
 
     def ready(url: str, others: list[str]) -> None:
         click.echo(f"The board is at {url}")

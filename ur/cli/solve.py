@@ -6,16 +6,18 @@ import warnings
 
 import click
 
-from .._files import check_writable
-from .._kernel import MAX_THREADS
 from ..errors import NotSolvedError, UrError
-from ..solver import Solution, _cache, _rgu, solve
-from ..solver._memory import in_words
+from ..rules import State, Variant
+from ..solver import Solution, solve
+from ..solver.cache import PRECISIONS, open_table
+from ..solver.formats import rgu
 from ..solver.solution import names_rgu
-from ..state import State
-from ..variant import Variant
+from ..support.cpu import MAX_THREADS
+from ..support.files import check_writable
+from ..support.memory import in_words
+from ..terminal.progress import progress_bar
+from ..terminal.solving import announce
 from ._options import VariantType
-from ._progress import progress_bar
 
 
 @click.command()
@@ -23,7 +25,7 @@ from ._progress import progress_bar
 @click.option("--threads", "-t", type=click.IntRange(1, MAX_THREADS), help="By default, one a core.")
 @click.option(
     "--precision",
-    type=click.Choice(_cache.PRECISIONS, case_sensitive=False),
+    type=click.Choice(PRECISIONS, case_sensitive=False),
     default="single",
     help="single (the default) is within 2e-5 everywhere; double is within 1e-11, and four times the size.",
 )
@@ -47,6 +49,7 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
     if solution:
         click.echo(f"{variant} is already solved.")
     else:
+        announce(variant, f"fewer pieces take far less, as in {variant.replace(pieces=2)}", precision)
         with warnings.catch_warnings(record=True) as problems, progress_bar(f"Solving {variant}") as progress:
             warnings.simplefilter("always", RuntimeWarning)
             solution = solve(variant, threads=threads, cache=cache, precision=precision, progress=progress)
@@ -68,13 +71,13 @@ def _check_output(output: str, variant: Variant) -> None:
     """Refuses what cannot be saved, before the wait."""
     check_writable(output)
     if names_rgu(output):
-        _rgu.check_path(variant)
+        rgu.check_path(variant)
 
 
 def _sound_table(variant: Variant, precision: str) -> Solution | None:
     """The cached solution, if every block of it is sound."""
     try:
-        solution = _cache.open_table(variant, precision)
+        solution = open_table(variant, precision)
         solution._verify()
     except NotSolvedError:
         click.echo(f"The cached table of {variant} was damaged.", err=True)

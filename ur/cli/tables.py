@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import click
 
-from .._reading import printable
 from ..errors import UrError
-from ..solver import Solution, _cache
-from ..solver._memory import in_words
-from ..variant import Variant
+from ..rules import Variant
+from ..solver import Solution, cache
+from ..support.folders import cache_dir
+from ..support.memory import in_words
+from ..support.text import printable
 from ._options import VariantType
 
 _variants = click.argument("variants", type=VariantType(), nargs=-1, metavar="[VARIANT]...")
@@ -29,14 +30,14 @@ def command(ctx: click.Context) -> None:
 @command.command("list")
 def list_tables() -> None:
     """Show each table's rules and size."""
-    _show(_cache.tables(), verify=False)
+    _show(cache.tables(), verify=False)
 
 
 @command.command()
 @_variants
 def verify(variants: Sequence[Variant]) -> None:
     """Compare every block of these tables, or of all, with its checksum."""
-    if bad := _show(_paths(variants) if variants else _cache.tables(), verify=True):
+    if bad := _show(_paths(variants) if variants else cache.tables(), verify=True):
         raise UrError(f"{bad} of the tables cannot be used: `ur solve VARIANT` replaces one")
 
 
@@ -47,23 +48,23 @@ def delete(variants: Sequence[Variant], everything: bool) -> None:
     """Delete these tables, in both precisions."""
     if everything == bool(variants):
         raise click.UsageError("name the variants to delete, or else give --all")
-    paths = _cache.tables() + _cache.partial_files() if everything else _paths(variants)
+    paths = cache.tables() + cache.partial_files() if everything else _paths(variants)
     for path in paths:
         size = _size(path)
         os.unlink(path)
         click.echo(f"Deleted {click.format_filename(path)} ({size})")
     if not paths:
-        click.echo(f"No tables in {click.format_filename(_cache.folder())}")
+        click.echo(f"No tables in {click.format_filename(cache_dir())}")
 
 
 def _paths(variants: Sequence[Variant]) -> list[str]:
     """The files of these variants, each of which must have one."""
     paths = []
     for variant in dict.fromkeys(variants):
-        possible = (_cache.path_of(variant, precision) for precision in _cache.PRECISIONS)
+        possible = (cache.path_of(variant, precision) for precision in cache.PRECISIONS)
         found = list(filter(os.path.lexists, possible))
         if not found:
-            raise UrError(f"there is no table of {variant} in {_cache.folder()}")
+            raise UrError(f"there is no table of {variant} in {cache_dir()}")
         paths += found
     return paths
 
@@ -74,7 +75,7 @@ def _size(path: str) -> str:
 
 def _show(paths: Sequence[str], verify: bool) -> int:
     """Prints a line for each table, and gives the number that are no good."""
-    folder = click.format_filename(_cache.folder())
+    folder = click.format_filename(cache_dir())
     if not paths:
         click.echo(f"No tables in {folder}: `ur solve VARIANT` makes one.")
         return 0

@@ -5,14 +5,15 @@ from typing import Any
 
 import click
 
-from ..games.tournaments import tournament
-from ._contest import contest_options, play
-from ._options import AGENT_HELP, agent_named
+from ..agents.loading import agent_named
+from ..arena.tournaments import tournament
+from ._matches import match_options, play
+from ._options import AGENT_HELP
 
 
 @click.command(epilog=AGENT_HELP)
 @click.argument("agents", nargs=-1, required=True)
-@contest_options
+@match_options
 def command(agents: tuple[str, ...], **options: Any) -> None:
     """Rank several agents by a round robin.
 

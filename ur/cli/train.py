@@ -4,15 +4,17 @@ import shlex
 
 import click
 
-from .._files import check_writable
+from ..agents import agent
+from ..arena.regret import regret
 from ..errors import UrError
 from ..evaluation.net import SUFFIX
-from ..games.agents import agent
-from ..games.regret import regret
-from ..training._train import DEFAULT_DECISIONS, train
-from ..variant import Variant
+from ..rules import Variant
+from ..support.checks import integer
+from ..support.files import check_writable
+from ..terminal.progress import progress_bar
+from ..terminal.solving import solved
+from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
 from ._options import VariantType
-from ._progress import progress_bar
 
 
 @click.command()
@@ -29,9 +31,13 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int) -> 
     if not output.lower().endswith(SUFFIX):
         raise UrError(f"the file's name must end in {SUFFIX}, by which --evaluator knows a network")
     check_writable(output)
+    integer(decisions, "decisions", 1, MAX_DECISIONS)
+    solution = solved(variant, "the classic evaluator needs no training")
+    if decisions >= DEFAULT_DECISIONS:
+        click.echo(f"Learning from {decisions:,} decisions takes minutes; --decisions sets fewer.", err=True)
     with progress_bar(f"Training for {variant}") as progress:
         net = train(variant, seed=seed, decisions=decisions, progress=progress)
     net.save(output)
     name = click.format_filename(output)
     click.echo(f"Saved {name}. Use it with --evaluator {shlex.quote(name)}, or evaluator=ur.Net.load({name!r}).")
-    click.echo(f"At depth 1 it loses {regret(agent(evaluator=net, depth=1), variant)}.")
+    click.echo(f"At depth 1 it loses {regret(agent(evaluator=net, depth=1), variant, solution=solution)}.")

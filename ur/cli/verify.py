@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from .._reading import printable
 from ..errors import UrError
-from ..games._records import MAX_BYTES
-from ..games.game import Game
-from ..web._verify import verify
+from ..records import Game
+from ..records.formats import MAX_BYTES
+from ..records.verify import verify
+from ..support.text import printable
 
 
 @click.command()

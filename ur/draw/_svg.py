@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..side import DARK, LIGHT, Side, as_side
-from ..variant import Variant
-from ._layout import Cell, cell, occupants, returning, tally, tiles
+from ..rules import DARK, LIGHT, Side, Variant, as_side
+from .layout import Cell, cell, occupants, returning, tally, tiles
 
 _TILE = 48
 _INK = "#2b2118"

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..side import DARK, LIGHT, Side, as_side
-from ..variant import Variant
-from ._layout import Cell, cell, occupants, returning, tally, tiles
+from ..rules import DARK, LIGHT, Side, Variant, as_side
+from .layout import occupants, returning, square_numbers, tally, tiles
 
 
 def text_board(
@@ -21,7 +20,7 @@ def text_board(
         side, square = pieces.get(place, (None, 0))
         piece = side.name[0] + "<" * returning(variant, side, square) if side else ""
         marks[place] = "*" * rosette + piece
-    layers = [marks] if numbers is None else [marks, _numbers(variant, as_side(numbers))]
+    layers = [marks] if numbers is None else [marks, square_numbers(variant, as_side(numbers))]
     width = max(3, *(len(label) for layer in layers for label in layer.values()))
     columns = range(max(x for x, _ in board) + 1)
 
@@ -40,10 +39,3 @@ def text_board(
         first, *rest = (line("|", [layer.get((x, y), "") for x in columns], (y,)) for layer in layers)
         lines += [rule(y), f"{letter} {first.rstrip()}  {notes.get(y, '')}", *(f"  {text}" for text in rest)]
     return "\n".join(text.rstrip() for text in [*lines, rule(3)])
-
-
-def _numbers(variant: Variant, side: Side) -> dict[Cell, str]:
-    squares: dict[Cell, list[str]] = {}
-    for square in range(1, variant.length + 1):
-        squares.setdefault(cell(variant, side, square), []).append(str(square))
-    return {place: "/".join(labels) for place, labels in squares.items()}

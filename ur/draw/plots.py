@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .._checks import one_of
-from .._extras import needs_extra
-from .._files import StrPath, atomic_write
+from ..support.checks import one_of
+from ..support.extras import needs_extra
+from ..support.files import StrPath, atomic_write
 
 FORMATS = ("png", "svg", "pdf")
 _COLOURS = ("#b4532a", "#1f4e9c", "#2a7f62", "#7a4e9c", "#555555")

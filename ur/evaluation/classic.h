@@ -3,7 +3,7 @@
 #ifndef UR_CLASSIC_H
 #define UR_CLASSIC_H
 
-#include "ur/evaluation/total.h"
+#include "ur/evaluation/sums.h"
 
 /* What some of a side's pieces add up to. */
 typedef struct {
@@ -36,9 +36,9 @@ UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t 
 #else
 UR_INLINE int classic_at_stake(const ClassicTables *tables, uint32_t prey, uint32_t hunter) {
   const uint8_t *low = tables->rows[0][hunter >> 1 & 255].threat, *high = tables->rows[1][hunter >> 9 & 255].threat;
-  const uint8_t *near = tables->rows[0][prey >> 1 & 255].stake, *far_on = tables->rows[1][prey >> 9 & 255].stake;
+  const uint8_t *early = tables->rows[0][prey >> 1 & 255].stake, *late = tables->rows[1][prey >> 9 & 255].stake;
   uint16_t sum = 0;
-  for (int i = 0; i < 16; i++) sum += (uint16_t)((uint8_t)(low[i] + high[i]) * (uint8_t)(near[i] + far_on[i]));
+  for (int i = 0; i < 16; i++) sum += (uint16_t)((uint8_t)(low[i] + high[i]) * (uint8_t)(early[i] + late[i]));
   return sum;
 }
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from .._checks import one_of, real
 from ..errors import UrError
-from ..variant import Variant
-from . import _judge
-from ._compilable import Compilable
+from ..rules import Variant
+from ..support.checks import one_of, real
+from . import compiled
+from .evaluator import Evaluator
 
 MAX_WEIGHT = 100
 MIDDLE = 8  # The middle rosette, on every path.
@@ -26,7 +26,7 @@ _DEFAULTS = {
 }
 
 
-class Classic(Compilable):
+class Classic(Evaluator):
     """The classic evaluator, with any of its weights changed. The win chance is the logistic of their sum.
 
     Each side earns `progress` for every square that a piece has run, `entered` for each piece that has left the tray,
@@ -35,11 +35,11 @@ class Classic(Compilable):
     capture; it pays `danger` for each that the opponent's roll could. Both use the exact odds of `hit_chance`.
     """
 
-    __slots__ = ("_judges", "_weights")
+    __slots__ = ("_compiled", "_weights")
 
     def __init__(self, **weights: float) -> None:
         self._weights = dict(_DEFAULTS)
-        self._judges: dict[Variant, _judge.Judge] = {}
+        self._compiled: dict[Variant, compiled.CompiledEvaluator] = {}
         for name, value in weights.items():
             weight = self._weights[one_of(name, "weight", _DEFAULTS)] = real(value, f"the weight {name}")
             if abs(weight) > MAX_WEIGHT:
@@ -50,17 +50,17 @@ class Classic(Compilable):
         """Every weight, by name."""
         return MappingProxyType(self._weights)
 
-    def _judge(self, variant: Variant) -> _judge.Judge:
-        if variant not in self._judges:
+    def _compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
+        if variant not in self._compiled:
             weights = self._weights
             worth = [
                 sum(weights[name] * amount for name, amount in square_features(variant, square).items())
                 for square in range(variant.length + 2)
             ]
-            self._judges[variant] = _judge.for_classic(
+            self._compiled[variant] = compiled.for_classic(
                 variant, worth, weights["tempo"], weights["attack"], weights["danger"]
             )
-        return self._judges[variant]
+        return self._compiled[variant]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Classic) and self._weights == other._weights

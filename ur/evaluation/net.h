@@ -4,7 +4,7 @@
 #ifndef UR_NET_H
 #define UR_NET_H
 
-#include "ur/evaluation/total.h"
+#include "ur/evaluation/sums.h"
 
 #define NET_WINDOWS 7
 #define NET_WIDTH 64

@@ -12,13 +12,13 @@ import struct
 import zlib
 from typing import Any
 
-from .._checks import shown
-from .._files import StrPath, atomic_write
 from ..errors import UrError
-from ..variant import Variant
-from . import _judge
-from ._compilable import Compilable
-from ._windows import WINDOWS, numbering
+from ..rules import Variant
+from ..support.checks import shown
+from ..support.files import StrPath, atomic_write
+from . import compiled
+from .evaluator import Evaluator
+from .windows import WINDOWS, numbering
 
 SUFFIX = ".urnet"
 VERSION = 1
@@ -32,7 +32,7 @@ _MAX_FLOAT = 1e6  # With these at most, no sum in the layers overflows.
 _LAYERS = struct.Struct(f"<{UNITS * (UNITS + 3)}f")
 
 
-class Net(Compilable):
+class Net(Evaluator):
     """A trained network for one variant, to pass as `evaluator=`. It comes from `ur.train` or `Net.load`."""
 
     __slots__ = ("_compiled", "_data", "_variant")
@@ -48,8 +48,8 @@ class Net(Compilable):
         floats = _LAYERS.unpack_from(body)
         if not all(math.isfinite(weight) and abs(weight) <= _MAX_FLOAT for weight in floats):
             raise UrError("the network has a weight that is out of range")
-        layers, planes = struct.pack(f"{len(floats)}f", *floats), memoryview(body)[_LAYERS.size :]
-        self._compiled = _judge.for_net(self._variant, rows.shares, layers, planes[:weights], planes[weights:])
+        layers, planes = struct.pack(f"{len(floats)}f", *floats), body[_LAYERS.size :]
+        self._compiled = compiled.for_net(self._variant, rows.shares, layers, planes[:weights], planes[weights:])
         self._data = data
 
     @staticmethod
@@ -72,7 +72,7 @@ class Net(Compilable):
         """The rules that it was trained for."""
         return self._variant
 
-    def _judge(self, variant: Variant) -> _judge.Judge:
+    def _compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
         if variant is not self._variant:
             raise UrError(f"this network was trained for {self._variant}, not for {variant}")
         return self._compiled

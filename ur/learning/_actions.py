@@ -2,10 +2,9 @@
 
 from typing import SupportsIndex
 
-from .._checks import integer, shown
 from ..errors import IllegalMoveError, UrError
-from ..state import PASS, Move, State, _decision
-from ..variant import Variant
+from ..rules import PASS, Move, State, Variant, as_decision
+from ..support.checks import integer, shown
 
 
 def action_of(move: Move, variant: Variant | str) -> int:
@@ -18,7 +17,7 @@ def action_of(move: Move, variant: Variant | str) -> int:
 
 def move_of(state: State, action: SupportsIndex) -> Move:
     """The legal move with the number `action`, in a state that has its roll."""
-    state, action = _decision(state), integer(action, "an action")
+    state, action = as_decision(state), integer(action, "an action")
     legal = {action_of(move, state.variant): move for move in state.legal_moves()}
     if action not in legal:
         choices = ", ".join(f"{number} ({move})" for number, move in legal.items())

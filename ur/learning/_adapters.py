@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from .._extras import needs_extra
-from ..games._sampling import MAX_PLIES
-from ..games.agents import AgentLike
-from ..side import Side
-from ..variant import Variant
+from ..agents import AgentLike
+from ..arena.sampling import MAX_PLIES
+from ..rules import Side, Variant
+from ..support.extras import needs_extra
 from ._render import RENDER_METADATA
 
 if TYPE_CHECKING:

@@ -1,13 +1,15 @@
-"""The rules over arrays of keys. Callers pass keys that `first_unfit` has accepted, and arrays of matching sizes."""
+"""Rules and search over arrays of keys. Callers pass keys that `first_unfit` accepts, and arrays of matching sizes."""
 
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from .. cimport _core as core
-from .._core cimport NO_ROLL, ROLLS, Pieces, Position, RuleBook, Rules, Squares, Step
-from ..solver._ranking cimport Ranker
-from ..solver._table cimport random_position
-from ._numbering cimport action_count, legal_actions
+from .._core cimport NO_ROLL, ROLLS, Pieces, Position, CompiledRules, Rules, Squares, Step
+from ..search.searcher cimport Searcher
+from ..solver.ranking cimport Ranker
+from ..solver.table cimport random_position
+from ..support.interrupt cimport check_interrupt
+from ._numbering cimport action_count, action_from, legal_actions
 
 cpdef enum Need:
     POSITION  # any valid key
@@ -60,14 +62,14 @@ cdef inline void write_side(const Rules* rules, Pieces side, float* out) noexcep
     out[rules.length + 1] = core.home(rules, side) / <float>rules.pieces
 
 
-def first_unfit(RuleBook book, const uint64_t[::1] keys, int need):
+def first_unfit(CompiledRules compiled, const uint64_t[::1] keys, int need):
     """The index of the first key that is not what `need` asks for, or -1."""
     cdef Py_ssize_t index
     cdef uint64_t key
     with nogil:
         for index in range(keys.shape[0]):
             key = keys[index]
-            if not core.key_is_valid(&book.rules, key):
+            if not core.key_is_valid(&compiled.rules, key):
                 break
             if need != POSITION and core.key_roll(key) == NO_ROLL:
                 if need == DECISION or not core.finished(core.key_position(key)):
@@ -89,14 +91,14 @@ def describe(const uint64_t[::1] keys, int8_t[::1] turns, int8_t[::1] rolls, int
             winners[index] = turns[index] ^ (position.me != 0) if core.finished(position) else -1
 
 
-def set_rolls(RuleBook book, uint64_t[::1] keys, const int64_t[::1] rolls):
+def set_rolls(CompiledRules compiled, uint64_t[::1] keys, const int64_t[::1] rolls):
     """Gives each key its roll, or none for -1. Returns the index of the first impossible roll, or -1."""
     cdef Py_ssize_t index
     cdef int64_t roll
     with nogil:
         for index in range(keys.shape[0]):
             roll = rolls[index]
-            if not NO_ROLL <= roll < ROLLS or not core.key_is_valid(&book.rules, with_roll(keys[index], roll)):
+            if not NO_ROLL <= roll < ROLLS or not core.key_is_valid(&compiled.rules, with_roll(keys[index], roll)):
                 break
             keys[index] = with_roll(keys[index], roll)
         else:
@@ -104,9 +106,9 @@ def set_rolls(RuleBook book, uint64_t[::1] keys, const int64_t[::1] rolls):
     return index
 
 
-def masks(RuleBook book, const uint64_t[::1] keys, uint8_t[:, ::1] out):
+def masks(CompiledRules compiled, const uint64_t[::1] keys, uint8_t[:, ::1] out):
     """Writes which actions are legal: none in a key without a roll."""
-    cdef const Rules* rules = &book.rules
+    cdef const Rules* rules = &compiled.rules
     cdef Py_ssize_t index
     cdef int roll
     cdef Squares actions
@@ -117,9 +119,9 @@ def masks(RuleBook book, const uint64_t[::1] keys, uint8_t[:, ::1] out):
             write_mask(actions, action_count(rules), &out[index, 0])
 
 
-def observe(RuleBook book, const uint64_t[::1] keys, int viewer, float[:, ::1] out):
+def observe(CompiledRules compiled, const uint64_t[::1] keys, int viewer, float[:, ::1] out):
     """Writes each position as `viewer` sees it: 0 for light, 1 for dark, -1 for the side whose turn it is."""
-    cdef const Rules* rules = &book.rules
+    cdef const Rules* rules = &compiled.rules
     cdef Py_ssize_t index
     cdef int roll, width = action_count(rules)
     cdef bint own_turn
@@ -136,9 +138,9 @@ def observe(RuleBook book, const uint64_t[::1] keys, int viewer, float[:, ::1] o
             row[2 * width + ROLLS] = own_turn
 
 
-def step(RuleBook book, uint64_t[::1] keys, const int64_t[::1] actions):
+def step(CompiledRules compiled, uint64_t[::1] keys, const int64_t[::1] actions):
     """Plays each action in place. Returns the index of the first illegal one, whose key is left as it was, or -1."""
-    cdef const Rules* rules = &book.rules
+    cdef const Rules* rules = &compiled.rules
     cdef Py_ssize_t index
     cdef int64_t action
     with nogil:
@@ -153,11 +155,11 @@ def step(RuleBook book, uint64_t[::1] keys, const int64_t[::1] actions):
 
 
 def carry_on(
-    RuleBook book, uint64_t[::1] keys, int32_t[::1] plies, int32_t max_plies, uint64_t stream,
+    CompiledRules compiled, uint64_t[::1] keys, int32_t[::1] plies, int32_t max_plies, uint64_t stream,
     int8_t[::1] turns, uint8_t[::1] terminated, uint8_t[::1] truncated,
 ):
     """Counts the ply just played, restarts the games that it ended, and rolls in all. Returns the stream."""
-    cdef const Rules* rules = &book.rules
+    cdef const Rules* rules = &compiled.rules
     cdef Py_ssize_t index
     cdef Position position
     cdef bint dark_turn, won, cut
@@ -185,3 +187,25 @@ def sample(Ranker ranker not None, uint64_t stream, uint64_t[::1] out):
             dark_turn = core.next_random(&stream) >> 63
             out[index] = core.make_key(position, dark_turn, core.throw_dice(ranker.ranking.rules, &stream))
     return stream
+
+
+def assess(Searcher searcher not None, const uint64_t[::1] keys, int depth, double[::1] out):
+    """Writes the mover's chance before the roll."""
+    if keys.shape[0]:
+        with nogil:
+            searcher.assess(&keys[0], keys.shape[0], depth, &out[0])
+
+
+def choose(Searcher searcher not None, const uint64_t[::1] keys, int depth, int64_t[::1] out):
+    """Writes the best action for keys with rolls."""
+    cdef Py_ssize_t index
+    cdef uint64_t key
+    cdef int source
+    cdef double due = 0
+    with nogil:
+        for index in range(keys.shape[0]):
+            if index % 1024 == 1023:  # A deep search lets Ctrl-C through by itself, but a run of shallow ones does not.
+                check_interrupt(&due)
+            key = keys[index]
+            source = searcher.choose(core.key_position(key), core.key_dark_turn(key), core.key_roll(key), depth)
+            out[index] = action_from(searcher.search.rules, source)

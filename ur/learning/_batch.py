@@ -5,21 +5,17 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import engine
-from .._checks import integer
-from .._evaluators import Evaluator, resolve
-from .._searcher import Searcher
-from ..dice import _stream
+from ..agents import AgentLike
+from ..arena.sampling import MAX_PLIES, MOST_POSITIONS, self_play
 from ..errors import UrError
-from ..evaluation._judge import Judge
-from ..games._sampling import MAX_PLIES, MOST_POSITIONS, self_play
-from ..games.agents import AgentLike
-from ..side import DARK, LIGHT, Side, as_side
-from ..solver._ranking import ranker
-from ..solver._table import Table
-from ..state import State
-from ..variant import Variant
-from . import _arrays, _values
+from ..evaluation.compiled import CompiledEvaluator
+from ..evaluation.evaluator import EvaluatorLike
+from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
+from ..search import engine
+from ..search.evaluators import resolve
+from ..solver.ranking import ranker
+from ..support.checks import integer
+from . import _arrays
 from ._arrays import Need
 from ._encoding import action_count, masks_of, observation_size, observations_of
 from ._episode import ply_limit
@@ -73,7 +69,7 @@ class Batch:
         if isinstance(rolls, int | np.integer):
             rolls = np.full(len(keys), integer(rolls, "a roll", -1, len(self._variant.roll_chances) - 1))
         rolls = as_numbers(rolls, "rolls", len(keys))
-        index = _arrays.set_rolls(self._variant._book, keys, rolls)
+        index = _arrays.set_rolls(self._variant._compiled, keys, rolls)
         if index >= 0:
             with entry("rolls", index):
                 State.from_key(keys[index], self._variant).with_roll(rolls[index])
@@ -105,42 +101,43 @@ class Batch:
         rows[dark] = observations_of(keys[dark], self._variant, DARK)
         return rows
 
-    def evaluate(self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: Evaluator = None) -> Chances:
+    def evaluate(
+        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
+    ) -> Chances:
         """The chance that the side whose turn it is wins, as `ur.win_chance` gives it; exact, with a `Solution`.
 
         Without a depth it is the evaluator's own opinion: depth 0 before the roll, and depth 1 after it.
         """
         keys = as_keys(keys, self._variant, Need.POSITION)
         depth = None if depth is None else integer(depth, "depth", 0, engine.MAX_DEPTH)
-        judge = self._judge(evaluator)
+        compiled = resolve(evaluator, self._variant)
         rolled = _described(keys)[1] >= 0
         if not rolled.any():
-            return _before_roll(keys, depth or 0, judge)
+            return _before_roll(keys, depth or 0, compiled)
         if depth == 0:
             raise UrError(f"keys[{rolled.argmax()}] has its roll, so depth must be at least 1")
         chances = np.empty(len(keys))
-        chances[~rolled] = _before_roll(keys[~rolled], depth or 0, judge)
-        chances[rolled] = self._action_values(keys[rolled], depth or 1, judge, illegal=-1).max(axis=1)
+        chances[~rolled] = _before_roll(keys[~rolled], depth or 0, compiled)
+        chances[rolled] = self._action_values(keys[rolled], depth or 1, compiled, illegal=-1).max(axis=1)
         return chances
 
     def action_values(
-        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: Evaluator = None
+        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
     ) -> Chances:
         """The mover's chance after each action, as `ur.analyse` gives it, or NaN where the action is illegal."""
         keys = as_keys(keys, self._variant, Need.DECISION)
-        return self._action_values(keys, engine._limits(depth, None)[0], self._judge(evaluator), illegal=np.nan)
+        return self._action_values(
+            keys, engine.limits(depth, None)[0], resolve(evaluator, self._variant), illegal=np.nan
+        )
 
     def best_actions(
-        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: Evaluator = None
+        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
     ) -> NDArray[np.int64]:
         """The action that `ur.best_move` chooses."""
         keys = as_keys(keys, self._variant, Need.DECISION)
-        depth, judge = engine._limits(depth, None)[0], self._judge(evaluator)
+        depth, compiled = engine.limits(depth, None)[0], resolve(evaluator, self._variant)
         actions = np.empty(len(keys), np.int64)
-        if isinstance(judge, Judge):
-            _values.choose(_searcher(depth), judge, keys, depth, actions)
-        else:
-            self._action_values(keys, depth, judge, illegal=-1).argmax(axis=1, out=actions)
+        _arrays.choose(engine.searcher_for(compiled, depth), keys, depth, actions)
         return actions
 
     def sample(
@@ -160,21 +157,17 @@ class Batch:
         count, max_plies = integer(count, "count", 0, MOST_POSITIONS), ply_limit(max_plies)
         if agent is not None:
             return self_play(agent, self._variant, count, seed, max_plies).keys
-        keys, stream = np.empty(count, np.uint64), _stream(seed)
+        keys, stream = np.empty(count, np.uint64), seed_stream(seed)
         for first in range(0, count, _SAMPLE_CHUNK):
             stream = _arrays.sample(ranker(self._variant), stream, keys[first : first + _SAMPLE_CHUNK])
         return keys
 
-    def _judge(self, evaluator: Evaluator) -> Judge | Table:
-        judge = resolve(evaluator, self._variant)
-        return judge if isinstance(judge, Judge) else judge._table_for(self._variant)
-
-    def _action_values(self, keys: Keys, depth: int, judge: Judge | Table, illegal: float) -> Chances:
+    def _action_values(self, keys: Keys, depth: int, compiled: CompiledEvaluator, illegal: float) -> Chances:
         legal = np.flatnonzero(masks_of(keys, self._variant))
         rows = legal // self.num_actions
         after = keys[rows]
         play(after, legal - rows * self.num_actions, self._variant)
-        chances = _before_roll(after, depth - 1, judge)
+        chances = _before_roll(after, depth - 1, compiled)
         same_side = _described(after)[0] == _described(keys)[0][rows]
         values = np.full((len(keys), self.num_actions), illegal, np.float64)
         values.reshape(-1)[legal] = np.where(same_side, chances, 1 - chances)
@@ -191,15 +184,7 @@ def _described(keys: Keys) -> list[NDArray[np.int8]]:
     return parts
 
 
-def _before_roll(keys: Keys, depth: int, judge: Judge | Table) -> Chances:
+def _before_roll(keys: Keys, depth: int, evaluator: CompiledEvaluator) -> Chances:
     chances = np.empty(len(keys))
-    if isinstance(judge, Judge):
-        _values.assess(_searcher(depth), judge, keys, depth, chances)
-    else:
-        _values.look_up(judge, keys, chances)
+    _arrays.assess(engine.searcher_for(evaluator, depth), keys, depth, chances)
     return chances
-
-
-def _searcher(depth: int) -> Searcher:
-    """A searcher with no more table than `depth` can use, so that a small batch does not pay for clearing one."""
-    return engine._searcher(min(engine.DEFAULT_TABLE_MB, 4.0**depth / 8192))

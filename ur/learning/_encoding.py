@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..side import DARK, Side
-from ..variant import Variant
+from ..rules import DARK, Side, Variant
 from . import _arrays
 from ._inputs import Keys
 
@@ -21,11 +20,11 @@ def observation_size(variant: Variant) -> int:
 
 def masks_of(keys: Keys, variant: Variant) -> NDArray[np.bool_]:
     masks = np.empty((len(keys), action_count(variant)), np.bool_)
-    _arrays.masks(variant._book, keys, masks)
+    _arrays.masks(variant._compiled, keys, masks)
     return masks
 
 
 def observations_of(keys: Keys, variant: Variant, side: Side | None = None) -> NDArray[np.float32]:
     observations = np.empty((len(keys), observation_size(variant)), np.float32)
-    _arrays.observe(variant._book, keys, -1 if side is None else side is DARK, observations)
+    _arrays.observe(variant._compiled, keys, -1 if side is None else side is DARK, observations)
     return observations

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import integer
-from ..dice import Dice
-from ..games._sampling import MOST_PLIES
-from ..side import Side
-from ..state import Move, State
+from ..arena.sampling import MOST_PLIES
+from ..rules import Dice, Move, Side, State
+from ..support.checks import integer
 from ._encoding import action_count, masks_of, observations_of
 
 

@@ -7,13 +7,10 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from .._checks import integer, one_of
-from ..dice import Dice
+from ..agents import AgentLike, agent
 from ..errors import IllegalMoveError, UrError
-from ..games.agents import AgentLike, agent
-from ..side import DARK, LIGHT, Side
-from ..state import State
-from ..variant import Variant
+from ..rules import DARK, LIGHT, Dice, Side, State, Variant
+from ..support.checks import integer, one_of
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit

@@ -7,10 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import integer, shown
 from ..errors import UrError
-from ..state import State, _decision
-from ..variant import Variant
+from ..rules import State, Variant, as_decision
+from ..support.checks import integer, shown
 from . import _arrays
 from ._actions import move_of
 
@@ -32,10 +31,10 @@ def as_keys(keys: ArrayLike, variant: Variant, need: int) -> Keys:
     if array.dtype.kind != "u" or array.dtype.itemsize != 8:
         raise UrError(f"keys must have the dtype uint64, not {array.dtype}: use np.array(keys, dtype=np.uint64)")
     copy = np.array(array, dtype=np.uint64, order="C")
-    index = _arrays.first_unfit(variant._book, copy, need)
+    index = _arrays.first_unfit(variant._compiled, copy, need)
     if index >= 0:
         with entry("keys", index):
-            _decision(State.from_key(copy[index], variant))
+            as_decision(State.from_key(copy[index], variant))
     return copy
 
 
@@ -66,7 +65,7 @@ def as_sides(sides: ArrayLike, count: int) -> NDArray[np.bool_]:
 def play(keys: Keys, actions: ArrayLike, variant: Variant) -> None:
     """Plays `actions` in place, in checked keys with rolls. After an error the keys are only fit to throw away."""
     numbers = as_numbers(actions, "actions", len(keys))
-    index = _arrays.step(variant._book, keys, numbers)
+    index = _arrays.step(variant._compiled, keys, numbers)
     if index >= 0:
         with entry("actions", index):
             move_of(State.from_key(keys[index], variant), numbers[index])

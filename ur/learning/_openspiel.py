@@ -5,12 +5,10 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from .._checks import shown
+from ..arena.sampling import MAX_PLIES
 from ..errors import IllegalMoveError, UrError
-from ..games._sampling import MAX_PLIES
-from ..side import DARK, LIGHT
-from ..state import State
-from ..variant import _FIELDS, Variant
+from ..rules import DARK, LIGHT, SETTINGS, State, Variant
+from ..support.checks import shown
 from ._actions import action_of, move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit
@@ -22,7 +20,7 @@ _SIDES = (LIGHT, DARK)
 
 def _parameters(variant: Variant, max_plies: int) -> dict[str, Any]:
     # One parameter a setting: OpenSpiel's game strings cannot hold the commas of a variant's name.
-    return {field: getattr(variant, field) for field in _FIELDS} | {"max_plies": max_plies}
+    return {field: getattr(variant, field) for field in SETTINGS} | {"max_plies": max_plies}
 
 
 _DEFAULTS = _parameters(Variant(), MAX_PLIES)

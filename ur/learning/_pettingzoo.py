@@ -7,12 +7,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from .._checks import one_of
-from ..dice import Dice
 from ..errors import UrError
-from ..side import DARK, LIGHT
-from ..state import State
-from ..variant import Variant
+from ..rules import DARK, LIGHT, Dice, State, Variant
+from ..support.checks import one_of
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit

@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import one_of
-from ..draw._layout import Cell, occupants, returning, tiles
-from ..side import DARK, LIGHT, Side
-from ..state import State
-from ..variant import Variant
+from ..draw.layout import Cell, occupants, returning, tiles
+from ..rules import DARK, LIGHT, Side, State, Variant
+from ..support.checks import one_of
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_METADATA: dict[str, Any] = {"render_modes": list(RENDER_MODES), "render_fps": 2}

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import flag, integer
-from ..dice import _stream
+from ..arena.sampling import MAX_PLIES
 from ..errors import UrError
-from ..games._sampling import MAX_PLIES
-from ..state import State
-from ..variant import Variant
+from ..rules import State, Variant, seed_stream
+from ..support.checks import flag, integer
 from . import _arrays
 from ._encoding import masks_of, observations_of
 from ._episode import ply_limit
@@ -59,7 +57,7 @@ class VectorEnv:
         self._games = integer(games, "games", 0, MAX_GAMES)
         self._max_plies = ply_limit(max_plies)
         self._observing = flag(observations, "observations")
-        self._stream = _stream(seed)
+        self._stream = seed_stream(seed)
         self._keys: Keys | None = None
         self._plies = np.empty(0, np.int32)
 
@@ -76,7 +74,7 @@ class VectorEnv:
     def reset(self, *, seed: int | None = None) -> Step:
         """Starts every game afresh. Without a seed, the dice carry on from where they were."""
         if seed is not None:
-            self._stream = _stream(seed)
+            self._stream = seed_stream(seed)
         start = np.full(self._games, State(self._variant).key, np.uint64)
         return self._carry_on(start, np.full(self._games, -1, np.int32))
 
@@ -93,7 +91,7 @@ class VectorEnv:
         turns, terminated, truncated = np.empty(games, np.int8), np.empty(games, np.bool_), np.empty(games, np.bool_)
         plies = plies.copy()
         self._stream = _arrays.carry_on(
-            variant._book, keys, plies, self._max_plies, self._stream, turns, terminated, truncated
+            variant._compiled, keys, plies, self._max_plies, self._stream, turns, terminated, truncated
         )
         self._keys, self._plies = keys.copy(), plies
         observations = observations_of(keys, variant) if self._observing else np.empty((games, 0), np.float32)

@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
-from .._checks import checked_progress, flag, one_of
-from .._kernel import thread_count
 from ..errors import UrError
-from ..variant import Variant
-from . import _cache
+from ..rules import Variant
+from ..support.checks import checked_progress, flag, one_of
+from ..support.cpu import thread_count
+from ..support.folders import cache_dir
+from .cache import PRECISIONS, PendingTable, open_table
 from .solution import Solution
 
 _CHECKED_AT_ONCE = 8 << 20  # So small a table takes a few milliseconds, and if damaged is simply solved again.
@@ -31,30 +32,30 @@ def solve(
     variant = Variant.named(variant)
     threads = thread_count(threads)
     cache = flag(cache, "cache")
-    precision = one_of(precision, "precision", _cache.PRECISIONS)
+    precision = one_of(precision, "precision", PRECISIONS)
     report = checked_progress(progress)
     if cache:
         with suppress(OSError, UrError):
-            solution = _cache.open_table(variant, precision)
-            if len(solution._table_for(variant).values) <= _CHECKED_AT_ONCE:
+            solution = open_table(variant, precision)
+            if len(solution._compiled_for(variant).values) <= _CHECKED_AT_ONCE:
                 solution._verify()
             return solution
 
-    from ._run import compute  # Only now, so that opening a cached table stays quick.
+    from .kernels.run import compute  # Only now, so that opening a cached table stays quick.
 
     table = None
     try:
-        with _cache.Draft(variant, precision) as draft:
-            table, _ = compute(variant, precision, threads, report, keep=draft.keep if cache else None)
+        with PendingTable(variant, precision) as pending:
+            table, _ = compute(variant, precision, threads, report, keep=pending.keep if cache else None)
             if cache:
-                draft.finish(table)
-        solution = _cache.open_table(variant, precision) if cache else Solution(table)
+                pending.finish(table)
+        solution = open_table(variant, precision) if cache else Solution(table)
     except (OSError, UrError) as error:
         if table is None:
             raise
         solution = Solution(table)
         warnings.warn(
-            f"{variant} is solved, but cannot be cached in {_cache.folder()} ({error}); "
+            f"{variant} is solved, but cannot be cached in {cache_dir()} ({error}); "
             "UR_CACHE_DIR chooses another folder",
             RuntimeWarning,
             stacklevel=2,

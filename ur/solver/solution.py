@@ -3,21 +3,20 @@
 import os
 from typing import Any, Self, SupportsIndex
 
-from .._checks import shown
-from .._files import StrPath, atomic_write
-from ..choice import Choice
 from ..errors import UrError
-from ..side import Side, as_side
-from ..state import Move, State, _checked, _decision
-from ..variant import Variant
-from . import _format
-from ._ranking import ranker
-from ._table import Table
+from ..evaluation.choice import Choice
+from ..evaluation.evaluator import Evaluator
+from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
+from ..support.checks import shown
+from ..support.files import StrPath, atomic_write
+from .formats import urt
+from .ranking import ranker
+from .table import Table
 
 _RGU_MAGIC = b"RGU"
 
 
-class Solution:
+class Solution(Evaluator):
     """Perfect play under one set of rules. `ur.solve` and `Solution.load` make one, and threads may share it."""
 
     def __init__(self, table: Table, path: str | None = None) -> None:
@@ -37,10 +36,10 @@ class Solution:
         with open(path, "rb") as file:
             try:
                 if file.read(len(_RGU_MAGIC)) == _RGU_MAGIC:
-                    from . import _rgu
+                    from .formats import rgu
 
-                    return Solution(_rgu.read(file), path)
-                table = _format.read(file)
+                    return Solution(rgu.read(file), path)
+                table = urt.read(file)
             except UrError as error:
                 raise UrError(f"cannot load {path}: {error}") from None
         table.on_damage = lambda: UrError(f"{path} is damaged: a block of it fails its checksum")
@@ -68,28 +67,28 @@ class Solution:
 
     def win_chance(self, state: State, *, roll: SupportsIndex | None = None, side: Side | str | None = None) -> float:
         """The chance that `side` (by default, the one whose turn it is) wins, before or after the roll."""
-        state = _checked(state, roll)
-        chance = self._table_for(state.variant).win_chance(state)
+        state = as_state(state, roll)
+        chance = self._compiled_for(state.variant).win_chance(state)
         return chance if side is None or as_side(side) is state.turn else 1 - chance
 
     def best_move(self, state: State, *, roll: SupportsIndex | None = None) -> Move:
         """The best move in `state`, which has its roll unless `roll` gives it. Of equal moves, the first."""
-        state = _decision(state, roll)
-        return self._table_for(state.variant).best_move(state)
+        state = as_decision(state, roll)
+        return self._compiled_for(state.variant).best_move(state)
 
     def analyse(self, state: State, *, roll: SupportsIndex | None = None) -> list[Choice]:
         """Every legal move with the mover's chance of winning after it, best first."""
-        state = _decision(state, roll)
-        return self._table_for(state.variant).analyse(state)
+        state = as_decision(state, roll)
+        return self._compiled_for(state.variant).analyse(state)
 
     def save(self, path: StrPath) -> None:
         """Writes the table atomically: in RoyalUr's format if the name ends in `.rgu`, and otherwise in ours."""
         path = _absolute(path)
         table = self._verify()
         if names_rgu(path):
-            from ._rgu import write
+            from .formats.rgu import write
         else:
-            write = _format.write
+            write = urt.write
         with atomic_write(path) as file:
             write(table, file)
 
@@ -97,8 +96,8 @@ class Solution:
         """Lets go of the table. Look-ups that are under way finish first."""
         self._table = None
 
-    def _table_for(self, variant: Variant) -> Table:
-        """The values, for look-ups under these rules. They stay valid for as long as the result is held."""
+    def _compiled_for(self, variant: Variant) -> Table:
+        """The values, which stay valid for as long as the result is held."""
         table = self._table
         if table is None:
             raise UrError(f"the solution of {self._variant} is closed")
@@ -108,7 +107,7 @@ class Solution:
 
     def _verify(self) -> Table:
         """The values, once every block has matched its checksum."""
-        table = self._table_for(self._variant)
+        table = self._compiled_for(self._variant)
         table.verify()
         table.check()
         return table
@@ -120,10 +119,10 @@ class Solution:
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        table = self._table_for(self._variant)
+        table = self._compiled_for(self._variant)
         if self._path is not None and os.path.isfile(self._path):
             return _reopen, (self._path, self._variant)
-        return _restore, (_format.VERSION, self._variant, bytes(table.values), table.sums)
+        return _restore, (urt.VERSION, self._variant, bytes(table.values), table.sums)
 
     def __repr__(self) -> str:
         return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
@@ -150,6 +149,6 @@ def _reopen(path: str, variant: Variant) -> Solution:
 
 def _restore(version: int, variant: Variant, values: bytes, sums: bytes) -> Solution:
     """Unpickles a solution that has none. Stored pickles name this function."""
-    if version != _format.VERSION:
+    if version != urt.VERSION:
         raise UrError(f"the solution's format is version {version}, which this release of ur cannot read")
     return Solution(Table(variant, values, sums))

@@ -1,6 +1,6 @@
 """Fitting evaluators to a solution."""
 
 from ._classic import fit_classic
-from ._train import train
+from .network import train
 
 __all__ = ["fit_classic", "train"]

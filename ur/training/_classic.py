@@ -5,13 +5,11 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import integer
-from ..dice import _stream
-from ..engine import Engine
 from ..evaluation.classic import Classic
-from ..solver import solve
-from ..state import State
-from ..variant import Variant
+from ..rules import State, Variant, seed_stream
+from ..search.engine import Engine
+from ..solver import policy
+from ..support.checks import integer
 from ._examples import Examples
 
 MAX_DECISIONS = 1_000_000
@@ -30,8 +28,8 @@ def fit_classic(
     This is a least-squares fit of each move's distance from the best. A weight that the rules never use is kept.
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
-    with solve(variant) as solution:
-        examples = Examples(solution._table_for(variant), _stream(seed), forced=False)
+    table = policy.require(variant, policy.Wait.MINUTES)._compiled_for(variant)
+    examples = Examples(table, seed_stream(seed), forced=False)
     taken: list[list[tuple[State, float, int]]] = []
     while len(taken) < count:
         taken += examples.take()

@@ -1,5 +1,5 @@
-from ..solver._table import Table
-from ..state import State
+from ..rules import State
+from ..solver.table import Table
 
 class Examples:
     def __init__(self, table: Table, stream: int, forced: bool) -> None: ...

@@ -4,8 +4,8 @@ from .._core cimport (
     NO_ROLL, Rules, Squares, Step, count, finished, lowest, movable, next_random, start, step, swapped, throw_dice,
     to_roll,
 )
-from ..solver._table cimport chances
-from ..state cimport make_state
+from ..solver.table cimport chances
+from ..rules.state cimport make_state
 
 from ..errors import UrError
 
@@ -24,7 +24,7 @@ cdef class Examples:
     """
 
     def __cinit__(self, Table table not None, uint64_t stream, bint forced):
-        cdef Outcome outcomes[MOST_OUTCOMES]
+        cdef Example outcomes[MOST_EXAMPLES]
         cdef int game, _round
         if table.lookup.rules.pieces == 1:
             raise UrError("with one piece a side every move is forced, so there is nothing to learn")
@@ -38,22 +38,22 @@ cdef class Examples:
     def take(self):
         """Some decisions. Each is a list, best move first, of the state that a move leads to, the chance of the side
         that rolls next there, and 1 if that side made the move or -1 if not."""
-        cdef Outcome outcomes[MOST_OUTCOMES]
-        cdef Outcome* outcome
+        cdef Example outcomes[MOST_EXAMPLES]
+        cdef Example* outcome
         cdef int at, total = self.draw(outcomes)
         self.table.check()
-        book, taken, decision = self.table.variant._book, [], []
+        compiled, taken, decision = self.table.variant._compiled, [], []
         for at in range(total):
             outcome = &outcomes[at]
             if at == 0 or len(decision) == outcomes[at - 1].moves:
                 decision = []
                 taken.append(decision)
-            decision.append((make_state(book, outcome.position, False, NO_ROLL), outcome.chance, outcome.sign))
+            decision.append((make_state(compiled, outcome.position, False, NO_ROLL), outcome.chance, outcome.sign))
         return taken
 
-    cdef int draw(self, Outcome* outcomes) noexcept nogil:
-        cdef Position positions[MOST_OUTCOMES]
-        cdef double found[MOST_OUTCOMES]
+    cdef int draw(self, Example* outcomes) noexcept nogil:
+        cdef Position positions[MOST_EXAMPLES]
+        cdef double found[MOST_EXAMPLES]
         cdef int game, at, best, played, total = 0, first = 0
         cdef uint64_t bits
         for game in range(self.next_game, self.next_game + DRAW):
@@ -75,7 +75,7 @@ cdef class Examples:
         self.next_game = (self.next_game + DRAW) % GAMES
         return total
 
-    cdef int _next_choice(self, int game, Outcome* outcomes) noexcept nogil:
+    cdef int _next_choice(self, int game, Example* outcomes) noexcept nogil:
         # Plays on to a choice, in a new game if need be. Only a side's last piece can win, so no choice ends a game.
         cdef const Rules* rules = self.table.lookup.rules
         cdef Position position = self.positions[game]
@@ -91,11 +91,11 @@ cdef class Examples:
             if finished(position):
                 position = start(rules)
             if self.forced and next_random(&self.stream) % FORCED_ONE_IN == 0:
-                outcomes[0] = Outcome(position, 0, 1, 1)
+                outcomes[0] = Example(position, 0, 1, 1)
                 return 1
         cdef int moves = count(legal)
         for at in range(moves):
             made = step(rules, position, lowest(legal), roll)
-            outcomes[at] = Outcome(to_roll(made), 0, 2 * made.again - 1, moves)
+            outcomes[at] = Example(to_roll(made), 0, 2 * made.again - 1, moves)
             legal &= legal - 1
         return moves

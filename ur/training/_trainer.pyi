@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..evaluation._windows import Shares
+from ..evaluation.windows import Shares
 from ._examples import Examples
 
 BATCH: int

@@ -11,8 +11,8 @@ from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport uint16_t, uint64_t
 
 from .._core cimport MAX_MOVES, Position, next_random
-from ..evaluation._judge cimport NET_UNITS, NET_WIDTH, NET_WINDOWS, NetIndex, NetLayers, fill_index, net_rows, squash
-from ._examples cimport DRAW, MOST_OUTCOMES, Examples, Outcome
+from ..evaluation.compiled cimport NET_UNITS, NET_WIDTH, NET_WINDOWS, NetIndex, NetLayers, fill_index, net_rows, squash
+from ._examples cimport DRAW, MOST_EXAMPLES, Examples, Example
 
 cdef enum:
     BATCH_DRAWS = 4
@@ -28,7 +28,7 @@ cdef float VALUE_SHARE = 0.2, FORCED_SHARE = 0.6  # the weight of a value's erro
 cdef float MOMENTUM_RATE = 0.1, VARIANCE_RATE = 0.005
 
 
-cdef extern from "ur/training/passes.h" nogil:
+cdef extern from "ur/training/backprop.h" nogil:
     ctypedef struct Dense:
         NetLayers layers
         float offset[NET_WIDTH]
@@ -43,7 +43,7 @@ cdef extern from "ur/training/passes.h" nogil:
 
 
 # A position on its way through.
-cdef struct Pass:
+cdef struct Activation:
     Trace trace
     uint16_t rows[8]
     float chance
@@ -55,7 +55,7 @@ cdef inline float pull(float error) noexcept nogil:
 
 @cython.final
 cdef class Trainer:
-    """Fits `rows`, which starts as zeros, to `examples`. `shares` is as in `Numbering`."""
+    """Fits `rows`, which starts as zeros, to `examples`. `shares` is as in `RowNumbering`."""
 
     cdef Examples examples
     cdef NetIndex index
@@ -86,7 +86,7 @@ cdef class Trainer:
 
     def run(self, int batches, float pace):
         """Learns from so many batches, at `pace` times the full rates."""
-        cdef Outcome outcomes[MOST_OUTCOMES]
+        cdef Example outcomes[MOST_EXAMPLES]
         cdef int at, to, total, _batch, _draw
         with nogil:
             for _batch in range(batches):
@@ -106,8 +106,8 @@ cdef float _within(float limit, uint64_t* stream) noexcept:
     return limit * (<float>(next_random(stream) >> 40) / (1 << 23) - 1)
 
 
-cdef inline void _learn(Trainer trainer, const Outcome* outcomes, float rate) noexcept nogil:
-    cdef Pass passes[MAX_MOVES]
+cdef inline void _learn(Trainer trainer, const Example* outcomes, float rate) noexcept nogil:
+    cdef Activation passes[MAX_MOVES]
     cdef float errors[MAX_MOVES]
     cdef float pulls[MAX_MOVES]
     cdef float behind, apart
@@ -126,7 +126,7 @@ cdef inline void _learn(Trainer trainer, const Outcome* outcomes, float rate) no
         _backward(trainer, &passes[move], pulls[move], rate)
 
 
-cdef inline void _forward(Trainer trainer, Position position, Pass* done) noexcept nogil:
+cdef inline void _forward(Trainer trainer, Position position, Activation* done) noexcept nogil:
     cdef float* rows[NET_WINDOWS]
     cdef int window
     net_rows(&trainer.index, position.me, position.you, done.rows)
@@ -135,7 +135,7 @@ cdef inline void _forward(Trainer trainer, Position position, Pass* done) noexce
     done.chance = 0.5 + squash(net_forward(&trainer.dense, rows, &done.trace))
 
 
-cdef inline void _backward(Trainer trainer, const Pass* done, float by_logit, float rate) noexcept nogil:
+cdef inline void _backward(Trainer trainer, const Activation* done, float by_logit, float rate) noexcept nogil:
     cdef float by_sums[NET_WIDTH]
     cdef float squared = net_backward(
         &trainer.dense, trainer.transposed[0], &done.trace, by_logit, &trainer.gradient, by_sums

@@ -10,8 +10,8 @@ import time
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ..errors import UrError
-from ._desk import Desk
-from ._lobby import GoneError, Visitor
+from ._dispatcher import Dispatcher
+from ._lobby import Client, GoneError
 from ._message import Json, Message
 from ._room import LateError
 
@@ -21,9 +21,9 @@ _log = logging.getLogger("ur.web")
 
 
 class Connection:
-    def __init__(self, socket: WebSocket, desk: Desk) -> None:
-        self._socket, self._desk, self._limits = socket, desk, desk.limits
-        self._visitor = Visitor()
+    def __init__(self, socket: WebSocket, dispatcher: Dispatcher) -> None:
+        self._socket, self._dispatcher, self._limits = socket, dispatcher, dispatcher.limits
+        self._client = Client()
         self._allowance, self._counted = float(self._limits.message_burst), time.monotonic()
 
     async def serve(self) -> None:
@@ -36,19 +36,19 @@ class Connection:
                 await asyncio.sleep(_PENALTY_SECONDS if self._allowance < 1 else 0)
         finally:
             pusher.cancel()
-            self._desk.lobby.leave(self._visitor)
+            self._dispatcher.lobby.leave(self._client)
 
     async def _push(self) -> None:
-        while await self._visitor.owed.wait():
+        while await self._client.owed.wait():
             if news := self._news():
                 await self._send(news)
 
     def _news(self) -> Json:
         """Any news that the page is owed. It rides on a reply where it can, since each send costs the most."""
-        if not self._visitor.owed.is_set():
+        if not self._client.owed.is_set():
             return {}
-        self._visitor.owed.clear()
-        news = self._desk.lobby.news(self._visitor)
+        self._client.owed.clear()
+        news = self._dispatcher.lobby.news(self._client)
         return {"news": news} if news else {}
 
     async def _send(self, message: Json) -> None:
@@ -76,7 +76,7 @@ class Connection:
             if not within_rate:
                 reply["busy"] = True
                 raise UrError(f"a page may send at most {self._limits.messages_a_second:g} messages a second")
-            reply["result"] = await self._desk.answer(self._visitor, message)
+            reply["result"] = await self._dispatcher.answer(self._client, message)
         except LateError as error:
             reply.update(error=str(error), late=True)
         except GoneError as error:

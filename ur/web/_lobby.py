@@ -6,13 +6,13 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .._reading import printable
 from ..errors import UrError
-from ..side import Side
-from ._limits import Limits
+from ..rules import Side
+from ..support.text import printable
 from ._message import Json, Message
 from ._room import Room
 from ._store import Store
+from .limits import Limits
 
 _GONE = "there is no such game: its link is incomplete, or it has expired"
 
@@ -22,11 +22,11 @@ class GoneError(UrError):
 
 
 @dataclass(eq=False)
-class Visitor:
+class Client:
     """One page's presence. However much happens while it is slow to read, it is owed one message."""
 
     owed: asyncio.Event = field(default_factory=asyncio.Event)
-    table: "_Table | None" = None
+    opened: "_OpenRoom | None" = None
     side: Side | None = None
     told: tuple[int, int] = (0, 0)
     """The number of the game, and how many of its plies, the page has been sent."""
@@ -34,11 +34,11 @@ class Visitor:
 
 
 @dataclass(eq=False)
-class _Table:
+class _OpenRoom:
     """A room that is in memory."""
 
     room: Room
-    visitors: set[Visitor] = field(default_factory=set)
+    clients: set[Client] = field(default_factory=set)
     clock: asyncio.TimerHandle | None = None
 
 
@@ -47,7 +47,7 @@ class Lobby:
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self._store, self._limits = store, limits
-        self._tables: dict[str, _Table] = {}
+        self._open: dict[str, _OpenRoom] = {}
 
     def host(self, message: Message) -> Json:
         room = Room(secrets.token_urlsafe(16), message.variant(), self._limits.plies)
@@ -57,28 +57,28 @@ class Lobby:
         self._store.save(room)
         return {"room": room.id}
 
-    def join(self, visitor: Visitor, message: Message) -> Json:
-        """Seats the visitor if it can, and sends it the room's news from now on."""
+    def join(self, client: Client, message: Message) -> Json:
+        """Seats the client if it can, and sends it the room's news from now on."""
         token, name = message.digest("token"), self._name(message)
-        self.leave(visitor)
-        table = self._table(message)
-        self._change(table, lambda room: room.sit(token, name))
-        side = table.room.side_of(token)
-        alike = [other for other in table.visitors if other.side is side]
+        self.leave(client)
+        opened = self._table(message)
+        self._change(opened, lambda room: room.sit(token, name))
+        side = opened.room.side_of(token)
+        alike = [other for other in opened.clients if other.side is side]
         if side is None and len(alike) >= self._limits.watchers:
             raise UrError(f"both seats are taken, and at most {self._limits.watchers} people may watch")
-        visitor.table, visitor.side, visitor.told, visitor.farewell = table, side, (0, 0), None
-        table.visitors.add(visitor)
+        client.opened, client.side, client.told, client.farewell = opened, side, (0, 0), None
+        opened.clients.add(client)
         for earlier in alike if side else ():
             self._dismiss(earlier, "This game is open in another tab.")
-        self._publish(table)
+        self._publish(opened)
         return {}
 
-    def leave(self, visitor: Visitor) -> None:
-        if table := visitor.table:
-            visitor.table = None
-            table.visitors.discard(visitor)
-            self._publish(table)
+    def leave(self, client: Client) -> None:
+        if opened := client.opened:
+            client.opened = None
+            opened.clients.discard(client)
+            self._publish(opened)
 
     def act(self, message: Message) -> Json:
         """Something that only a seated player may do."""
@@ -100,78 +100,78 @@ class Lobby:
                 case "rematch":
                     room.rematch(side, message.integer("number"))
 
-        table = self._table(message)
-        self._change(table, change)
-        self._publish(table)
+        opened = self._table(message)
+        self._change(opened, change)
+        self._publish(opened)
         return {}
 
-    def news(self, visitor: Visitor) -> Json | None:
-        """The message that `visitor` is owed."""
-        table = visitor.table
-        if table is None:
-            farewell, visitor.farewell = visitor.farewell, None
+    def news(self, client: Client) -> Json | None:
+        """The message that `client` is owed."""
+        opened = client.opened
+        if opened is None:
+            farewell, client.farewell = client.farewell, None
             return farewell
-        room, (number, plies) = table.room, visitor.told
-        visitor.told = room.number, len(room.plies)
+        room, (number, plies) = opened.room, client.told
+        client.told = room.number, len(room.plies)
         return {
             **room.news(plies if number == room.number else 0),
-            "you": visitor.side and str(visitor.side),
-            "present": sorted(str(other.side) for other in table.visitors if other.side),
-            "seconds_left": table.clock and table.clock.when() - asyncio.get_running_loop().time(),
+            "you": client.side and str(client.side),
+            "present": sorted(str(other.side) for other in opened.clients if other.side),
+            "seconds_left": opened.clock and opened.clock.when() - asyncio.get_running_loop().time(),
         }
 
     def expire(self) -> None:
         for room_id in self._store.expire():
-            if table := self._tables.get(room_id):
-                self._close(table, "This game has expired.", gone=True)
+            if opened := self._open.get(room_id):
+                self._close(opened, "This game has expired.", gone=True)
 
     def _name(self, message: Message) -> str:
         return printable(message.text("name", self._limits.name_length))
 
-    def _table(self, message: Message) -> _Table:
+    def _table(self, message: Message) -> _OpenRoom:
         room_id = message.text("room")
-        if table := self._tables.get(room_id):
-            return table
+        if opened := self._open.get(room_id):
+            return opened
         room = self._store.load(room_id)
         if room is None:
             raise GoneError(_GONE)
-        return _Table(room)
+        return _OpenRoom(room)
 
-    def _change(self, table: _Table, change: Callable[[Room], object]) -> None:
-        change(table.room)
+    def _change(self, opened: _OpenRoom, change: Callable[[Room], object]) -> None:
+        change(opened.room)
         try:
-            self._store.save(table.room)
+            self._store.save(opened.room)
         except sqlite3.Error:  # Memory is now ahead of the disk. Whoever joins again gets what the disk holds.
-            self._close(table, "The server could not store the game. Its disk may be full.")
+            self._close(opened, "The server could not store the game. Its disk may be full.")
             raise
 
-    def _publish(self, table: _Table) -> None:
+    def _publish(self, opened: _OpenRoom) -> None:
         """Tells everyone present, runs the clock while a secret is withheld, and keeps the room while it is needed."""
-        if table.clock and not table.room.withholding:
-            table.clock.cancel()
-            table.clock = None
-        elif table.room.withholding and not table.clock:
-            table.clock = asyncio.get_running_loop().call_later(self._limits.reveal_seconds, self._time_out, table)
-        for visitor in table.visitors:
-            visitor.owed.set()
-        if table.visitors or table.clock:
-            self._tables[table.room.id] = table
+        if opened.clock and not opened.room.withholding:
+            opened.clock.cancel()
+            opened.clock = None
+        elif opened.room.withholding and not opened.clock:
+            opened.clock = asyncio.get_running_loop().call_later(self._limits.reveal_seconds, self._time_out, opened)
+        for client in opened.clients:
+            client.owed.set()
+        if opened.clients or opened.clock:
+            self._open[opened.room.id] = opened
         else:
-            self._tables.pop(table.room.id, None)
+            self._open.pop(opened.room.id, None)
 
-    def _time_out(self, table: _Table) -> None:
-        self._change(table, Room.time_out)
-        self._publish(table)
+    def _time_out(self, opened: _OpenRoom) -> None:
+        self._change(opened, Room.time_out)
+        self._publish(opened)
 
-    def _dismiss(self, visitor: Visitor, reason: str, gone: bool = False) -> None:
-        if table := visitor.table:
-            table.visitors.discard(visitor)
-            visitor.table, visitor.farewell = None, {"room": table.room.id, "dismissed": reason, "gone": gone}
-            visitor.owed.set()
+    def _dismiss(self, client: Client, reason: str, gone: bool = False) -> None:
+        if opened := client.opened:
+            opened.clients.discard(client)
+            client.opened, client.farewell = None, {"room": opened.room.id, "dismissed": reason, "gone": gone}
+            client.owed.set()
 
-    def _close(self, table: _Table, reason: str, gone: bool = False) -> None:
-        for visitor in list(table.visitors):
-            self._dismiss(visitor, reason, gone)
-        if table.clock:
-            table.clock.cancel()
-        self._tables.pop(table.room.id, None)
+    def _close(self, opened: _OpenRoom, reason: str, gone: bool = False) -> None:
+        for client in list(opened.clients):
+            self._dismiss(client, reason, gone)
+        if opened.clock:
+            opened.clock.cancel()
+        self._open.pop(opened.room.id, None)

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from .._checks import integer, shown
-from .._reading import parsed_json
 from ..errors import UrError
-from ..side import Side, as_side
-from ..state import State
-from ..variant import Variant
-from ._fair import DIGEST
+from ..records.fair_dice import DIGEST
+from ..rules import Side, State, Variant, as_side
+from ..support.checks import integer, shown
+from ..support.text import parsed_json
 
 Json = dict[str, Any]
 

@@ -1,7 +1,7 @@
 """The computer's levels and the ladder's rivals, as the page presents them."""
 
-from ..games import agents
-from ..variant import Variant
+from .. import agents
+from ..rules import Variant
 from ._message import Json
 
 _LEVEL_NOTES = {
@@ -23,7 +23,7 @@ def levels() -> list[Json]:
 
 def rivals(variant: Variant) -> list[Json]:
     """The rungs of the ladder, weakest first."""
-    rungs = agents.ladder(variant)
+    rungs = agents.rungs(variant)
     ranks = (*_RANKS[: len(rungs) - 1], _TOP_RANK)
     notes = dict(zip(agents.LADDER, _STRENGTHS, strict=True))
     return [{"title": f"The {rank}", "note": notes[rung]} for rank, rung in zip(ranks, rungs, strict=True)]

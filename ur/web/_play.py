@@ -1,11 +1,10 @@
 """Games at one screen. The page keeps the game and sends the position, so the server remembers nothing."""
 
-from .._checks import one_of
-from ..games import agents
-from ..side import DARK, LIGHT
-from ..state import Move, State, _decision
-from ..variant import MAX_PIECES
-from . import _fair, _views
+from .. import agents
+from ..records import fair_dice
+from ..rules import DARK, LIGHT, MAX_PIECES, Move, State, as_decision
+from ..support.checks import one_of
+from . import _views
 from ._message import Json, Message
 from ._solutions import Solutions
 
@@ -27,13 +26,13 @@ def arrange(message: Message) -> Json:
 
 def _randomness(message: Message, purpose: str) -> str:
     """Fixed by the game's seed and the ply, so that neither a reload nor an undo can change it."""
-    return _fair.digest(purpose, message.digest("seed"), message.integer("ply"))
+    return fair_dice.digest(purpose, message.digest("seed"), message.integer("ply"))
 
 
 def roll(message: Message) -> Json:
     state = message.position()
-    tips = _fair.tips(state.variant, _randomness(message, "roll"))
-    return {"tips": tips, "view": _views.view(state.with_roll(_fair.roll_of(state.variant, tips)))}
+    tips = fair_dice.tips(state.variant, _randomness(message, "roll"))
+    return {"tips": tips, "view": _views.view(state.with_roll(fair_dice.roll_of(state.variant, tips)))}
 
 
 def move(message: Message) -> Json:
@@ -43,7 +42,7 @@ def move(message: Message) -> Json:
 
 def reply(message: Message, solutions: Solutions) -> Json:
     """The computer's move: at a `level`, or as the rival after a streak of `wins`."""
-    state = _decision(message.position())
+    state = as_decision(message.position())
     if message.has("wins"):
         name = agents.rival(message.integer("wins"), state.variant)
     else:

@@ -4,12 +4,10 @@ import hmac
 from typing import NamedTuple
 
 from ..errors import UrError
-from ..games.game import Game
-from ..side import DARK, LIGHT, Side
-from ..state import PASS, Move, State
-from ..variant import Variant
-from . import _fair, _views
-from ._fair import Throw
+from ..records import Game, fair_dice
+from ..records.fair_dice import Throw
+from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
+from . import _views
 from ._message import Json
 
 FALSE_REVEAL = "revealed a secret that does not match the commitment"
@@ -41,22 +39,22 @@ class Room:
         self.number = number
         self.game = Game(start=State(self.variant, turn=LIGHT if number % 2 else DARK))
         # Unique, and no clue to the room's link, so that a record can be shared.
-        self.game_id = f"{_fair.digest('room', self.id)[:32]}-{number}"
+        self.game_id = f"{fair_dice.digest('room', self.id)[:32]}-{number}"
         self._start = self.game.start.notation()
-        self.link = _fair.first_link(self.game_id, self.game.start)
+        self.link = fair_dice.first_link(self.game_id, self.game.start)
         self.throw = Throw()
         self.plies: list[Json] = []
         self._rematch: set[Side] = set()
 
     def side_of(self, token: str) -> Side | None:
-        lock = _fair.digest("seat", token)
+        lock = fair_dice.digest("seat", token)
         return next((side for side, seat in self.seats.items() if hmac.compare_digest(seat.lock, lock)), None)
 
     def sit(self, token: str, name: str) -> Side | None:
         """The token's own seat, or else the first free one. None is for an onlooker."""
         side = self.side_of(token) or next((side for side in Side if side not in self.seats), None)
         if side is not None:
-            self.seats[side] = Seat(name or ("Host" if side is LIGHT else "Guest"), _fair.digest("seat", token))
+            self.seats[side] = Seat(name or ("Host" if side is LIGHT else "Guest"), fair_dice.digest("seat", token))
         return side
 
     def commit(self, side: Side, link: str, commitment: str) -> None:
@@ -119,12 +117,12 @@ class Room:
             raise LateError("that turn has passed")
 
     def _roll(self) -> None:
-        self.game.roll(_fair.roll_of(self.variant, self.throw.tips(self.variant, self.link)))
+        self.game.roll(fair_dice.roll_of(self.variant, self.throw.tips(self.variant, self.link)))
 
     def _make(self, move: Move) -> None:
         state = self.game.play(move).state
         self.plies.append({**_views.ply(state, move), "note": self.throw.note()})
-        self.link, self.throw = _fair.next_link(self.link, state.roll, move), Throw()
+        self.link, self.throw = fair_dice.next_link(self.link, state.roll, move), Throw()
         if len(self.plies) >= self._most_plies and not self.game.over:
             self.game.end("abandoned", note=f"an online game has at most {self._most_plies} plies")
 
@@ -144,7 +142,7 @@ class Room:
             "game": self.game_id,
             "number": self.number,
             "start": self._start,
-            "rolls": _fair.ROLLS[self.variant.dice],
+            "rolls": self.variant._roll_by_tips,
             "names": {str(side): seat.name for side, seat in self.seats.items()},
             "score": {str(side): wins for side, wins in self._wins().items()},
             "since": since,

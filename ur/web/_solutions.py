@@ -2,9 +2,9 @@
 
 from concurrent.futures import Future
 
-from ..errors import NotSolvedError, UrError
-from ..solver import Solution, cached, solve
-from ..variant import Variant
+from ..errors import UrError
+from ..rules import Variant
+from ..solver import Solution, policy
 from ._message import Json, Message
 from ._workers import background
 
@@ -19,10 +19,7 @@ class Solutions:
 
     def find(self, variant: Variant) -> Solution | None:
         """The solution, if it needs no solve."""
-        try:
-            return cached(variant)
-        except NotSolvedError:
-            return self._uncached.get(variant)
+        return policy.find(variant) or self._uncached.get(variant)
 
     def request(self, message: Message) -> Json:
         """Says how far a solve has got, and starts one if need be. After a failure, the next call tries again."""
@@ -45,7 +42,7 @@ class Solutions:
             self._done[variant] = done
 
         try:
-            solution = solve(variant, progress=progress)
+            solution = policy.require(variant, policy.Wait.MINUTES, progress=progress)
         except MemoryError:
             raise UrError(f"there is not enough memory to solve {variant}") from None
         finally:

@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from ..errors import UrError
-from ..side import Side
-from ._limits import Limits
+from ..rules import Side
 from ._room import Room
+from .limits import Limits
 
 SCHEMA_VERSION = 1
 

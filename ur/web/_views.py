@@ -2,13 +2,10 @@
 
 import functools
 
-from .._notation import describe, status
-from ..choice import move_json
-from ..draw import _layout
-from ..side import Side
-from ..state import Move, State, hit_chance
-from ..variant import Variant
-from ._fair import ROLLS
+from ..draw import layout
+from ..rules import Move, Side, State, Variant, hit_chance
+from ..rules.as_json import move_json, state_json, variant_json
+from ..rules.words import describe, explain, status
 from ._message import Json
 from ._opponents import rivals
 
@@ -26,53 +23,32 @@ _TITLES = {
 def rules(variant: Variant) -> Json:
     """How to draw a variant and explain it."""
     title, note = _TITLES.get(variant.name, (variant.name, "Custom rules"))
-    tiles: dict[_layout.Cell, Json] = {}
+    tiles: dict[layout.Cell, Json] = {}
     for side in Side:
         for square in range(1, variant.length + 1):
-            cell = _layout.cell(variant, side, square)
+            cell = layout.cell(variant, side, square)
             tile = {"cell": cell, "name": variant.tile(side, square), "rosette": square in variant.rosettes}
             tiles.setdefault(cell, {**tile, "squares": {"light": [], "dark": []}})["squares"][str(side)].append(square)
     return {
-        "name": variant.name,
+        **variant_json(variant),
         "title": title,
         "note": note,
-        "pieces": variant.pieces,
         "tiles": list(tiles.values()),
         "cells": {
-            str(side): [_layout.cell(variant, side, square) for square in range(variant.length + 2)] for side in Side
+            str(side): [layout.cell(variant, side, square) for square in range(variant.length + 2)] for side in Side
         },
-        "rolls": ROLLS[variant.dice],
+        "rolls": variant._roll_by_tips,
         "odds": variant.roll_chances,
-        "sentences": _sentences(variant),
+        "sentences": explain(variant),
         "rivals": rivals(variant),
     }
-
-
-def _sentences(variant: Variant) -> list[str]:
-    dice = ROLLS[variant.dice]
-    return [
-        f"Each side races {variant.pieces} {'piece' if variant.pieces == 1 else 'pieces'} along {variant.length} "
-        "squares. The first to bring every piece home wins.",
-        f"Roll {len(dice) - 1} dice, count the marked tips, and move one piece that far. "
-        + (f"No marked tip counts as {dice[0]}." if dice[0] else "A roll of 0 passes the turn."),
-        "You must move if you can. You may pass over any piece, but not land on your own.",
-        "Land on a rival's piece to capture it: it goes back to wait"
-        + (", and you roll again." if variant.capture_rolls else "."),
-        "Land on a rosette to roll again." if variant.rosette_rolls else "A rosette gives no extra roll.",
-        "A piece on a rosette cannot be captured." if variant.safe_rosettes else "A rosette gives no protection.",
-        "Bringing a piece home needs the exact roll.",
-    ]
 
 
 @functools.lru_cache(maxsize=2048)
 def view(state: State) -> Json:
     """A position, with its moves if it has a roll. Cached, since each step of an online roll sends it again."""
     return {
-        "position": state.notation(),
-        "variant": state.variant.name,
-        "turn": str(state.turn),
-        "roll": state.roll,
-        "winner": state.winner and str(state.winner),
+        **state_json(state),
         "pieces": {str(side): state.pieces(side) for side in Side},
         "risks": {
             str(side): {square: risk for square in state.squares(side) if (risk := hit_chance(state, side, square))}
@@ -85,7 +61,7 @@ def view(state: State) -> Json:
 
 def _whereabouts(state: State, side: Side) -> str:
     squares = ", ".join(map(str, state.squares(side)))
-    tally = _layout.tally(state.variant, side, state.pieces(side)).capitalize()
+    tally = layout.tally(state.variant, side, state.pieces(side)).capitalize()
     return f"{tally}, on {squares}." if squares else f"{tally}."
 
 

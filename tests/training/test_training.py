@@ -1,0 +1,76 @@
+import statistics
+
+import pytest
+from click.testing import CliRunner
+from reference import exact_chances
+
+import ur
+from ur.cli import main
+from ur.support import cpu
+from ur.training import fit_classic
+from ur.training._examples import Examples
+
+SMALL = "finkel,pieces=2"
+
+
+def loss(evaluator, variant):
+    return ur.regret(ur.agent(evaluator=evaluator, depth=1), variant, decisions=3000).loss
+
+
+def test_examples_are_decisions_with_their_exact_values():
+    solution, truth = ur.solve(SMALL), exact_chances(SMALL)
+    for decision in Examples(solution._compiled_for(solution.variant), 1, forced=False).take():
+        assert [chance for _, chance, _ in decision] == pytest.approx([truth[s] for s, _, _ in decision], abs=2e-5)
+        leads = [sign * (chance - 0.5) for _, chance, sign in decision]
+        assert len(leads) > 1 and leads[0] == max(leads)
+
+
+@pytest.mark.parametrize("variant", [SMALL, "masters,pieces=2", "finkel,path=murray,pieces=2"])
+def test_a_short_training_beats_classic(variant):
+    done = []
+    net = ur.train(variant, decisions=400_000, progress=done.append)
+    assert loss(net, variant) < loss("classic", variant) / 4
+    assert done == sorted(done) and done[-1] == 1
+
+
+def test_a_seed_fixes_the_weights_and_every_kernel_learns_the_true_values(monkeypatch):
+    truth, first = exact_chances(SMALL), ur.train(SMALL, seed=3, decisions=400_000)
+    for kernel in cpu.available():
+        monkeypatch.setenv("UR_KERNEL", kernel)
+        net = ur.train(SMALL, seed=3, decisions=400_000)
+        errors = [abs(ur.win_chance(state, 0, evaluator=net) - chance) for state, chance in truth.items()]
+        assert statistics.mean(errors) < 0.01
+        assert net == first
+    state = ur.State(SMALL, light=[3, 6], roll=1)
+    assert ur.analyse(state, evaluator=first) != ur.analyse(state, evaluator=ur.train(SMALL, decisions=400_000))
+
+
+def test_fitting_classic_to_other_rules_improves_it():
+    variant = "masters,pieces=3"
+    assert loss(fit_classic(variant, decisions=3000), variant) < loss("classic", variant)
+
+
+def test_the_command_saves_a_net_that_other_commands_use(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "it loses" in CliRunner().invoke(main, ["train", SMALL, "--decisions", "20000"]).output
+    (path,) = tmp_path.iterdir()
+    chance = ur.win_chance(ur.State(SMALL, roll=2), evaluator=ur.Net.load(path))
+    assert f"{chance:.2%}" in CliRunner().invoke(main, ["best", "-v", SMALL, "-r", "2", "-e", path.name]).output
+    assert CliRunner().invoke(main, ["match", f"{path.name}:1", "random", "-v", SMALL]).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train finkel,pieces=1", "nothing to learn"),
+        ("train quick --decisions 0", "decisions must be"),
+        ("train quick -o nowhere/a.urnet", "no such folder"),
+        ("train quick -o a.txt", ".urnet"),
+        ("best -e missing.urnet", "missing.urnet"),
+    ],
+)
+def test_bad_input_is_refused_before_the_wait(line, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(main, line.split())
+    assert result.exit_code == 1 and cause in result.output
+    assert not list(tmp_path.iterdir())

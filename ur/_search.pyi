@@ -1,3 +1,0 @@
-from ._searcher import Searcher
-
-class Kernel(Searcher): ...

@@ -1,0 +1,179 @@
+"""Agents: functions from a state to a move, which can also play in compiled form."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsIndex, TypeAlias
+
+from ..errors import UrError
+from ..evaluation.evaluator import EvaluatorLike
+from ..rules import Move, State, Variant, as_decision, seed_stream
+from ..search import engine, evaluators
+from ..support.checks import integer, shown
+from ..support.pickles import current_fields
+from . import players
+
+AgentLike: TypeAlias = str | Callable[[State], Move]
+
+LEVELS = ("easy", "normal", "hard", "expert", "perfect")
+
+_HEURISTICS: dict[str, type[players.Player]] = {
+    "random": players.Random,
+    "first": players.First,
+    "last": players.Last,
+    "greedy": players.Greedy,
+    "easy": players.Easy,
+}
+_SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
+NAMES = (*_HEURISTICS, *_SEARCHES)
+
+
+class Agent:
+    """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
+
+    def __init__(self, name: str, seed: SupportsIndex | None) -> None:
+        self.name = name
+        self._stream = seed_stream(seed)
+        self._salt = 0 if seed is None else self._stream  # What its seed adds to that of a match.
+
+    def __call__(self, state: State) -> Move:
+        """Its move."""
+        state = as_decision(state)
+        player = self._player(state.variant)
+        move = player.move(state)
+        self._stream = player.stream
+        return move
+
+    def _player(self, variant: Variant) -> players.Player:
+        """A new compiled player for `variant`, whose randomness starts where this agent's stands."""
+        player = self._compile(variant)
+        player.stream = self._stream
+        return player
+
+    def _compile(self, variant: Variant) -> players.Player:
+        raise NotImplementedError
+
+    @property
+    def _calls_python(self) -> bool:
+        """Whether it runs a user's function, which may not be safe in threads."""
+        return False
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(current_fields(saved))
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<ur.agent {self.name}>"
+
+
+class _Heuristic(Agent):
+    """Moves without a search."""
+
+    def __init__(self, heuristic: str, seed: SupportsIndex | None) -> None:
+        super().__init__(heuristic, seed)
+        self._kind = heuristic
+
+    def _compile(self, variant: Variant) -> players.Player:
+        return _HEURISTICS[self._kind](variant)
+
+
+class _Search(Agent):
+    """Makes the best move by an evaluator at a depth."""
+
+    def __init__(self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int) -> None:
+        super().__init__(name, seed)
+        self._evaluator, self._depth = evaluator, depth
+
+    def __call__(self, state: State) -> Move:
+        return engine.best_move(state, self._depth, evaluator=self._evaluator)
+
+    def _compile(self, variant: Variant) -> players.Player:
+        searcher = engine.searcher_for(evaluators.resolve(self._evaluator, variant), self._depth)
+        return players.SearchPlayer(variant, searcher, self._depth)
+
+    @property
+    def _calls_python(self) -> bool:
+        return callable(self._evaluator)
+
+
+class _Function(Agent):
+    """A user's function, with its moves checked."""
+
+    def __init__(self, function: Callable[[State], Move], seed: SupportsIndex | None) -> None:
+        super().__init__(evaluators.name_of(function), seed)
+        self._function = function
+
+    def _compile(self, variant: Variant) -> players.Player:
+        return players.FunctionPlayer(variant, self._function)
+
+    @property
+    def _calls_python(self) -> bool:
+        return True
+
+
+def agent(
+    name: AgentLike | None = None,
+    *,
+    seed: SupportsIndex | None = None,
+    evaluator: EvaluatorLike = None,
+    depth: SupportsIndex | None = None,
+) -> Agent:
+    """A picklable function from a state with its roll to a move.
+
+    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3),
+    or a function of your own. Without a name, the agent searches with `evaluator` to `depth`, as `best_move` does.
+    `seed` fixes the choices of random and easy.
+    """
+    if name is None:
+        evaluator = evaluators.checked(evaluator)
+        depth = engine.DEFAULT_DEPTH if depth is None else integer(depth, "depth", 1, engine.MAX_DEPTH)
+        label = "perfect" if evaluator == "perfect" else f"{evaluators.name_of(evaluator)}:{depth}"
+        return _Search(label, seed, evaluator, depth)
+    if evaluator is not None or depth is not None:
+        raise UrError("an agent takes a name, or an evaluator and a depth, but not both")
+    if isinstance(name, str):
+        return _named(name, seed)
+    if isinstance(name, _Heuristic) and seed is not None:
+        return _Heuristic(name._kind, seed)
+    if isinstance(name, Agent):
+        return name
+    if isinstance(name, type):
+        raise UrError(f"the agent is the class {name.__name__}: call it, and pass what that makes")
+    if not callable(name):
+        raise UrError(
+            f"an agent is a name or a function from a state to a move, not {shown(name)}; "
+            "agent(evaluator=...) makes one from an evaluator"
+        )
+    return _Function(name, seed)
+
+
+def as_agent(given: AgentLike) -> Agent:
+    """The agent that an argument gives. None is not one, although `agent()` has a default."""
+    if given is None:
+        raise UrError("an agent is a name or a function from a state to a move, not None")
+    return agent(given)
+
+
+def _named(text: str, seed: SupportsIndex | None) -> Agent:
+    name, colon, depth = (part.strip() for part in text.lower().partition(":"))
+    if not colon and name in _HEURISTICS:
+        return _Heuristic(name, seed)
+    if not colon and name in _SEARCHES:
+        return _Search(name, seed, *_SEARCHES[name])
+    if name not in evaluators.NAMES:
+        raise UrError(
+            f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, or EVALUATOR:DEPTH, as in classic:3"
+        )
+    if colon and not (depth.isdecimal() and len(depth) < 10):
+        raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
+    return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """`names`, with a number after each that is taken."""
+    found: list[str] = []
+    for name in names:
+        numbered = itertools.chain([name], (f"{name} #{number}" for number in itertools.count(2)))
+        found.append(next(label for label in numbered if label not in found))
+    return found

@@ -1,0 +1,79 @@
+"""Agents and evaluators by the names that commands take, which may be files or import paths."""
+
+import copy
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from ..errors import UrError
+from ..evaluation import net
+from ..rules import State
+from ..search import evaluators
+from ..solver import Solution
+from ._agent import NAMES, Agent, agent
+
+
+def _imported(path: str) -> Any:
+    """The user's own function, from `module:name` or `module.name`. The current directory is searched too."""
+    module, _, name = path.rpartition(":" if ":" in path else ".")
+    if not all(part.isidentifier() for part in (*module.split("."), *name.split("."))):
+        raise UrError(f"{path!r} is not an import path, such as mybot:choose")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found: Any = importlib.import_module(module)
+        for part in name.split("."):
+            found = getattr(found, part)
+    except Exception as error:
+        raise UrError(f"cannot import {path}: {type(error).__name__}: {error}") from error
+    return found
+
+
+class _OwnEvaluator:
+    """A user's function, whose failure is a message that says where it happened."""
+
+    def __init__(self, path: str, function: Callable[[State], float]) -> None:
+        self.__name__, self._function = path, function
+
+    def __call__(self, state: State) -> float:
+        try:
+            return self._function(state)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)[1:2]
+            place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames)
+            raise UrError(
+                f"the evaluator {self.__name__} failed on '{state.notation()}'{place}: {type(error).__name__}: {error}"
+            ) from error
+
+
+def evaluator_named(text: str | None) -> Any:
+    """What `--evaluator` names: a built-in evaluator, a network's or a table's file, or the user's own function."""
+    if not text or not (":" in text or "." in text):
+        return text
+    if text.lower().endswith(net.SUFFIX):
+        return net.Net.load(text)
+    if text.lower().endswith((".urt", ".rgu")):
+        return Solution.load(text)
+    found = evaluators.checked(_imported(text))
+    return _OwnEvaluator(text, found) if callable(found) else found
+
+
+def agent_named(text: str, seed: int | None = None) -> Agent:
+    """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH`."""
+    text = text.strip()
+    path, _, depth = text.rpartition(":")
+    if path.strip().lower() in (*NAMES, *evaluators.NAMES) and not depth.isidentifier():
+        return agent(text, seed=seed)
+    if depth.isdecimal() and len(depth) < 10:
+        found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(depth))
+    elif text.lower().endswith(net.SUFFIX):
+        found = agent(seed=seed, evaluator=evaluator_named(text))
+    elif ":" in text or "." in text:
+        found = copy.copy(agent(_imported(text), seed=seed))
+    else:
+        return agent(text, seed=seed)
+    found.name = text
+    return found

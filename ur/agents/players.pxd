@@ -1,0 +1,38 @@
+# Agents in compiled form. `ur.agent(anything)._player(variant)` makes a new one, which one thread at a time may use.
+
+from libc.stdint cimport uint64_t
+
+from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest, next_random
+
+
+cdef class Player:
+    cdef readonly CompiledRules compiled
+    cdef const Rules* rules
+    cdef public uint64_t stream  # its own randomness, apart from the dice; set it to make play repeatable
+    cdef readonly bint halted    # by another thread; from then on its moves are legal, but mean nothing
+    cdef bint instant            # it moves in less time than it takes to read the clock
+
+    # The source square of its move (NO_MOVE for a pass) in an unfinished position. It fails on Ctrl-C, and when a
+    # user's function raises or gives an illegal move.
+    cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil
+
+    # What each kind of player supplies: one of `legal`, which holds at least two squares.
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil
+
+
+cdef class Heuristic(Player):
+    pass
+
+
+cdef class Random(Heuristic):
+    pass
+
+
+cdef inline int random_move(Squares legal, uint64_t* stream) noexcept nogil:
+    # One of `legal`, each as likely as the others, or NO_MOVE if it is empty. It has no branch to mispredict.
+    cdef Squares rest[MAX_MOVES]
+    cdef int skipped
+    rest[0] = legal
+    for skipped in range(1, MAX_MOVES):
+        rest[skipped] = rest[skipped - 1] & (rest[skipped - 1] - 1)
+    return lowest(rest[((next_random(stream) >> 32) * count(legal)) >> 32] | 1u << NO_MOVE)

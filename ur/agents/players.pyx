@@ -1,0 +1,161 @@
+"""The ways of choosing a move, compiled, so that games need not return to Python between moves."""
+
+from libc.math cimport INFINITY
+
+from .._core cimport NO_MOVE, Step, highest, hit_odds, lowest, movable, next_random, step
+from ..search.searcher cimport Search, Searcher
+from ..evaluation.compiled cimport FUNCTION
+from ..rules.state cimport Move, State, make_state, move_from
+
+from ..errors import IllegalMoveError
+
+
+cdef class Player:
+    """An agent made ready for one variant. Callers check every argument."""
+
+    def __cinit__(self, variant, *parts):
+        self.compiled = variant._compiled
+        self.rules = &self.compiled.rules
+
+    def move(self, State state):
+        """Its move in a state of its variant that has its roll."""
+        return move_from(state, self.choose(state.position, state.dark_turn, state.rolled))
+
+    def halt(self):
+        """Asks the thread that is using this player to give up. Repeat it until that thread has."""
+        self.halted = True
+
+    cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
+        cdef Squares legal = movable(self.rules, position, roll)
+        if legal & (legal - 1):
+            return self.pick(position, dark_turn, roll, legal)
+        return lowest(legal) if legal else NO_MOVE
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+
+cdef class Heuristic(Player):
+    """A player that does not search."""
+
+    def __cinit__(self, variant):
+        self.instant = True
+
+
+cdef class Random(Heuristic):
+    """Any legal move, each as likely as the others."""
+
+    cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
+        return random_move(movable(self.rules, position, roll), &self.stream)
+
+
+cdef class First(Heuristic):
+    """The least advanced piece."""
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        return lowest(legal)
+
+
+cdef class Last(Heuristic):
+    """The most advanced piece."""
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        return highest(legal)
+
+
+cdef class Greedy(Heuristic):
+    """A capture, else a rosette, else any move; of several, that of the most advanced piece."""
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        cdef Squares captures = 0, left = legal, rosettes = legal & (self.rules.rosettes >> roll)
+        while left:
+            captures |= <Squares>step(self.rules, position, lowest(left), roll).capture << lowest(left)
+            left &= left - 1
+        return highest(captures if captures else rosettes if rosettes else legal)
+
+
+# How much a beginner likes each thing about a move, beside a whim of 0 to 1.
+cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR = 0.06
+# How often a beginner sees that a move captures or reaches a rosette, and how often thinks of being hit.
+cdef double SEES_CHANCE = 0.75, SEES_DANGER = 0.4
+
+
+cdef class Easy(Heuristic):
+    """Plays by feel: likes captures, rosettes and getting home, but overlooks some, and seldom thinks of danger."""
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        cdef const Rules* rules = self.rules
+        cdef Squares shared = rules.straight | rules.crossed
+        cdef bint wary = uniform(&self.stream) < SEES_DANGER
+        cdef double appeal, best = -INFINITY
+        cdef int source, target, favourite = NO_MOVE
+        cdef Step made
+        while legal:
+            source = lowest(legal)
+            legal &= legal - 1
+            target = source + roll
+            made = step(rules, position, source, roll)
+            appeal = uniform(&self.stream) + BEARING_OFF * (target > rules.length)
+            appeal += ESCAPE * ((shared >> source) & ~(shared >> target) & 1)
+            if uniform(&self.stream) < SEES_CHANCE:
+                appeal += CAPTURE * made.capture + ROSETTE * ((rules.rosettes >> target) & 1)
+            if wary:
+                appeal += FEAR * (hit_odds(rules, position.you, source) - hit_odds(rules, made.after.you, target))
+            if appeal > best:
+                best, favourite = appeal, source
+        return favourite
+
+
+cdef inline double uniform(uint64_t* stream) noexcept nogil:
+    return (next_random(stream) >> 11) / 9007199254740992.0
+
+
+cdef class SearchPlayer(Player):
+    """The best move by a searcher of its own, which has its evaluator."""
+
+    cdef Searcher searcher
+    cdef int depth
+
+    def __cinit__(self, variant, Searcher searcher not None, int depth):
+        self.searcher, self.depth = searcher, depth
+
+    def take_counts(self):
+        """The nodes and the table hits since it was last asked."""
+        cdef Search* search = &self.searcher.search
+        counts = search.nodes, search.hits
+        search.nodes = search.hits = search.next_poll = 0
+        return counts
+
+    def halt(self):
+        self.halted = True
+        self.searcher.deadline = -INFINITY
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        if self.searcher.search.kind != FUNCTION:
+            return self.searcher.choose(position, dark_turn, roll, self.depth)
+        with gil:  # The function may have learnt since the last move, and `use` forgets what it said.
+            self.searcher.use(self.searcher.evaluator)
+            return self.searcher.choose(position, dark_turn, roll, self.depth)
+
+
+cdef class FunctionPlayer(Player):
+    """A user's function, which is asked for every move, forced ones and passes included."""
+
+    cdef object function
+
+    def __cinit__(self, variant, function):
+        self.function = function
+
+    cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
+        return self.pick(position, dark_turn, roll, movable(self.rules, position, roll))
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        with gil:
+            state = make_state(self.compiled, position, dark_turn, roll)
+            move = self.function(state)
+            try:
+                state.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"the agent's move in '{state.notation()}' is illegal: {error}") from None
+            return (<Move>move).src if legal else NO_MOVE

@@ -1,0 +1,1 @@
+"""Measuring play: matches, tournaments, regret and the depth benchmark. Their public names are those in `ur`."""

@@ -1,0 +1,64 @@
+"""Puts decisions to an agent, and scores its answers against a solution."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..agents import Agent
+from ..agents.players import SearchPlayer
+from ..rules import Variant
+from ..solver import Solution
+from . import _playout
+from ._jobs import Job
+from .statistics import GroupedMean
+
+
+class DecisionResults(NamedTuple):
+    """An agent's moves at some decisions, and what they cost to find."""
+
+    losses: NDArray[np.float64]
+    """Zeros where there is no solution."""
+    seconds: float
+    nodes: int
+    table_hits: int
+
+
+def clock_for(agents: Iterable[Agent]) -> Callable[[], float]:
+    """The clock by which to time `agents`.
+
+    A thread's own time leaves out other programs, but Windows counts it coarsely, and a user's code may wait.
+    """
+    by_the_wall = sys.platform == "win32" or any(agent._calls_python for agent in agents)
+    return time.perf_counter if by_the_wall else time.thread_time
+
+
+class DecisionJob(Job[DecisionResults]):
+    """Asks an agent for its moves at `keys`, by their indices."""
+
+    def __init__(
+        self, agent: Agent, variant: Variant, keys: NDArray[np.uint64], stream: int, solution: Solution | None
+    ) -> None:
+        super().__init__([agent], variant)
+        self.keys, self.stream = keys, stream ^ agent._salt
+        self.table = None if solution is None else solution._compiled_for(variant)
+        self.clock = clock_for([agent])
+
+    def run(self, start: int, count: int) -> DecisionResults:
+        keys, sources, losses = self.keys[start : start + count], np.zeros(count, np.int64), np.zeros(count)
+        with self.players() as (player,):
+            started = self.clock()
+            _playout.decide(player, self.stream, start, keys, sources)
+            seconds = self.clock() - started
+            nodes, table_hits = player.take_counts() if isinstance(player, SearchPlayer) else (0, 0)
+        if self.table is not None:
+            _playout.weigh(self.table, keys, sources, losses)
+        return DecisionResults(losses, seconds, nodes, table_hits)
+
+
+def by_game(losses: NDArray[np.float64], games: NDArray[np.int64]) -> GroupedMean:
+    """The losses at some decisions, grouped by the games in which they arose."""
+    return GroupedMean(np.bincount(games, losses), np.bincount(games))

@@ -1,0 +1,66 @@
+"""Measured figures as people read them, and as JSON holds them."""
+
+import math
+from collections.abc import Sequence
+
+from ..rules import Variant
+from .statistics import Interval
+
+MISSING = "-"
+
+
+def percent(chance: float | None, interval: Interval | None) -> str:
+    """A win rate with its interval, to as many places as tell the ends apart."""
+    if chance is None or interval is None:
+        return MISSING
+    width = interval.high - interval.low
+    places = max(1, math.ceil(math.log10(0.05 / width))) if width else 1
+    return f"{100 * chance:.{places}f}% ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
+
+
+def points(loss: float | None, interval: Interval | None) -> str:
+    """A loss with its interval, in percentage points."""
+    if loss is None or interval is None:
+        return MISSING
+    two_figures = min(_places((loss or interval.high) / 10), 6)
+    places = max(2, two_figures, _places((interval.high - interval.low) or 1))
+    return f"{100 * loss:.{places}f} ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
+
+
+def _places(chance: float) -> int:
+    """The decimal places that show the first figure of `chance` in points."""
+    return -math.floor(math.log10(100 * chance))
+
+
+def rating(elo: float, interval: Interval) -> str:
+    """A difference in Elo with its interval."""
+    return f"{elo:+z.0f} ({interval.low:+z.0f} to {interval.high:+z.0f})"
+
+
+def duration(seconds: float | None) -> str:
+    """A time to two or three figures, in a unit that suits it."""
+    if seconds is None:
+        return MISSING
+    unit, size = next((unit for unit in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)) if seconds >= unit[1]), ("ns", 1e-9))
+    return f"{seconds / size:.{1 if seconds < 9.95 * size else 0}f} {unit}"
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Rows in columns, the first set to the left and the others to the right. Columns with no figures are left out."""
+    columns = [column for column in zip(*rows, strict=True) if any(cell != MISSING for cell in column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    return "\n".join(
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip()
+        for first, *others in zip(*columns, strict=True)
+    )
+
+
+def plain(value: object) -> object:
+    """`value` in JSON's types. An infinite Elo becomes null."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value.name if isinstance(value, Variant) else value

@@ -1,0 +1,179 @@
+"""Plays the games of a match in batches, and adds them up."""
+
+import pickle
+import secrets
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..agents import Agent
+from ..errors import UrError
+from ..rules import State, Variant, seed_stream
+from ..solver import Solution
+from ..support.checks import integer
+from . import _playout, statistics
+from ._decisions import clock_for
+from ._jobs import Job, in_batches
+from .results import MatchError, MatchResult
+from .statistics import GroupedMean, LuckAdjusted
+
+MOST_GAMES = 10**12
+
+
+@dataclass(frozen=True)
+class MatchSettings:
+    """What every game of a match or a tournament shares, checked."""
+
+    variant: Variant
+    games: int
+    seed: int
+    max_plies: int
+    solution: Solution | None
+    workers: int
+    executor: Executor | None
+
+
+def checked_seed(seed: object) -> int:
+    """The user's seed, or a fresh one that is short enough to type."""
+    return secrets.randbelow(10**9) if seed is None else integer(seed, "seed")
+
+
+class _Failure(NamedTuple):
+    """What a user's agent did wrong."""
+
+    seat: int
+    key: int
+    message: str
+    error: Exception | None
+
+    def __reduce__(self) -> tuple[type["_Failure"], tuple[object, ...]]:
+        try:  # Some exceptions cannot travel between processes, and then the message must do.
+            error = pickle.loads(pickle.dumps(self.error))
+        except Exception:
+            error = None
+        return _Failure, (*self[:3], error)
+
+
+class _Pairs(Job[tuple[NDArray[np.void], _Failure | None]]):
+    """Plays pairs of games by their numbers."""
+
+    def __init__(self, agents: tuple[Agent, Agent], settings: MatchSettings) -> None:
+        super().__init__(agents, settings.variant)
+        self.solution = settings.solution
+        self.games, self.stream, self.max_plies = settings.games, seed_stream(settings.seed), settings.max_plies
+
+    def run(self, start: int, count: int) -> tuple[NDArray[np.void], _Failure | None]:
+        table = None if self.solution is None else self.solution._compiled_for(self.variant)
+        salts = self.agents[0]._salt, self.agents[1]._salt
+        outcomes = np.zeros(min(2 * count, self.games - 2 * start), _playout.GAME_TOTALS)
+        failure, clock = None, clock_for(self.agents)
+        with self.players() as (first, second):
+            games = _playout.GameRunner(first, second, table, self.stream, salts, self.max_plies)
+            wall_started, started = time.perf_counter(), clock()
+            try:
+                games.play(2 * start, outcomes)
+            except Exception as error:
+                if not self.agents[games.culprit]._calls_python:
+                    raise
+                message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
+                failure = _Failure(games.culprit, games.key, message, error)
+            if clock is not time.perf_counter:
+                # A thread's clock takes longer to read than many a move. So moves are timed by the wall, and scaled
+                # by the share of that time for which this thread had a core.
+                outcomes["seconds"] *= (clock() - started) / (time.perf_counter() - wall_started)
+        if table is not None:
+            table.check()
+        return outcomes[: games.played], failure
+
+
+def by_pair(games: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The sums over each pair of games. An odd one at the end stands alone."""
+    pairs = games[::2].copy()
+    pairs[: len(games) // 2] += games[1::2]
+    return pairs
+
+
+class MatchRunner:
+    """The games of a match so far."""
+
+    def __init__(
+        self, agents: tuple[Agent, Agent], settings: MatchSettings, sprt: tuple[float, float] | None = None
+    ) -> None:
+        self.agents, self.settings, self.sprt = agents, settings, sprt
+        self.wins = self.losses = self.plies = 0
+        self.scores, self.adjusted, self.loss = GroupedMean(), LuckAdjusted(), (GroupedMean(), GroupedMean())
+        self.seconds, self.timed = np.zeros(2), np.zeros(2)
+        self.verdict: str | None = None
+
+    def play(self, watch: Callable[[NDArray[np.void]], object]) -> MatchResult:
+        """Plays the match. `watch` sees each batch once it is counted, and may end the match by returning True."""
+        settings, job = self.settings, _Pairs(self.agents, self.settings)
+        with closing(in_batches(job, (settings.games + 1) // 2, settings.workers, settings.executor)) as batches:
+            for outcomes, failure in batches:
+                self._add(outcomes)
+                if self.verdict:
+                    break
+                if failure:
+                    raise self._error(failure) from failure.error
+                if watch(outcomes) is True:
+                    break
+        return self.result()
+
+    def _add(self, outcomes: NDArray[np.void]) -> None:
+        if self.sprt:
+            whole = outcomes["score"][: len(outcomes) // 2 * 2]
+            running = self.scores.running(by_pair(whole), np.full(len(whole) // 2, 2))[:, 1:]
+            if settled := statistics.sequential_test(running, self.sprt):
+                outcomes, self.verdict = outcomes[: 2 * settled[0] + 2], settled[1]
+        scores, sizes = outcomes["score"], by_pair(np.ones(len(outcomes)))
+        self.wins += int(np.count_nonzero(scores == 1))
+        self.losses += int(np.count_nonzero(scores == 0))
+        self.plies += int(outcomes["plies"].sum())
+        self.seconds += outcomes["seconds"].sum(axis=0)
+        self.timed += outcomes["timed"].sum(axis=0)
+        self.scores.add(by_pair(scores), sizes)
+        if self.settings.solution is not None:
+            loss, decisions = by_pair(outcomes["loss"]), by_pair(outcomes["decisions"])
+            for seat, groups in enumerate(self.loss):
+                groups.add(loss[:, seat], decisions[:, seat])
+            self.adjusted.add(loss[:, 0], loss[:, 1], sizes)
+
+    def result(self) -> MatchResult:
+        """The report on the games so far."""
+        games = self.scores.size
+        win_rate, interval = self.scores.win_rate() if games else (0.5, statistics.Interval(0.0, 1.0))
+        adjusted = self.adjusted.estimate() if games and self.settings.solution is not None else (None, None)
+        first, second = (groups.loss() if groups.size else (None, None) for groups in self.loss)
+        seconds = [
+            float(spent / timed) if timed else None for spent, timed in zip(self.seconds, self.timed, strict=True)
+        ]
+        return MatchResult(
+            names=(self.agents[0].name, self.agents[1].name),
+            variant=self.settings.variant,
+            seed=self.settings.seed,
+            games=games,
+            wins=self.wins,
+            losses=self.losses,
+            cut_short=games - self.wins - self.losses,
+            plies=self.plies,
+            win_rate=win_rate,
+            interval=interval,
+            adjusted_win_rate=adjusted[0],
+            adjusted_interval=adjusted[1],
+            loss=(first[0], second[0]),
+            loss_interval=(first[1], second[1]),
+            seconds_per_move=(seconds[0], seconds[1]),
+            verdict=self.verdict,
+        )
+
+    def _error(self, failure: _Failure) -> MatchError:
+        result, state = self.result(), State.from_key(failure.key, self.settings.variant)
+        place = "" if state.notation() in failure.message else f", at '{state.notation()}'"
+        when = f"game {result.games + 1} (seed {result.seed}){place}"
+        return MatchError(f"{result.names[failure.seat]} failed in {when}: {failure.message}", state, result)

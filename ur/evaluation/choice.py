@@ -1,0 +1,16 @@
+"""A move with its value."""
+
+from typing import NamedTuple
+
+from ..rules import Move
+from ..rules.as_json import move_json
+
+
+class Choice(NamedTuple):
+    """A legal move, and the chance that the side which makes it goes on to win."""
+
+    move: Move
+    win_chance: float
+
+    def _as_json(self) -> dict[str, object]:
+        return {**move_json(self.move), "win_chance": self.win_chance}

@@ -1,0 +1,138 @@
+"""Makes evaluators ready for the compiled search."""
+
+from libc.stdint cimport uintptr_t
+from libc.string cimport memcpy
+
+from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, waiting
+from ..rules.state cimport make_state, move_from
+
+from ..support.checks import shown
+from ..errors import UrError
+from .choice import Choice
+
+cdef enum:
+    CACHE_LINE = 64
+
+
+cdef class CompiledEvaluator:
+    """An evaluator made ready for one variant."""
+
+    def __cinit__(self, variant, *parts):
+        self.compiled = variant._compiled
+
+    @property
+    def exact(self):
+        """Whether its values are those of perfect play, so that a search would add nothing."""
+        return self.kind == SOLVED
+
+    cdef int rank(self, Position position, int roll, MoveValues* out) except -1 nogil:
+        return 0
+
+    cdef int look_up(self, const Position* positions, double* found, Py_ssize_t total) except -1 nogil:
+        return 0
+
+    cdef float ask(self, Position position, bint dark_turn) except? 2:
+        state = make_state(self.compiled, position, dark_turn, NO_ROLL)
+        answer = self.owner(state)
+        cdef double chance
+        try:
+            chance = answer
+        except (TypeError, OverflowError):
+            chance = -1
+        if not 0 <= chance <= 1:
+            raise UrError(
+                f"the evaluator must return a chance from 0 to 1, but gave {shown(answer)} for '{state.notation()}'"
+            )
+        return chance - 0.5
+
+
+cdef list choices(State state, const MoveValues* moves):
+    cdef int index
+    order = sorted([(-moves.chances[index], moves.sources[index]) for index in range(moves.count)])
+    return [Choice(move_from(state, source), -chance) for chance, source in order]
+
+
+cdef void* _allocate(CompiledEvaluator evaluator, size_t size) except NULL:
+    """Zeroed memory for the evaluator's weights, which starts on a cache line."""
+    evaluator.owner = bytearray(size + CACHE_LINE)
+    cdef char* block = evaluator.owner
+    block += -<uintptr_t>block % CACHE_LINE
+    evaluator.weights = block
+    return block
+
+
+def for_function(variant, function):
+    """The evaluator that calls a user's function."""
+    cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
+    evaluator.kind, evaluator.owner = FUNCTION, function
+    return evaluator
+
+
+def for_classic(variant, worth, double tempo, double attack, double danger):
+    """The evaluator with these weights. `worth[s]` is that of a piece on square s, from waiting to home."""
+    cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
+    cdef const Rules* rules = &evaluator.compiled.rules
+    cdef ClassicTables* tables = <ClassicTables*>_allocate(evaluator, sizeof(ClassicTables))
+    cdef Squares shared = rules.straight | rules.crossed
+    cdef Pieces pieces
+    cdef double total
+    cdef int part, byte, square, lane
+    evaluator.kind = CLASSIC_SHORT if rules.length <= 16 and lowest(shared) >= ROLLS else CLASSIC_LONG
+    for part in range(4):
+        for byte in range(256 if part < 3 else 64):
+            pieces = <Pieces>byte << (8 * part + 1)
+            # Against a side that is half way home, which keeps the sums small and so their rounding too.
+            total = (worth[rules.length + 1] - worth[0]) * ((rules.pieces / 2.0 if part == 3 else 0) - waiting(pieces))
+            for square in range(1, rules.length + 1):
+                if (pieces & BOARD) >> square & 1:
+                    total += worth[square] - worth[rules.length + 1]
+            tables.worth[part][byte] = total
+            if part < 2 and evaluator.kind == CLASSIC_SHORT:
+                for square in range(1, rules.length + 1):
+                    tables.rows[part][byte].threat[square - 1] = hit_odds(rules, pieces, square)
+                    tables.rows[part][byte].stake[square - 1] = square * ((pieces >> square) & 1)
+    tables.tempo = [-tempo, tempo]
+    for lane in range(4):
+        tables.risk[True][lane], tables.risk[True][lane + 4] = attack / 16, -danger / 16
+        tables.risk[False][lane], tables.risk[False][lane + 4] = danger / 16, -attack / 16
+    return evaluator
+
+
+cdef int fill_index(NetIndex* index, object shares) except -1:
+    cdef int by_bit[32]
+    cdef int by_waiting[8]
+    cdef int window, side, part, bits, bit
+    cdef uint16_t* share
+    for window in range(NET_WINDOWS):
+        for side in range(2):
+            squares = shares[window][side].squares
+            by_waiting = shares[window][side].tray
+            by_bit = squares + [0] * (32 - len(squares))
+            for part in range(3):
+                for bits in range(1024):
+                    share = &index.shares[side][part][bits][window]
+                    bit = 10 * part + 1 + lowest(bits | 1024)
+                    if bits and bit < TRAY_SHIFT:
+                        share[0] = index.shares[side][part][bits & (bits - 1)][window] + by_bit[bit]
+                    else:
+                        share[0] = by_waiting[bits >> 7] if part == 2 else 0
+    return 0
+
+
+def for_net(variant, shares, bytes layers not None, bytes low not None, bytes high not None):
+    """The evaluator with this network. `low` and `high` hold the bytes of the weights of every row that `shares` can pick.
+
+    A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
+    """
+    cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
+    cdef size_t at, head = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
+    cdef NetTables* tables = <NetTables*>_allocate(evaluator, head + len(low) * sizeof(int16_t))
+    cdef int16_t* rows = <int16_t*>(<char*>tables + head)
+    cdef int stored
+    fill_index(&tables.index, shares)
+    memcpy(&tables.layers, <char*>layers, sizeof(NetLayers))
+    for at in range(<size_t>len(low)):
+        stored = (<uint8_t*>high)[at] << 8 | (<uint8_t*>low)[at]
+        rows[at] = (stored >> 1) ^ -(stored & 1)
+    tables.rows, evaluator.kind = rows, NET
+    return evaluator

@@ -1,0 +1,141 @@
+"""The JSON-lines protocol of `ur engine`: one request in, one reply out, and no state between them."""
+
+import json
+import math
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+from . import __version__
+from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
+from .rules import State, Variant, as_state
+from .rules.as_json import Json, move_json, state_json, variant_json
+from .search import evaluators
+from .search.engine import Engine
+from .support.checks import one_of, shown
+from .support.text import decoded, parsed_json
+
+VERSION = 1
+MAX_LINE = 65536
+
+_ERRORS = {IllegalMoveError: "illegal_move", NotationError: "notation", NotSolvedError: "not_solved"}
+
+
+def replies(requests: IO[bytes]) -> Iterator[str]:
+    """The reply to each line that is not empty, as soon as it has been read."""
+    engine = Engine()
+    while line := requests.readline(MAX_LINE + 1):
+        if len(line.removesuffix(b"\n")) > MAX_LINE:
+            while line and not line.endswith(b"\n"):
+                line = requests.readline(MAX_LINE)
+            yield json.dumps(_failure(None, "bad_request", f"a line is at most {MAX_LINE} bytes long"))
+        elif line.strip():
+            yield json.dumps(_reply(engine, line))
+
+
+def _failure(label: object, kind: str, message: str) -> Json:
+    return {"id": label, "ok": False, "error": kind, "message": message}
+
+
+def _reply(engine: Engine, line: bytes) -> Json:
+    try:
+        request = _request(line)
+    except UrError as error:
+        return _failure(None, "bad_request", str(error))
+    label = request.pop("id", None)
+    try:
+        name = one_of(request.pop("command", None), "command", _COMMANDS)
+        answer, needed, optional = _COMMANDS[name]
+        for field in request:
+            one_of(field, f"field of {name}", ("id", "command", *needed, *optional))
+        if missing := [field for field in needed if field not in request]:
+            raise UrError(f"{name} needs {' and '.join(missing)}")
+        return {"id": label, "ok": True, **answer(engine, **request)}
+    except UrError as error:
+        return _failure(label, _ERRORS.get(type(error), "bad_request"), str(error))
+    except OSError as error:
+        return _failure(label, "system", str(error))
+
+
+def _request(line: bytes) -> Json:
+    """The fields that are not null, with their names in lower case."""
+    value = parsed_json(decoded(line))
+    if not isinstance(value, dict):
+        raise UrError(f'a request is a JSON object, such as {{"command": "hello"}}, not {shown(value)}')
+    request = {field.strip().lower(): item for field, item in value.items() if item is not None}
+    label = request.get("id", "")
+    if not (isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label))):
+        raise UrError(f"an id is a string or a number, not {shown(label)}")
+    return request
+
+
+def _position(position: str, roll: int | None) -> State:
+    state = State.parse(position)
+    rolled = as_state(state, roll)
+    if state.roll not in (None, rolled.roll):
+        raise UrError(f"the position has a roll of {state.roll}, but roll is {roll}")
+    return rolled
+
+
+def _rolled(position: str, roll: int | None) -> State:
+    state = _position(position, roll)
+    if state.roll is None and state.winner is None:
+        raise UrError(f'{state.turn} must roll first: add "roll" to the request')
+    return state
+
+
+def _method(engine: Engine, state: State, search: Json) -> Json:
+    """How the engine's last answer was found."""
+    evaluator = evaluators.name_for(search.get("evaluator"), state.variant)
+    return {"evaluator": evaluator, "depth": None if evaluator == "perfect" else engine.stats.depth}
+
+
+def _hello(engine: Engine) -> Json:
+    return {"protocol": VERSION, "version": __version__, "commands": list(_COMMANDS)}
+
+
+def _variants(engine: Engine, variant: str | None = None) -> Json:
+    return {"variants": list(map(variant_json, Variant.presets() if variant is None else [Variant.named(variant)]))}
+
+
+def _state(engine: Engine, position: str, roll: int | None = None) -> Json:
+    return state_json(_position(position, roll))
+
+
+def _moves(engine: Engine, position: str, roll: int | None = None) -> Json:
+    return {"moves": list(map(move_json, _rolled(position, roll).legal_moves()))}
+
+
+def _play(engine: Engine, position: str, move: str | int, roll: int | None = None) -> Json:
+    state = _rolled(position, roll)
+    played = state.parse_move(move)
+    return {**move_json(played), **state_json(state.play(played))}
+
+
+def _best(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
+    return move_json(engine.best_move(_rolled(position, roll), **search))
+
+
+def _analyse(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
+    state = _rolled(position, roll)
+    choices = engine.analyse(state, **search)
+    return {"moves": [choice._as_json() for choice in choices], **_method(engine, state, search)}
+
+
+def _chance(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
+    state = _position(position, roll)
+    chance = engine.win_chance(state, **search)
+    return {"turn": str(state.turn), "win_chance": chance, **_method(engine, state, search)}
+
+
+_SEARCH = ("roll", "depth", "seconds", "evaluator")
+_COMMANDS: dict[str, tuple[Callable[..., Json], tuple[str, ...], tuple[str, ...]]] = {
+    # The answer, the fields that it needs, and those that it may take.
+    "hello": (_hello, (), ()),
+    "variants": (_variants, (), ("variant",)),
+    "state": (_state, ("position",), ("roll",)),
+    "moves": (_moves, ("position",), ("roll",)),
+    "play": (_play, ("position", "move"), ("roll",)),
+    "best": (_best, ("position",), _SEARCH),
+    "analyse": (_analyse, ("position",), _SEARCH),
+    "chance": (_chance, ("position",), _SEARCH),
+}

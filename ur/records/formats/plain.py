@@ -1,0 +1,177 @@
+"""Our own record: a header, `name: value` lines, one line a ply, and the result."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterable
+
+from ...errors import IllegalMoveError, NotationError, UrError
+from ...rules import DARK, LIGHT, PASS, State, Variant
+from ...rules.notation import MAX_TEXT, MOVE_PATTERN
+from ...support.checks import shown
+from ..record import Record, read_position
+from ._replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
+
+VERSION = 1
+HEADER = f"ur record {VERSION}"
+
+_RESERVED = ("variant", "start", "result")
+_NAME = r"[^\W\d][\w .-]*+"
+_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+_FIELD = re.compile(rf"(?!(?:light|dark|l|d)\s++[0-9])({_NAME}|{_QUOTED})\s*+:(.*)", re.IGNORECASE | re.DOTALL)
+_PLY = re.compile(r"(?:[0-9]{1,9} ?[.)] ?)?(?:(light|dark|l|d)\b:? ?)?(?:([0-9]{1,2})(?:(?: ?: ?| )(.*))?)?")
+_HEADER = re.compile(r"ur record ([0-9]{1,9})")
+_PLY_OF_A_SIDE = re.compile(rf"[0-9]|[0-9]{{1,2}}(?:-[0-9]{{1,2}}|(?: ?: ?| )(?:pass|--|{MOVE_PATTERN}))")
+_PLY_OF_ANYONE = re.compile(r"[0-4] (?:pass|[abc]?[0-9]{1,2}[-x][abc]?[0-9]{1,2}[x*]*)")
+
+
+def write(game: Record) -> str:
+    """The record of `game`."""
+    rows = [HEADER, f"variant: {game.variant}"]
+    if not usual_start(game):
+        rows.append(f"start: {game.start.notation()}")
+    for key, value in game.tags.items():
+        bare = re.fullmatch(r"[^\W\d][\w.-]*", key) and key.lower() not in _RESERVED
+        text = _quoted(value) if _like_a_ply(key, value) else _written(value)
+        rows.append(f"{key if bare else _quoted(key)}: {text}")
+    rows.append("")
+    for number, (state, move, note) in enumerate(game.plies, 1):
+        marks = "x" * move.capture + "*" * move.extra_roll
+        rows.append(_noted(f"{number}. {state.turn!s:<5} {state.roll} {move}{marks}", note))
+    if game.state.roll is not None or game.note:
+        roll = "" if game.state.roll is None else game.state.roll
+        rows.append(_noted(f"{len(game.plies) + 1}. {game.state.turn!s:<5} {roll}".rstrip(), game.note))
+    if game.over:
+        rows += ["", _noted(f"result: {game.result}", game.ending.note if game.ending else "")]
+    return "\n".join(rows).rstrip() + "\n"
+
+
+def _words(line: str) -> str:
+    """What comes before any note, in lower case and with single spaces."""
+    return " ".join(line.partition("#")[0].lower().split())
+
+
+def _like_a_ply(key: str, text: str) -> bool:
+    """Whether the tag `key: text` could be a ply typed with a colon. The reader takes such text only in quotes."""
+    pattern = _PLY_OF_A_SIDE if key.lower() in ("light", "dark", "l", "d") else _PLY_OF_ANYONE
+    return pattern.fullmatch(_words(text)) is not None
+
+
+def _noted(row: str, note: str) -> str:
+    return f"{row}  # {_written(note)}" if note else row
+
+
+def _written(text: str) -> str:
+    """`text` bare if it would read back the same, and otherwise as a JSON string."""
+    return text if text and text.isprintable() and text[0] != '"' and text == " ".join(text.split()) else _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return "".join(
+        letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in json.dumps(text, ensure_ascii=False)
+    )
+
+
+def _value(text: str) -> str:
+    text = text.strip()
+    if not re.fullmatch(_QUOTED, text):
+        return " ".join(text.split())
+    try:
+        return str(json.loads(text, strict=False))
+    except ValueError:
+        raise NotationError(f"{shown(text)} has a bad escape: within quotes, write a backslash twice") from None
+
+
+def read(text: str, rules: Variant | None, first: State | None) -> Record:
+    """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
+    reader = _Reader(rules, first)
+    rows = ((number, line) for number, line in lines(text) if not line.startswith("#"))
+    _check_header(next(rows)[1])
+    for number, line in rows:
+        try:
+            reader.take(line)
+        except UrError as error:
+            _refuse_second_header(itertools.chain([(number, line)], rows))
+            raise located(error, f"line {number}") from None
+    return reader.game()
+
+
+def _refuse_second_header(rows: Iterable[tuple[int, str]]) -> None:
+    for number, line in rows:
+        if _HEADER.fullmatch(_words(line)):
+            raise NotationError(f"line {number}: a second record starts here, but a file holds one game") from None
+
+
+def _check_header(line: str) -> None:
+    match = _HEADER.fullmatch(_words(line))
+    if match is None:
+        raise NotationError(f"the first line must be '{HEADER}', not {shown(line)}")
+    if int(match[1]) != VERSION:
+        raise NotationError(f"this record has version {match[1]}, and this release reads {VERSION}: upgrade ur")
+
+
+class _Reader:
+    """Takes the lines after the header one at a time. The game begins at the first ply."""
+
+    def __init__(self, rules: Variant | None, first: State | None) -> None:
+        self._given = rules, first
+        self._variant: Variant | None = None
+        self._start: State | None = None
+        self._tags: dict[str, str] = {}
+        self._game: Record | None = None
+        self._closed = False
+
+    def game(self) -> Record:
+        if self._game is None:
+            if not any((self._variant, self._start, *self._given)):
+                raise NotationError("the record does not give its rules: add a line such as 'variant: finkel'")
+            self._game = begin(self._variant, self._start, self._tags, *self._given)
+        return self._game
+
+    def take(self, line: str) -> None:
+        if self._closed:
+            raise NotationError("nothing may follow the result; a file holds one game")
+        field = _FIELD.fullmatch(line)
+        if field is None:
+            _replay(self.game(), line)
+            return
+        name, (words, _, note) = field[1].strip().lower(), field[2].partition("#")
+        if name == "result":
+            set_result(self.game(), words, _value(note))
+            self._closed = True
+        elif _like_a_ply(name, field[2]):
+            raise NotationError(
+                f"{shown(line)} looks like a ply: drop the colon, as in 'light 2 0-2'. "
+                "If it is a name or a tag, put its text in double quotes"
+            )
+        elif self._game is not None:
+            raise NotationError(f"the tag {shown(field[1])} must come before the first ply")
+        elif name == "variant" and self._variant is None:
+            self._variant = Variant.named(words.strip())
+        elif name == "start" and self._start is None:
+            self._start = read_position(words, self._variant or self._given[0])
+        elif name in _RESERVED:
+            raise NotationError(f"the {name} is given twice; a file holds one game")
+        else:
+            add_tag(self._tags, _value(field[1]), _value(field[2]))
+
+
+def _replay(game: Record, line: str) -> None:
+    words, _, note = line.partition("#")
+    words = " ".join(words.lower().split())
+    match = _PLY.fullmatch(words) if len(words) <= MAX_TEXT else None
+    if match is None or not (match[1] or match[2]):
+        raise NotationError(f"{shown(line)} is neither a ply, such as '1. light 2 0-2', nor a tag, such as 'Dark: Bo'")
+    side, roll, move = match.groups()
+    if game.state.roll is not None:  # The ply before gave no move, which is enough for a pass.
+        if game.state.legal_moves() != (PASS,):
+            raise IllegalMoveError(f"the ply before this lacks the move for {game.state.turn}'s {game.state.roll}")
+        game.play(PASS)
+    if side:
+        check_turn(game, LIGHT if side[0] == "l" else DARK)
+    if note:
+        game.note = _value(note)
+    if roll:
+        game.roll(int(roll))
+    if move:
+        game.play(move)

@@ -1,0 +1,219 @@
+"""The history of a game: every roll and move, who plays, and how it ended."""
+
+from collections import UserDict
+from collections.abc import Mapping
+from typing import Any, NamedTuple, SupportsIndex
+
+from ..errors import IllegalMoveError, UrError
+from ..rules import Move, Side, State, Variant, as_side, as_state
+from ..support.checks import one_of, shown
+
+_REASONS = ("resigned", "forfeited", "abandoned")
+
+
+class Ply(NamedTuple):
+    """One roll and the move made with it, which may be a pass."""
+
+    state: State
+    """The position before the move, with its roll."""
+    move: Move
+    note: str = ""
+
+
+class Ending(NamedTuple):
+    """Why a game stopped before either side had every piece home."""
+
+    reason: str
+    """`resigned`, `forfeited` or `abandoned`."""
+    loser: Side | None
+    """None for a game abandoned with no winner."""
+    note: str = ""
+
+    def __str__(self) -> str:
+        return self.reason if self.loser is None else f"{self.loser} {self.reason}"
+
+
+class Tags(UserDict[str, str]):
+    """Refuses at once what no record could hold. `light` and `dark` are the players' names in any letter case."""
+
+    def __setitem__(self, key: str, value: str) -> None:
+        key = checked_text(key, "a tag's name")
+        self.data[key.title() if key.lower() in ("light", "dark") else key] = checked_text(
+            value, f"the tag {shown(key)}"
+        )
+
+
+class Record:
+    """What happened in a game, which is all that a file holds. Every roll and move is checked as it is added."""
+
+    def __init__(
+        self,
+        variant: Variant | str | None = None,
+        *,
+        start: State | str | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> None:
+        self._state = starting_state(variant, start)
+        self._start = self._state.without_roll()
+        self._plies: list[Ply] = []
+        self._frozen: tuple[Ply, ...] | None = None
+        self._note = ""
+        self._ending: Ending | None = None
+        if not isinstance(tags, Mapping | None):
+            raise UrError(f"tags must be a dict of text, not {shown(tags)}")
+        self._tags = Tags(tags)
+
+    @property
+    def variant(self) -> Variant:
+        """The rules."""
+        return self._start.variant
+
+    @property
+    def start(self) -> State:
+        """The first position, before its roll."""
+        return self._start
+
+    @property
+    def state(self) -> State:
+        """The position now, with the roll if the dice are thrown."""
+        return self._state
+
+    @property
+    def plies(self) -> tuple[Ply, ...]:
+        """Every move and pass so far. A roll that awaits its move is in `state`."""
+        if self._frozen is None:
+            self._frozen = tuple(self._plies)
+        return self._frozen
+
+    @property
+    def tags(self) -> UserDict[str, str]:
+        """Free facts about the game, to read and change like a dict. `Light` and `Dark` are the players' names."""
+        return self._tags
+
+    @property
+    def note(self) -> str:
+        """The note on the ply in progress. It is saved with the game, and `play` hands it to the ply."""
+        return self._note
+
+    @note.setter
+    def note(self, text: str) -> None:
+        self._check_going()
+        self._note = checked_text(text, "a note")
+
+    @property
+    def ending(self) -> Ending | None:
+        """Why the game stopped early, or None if it did not."""
+        return self._ending
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has been won or stopped."""
+        return self._ending is not None or self._state.winner is not None
+
+    @property
+    def winner(self) -> Side | None:
+        """The side that won, on the board or because the other gave up. None if neither has."""
+        if self._ending is None:
+            return self._state.winner
+        return None if self._ending.loser is None else self._ending.loser.other
+
+    @property
+    def result(self) -> str:
+        """The outcome in words: `light won`, `dark resigned`, `abandoned`, `unfinished` and so on."""
+        return str(self._ending) if self._ending else f"{self.winner} won" if self.over else "unfinished"
+
+    def name(self, side: Side | str) -> str:
+        """The name of `side`'s player, or `Light` or `Dark` for want of one."""
+        key = str(as_side(side)).title()
+        return self._tags.get(key) or key
+
+    def roll(self, value: SupportsIndex) -> int:
+        """Takes the `value` that the dice gave, and returns it."""
+        self._check_going()
+        if self._state.roll is not None:
+            raise UrError(f"{self._state.turn} has already rolled {self._state.roll}, and must move or pass")
+        self._state = self._state.with_roll(value)
+        return self._state.roll or 0
+
+    def play(self, move: Move | str | SupportsIndex) -> Ply:
+        """Makes `move`: a `Move`, or what `State.parse_move` reads. A pass must be played too."""
+        self._check_going()
+        state = self._state
+        if state.roll is None:
+            raise IllegalMoveError(f"{state.turn} must roll before moving")
+        ply = Ply(state, move if isinstance(move, Move) else state.parse_move(move), self._note)
+        self._state, self._note, self._frozen = state.play(ply.move), "", None
+        self._plies.append(ply)
+        return ply
+
+    def undo(self) -> Ply | None:
+        """Takes back the last move or pass and returns it. Its roll stands, and any later roll is dropped.
+
+        In a game that was stopped early, it takes back only the ending, and returns None.
+        """
+        if self._ending is not None:
+            self._ending = None
+            return None
+        if not self._plies:
+            raise UrError("there is no move to undo")
+        ply = self._plies.pop()
+        self._state, self._note, self._frozen = ply.state, ply.note, None
+        return ply
+
+    def _unroll(self) -> None:
+        """Takes back the roll that awaits its move."""
+        self._state = self._state.without_roll()
+
+    def _drop_notes(self) -> None:
+        self._plies, self._note, self._frozen = [ply._replace(note="") for ply in self._plies], "", None
+
+    def resign(self, side: Side | str) -> None:
+        """Ends the game with a loss for `side`, whoever's turn it is."""
+        self.end("resigned", as_side(side))
+
+    def end(self, reason: str, loser: Side | str | None = None, *, note: str = "") -> None:
+        """Stops the game because `loser` has `resigned`, `forfeited` or `abandoned` it. Only the last may have none."""
+        self._check_going()
+        reason = one_of(reason, "ending", _REASONS)
+        if loser is None and reason != "abandoned":
+            raise UrError(f"say which side {reason}")
+        self._ending = Ending(reason, None if loser is None else as_side(loser), checked_text(note, "a note"))
+
+    def _check_going(self) -> None:
+        if self.over:
+            raise IllegalMoveError(f"the game is over: {self.result}")
+
+    def __eq__(self, other: object) -> bool:
+        """Games are equal when their records are, whatever their dice."""
+        return self._facts() == other._facts() if isinstance(other, Record) else NotImplemented
+
+    def _facts(self) -> tuple[Any, ...]:
+        return self._start, self._plies, self._state, self._note, self._ending, self._tags
+
+    def __str__(self) -> str:
+        return str(self._state) + (f"\n{self._ending}" if self._ending else "")
+
+    def _repr_svg_(self) -> str:
+        return self._state._repr_svg_()
+
+
+def starting_state(variant: Variant | str | None, start: State | str | None) -> State:
+    """The position that a variant, a start, both or neither ask for."""
+    if start is None:
+        return State("finkel" if variant is None else variant)
+    state = read_position(start, variant) if isinstance(start, str) else as_state(start)
+    if variant is not None and Variant.named(variant) is not state.variant:
+        raise UrError(f"the starting position is for {state.variant}, but the variant is {Variant.named(variant)}")
+    return state
+
+
+def read_position(text: str, variant: Variant | str | None) -> State:
+    """As `State.parse`, where notation that names no rules has those of `variant`."""
+    named = text.lstrip().lower().startswith(tuple(preset.name for preset in Variant.presets()))
+    return State.parse(text if named or variant is None else f"{Variant.named(variant)} {text}")
+
+
+def checked_text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise UrError(f"{name} must be text, not {shown(value)}")
+    return value

@@ -1,0 +1,66 @@
+"""A review as text for a terminal."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+
+from ...rules import DARK, LIGHT
+from ..figures import ReviewFigures
+from . import words
+
+Paint = Callable[[str, str], str]
+"""Takes text and its role (`heading` or a verdict), and may colour it."""
+
+_WIDTH = 79
+_PLY_ROW = "{:>4}  {:<5} {:>5} {:>7}  {:<5} {:>7}  {:<5} {:>11}"
+
+
+def table(review: ReviewFigures, *, every_ply: bool = True, paint: Paint = lambda text, role: text) -> str:
+    """The plies, the mistakes, the turning points, and last, where a terminal leaves them in sight, the totals."""
+    game = review.game
+    title = f"{words.player(game, LIGHT)} v {words.player(game, DARK)}"
+    sections = [
+        [
+            paint(title, "heading"),
+            f"{words.outcome(game)} after {len(review.plies)} plies of {game.variant}.",
+            f"Reviewed by {review.method}. Luck and loss are in points of win chance.",
+        ],
+        list(_plies(review, paint)) if every_ply and review.plies else [],
+        [paint("Mistakes", "heading"), *(list(_mistakes(review, paint)) or ["None."])],
+        [paint("Turning points", "heading"), *_turning_points(review)] if review.turning_points else [],
+        list(_totals(review, paint)),
+        [textwrap.fill(words.story(review), _WIDTH)],
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section)
+
+
+def _plies(review: ReviewFigures, paint: Paint) -> Iterator[str]:
+    yield paint(_PLY_ROW.format("ply", "side", "roll", "luck", "move", "loss", "best", "light wins"), "heading")
+    for ply in review.plies:
+        row = _PLY_ROW.format(*words.ply_cells(ply))
+        yield paint(f"{row}  {ply.verdict}", ply.verdict) if ply.verdict else row
+
+
+def _mistakes(review: ReviewFigures, paint: Paint) -> Iterator[str]:
+    for ply in review.mistakes:
+        verdict = paint(f"{ply.verdict}, {100 * ply.loss:.2f} points", ply.verdict or "")
+        yield f"{ply.number:4}  {ply.side} rolled {ply.state.roll} and played {ply.move}, not {ply.best}: {verdict}"
+        yield _indented(" " * 6, ply.reason or "")
+
+
+def _turning_points(review: ReviewFigures) -> Iterator[str]:
+    for point in review.turning_points:
+        yield _indented(f"{point.ply.number:4}  ", words.turning_point(review.game, point))
+
+
+def _indented(first: str, text: str) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=" " * 6, break_on_hyphens=False)
+
+
+def _totals(review: ReviewFigures, paint: Paint) -> Iterator[str]:
+    rows = words.summary_rows(review)
+    for roll, chance in enumerate(review.game.variant.roll_chances):
+        light, dark = (f"{side.rolls[roll]} ({side.expected_rolls[roll]:.1f})" for side in review.sides.values())
+        if chance:
+            rows.append((f"Rolls of {roll} (expected)", light, dark))
+    yield paint(f"{'Totals':<22} {'light':>12} {'dark':>12}", "heading")
+    yield from (f"{label:<22} {light:>12} {dark:>12}" for label, light, dark in rows)

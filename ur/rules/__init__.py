@@ -1,0 +1,25 @@
+"""The rules of the game: variants, dice, positions, moves and their notation."""
+
+from .dice import Dice, seed_stream
+from .side import DARK, LIGHT, Side, as_side
+from .state import PASS, Move, State, as_decision, as_state, hit_chance, perft
+from .variant import MAX_PIECES, SETTINGS, Variant
+
+__all__ = [
+    "DARK",
+    "LIGHT",
+    "MAX_PIECES",
+    "PASS",
+    "SETTINGS",
+    "Dice",
+    "Move",
+    "Side",
+    "State",
+    "Variant",
+    "as_decision",
+    "as_side",
+    "as_state",
+    "hit_chance",
+    "perft",
+    "seed_stream",
+]

@@ -1,0 +1,32 @@
+"""The two players."""
+
+import enum
+
+from ..support.checks import one_of
+
+
+class Side(enum.Enum):
+    """A player. Light starts in column A and rolls first."""
+
+    LIGHT = "light"
+    DARK = "dark"
+
+    @property
+    def other(self) -> "Side":
+        """The opponent."""
+        return DARK if self is LIGHT else LIGHT
+
+    def __str__(self) -> str:
+        return self.value
+
+    def __repr__(self) -> str:
+        return f"ur.{self.name}"
+
+
+LIGHT = Side.LIGHT
+DARK = Side.DARK
+
+
+def as_side(side: object) -> Side:
+    """The side given as a `Side` or by its name."""
+    return side if isinstance(side, Side) else Side(one_of(side, "side", ("light", "dark")))

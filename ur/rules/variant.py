@@ -1,0 +1,168 @@
+"""The rules as data: path, dice, pieces and options, and the named presets."""
+
+from typing import Any, NoReturn
+
+from .._core import CompiledRules
+from ..errors import UrError
+from ..support.checks import flag, integer, one_of, shown
+from ._paths import DICE, ENTRY, PATHS, ROSETTES, mirrored, odds_of
+from .side import LIGHT, Side, as_side
+
+MAX_PIECES = 7
+
+_OPTIONS = ("safe_rosettes", "rosette_rolls", "capture_rolls")
+SETTINGS = ("path", "pieces", "dice", *_OPTIONS)
+_PRESETS = {
+    "finkel": ("bell", 7, "four-binary", True, True, False),
+    "quick": ("bell", 3, "four-binary", True, True, False),
+    "blitz": ("bell", 5, "four-binary", False, True, True),
+    "royalur-blitz": ("masters", 5, "four-binary", False, True, True),
+    "masters": ("masters", 7, "three-binary-0-max", False, True, False),
+    "aseb": ("aseb", 5, "four-binary", True, True, False),
+}
+_TRUTH = {"yes": True, "no": False, "true": True, "false": False, "on": True, "off": False, "1": True, "0": False}
+
+_by_settings: dict[tuple[object, ...], "Variant"] = {}
+_by_name: dict[str, "Variant"] = {}
+
+
+class Variant:
+    """A set of rules, Finkel's by default. Immutable; variants with the same rules are the same object."""
+
+    path: str
+    pieces: int
+    dice: str
+    safe_rosettes: bool
+    rosette_rolls: bool
+    capture_rolls: bool
+    name: str
+    """The preset's name, or the nearest preset's with the changes, such as `finkel,pieces=4`."""
+    length: int
+    """The number of squares on a side's path."""
+    rosettes: tuple[int, ...]
+    """The squares of the path that are rosettes."""
+    roll_chances: tuple[float, ...]
+    """The chance of each roll, from 0 to 4."""
+    _roll_by_tips: tuple[int, ...]
+    _compiled: CompiledRules
+
+    def __new__(
+        cls,
+        *,
+        path: str = "bell",
+        pieces: int = 7,
+        dice: str = "four-binary",
+        safe_rosettes: bool = True,
+        rosette_rolls: bool = True,
+        capture_rolls: bool = False,
+    ) -> "Variant":
+        settings = (
+            one_of(path, "path", PATHS),
+            integer(pieces, "pieces", 1, MAX_PIECES),
+            one_of(dice, "dice", DICE),
+            *map(flag, (safe_rosettes, rosette_rolls, capture_rolls), _OPTIONS),
+        )
+        return _by_settings.get(settings) or _by_settings.setdefault(settings, _build(settings))
+
+    @staticmethod
+    def named(name: "str | Variant") -> "Variant":
+        """The variant called `name`: a preset, with any changes after commas, as in `finkel,pieces=4`."""
+        if isinstance(name, Variant):
+            return name
+        if not isinstance(name, str):
+            raise UrError(f"a variant must be a Variant or its name ({', '.join(_PRESETS)}), not {shown(name)}")
+        variant = _by_name.get(name)
+        if variant is None:
+            variant = _parse(name)
+            _by_name[variant.name] = variant
+        return variant
+
+    @staticmethod
+    def presets() -> "tuple[Variant, ...]":
+        """The six named variants."""
+        return tuple(map(Variant.named, _PRESETS))
+
+    def replace(self, **changes: Any) -> "Variant":
+        """These rules with some settings changed; it takes the keywords of `Variant`."""
+        settings = {field: getattr(self, field) for field in SETTINGS}
+        settings.update((one_of(field, "setting", SETTINGS), value) for field, value in changes.items())
+        return Variant(**settings)
+
+    def tile(self, side: Side | str, square: int) -> str:
+        """The tile, such as `B4`, on which `side`'s `square` (1 to `length`) lies."""
+        return self._cell(as_side(side), integer(square, "a square on the board", 1, self.length))
+
+    def _cell(self, side: Side, square: int) -> str:
+        """As `tile`, with the cells beside the board from which pieces enter (0) and to which they leave."""
+        path = PATHS[self.path]
+        cell = (ENTRY, *path.tiles, path.exit)[square]
+        return cell if side is LIGHT else mirrored(cell)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Variant is immutable: use replace()")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("a Variant is immutable: use replace()")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Variant.named, (self.name,)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"ur.Variant.named({self.name!r})"
+
+
+def _build(settings: tuple[Any, ...]) -> Variant:
+    variant = object.__new__(Variant)
+    fields = vars(variant)
+    fields.update(zip(SETTINGS, settings, strict=True))
+    path, odds = PATHS[variant.path], odds_of(variant.dice)
+    fields.update(
+        name=_name(settings),
+        length=len(path.tiles),
+        rosettes=tuple(square for square, tile in enumerate(path.tiles, 1) if tile in ROSETTES[path.board]),
+        roll_chances=tuple(sixteenths / 16 for sixteenths in odds),
+        _roll_by_tips=DICE[variant.dice],
+    )
+    fields["_compiled"] = CompiledRules(variant, path.tiles, tuple(map(mirrored, path.tiles)), odds)
+    return variant
+
+
+def _name(settings: tuple[object, ...]) -> str:
+    """The preset that needs the fewest changes (the first of several), and those changes."""
+    spellings = [
+        [preset]
+        + [
+            f"{field}={('yes' if value else 'no') if field in _OPTIONS else value}"
+            for field, value, usual in zip(SETTINGS, settings, usual_settings, strict=True)
+            if value != usual
+        ]
+        for preset, usual_settings in _PRESETS.items()
+    ]
+    shortest = min(spellings, key=len)
+    return ",".join(shortest)
+
+
+def _parse(name: str) -> Variant:
+    preset, *changes = name.split(",", len(SETTINGS) + 1)
+    if (path := preset.strip().lower()) in PATHS and path not in _PRESETS:
+        raise UrError(
+            f"unknown variant {path!r}: write finkel,path={path} for that path, or choose from {', '.join(_PRESETS)}"
+        )
+    settings: dict[str, Any] = dict(zip(SETTINGS, _PRESETS[one_of(preset, "variant", _PRESETS)], strict=True))
+    changed = set()
+    for change in changes:
+        key, equals, text = (part.strip() for part in change.partition("="))
+        if not equals:
+            raise UrError(f"a change to a variant is written like pieces=4, not {shown(change)}")
+        field = one_of(key.replace("-", "_"), "setting", SETTINGS)
+        if field in changed:
+            raise UrError(f"the variant sets {field} twice")
+        changed.add(field)
+        if field in _OPTIONS:
+            settings[field] = _TRUTH[one_of(text, f"value of {field}", _TRUTH)]
+        else:
+            settings[field] = int(text) if field == "pieces" and text.isdecimal() and len(text) < 10 else text
+    return Variant(**settings)

@@ -1,1 +1,0 @@
-from ._blocks import Kernel as Kernel

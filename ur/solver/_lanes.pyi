@@ -1,4 +1,0 @@
-from ..variant import Variant
-
-class Lanes:
-    def __init__(self, variant: Variant) -> None: ...

@@ -1,0 +1,153 @@
+"""The folder of solved tables."""
+
+import functools
+import os
+import time
+from contextlib import ExitStack, suppress
+from typing import BinaryIO
+
+from ..errors import NotSolvedError, UrError
+from ..rules import Variant
+from ..support.files import atomic_write
+from ..support.folders import cache_dir
+from .formats import urt
+from .solution import Solution
+from .table import Table
+
+PRECISIONS = tuple(urt.VALUE_BYTES)
+
+_BATCH_BYTES = 16 << 20
+_ABANDONED_SECONDS = 3600  # A partial file that nobody has written to for this long was left by a kill.
+
+_Identity = tuple[int, int, int]
+_opened: dict[str, tuple[_Identity, Table]] = {}
+_damaged: set[tuple[str, _Identity]] = set()  # Remembered, in case they cannot be deleted.
+
+
+@functools.cache
+def _file_name(variant: Variant, precision: str) -> str:
+    options = {"safe": variant.safe_rosettes, "rosette": variant.rosette_rolls, "capture": variant.capture_rolls}
+    words = variant.path, str(variant.pieces), variant.dice, *filter(options.get, options), precision
+    return "_".join(words) + urt.SUFFIX
+
+
+def path_of(variant: Variant, precision: str) -> str:
+    return os.path.join(cache_dir(), _file_name(variant, precision))
+
+
+def _identity(path: str) -> _Identity:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def open_table(variant: Variant, precision: str) -> Solution:
+    """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good."""
+    path = path_of(variant, precision)
+    known, table = _opened.get(path, (None, None))
+    try:
+        identity = _identity(path)
+    except OSError:
+        _opened.pop(path, None)  # Its mapping would keep a deleted file on the disk.
+        raise
+    if table is None or known != identity:
+        if (path, identity) in _damaged:
+            raise UrError(f"{path} is damaged")
+        solution = Solution.load(path)
+        if solution.variant is not variant or solution.precision != precision:
+            raise UrError(f"{path} holds another table: {solution.variant} in {solution.precision} precision")
+        table = solution._compiled_for(variant)
+        table.on_damage = lambda: _discard(path, identity, variant)
+        _opened[path] = identity, table
+    return Solution(table, path)
+
+
+def _discard(path: str, identity: _Identity, variant: Variant) -> UrError:
+    """Drops a damaged table, so that the next solve replaces it."""
+    _damaged.add((path, identity))
+    _opened.pop(path, None)
+    with suppress(OSError):
+        if _identity(path) == identity:
+            os.unlink(path)
+    return NotSolvedError(f"the cached table {path} was damaged, and has been discarded: {_advice(variant)}")
+
+
+def _advice(variant: Variant) -> str:
+    return f'run `ur solve {variant}`, or call ur.solve("{variant}")'
+
+
+def cached(variant: Variant | str = "finkel") -> Solution:
+    """The cached solution of `variant`, or a NotSolvedError. It never solves, and repeated calls are quick."""
+    variant = Variant.named(variant)
+    problem = f"{variant} is not solved yet"
+    for precision in PRECISIONS:
+        try:
+            return open_table(variant, precision)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, UrError) as error:
+            problem = f"the cached table of {variant} is unusable ({error})"
+    raise NotSolvedError(f"{problem}: {_advice(variant)}")
+
+
+def _files(suffix: str) -> list[str]:
+    try:
+        names = os.listdir(cache_dir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [os.path.join(cache_dir(), name) for name in sorted(names) if name.endswith(suffix)]
+
+
+def tables() -> list[str]:
+    """The paths of the cached tables."""
+    return _files(urt.SUFFIX)
+
+
+def partial_files() -> list[str]:
+    """The paths of tables that are being written, or whose writer was killed."""
+    return [path for path in _files(".part") if f"{urt.SUFFIX}." in os.path.basename(path)]
+
+
+def _make_ready() -> None:
+    """Creates the folder, and clears it of what killed writers left."""
+    os.makedirs(cache_dir(), exist_ok=True)
+    for path in partial_files():
+        with suppress(OSError):
+            if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
+                os.unlink(path)
+
+
+class PendingTable(ExitStack):
+    """A table on its way into the cache. It is written while it is solved, so that little is left to wait for.
+
+    It gets its name when the `with` block ends without an error.
+    """
+
+    def __init__(self, variant: Variant, precision: str) -> None:
+        super().__init__()
+        self._variant, self._precision = variant, precision
+        self._head = urt.header(variant, precision)
+        self._file: BinaryIO | None = None
+        self._written = 0
+        self._error: OSError | None = None
+
+    def keep(self, values: memoryview) -> None:
+        """Takes the values that are final so far. A failure waits for `finish`, so that the solve goes on."""
+        if self._error is None and len(values) - self._written >= _BATCH_BYTES:
+            try:
+                os.fsync(self._write(values).fileno())
+            except OSError as error:
+                self._error = error
+
+    def finish(self, table: Table) -> None:
+        if self._error:
+            raise self._error
+        self._write(table.values).write(urt.trailer(self._head, table.sums))
+
+    def _write(self, values: memoryview) -> BinaryIO:
+        if self._file is None:
+            _make_ready()
+            self._file = self.enter_context(atomic_write(path_of(self._variant, self._precision)))
+            self._file.write(self._head)
+        self._file.write(values[self._written :])
+        self._written = len(values)
+        return self._file

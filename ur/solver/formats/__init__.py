@@ -1,0 +1,1 @@
+"""Table files: ours, and RoyalUr's."""

@@ -1,0 +1,3 @@
+from ._general import GeneralKernel
+
+BlockKernel = GeneralKernel  # The two have one interface.

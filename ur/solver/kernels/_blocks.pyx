@@ -1,0 +1,319 @@
+"""The block kernel, for the paths with one shared lane. See block_layout.h for its data and sweep.h for its arithmetic.
+
+A side's phase is how many of its pieces have yet to leave the lane, and which tail squares it holds. A layer is a pair
+of phases, with either side to roll.
+"""
+
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..._core cimport ROLLS, Position, Rules, Squares, Step, lowest, movable, step
+from ._lanes cimport (
+    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, BlockGroup, Sweep,
+)
+from ._layer cimport GUESS, SWEEP, Layer, Task
+from ..ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
+from ..table cimport FULL_SCALE
+
+from array import array
+
+from ...support.memory import allocate
+from ..ranking import TAIL_ORDER, ranker
+
+
+cdef extern from "ur/solver/kernels/blocks.h" nogil:
+    double sweep_lanes_float(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
+    double sweep_lanes_double(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
+
+
+ctypedef fused real:
+    float
+    double
+
+cdef enum:
+    ROW = 16   # the most values in a row
+    LINE = 64  # the bytes in a line of the cache
+    LANES_A_CHUNK = 64  # Smaller chunks of one stage are joined.
+
+_LIKE = (0, 2, 0, 1)  # For each tail, the most similar that is nearer home.
+WON = (0, 0)  # The phase of a side with every piece home.
+
+
+cdef class BlockKernel:
+    """The layers of a variant. They take no memory until they are opened."""
+
+    cdef Ranker ranker
+    cdef Lanes lanes
+    cdef size_t width      # of a value, in bytes
+    cdef object constants  # a row of moves that cannot be made, then one of moves that win
+    cdef dict exits        # by phase
+    cdef readonly dict layers
+    cdef readonly size_t overhead
+    cdef readonly double tolerance
+
+    def __cinit__(self, variant, bint double):
+        self.ranker = ranker(variant)
+        self.width = 8 if double else 4
+        self.tolerance = 2e-12 if double else 5e-6
+        self.overhead = 200 * 3 ** <object>self.ranker.ranking.lane  # The lanes, their moves and the layers' lists.
+        self.constants = allocate(2 * ROW * self.width)
+        self.constants[:] = array("d" if double else "f", [NO_WAY] * ROW + [0.5] * ROW).tobytes()
+        self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
+        self.layers = {key: BlockLayer(self, key) for key in self.ranker.layers()}
+
+    def prepare(self):
+        """Builds what all the layers share."""
+        self.lanes = Lanes(self.ranker.compiled.variant)
+
+    cdef list exits_from(self, int before, Squares tail):
+        """The moves that change a side's phase: (kind, roll, the next phase, whether it rolls again)."""
+        cdef const Ranking* ranking = &self.ranker.ranking
+        cdef int source, roll, last = LANE_SHIFT + ranking.lane - 1, tail_moves = 0
+        cdef Position position = Position(tail << (last + 1) | (before > 0) << last, 0)
+        cdef Squares left
+        cdef Step made
+        exits = []
+        for roll in range(1, ROLLS):
+            left = movable(ranking.rules, position, roll)
+            while left:
+                source = lowest(left)
+                left &= left - 1
+                made = step(ranking.rules, position, source, roll)
+                phase = before - (source == last), tail_of(ranking, made.after.me)
+                exits.append((LEAVE + roll - 1 if source == last else TAIL + tail_moves, roll, phase, made.again))
+                tail_moves += source != last
+        return exits
+
+
+cdef class BlockLayer(Layer):
+    """Its memory is both sides' `ended` blocks, then their `again` blocks. Sides in one phase share theirs."""
+
+    cdef Ranker ranker
+    cdef Lanes every
+    cdef size_t width
+    cdef int before[2]
+    cdef int tail[2]
+    cdef int sides
+    cdef size_t offsets[2][COUNTS][COUNTS]  # of each group's `ended` blocks
+    cdef Sweep* sweep_data
+    cdef Lane* lanes
+    cdef uint32_t* starts                   # of each chunk's lanes
+    cdef char* table
+    cdef const char* models[2][3]           # each side's blocks in the layers of `_models`
+
+    def __init__(self, BlockKernel kernel, key):
+        cdef const Ranking* ranking = &kernel.ranker.ranking
+        cdef int side, mine, theirs
+        cdef size_t size = 0
+        self.key, self.ranker, self.width = key, kernel.ranker, kernel.width
+        self.before, self.tail = [phase[0] for phase in key], [phase[1] for phase in key]
+        self.sides = 1 if key[0] == key[1] else 2
+        for side in range(self.sides):
+            for mine in range(self.before[side] + 1):
+                for theirs in range(self.before[1 - side] + 1):
+                    self.offsets[side][mine][theirs] = size
+                    size += ranking.arrangements[mine][theirs] * self.block_bytes(side, mine, theirs)
+                    size += -size % LINE
+                    self.positions += (
+                        ranking.arrangements[mine][theirs] * ranking.entry_ways[self.before[side] - mine]
+                        * ranking.entry_ways[self.before[1 - side] - theirs]
+                    )
+        self.bytes = 2 * size
+        # A boost pays when many pieces can still fight and the first guess is poor. In a symmetric layer part of the
+        # error changes sign at each sweep, and a boost makes that part worse.
+        most = 0.02 if self.sides == 1 else 0.05 if len(_models(key)) == 3 else 0.09
+        self.best_boost = min(0.04 * self.before[1], most)
+        needs = [
+            _key(phase, key[1 - side])
+            for side in range(2) for _, _, phase, _ in kernel.exits[key[side]] if phase != WON
+        ]
+        self.needs = list(dict.fromkeys(needs + [_key(*model) for model in _models(key)]))
+
+    cdef int columns(self, int side, int theirs) noexcept nogil:
+        return self.ranker.ranking.entry_ways[self.before[1 - side] - theirs]
+
+    cdef size_t block_bytes(self, int side, int mine, int theirs) noexcept nogil:
+        # The last row has room for its panels' extra columns.
+        cdef int columns = self.columns(side, theirs), rows = self.columns(1 - side, mine)
+        return (rows * columns + (2 * PANEL - columns) % PANEL) * self.width
+
+    cdef Blocks blocks(self, int side, int mine, int theirs, bint again) noexcept nogil:
+        return Blocks(
+            self.values + again * (self.bytes // 2) + self.offsets[side % self.sides][mine][theirs],
+            self.block_bytes(side, mine, theirs),
+            self.columns(side, theirs),
+        )
+
+    def open(self, BlockKernel kernel, values, table):
+        """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
+        cdef const Rules* rules = self.ranker.ranking.rules
+        cdef int roll, at, side
+        cdef BlockLayer model
+        self.values = <char*>self.hold("values", values)
+        self.table = <char*>self.hold("table", table)
+        self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
+        self.every = kernel.lanes
+        self.sweep_data.moves = kernel.lanes.moves
+        self.sweep_data.entry_rolls = rules.again >> (LANE_SHIFT - 1) & 1
+        for roll in range(ROLLS):
+            self.sweep_data.odds[roll] = rules.odds[roll] / 16.0
+        self.link(kernel, 0)
+        self.link(kernel, 1)
+        self.list_lanes(kernel.lanes)
+        for at, phases in enumerate(_models(self.key)):
+            model = kernel.layers[_key(*phases)]
+            for side in range(self.sides):
+                self.models[side][at] = model.blocks(model.key[0] != phases[side], 0, 0, False).first
+
+    cdef void link(self, BlockKernel kernel, int side):
+        cdef const Ranking* ranking = &self.ranker.ranking
+        cdef LayerSide* linked = &self.sweep_data.sides[side]
+        cdef char* constants = <char*>self.hold("constants", kernel.constants)
+        cdef BlockGroup* block_group
+        cdef BlockLayer later
+        cdef int mine, theirs, kind, roll, mine_after, theirs_after, later_side
+        cdef bint again
+        linked.always_again = ranking.rules.capture_rolls or (
+            self.tail[side] << (LANE_SHIFT + ranking.lane) & ranking.rules.again
+        )
+        for mine in range(self.before[side] + 1):
+            for theirs in range(self.before[1 - side] + 1):
+                block_group = &linked.groups[mine][theirs]
+                block_group.spare, block_group.columns = self.before[side] - mine, self.columns(side, theirs)
+                for kind in range(KINDS):
+                    mine_after, theirs_after = mine + (kind & ENTER != 0), theirs - (kind & CAPTURE != 0)
+                    if kind < LEAVE and mine_after <= self.before[side] and theirs_after >= 0:
+                        block_group.targets[kind] = self.blocks(side, mine_after, theirs_after, kind & AGAIN)
+                    else:
+                        block_group.targets[kind] = Blocks(constants, 0, 0)
+
+        linked.blocked = 7 << LEAVE
+        for kind, roll, phase, again in kernel.exits[self.key[side]]:
+            linked.blocked &= ~(1 << kind)
+            if kind >= TAIL:
+                linked.tail_rolls[linked.tail_moves] = roll - 1
+                linked.tail_moves += 1
+            later = None if phase == WON else kernel.layers[_key(phase, self.key[1 - side])]
+            later_side = later is not None and later.key[0] != phase
+            for mine in range(kind < BLOCKED, self.before[side] + 1):
+                for theirs in range(self.before[1 - side] + 1):
+                    linked.groups[mine][theirs].targets[kind] = (
+                        Blocks(constants + ROW * self.width, 0, 0) if later is None
+                        else later.blocks(later_side, mine - (kind < BLOCKED), theirs, again)
+                    )
+
+    cdef void list_lanes(self, Lanes every):
+        """Lists the arrangements for which the sides have enough pieces, chunk by chunk."""
+        cdef int mine, theirs, chunk, stage_start, chunks = 0
+        cdef uint32_t at, total = 0
+        cdef list stage
+        for mine in range(self.before[0] + 1):
+            for theirs in range(self.before[1] + 1):
+                total += self.ranker.ranking.arrangements[mine][theirs]
+        self.lanes = <Lane*>self.hold("list", bytearray((total + 1) * sizeof(Lane)))
+        self.starts = <uint32_t*>self.hold("starts", bytearray((every.chunks + 1) * sizeof(uint32_t)))
+        cdef int* waits = <int*>self.hold("waits", bytearray(every.chunks * sizeof(int)))
+        total = 0
+        for stage in every.schedule(self.sides == 1):
+            stage_start = chunks
+            for chunk in stage:
+                for at in range(every.starts[chunk], every.starts[chunk + 1]):
+                    self.lanes[total] = every.lanes[at]
+                    total += (
+                        (every.lanes[at].sides[0].pieces <= self.before[0])
+                        & (every.lanes[at].sides[1].pieces <= self.before[1])
+                        & (every.leads[at] | (self.sides == 2))
+                    )
+                if total - self.starts[chunks] >= (1 if chunk == stage[len(stage) - 1] else LANES_A_CHUNK):
+                    waits[chunks] = stage_start
+                    chunks += 1
+                    self.starts[chunks] = total
+        self.divide(chunks, waits)
+
+    cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
+        cdef int side, mine, theirs
+        cdef const char* block_group
+        if task == SWEEP:
+            self.changes[chunk] = (sweep_lanes_float if self.width == 4 else sweep_lanes_double)(
+                self.sweep_data, self.lanes + self.starts[chunk], self.starts[chunk + 1] - self.starts[chunk],
+                self.boost,
+            )
+            return
+        for side in range(self.sides):
+            if task == GUESS:
+                self.guess_side(chunk, side)
+                continue
+            for mine in range(self.before[side] + 1):
+                for theirs in range(self.before[1 - side] + 1):
+                    block_group = self.blocks(side, mine, theirs, False).first
+                    if self.width == 4:
+                        _export(self, chunk, side, mine, theirs, <const float*>block_group)
+                    else:
+                        _export(self, chunk, side, mine, theirs, <const double*>block_group)
+
+    cdef void guess_side(self, int chunk, int side) noexcept nogil:
+        cdef size_t first = self.offsets[side][0][0]
+        cdef size_t last = self.offsets[1][0][0] if side + 1 < self.sides else self.bytes // 2
+        cdef size_t total = (last - first) // self.width
+        cdef size_t start = total * chunk // self.chunks, end = total * (chunk + 1) // self.chunks
+        cdef const Rules* rules = self.ranker.ranking.rules
+        # Only a capture that gives another roll reads an `again` block before the sweep has written it.
+        cdef bint reads_again = rules.capture_rolls or rules.again & ~rules.safe
+        cdef size_t half, skip
+        for half in range(<size_t>(1 + reads_again)):
+            skip = half * self.bytes // 2 // self.width
+            if self.width == 4:
+                _guess(<float*>(self.values + first), <const float**>self.models[side], skip + start, skip + end)
+            else:
+                _guess(<double*>(self.values + first), <const double**>self.models[side], skip + start, skip + end)
+
+
+cdef void _guess(real* values, const real** models, size_t start, size_t end) noexcept nogil:
+    cdef size_t at
+    if models[2]:
+        for at in range(start, end):
+            values[at] = models[0][at] + models[1][at] - models[2][at]
+    elif models[0]:
+        memcpy(values + start, models[0] + start, (end - start) * sizeof(real))
+    else:
+        memset(values + start, 0, (end - start) * sizeof(real))
+
+
+cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, const real* block_group) noexcept nogil:
+    # Writes the chunk's share of a group of blocks. Once this side's turn has ended, it is the other that is about to roll.
+    cdef const Ranking* ranking = &layer.ranker.ranking
+    cdef int spare = layer.before[side] - mine, their_spare = layer.before[1 - side] - theirs
+    cdef size_t cell, cells = ranking.entry_ways[spare] * ranking.entry_ways[their_spare]
+    cdef char* table = layer.table
+    cdef size_t stride = layer.block_bytes(side, mine, theirs) // sizeof(real)
+    cdef uint64_t at, index, total = ranking.arrangements[mine][theirs]
+    cdef uint64_t first = ranking.first[group(layer.tail[1 - side], their_spare, theirs)][
+        group(layer.tail[side], spare, mine)
+    ]
+    cdef uint32_t lane
+    cdef const real* block
+    cdef real chance
+    for at in range(total * chunk // layer.chunks, total * (chunk + 1) // layer.chunks):
+        lane = ranking.lanes[ranking.first_lane[theirs][mine] + at]
+        block = block_group + layer.every.rank(lane >> MAX_LANE, lane & ((1 << MAX_LANE) - 1)) * stride
+        index = first + at * cells
+        for cell in range(cells):
+            chance = min(max(<real>0.5 - block[cell], 0), 1)
+            if real is float:
+                (<uint16_t*>table)[index + cell] = <uint16_t><int>(chance * <real>FULL_SCALE + <real>0.5)
+            else:
+                (<double*>table)[index + cell] = chance
+
+
+def _key(one, other):
+    """The layer of two phases."""
+    return tuple(sorted([one, other], key=lambda phase: (phase[0], TAIL_ORDER.index(phase[1])), reverse=True))
+
+
+def _models(key):
+    """Earlier pairs of phases with the same shape, to guess from: none, one, or three that add up as a + b - c."""
+    return [(mine, theirs) for mine in _with_like(*key[0]) for theirs in _with_like(*key[1])][1:]
+
+
+def _with_like(before, tail):
+    return [phase for phase in dict.fromkeys([(before, tail), (before, _LIKE[tail])]) if phase != WON]

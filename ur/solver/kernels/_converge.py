@@ -1,0 +1,45 @@
+"""Sweeping a layer until its values are close to the true ones."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from ...errors import UrError
+from ._layer import Layer
+
+MAX_SWEEPS = 100_000
+_PATIENCE = 4  # After so many sweeps that gain nothing, the boost is halved.
+
+
+def converge(layer: Layer, tolerance: float, report: Callable[[float], object]) -> int:
+    """Sweeps until the estimated error is below `tolerance`, and gives the number of sweeps.
+
+    `report` gets a rising estimate of the fraction done. Without a boost, sweeps always converge.
+    """
+    changes = [layer.sweep(0)]
+    boost, stalled, done = layer.best_boost, 0, 0.0
+    least = changes[0]
+    while estimated_error(changes) > tolerance and not layer.is_closed:
+        if len(changes) == MAX_SWEEPS:
+            raise UrError(f"the values have not converged after {MAX_SWEEPS:,} sweeps, so there is no table")
+        changes.append(layer.sweep(boost))
+        stalled = 0 if changes[-1] < least else stalled + 1
+        least = min(least, changes[-1])
+        if stalled == _PATIENCE:
+            boost, stalled, least = boost / 2, 0, changes[-1]
+        done = max(done, min(math.log(max(least, tolerance)) / math.log(tolerance), 0.95))
+        report(done)
+    return len(changes)
+
+
+def estimated_error(changes: Sequence[float]) -> float:
+    """How far the values still are from the truth, given the largest change in each sweep so far.
+
+    It is the sum of the changes to come, if they keep falling at the slower of their recent rates.
+    """
+    if changes[-1] == 0:
+        return 0
+    if len(changes) < 3:
+        return math.inf
+    spans = 2, max(2, len(changes) // 4)
+    rate: float = max(0.5, *((changes[-1] / changes[-1 - span]) ** (1 / span) for span in spans))
+    return changes[-1] * rate / (1 - rate) if rate < 1 else math.inf

@@ -1,0 +1,70 @@
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+from ..ranking cimport Ranker
+
+
+cdef extern from "ur/solver/kernels/block_layout.h" nogil:
+    enum:
+        PANEL, NO_WAY, AGAIN, CAPTURE, ENTER, LEAVE, BLOCKED, TAIL, KINDS
+
+    ctypedef struct LaneMove:
+        uint16_t rank
+        uint8_t kind
+        uint8_t roll
+
+    ctypedef struct LaneSide:
+        uint32_t first_move
+        uint16_t rank
+        uint8_t pieces
+        uint8_t moves
+        uint8_t on_rosette
+
+    ctypedef struct Lane:
+        LaneSide sides[2]
+
+    ctypedef struct Blocks:
+        char* first
+        int step
+        int columns
+
+    ctypedef struct BlockGroup:
+        Blocks targets[16]
+        int spare
+        int columns
+
+    ctypedef struct LayerSide:
+        BlockGroup groups[8][8]
+        int tail_moves
+        int tail_rolls[4]
+        int blocked
+        int always_again
+
+    ctypedef struct Sweep:
+        LayerSide sides[2]
+        const LaneMove* moves
+        double odds[5]
+        int entry_rolls
+
+
+cdef class Lanes:
+    cdef Ranker ranker
+    cdef Lane* lanes      # in the order of one thread's sweep
+    cdef LaneMove* moves
+    cdef uint8_t* leads   # for each lane, whether it comes no later than its mirror image
+    cdef uint16_t* ranks  # by code, like the ranking's, but in the order of the sweep: a chunk's blocks lie together
+    cdef uint32_t total_lanes, total_moves
+    cdef int near_count  # how many of the lane's squares vary within a chunk
+    cdef uint8_t near_sets[64]  # the ways for one side to fill them, in the order of the sweep
+    cdef int chunks
+    cdef uint32_t* starts  # of each chunk, and the end of the last
+    cdef uint8_t* touches  # for each pair of chunks, whether a move leads from the first to the second
+    cdef int* chunk_of     # by both sides' far squares
+    cdef list mirrors      # for each chunk, the one with the sides exchanged
+    cdef dict schedules
+
+    cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil
+    cdef uint32_t order(self, uint32_t squares) noexcept nogil
+    cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil
+    cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil
+    cdef list schedule(self, bint symmetric)

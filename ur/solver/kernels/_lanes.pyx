@@ -1,0 +1,180 @@
+"""Every arrangement of the shared lane with its moves, in the order in which the block kernel sweeps them.
+
+The order falls by the first side's far squares, then the second's, then likewise by their near squares (those by
+their number first, which puts blocks of one shape together). Every move of the first side, captures included, and every
+move of the second but its captures, then leads to an arrangement that the sweep has already passed. So one sweep
+carries values across everything but the second side's captures.
+
+A chunk is the arrangements with the same far squares.
+"""
+
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
+
+from ..._core cimport ROLLS, Position, Rules, Squares, Step, count, lowest, movable, seen, step
+from ..ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
+
+from ..ranking import ranker
+
+
+cdef void* _zeros(size_t total, size_t size) except NULL:
+    cdef void* memory = calloc(total, size)
+    if not memory:
+        raise MemoryError
+    return memory
+
+
+cdef inline bint _fit(const Rules* rules, Squares first, Squares second) noexcept nogil:
+    # Whether the two sides can stand on these squares of the lane.
+    return (
+        count(first) <= rules.pieces and count(second) <= rules.pieces
+        and not first << LANE_SHIFT & seen(rules, second << LANE_SHIFT)
+    )
+
+
+cdef class Lanes:
+    def __cinit__(self, variant):
+        self.ranker = ranker(variant)
+        self.schedules = {}
+        cdef const Ranking* ranking = &self.ranker.ranking
+        cdef size_t lanes = 0, moves = 0
+        cdef int mine, theirs, chunk
+        cdef uint32_t at
+        cdef Squares first, second
+        for mine in range(COUNTS):
+            for theirs in range(COUNTS):
+                lanes += ranking.arrangements[mine][theirs]
+                moves += ranking.arrangements[mine][theirs] * (ROLLS - 1) * (2 + mine + theirs)
+        self.near_count = ranking.lane // 2  # Those that Masters' sides cross in opposite directions are all far.
+        for at, (_, first) in enumerate(sorted([(count(first), first) for first in range(1u << self.near_count)])[::-1]):
+            self.near_sets[at] = first
+        cdef int far_sets = 1 << (ranking.lane - self.near_count)
+        far = [
+            (first, second)
+            for first in range(far_sets - 1, -1, -1)
+            for second in range(far_sets - 1, -1, -1)
+            if _fit(ranking.rules, first << self.near_count, second << self.near_count)
+        ]
+        self.chunks = len(far)
+        self.lanes = <Lane*>_zeros(lanes, sizeof(Lane))
+        self.leads = <uint8_t*>_zeros(lanes, 1)
+        self.ranks = <uint16_t*>_zeros(3 ** <object>ranking.lane, sizeof(uint16_t))
+        self.moves = <LaneMove*>_zeros(moves, sizeof(LaneMove))
+        self.starts = <uint32_t*>_zeros(self.chunks + 1, sizeof(uint32_t))
+        self.touches = <uint8_t*>_zeros(self.chunks, self.chunks)
+        self.chunk_of = <int*>_zeros(far_sets * far_sets, sizeof(int))
+        for chunk, (first, second) in enumerate(far):
+            self.chunk_of[first * far_sets + second] = chunk
+        self.mirrors = [self.chunk_at(second << self.near_count, first << self.near_count) for first, second in far]
+        cdef bytearray squares = bytearray(2 * lanes * sizeof(Squares))
+        cdef Squares* listed = <Squares*><char*>squares
+        for chunk, (first, second) in enumerate(far):
+            self.add_chunk(chunk, first << self.near_count, second << self.near_count, listed)
+
+        cdef uint16_t ranked[COUNTS][COUNTS]
+        memset(ranked, 0, sizeof(ranked))
+        for at in range(self.total_lanes):
+            first, second = listed[2 * at], listed[2 * at + 1]
+            self.ranks[lane_code(ranking, first, second)] = ranked[count(first)][count(second)]
+            ranked[count(first)][count(second)] += 1
+        for chunk in range(self.chunks):
+            for at in range(self.starts[chunk], self.starts[chunk + 1]):
+                first, second = listed[2 * at], listed[2 * at + 1]
+                self.lanes[at].sides[0] = self.add_side(chunk, 0, first, second)
+                self.lanes[at].sides[1] = self.add_side(chunk, 1, second, first)
+                self.leads[at] = self.order(first) >= self.order(second)
+
+    def __dealloc__(self):
+        free(self.lanes)
+        free(self.leads)
+        free(self.ranks)
+        free(self.moves)
+        free(self.starts)
+        free(self.touches)
+        free(self.chunk_of)
+
+    cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil:
+        return self.chunk_of[first >> self.near_count << (self.ranker.ranking.lane - self.near_count) | second >> self.near_count]
+
+    cdef uint32_t order(self, uint32_t squares) noexcept nogil:
+        # What the sweep falls by, for one side.
+        cdef Squares low = squares & ((1u << self.near_count) - 1)
+        return (squares - low) * COUNTS + (count(low) << self.near_count) + low
+
+    cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil:
+        return self.ranks[lane_code(&self.ranker.ranking, mine, theirs)]
+
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil:
+        cdef int one, other
+        cdef Squares first, second
+        for one in range(1 << self.near_count):
+            for other in range(1 << self.near_count):
+                first, second = first_far | self.near_sets[one], second_far | self.near_sets[other]
+                if not self.near_sets[one] & self.near_sets[other] and _fit(self.ranker.ranking.rules, first, second):
+                    listed[2 * self.total_lanes], listed[2 * self.total_lanes + 1] = first, second
+                    self.total_lanes += 1
+        self.starts[chunk + 1] = self.total_lanes
+
+    cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil:
+        cdef const Ranking* ranking = &self.ranker.ranking
+        cdef const Rules* rules = ranking.rules
+        cdef Squares last_entry = 1u << (LANE_SHIFT - 1), left, mine_after, theirs_after
+        cdef Position position = Position(mine << LANE_SHIFT | last_entry, theirs << LANE_SHIFT)
+        cdef LaneMove* moves = self.moves + self.total_moves
+        cdef LaneMove* move
+        cdef int roll, source, beyond, total = ROLLS - 1
+        cdef Step made
+        for roll in range(1, ROLLS):
+            moves[roll - 1].kind = BLOCKED
+            left = movable(rules, position, roll)
+            if count(mine) == rules.pieces:
+                left &= ~last_entry
+            while left:
+                source = lowest(left)
+                left &= left - 1
+                made = step(rules, position, source, roll)
+                mine_after, theirs_after = lane_of(ranking, made.after.me), lane_of(ranking, made.after.you)
+                move = moves + (roll - 1 if source < LANE_SHIFT else total)
+                total += source >= LANE_SHIFT
+                move.rank, move.roll = self.rank(mine_after, theirs_after), roll - 1
+                beyond = source + roll - LANE_SHIFT - ranking.lane
+                if beyond >= 0:
+                    move.kind = LEAVE + beyond
+                    continue
+                move.kind = AGAIN * made.again + CAPTURE * made.capture + ENTER * (source < LANE_SHIFT)
+                self.touches[
+                    chunk * self.chunks
+                    + (self.chunk_at(theirs_after, mine_after) if side else self.chunk_at(mine_after, theirs_after))
+                ] = True
+        cdef LaneSide view
+        view.first_move, view.moves = self.total_moves, total
+        view.rank, view.pieces = self.rank(mine, theirs), count(mine)
+        view.on_rosette = mine << LANE_SHIFT & rules.again != 0
+        self.total_moves += total
+        return view
+
+    cdef list schedule(self, bint symmetric):
+        """The chunks in stages. Two that touch keep their order and never share a stage.
+
+        In a symmetric layer a chunk and its mirror image are the same memory, and the earlier stands for both.
+        """
+        if symmetric in self.schedules:
+            return self.schedules[symmetric]
+        cdef int chunk, other, image, stage
+        cdef list stages = [], stage_of = []
+        for chunk in range(self.chunks):
+            stage, image = 0, self.mirrors[chunk] if symmetric else chunk
+            if image < chunk:
+                stage_of.append(-1)
+                continue
+            for other in range(chunk):
+                if (
+                    self.touches[chunk * self.chunks + other] or self.touches[other * self.chunks + chunk]
+                    or self.touches[image * self.chunks + other] or self.touches[other * self.chunks + image]
+                ):
+                    stage = max(stage, <int>stage_of[other] + 1)
+            stage_of.append(stage)
+            if stage == len(stages):
+                stages.append([])
+            stages[stage].append(chunk)
+        return self.schedules.setdefault(symmetric, stages)

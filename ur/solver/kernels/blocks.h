@@ -1,0 +1,36 @@
+/* Builds the sweep over blocks twice: for floats and for doubles. */
+#ifndef UR_BLOCKS_H
+#define UR_BLOCKS_H
+
+#include "block_layout.h"
+#include "ur/bits.h"
+
+/* The entry squares of each row, and the row of each set of entry squares. */
+static const uint8_t ENTRY_SQUARES[16] = {0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
+static const uint8_t ENTRY_ROW[16] = {0, 1, 2, 5, 3, 6, 7, 11, 4, 8, 9, 12, 10, 13, 14, 15};
+static const uint8_t ENTRY_PIECES[16] = {0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4}; /* by row */
+static const uint8_t ROWS[8] = {1, 5, 11, 15, 16, 16, 16, 16};                            /* by spare pieces */
+
+#define ROUNDS 3 /* the turns that each side takes in an arrangement */
+
+#if defined(__GNUC__) && defined(NDEBUG)
+#define UNROLLED _Pragma("GCC unroll 16")
+#else
+#define UNROLLED
+#endif
+
+#define real float
+#define NAME(name) name##_float
+#if defined(__AVX2__)
+#include "panel_avx2.h"
+#else
+#include "panel_portable.h"
+#endif
+#include "sweep.h"
+
+#define real double
+#define NAME(name) name##_double
+#include "panel_portable.h"
+#include "sweep.h"
+
+#endif

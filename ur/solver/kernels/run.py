@@ -1,0 +1,174 @@
+"""Solving a variant's layers in order, on any number of threads."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from itertools import takewhile
+from mmap import mmap
+from typing import Any, NamedTuple
+
+from ...errors import UrError
+from ...rules import Variant
+from ...support import cpu, memory
+from ..formats.urt import VALUE_BYTES
+from ..ranking import ranker
+from ..table import Table
+from . import _general
+from ._allocation import allocations
+from ._converge import converge
+from ._layer import Layer
+
+_POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
+_REPORT_SECONDS = 0.1
+
+
+class SolveStats(NamedTuple):
+    """What a solve took."""
+
+    positions: int
+    updates: int
+
+    @property
+    def sweeps(self) -> float:
+        """The mean over positions."""
+        return self.updates / self.positions
+
+
+def compute(
+    variant: Variant,
+    precision: str = "single",
+    threads: int = 1,
+    progress: Callable[[float], object] | None = None,
+    kernel: str | None = None,
+    keep: Callable[[memoryview], object] | None = None,
+) -> tuple[Table, SolveStats]:
+    """Solves `variant`. `kernel` is "v3", "portable" or "general"; by default the fastest that can.
+
+    `keep` is called now and then with as much of the start of the table as is final.
+    """
+    run, size = _Run(_kernel_for(variant, precision, kernel)), ranker(variant).slots * VALUE_BYTES[precision]
+    if isinstance(run.kernel, _general.GeneralKernel):
+        keep = None  # Its layers are spread over the whole table.
+    memory.require(size + run.all_bytes, f"solving {variant}" + " in double precision" * (precision == "double"))
+    values = memory.allocate(size)
+
+    def report() -> None:
+        if progress:
+            progress(run.fraction_done())
+        if keep:
+            keep(memoryview(values)[: run.leading_positions() * VALUE_BYTES[precision]])
+
+    run.solve(values, threads, report)
+    return Table(variant, values), SolveStats(run.positions, run.updates)
+
+
+def memory_needed(variant: Variant, precision: str) -> int:
+    """The bytes that a solve takes."""
+    return ranker(variant).slots * VALUE_BYTES[precision] + _Run(_kernel_for(variant, precision)).all_bytes
+
+
+def _kernel_for(variant: Variant, precision: str, kernel: str | None = None) -> Any:
+    if kernel == "general" or not ranker(variant).lane:
+        return _general.GeneralKernel(variant, precision == "double")
+    return cpu.load("ur.solver.kernels._blocks", kernel).BlockKernel(variant, precision == "double")
+
+
+class _Run:
+    """Each thread starts the next layer if that is ready, and else helps with another thread's."""
+
+    def __init__(self, kernel: Any) -> None:
+        self.kernel = kernel
+        self.waiting: deque[Layer] = deque(kernel.layers.values())
+        self.positions = sum(layer.positions for layer in self.waiting)
+        self.allocations = allocations(self.waiting)
+        self.bytes = max(allocation.end for allocation in self.allocations.values())
+        self.all_bytes: int = self.bytes + kernel.overhead
+        self.workers_on: dict[Layer, int] = {}  # The threads on each layer that is under way.
+        self.solved: set[object] = set()
+        self.fractions: dict[Layer, float] = {}
+        self.updates = 0
+        self.errors: list[BaseException] = []
+        self.changed = threading.Condition()
+        self.ended = threading.Event()
+
+    def fraction_done(self) -> float:
+        return sum(layer.positions * done for layer, done in self.fractions.copy().items()) / self.positions
+
+    def leading_positions(self) -> int:
+        """The positions of the layers before the first that is not solved."""
+        leading = takewhile(lambda layer: layer.key in self.solved, self.kernel.layers.values())
+        return sum(layer.positions for layer in leading)
+
+    def solve(self, table: mmap, threads: int, report: Callable[[], object]) -> None:
+        self.table, self.memory = table, memoryview(memory.allocate(self.bytes))
+        self.kernel.prepare()
+        workers: list[threading.Thread] = []
+        try:
+            for _ in range(min(threads, 1 + self.positions // _POSITIONS_A_THREAD)):
+                workers.append(threading.Thread(target=self.work, name="ur-solver"))
+                try:
+                    workers[-1].start()
+                except RuntimeError as error:  # The system allows no more, and fewer give the same result.
+                    if len(workers) == 1:
+                        raise UrError(f"cannot solve: {error}") from error
+                    break
+            while not self.ended.is_set():
+                report()
+                self.ended.wait(_REPORT_SECONDS)
+        finally:
+            self.end()
+            for worker in filter(threading.Thread.is_alive, workers):
+                worker.join()
+            for layer in self.fractions:
+                layer.release()
+            self.memory.release()
+        if self.errors:
+            raise self.errors[0]
+
+    def end(self) -> None:
+        with self.changed:
+            self.ended.set()
+            for layer in self.workers_on:
+                layer.close()
+            self.changed.notify_all()
+
+    def work(self) -> None:
+        try:
+            while job := self.next_job():
+                job()
+        except BaseException as error:
+            self.errors.append(error)
+            self.end()
+
+    def next_job(self) -> Callable[[], None] | None:
+        with self.changed:
+            while not self.ended.is_set():
+                if self.waiting and self.allocations[self.waiting[0].key].after <= self.solved:
+                    layer = self.waiting.popleft()
+                    self.fractions[layer] = 0
+                    self.workers_on[layer] = 1
+                    self.changed.notify_all()
+                    return lambda: self.solve_layer(layer)
+                shares = {layer: layer.positions / (count + 1) for layer, count in self.workers_on.items()}
+                if shares and shares[busiest := max(shares, key=shares.__getitem__)] >= _POSITIONS_A_THREAD:
+                    self.workers_on[busiest] += 1
+                    return busiest.help
+                self.changed.wait()
+        return None
+
+    def solve_layer(self, layer: Layer) -> None:
+        allocation = self.allocations[layer.key]
+        layer.open(self.kernel, self.memory[allocation.start : allocation.end], self.table)
+        layer.guess()
+        sweeps = converge(layer, self.kernel.tolerance, lambda done: self.fractions.update({layer: done}))
+        layer.export()
+        layer.release()
+        with self.changed:
+            layer.close()
+            del self.workers_on[layer]
+            self.solved.add(layer.key)
+            self.fractions[layer] = 1
+            self.updates += sweeps * layer.positions
+            if len(self.solved) == len(self.allocations):
+                self.ended.set()
+            self.changed.notify_all()

@@ -1,0 +1,33 @@
+"""What the processor offers: which of the two builds of a hot module to load, and how many threads to use."""
+
+import importlib
+import os
+from types import ModuleType
+
+from .._core import has_x86_64_v3
+from .checks import integer, one_of
+
+MAX_THREADS = 1024
+
+
+def available() -> tuple[str, ...]:
+    """The kernels that this processor can run, fastest first."""
+    return ("v3", "portable") if has_x86_64_v3() else ("portable",)
+
+
+def load(module: str, kernel: str | None = None) -> ModuleType:
+    """The compiled `module` in the build asked for: by `kernel`, else by UR_KERNEL, else the fastest."""
+    kernel = one_of(kernel or os.environ.get("UR_KERNEL") or available()[0], "UR_KERNEL", available())
+    if kernel == "v3":
+        try:
+            return importlib.import_module(f"{module}_v3")
+        except ModuleNotFoundError:  # A universal build for macOS has the portable kernel alone.
+            pass
+    return importlib.import_module(module)
+
+
+def thread_count(threads: object = None, name: str = "threads") -> int:
+    """`threads` checked, or by default the number of cores that this process may use."""
+    if threads is not None:
+        return integer(threads, name, 1, MAX_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

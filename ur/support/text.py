@@ -1,0 +1,48 @@
+"""Reading text and JSON that came from outside, and showing it safely."""
+
+import itertools
+import json
+import re
+from typing import Any
+
+from ..errors import NotationError
+
+MAX_NESTING = 32
+
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_MARKS = re.compile("^\ufeff+", re.MULTILINE)
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decoded(data: bytes) -> str:
+    """The text in UTF-8, UTF-16 or UTF-32 bytes, with or without a byte-order mark."""
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise NotationError(f"line {line} is not {encoding.upper()} text: save it as UTF-8") from None
+
+
+def without_marks(text: str) -> str:
+    """`text` without the byte-order mark that starts a file, or each of several that were joined."""
+    return _MARKS.sub("", text)
+
+
+def parsed_json(text: str) -> Any:
+    """The value that `text` holds. Deep nesting is refused before the parser can run out of stack on it."""
+    brackets = _JSON_STRING.sub("", text).encode(errors="replace").translate(None, _NOT_BRACKETS)
+    if any(depth > MAX_NESTING for depth in itertools.accumulate(1 if mark in b"[{" else -1 for mark in brackets)):
+        raise NotationError(f"the JSON is nested more than {MAX_NESTING} deep")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise NotationError(f"not valid JSON: {error}") from None
+    except ValueError:
+        raise NotationError("the JSON holds a number with too many digits") from None
+
+
+def printable(text: str) -> str:
+    """`text` on one line, without the characters that would command a terminal or reorder what follows."""
+    return _CONTROLS.sub("\ufffd", " ".join(text.split()))

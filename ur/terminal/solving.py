@@ -1,0 +1,30 @@
+"""Solving for a command: with a word beforehand if it is costly, and a progress bar."""
+
+import click
+
+from ..errors import UrError
+from ..rules import Variant
+from ..solver import Solution, policy
+from ..support import memory
+from .progress import progress_bar
+
+
+def announce(variant: Variant, instead: str, precision: str = "single") -> None:
+    """Says so if the solve will take minutes or gigabytes. `instead` is the way round it."""
+    from ..solver.kernels.run import memory_needed
+
+    size, slow = memory_needed(variant, precision), policy.wait_for(variant) is policy.Wait.MINUTES
+    if (slow or size >= 10**9) and size <= memory.available():
+        cost = f"{memory.in_words(size)} of memory" + " and may take minutes" * slow
+        click.echo(f"Solving {variant} needs {cost}. Ctrl-C stops it; {instead}.", err=True)
+
+
+def solved(variant: Variant, instead: str) -> Solution:
+    """The solution, however long it takes. `instead` is the way round it."""
+    if policy.find(variant) is None:
+        announce(variant, instead)
+    with progress_bar(f"Solving {variant}, once") as progress:
+        try:
+            return policy.require(variant, policy.Wait.MINUTES, progress=progress)
+        except UrError as error:
+            raise UrError(f"{error}; {instead}") from None

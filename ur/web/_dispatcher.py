@@ -1,0 +1,72 @@
+"""Hands each request to whatever answers it. Whatever may be slow runs in a worker, so that other games go on."""
+
+import asyncio
+import dataclasses
+import functools
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ..errors import UrError
+from ..rules import Variant
+from ..support.checks import shown
+from ..support.cpu import thread_count
+from . import _opponents, _play, _views
+from ._analysis import Analysis
+from ._lobby import Client, Lobby
+from ._message import Json, Message
+from ._solutions import Solutions
+from ._workers import background
+from .limits import Limits
+
+_Handler = Callable[[Message], Json]
+
+
+class Dispatcher:
+    def __init__(self, lobby: Lobby, limits: Limits, addresses: Sequence[str]) -> None:
+        self.lobby, self.limits = lobby, limits
+        self._solutions = Solutions()
+        analysis = Analysis(self._solutions, limits)
+        catalogue = {
+            "presets": [_views.rules(variant) for variant in Variant.presets()],
+            "levels": _opponents.levels(),
+            "limits": dataclasses.asdict(limits),
+            "addresses": list(addresses),
+        }
+        # Separate workers, so that the computer's moves never queue behind somebody's analysis.
+        self._players = ThreadPoolExecutor(max(2, thread_count()), "ur-play")
+        self._analysts = background(max(2, thread_count() // 2), "ur-analysis")
+        self._handlers: dict[str, tuple[_Handler, ThreadPoolExecutor | None]] = {
+            "catalogue": (lambda message: catalogue, None),
+            "ping": (lambda message: {}, None),
+            "rules": (_play.rules, None),
+            "view": (_play.view, None),
+            "arrange": (_play.arrange, None),
+            "roll": (_play.roll, None),
+            "move": (_play.move, None),
+            "solve": (self._solutions.request, None),
+            "host": (lobby.host, None),
+            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch"), (lobby.act, None)),
+            "reply": (functools.partial(_play.reply, solutions=self._solutions), self._players),
+            "chance": (analysis.chance, self._players),
+            "hint": (analysis.hint, self._players),
+            "analyse": (analysis.analyse, self._analysts),
+            "record": (analysis.record, self._analysts),
+            "review": (analysis.review, self._analysts),
+        }
+
+    async def answer(self, client: Client, message: Message) -> Json:
+        kind = message.text("type")
+        if kind == "join":
+            return self.lobby.join(client, message)
+        if kind == "leave":
+            self.lobby.leave(client)
+            return {}
+        if kind not in self._handlers:
+            raise UrError(f"unknown type of message {shown(kind)}")
+        handler, workers = self._handlers[kind]
+        return handler(message) if workers is None else await asyncio.wrap_future(workers.submit(handler, message))
+
+    def close(self) -> None:
+        self._solutions.close()
+        for workers in (self._players, self._analysts):
+            workers.shutdown(wait=False, cancel_futures=True)
