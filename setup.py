@@ -14,38 +14,48 @@ MSVC = sys.platform == "win32"
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 SHARED = "ur._cython"  # Cython's own support code, compiled once for every module.
+# The other modules only set things up, and at -O1 they compile in half the time.
+OPTIMISATION = {
+    **dict.fromkeys(["_sweep", "_tree", "_trainer"], "-O3"),
+    **dict.fromkeys(["state", "players", "_playout", "_arrays", "_general", "_examples"], "-O2"),
+}
 JOBS = os.cpu_count() or 1
 
 
-def compile_flags(v3: bool) -> list[str]:
+def compile_flags(name: str) -> list[str]:
+    v3 = name.endswith("_v3")
     if MSVC:
         return ["/O2", "/std:c11", *(["/arch:AVX2"] if v3 else [])]
     # Without contraction a sum rounds the same way wherever it is inlined, which exact pruning relies on.
     flags = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-Wno-unused-function"]
-    flags += ["-O1", "-g", "-fno-omit-frame-pointer", *SANITIZERS] if DEBUG else ["-O3", "-g0"]
+    if DEBUG:
+        flags += ["-O1", "-g", "-fno-omit-frame-pointer", *SANITIZERS]
+    else:
+        flags += [OPTIMISATION.get(name.removesuffix("_v3"), "-O1"), "-ftree-vectorize", "-g0"]
     return flags + (["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"] if v3 else [])
 
 
-def extensions() -> list[Extension]:
-    """One module a source. NAME_v3.pyx includes NAME.pyx, and is its x86-64-v3 build (see ur/_kernel.py)."""
-    return [
-        Extension(
-            ".".join(source.with_suffix("").parts),
-            [source.as_posix()],
-            include_dirs=[str(source.parent), "."],
-            depends=[header.as_posix() for header in sorted(Path("ur").rglob("*.h"))],
-            extra_compile_args=compile_flags(v3=source.stem.endswith("_v3")),
-            extra_link_args=SANITIZERS if DEBUG and not MSVC else [],
-            undef_macros=["NDEBUG"] if DEBUG else [],
-        )
-        for source in sorted(Path("ur").rglob("*.pyx"))
-        if X86_64 or not source.stem.endswith("_v3")
-    ]
+def extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[str(source.parent), "."],
+        depends=[header.as_posix() for header in sorted(Path("ur").rglob("*.h"))],
+        extra_compile_args=compile_flags(source.stem),
+        extra_link_args=SANITIZERS if DEBUG and not MSVC else [],
+        undef_macros=["NDEBUG"] if DEBUG else [],
+    )
+
+
+def sources() -> list[Path]:
+    """One a module, slowest first. NAME_v3.pyx includes NAME.pyx, and is its x86-64-v3 build (see support/cpu.py)."""
+    found = [source for source in sorted(Path("ur").rglob("*.pyx")) if X86_64 or not source.stem.endswith("_v3")]
+    return sorted(found, key=lambda source: not source.stem.startswith("_sweep"))
 
 
 setup(
     ext_modules=cythonize(
-        [*extensions(), Extension(SHARED, ["ur/_cython.c"], extra_compile_args=["-O1", "-g0"])],
+        [*map(extension, sources()), extension(Path("ur/_cython.c"))],
         shared_utility_qualified_name=SHARED,
         build_dir="build/debug" if DEBUG else "build/cython",
         nthreads=JOBS if multiprocessing.get_start_method() == "fork" else 0,  # Others would rerun this script.
@@ -58,6 +68,7 @@ setup(
             "annotation_typing": False,
             "auto_pickle": False,
             "binding": False,
+            "optimize.unpack_method_calls": False,
         },
     ),
     options={"build_ext": {"parallel": JOBS}},

@@ -22,10 +22,10 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ur
 from ur.agents import rival
-from ur.solver import policy
 from ur.cli import main
 from ur.records import fair_dice
-from ur.web import _solutions, server
+from ur.solver import policy
+from ur.web import _analysis, server
 
 
 def get(server, path="/", **headers):
@@ -267,9 +267,7 @@ def test_serve_says_when_its_port_is_taken(server):
 
 
 def test_serve_says_what_to_install():
-    code = "import sys; sys.modules['starlette'] = None; from ur.agents import rival
-from ur.solver import policy
-from ur.cli import main; main(['serve'])"
+    code = "import sys; sys.modules['starlette'] = None; from ur.cli import main; main(['serve'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode == 1
     assert "pip install 'royal-game-of-ur[web]'" in result.stderr

@@ -100,13 +100,13 @@ class GroupedMean:
 
     def _margins(self, unseen: float, least_variance: float = 0.0) -> tuple[float, float]:
         """How far the mean loss may lie below what was measured, and how far above."""
-        from scipy.special import ndtr, stdtrit
+        from scipy.special import stdtrit
 
         mean, variance = self.mean, self._variance()
-        # Few groups leave the variance in doubt too, so the lower end goes as far out as Student's t does.
-        low = _gamma_quantile(mean, variance, ndtr(stdtrit(self.count - 1, TAIL)))
+        # Few groups leave the variance in doubt too, so the lower margin grows as Student's t does.
+        below = (mean - _gamma_quantile(mean, variance, TAIL)) * float(stdtrit(self.count - 1, 1 - TAIL)) / Z
         high = _gamma_quantile(mean + unseen, max(variance, least_variance) + unseen**2, 1 - TAIL)
-        return mean - low, high - mean
+        return min(below, mean), high - mean
 
     def _variance(self) -> float:
         """That of the mean."""

@@ -120,7 +120,7 @@ cdef int fill_index(NetIndex* index, object shares) except -1:
 
 
 def for_net(variant, shares, bytes layers not None, bytes low not None, bytes high not None):
-    """The evaluator with this network. `low` and `high` hold the bytes of the weights of every row that `shares` can pick.
+    """This network. `low` and `high` hold the bytes of the weights of every row that `shares` can pick.
 
     A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
     """

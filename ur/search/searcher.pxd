@@ -85,6 +85,7 @@ cdef class Searcher:
     cdef void _forget(self) noexcept
     cdef void _begin(self, int depth) noexcept nogil
     cdef int _raise_failure(self) except -1 nogil
-    cdef int _run(self, CompiledEvaluator evaluator, object state, int depth, double seconds, Goal goal, MoveValues* out) except -1
+    cdef int _run(self, CompiledEvaluator evaluator, object state, int depth, double seconds, Goal goal,
+                  MoveValues* out) except -1
     cdef void _deepen(self, Position position, bint dark_turn, int roll, int depth, double deadline, Goal goal,
                       MoveValues* out) noexcept nogil

@@ -155,7 +155,8 @@ cdef class Searcher:
             return -1
         return _raise_any(self) if self.search.stopped else 0
 
-    cdef int _run(self, CompiledEvaluator evaluator, object state, int depth, double seconds, Goal goal, MoveValues* out) except -1:
+    cdef int _run(self, CompiledEvaluator evaluator, object state, int depth, double seconds, Goal goal,
+                  MoveValues* out) except -1:
         cdef State root = <State>state
         if self.busy:
             raise UrError("this Engine is already searching: an evaluator needs an Engine of its own")
@@ -218,7 +219,7 @@ cdef int _raise_any(Searcher searcher) except -1 with gil:
 
 
 cdef class SearcherPool:
-    """DecisionResults as a `Searcher` does. Each call takes an idle one, or has `make` supply one, so threads never wait."""
+    """Answers as a `Searcher` does. Each call takes an idle one, or has `make` supply one, so threads never wait."""
 
     cdef object make
     cdef list idle

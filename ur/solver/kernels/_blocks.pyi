@@ -1,3 +1,5 @@
+from ...rules import Variant
 from ._general import GeneralKernel
 
-BlockKernel = GeneralKernel  # The two have one interface.
+class BlockKernel(GeneralKernel):  # The two have one interface.
+    def __init__(self, variant: Variant, double: bool, build: str | None = None) -> None: ...

@@ -9,7 +9,8 @@ from libc.string cimport memcpy, memset
 
 from ..._core cimport ROLLS, Position, Rules, Squares, Step, lowest, movable, step
 from ._lanes cimport (
-    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, BlockGroup, Sweep,
+    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, BlockGroup,
+    Sweep, Sweeper,
 )
 from ._layer cimport GUESS, SWEEP, Layer, Task
 from ..ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
@@ -17,13 +18,9 @@ from ..table cimport FULL_SCALE
 
 from array import array
 
+from ...support import cpu
 from ...support.memory import allocate
 from ..ranking import TAIL_ORDER, ranker
-
-
-cdef extern from "ur/solver/kernels/blocks.h" nogil:
-    double sweep_lanes_float(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
-    double sweep_lanes_double(const Sweep* sweep, const Lane* lanes, size_t total, double boost)
 
 
 ctypedef fused real:
@@ -44,6 +41,7 @@ cdef class BlockKernel:
 
     cdef Ranker ranker
     cdef Lanes lanes
+    cdef Sweeper sweeper
     cdef size_t width      # of a value, in bytes
     cdef object constants  # a row of moves that cannot be made, then one of moves that win
     cdef dict exits        # by phase
@@ -51,7 +49,8 @@ cdef class BlockKernel:
     cdef readonly size_t overhead
     cdef readonly double tolerance
 
-    def __cinit__(self, variant, bint double):
+    def __cinit__(self, variant, bint double, build=None):
+        self.sweeper = cpu.load("ur.solver.kernels._sweep", build).sweeper(double)
         self.ranker = ranker(variant)
         self.width = 8 if double else 4
         self.tolerance = 2e-12 if double else 5e-6
@@ -90,6 +89,7 @@ cdef class BlockLayer(Layer):
 
     cdef Ranker ranker
     cdef Lanes every
+    cdef Sweeper sweeper
     cdef size_t width
     cdef int before[2]
     cdef int tail[2]
@@ -152,7 +152,7 @@ cdef class BlockLayer(Layer):
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
         self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
-        self.every = kernel.lanes
+        self.every, self.sweeper = kernel.lanes, kernel.sweeper
         self.sweep_data.moves = kernel.lanes.moves
         self.sweep_data.entry_rolls = rules.again >> (LANE_SHIFT - 1) & 1
         for roll in range(ROLLS):
@@ -234,7 +234,7 @@ cdef class BlockLayer(Layer):
         cdef int side, mine, theirs
         cdef const char* block_group
         if task == SWEEP:
-            self.changes[chunk] = (sweep_lanes_float if self.width == 4 else sweep_lanes_double)(
+            self.changes[chunk] = self.sweeper.run(
                 self.sweep_data, self.lanes + self.starts[chunk], self.starts[chunk + 1] - self.starts[chunk],
                 self.boost,
             )
@@ -280,7 +280,7 @@ cdef void _guess(real* values, const real** models, size_t start, size_t end) no
 
 
 cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, const real* block_group) noexcept nogil:
-    # Writes the chunk's share of a group of blocks. Once this side's turn has ended, it is the other that is about to roll.
+    # Writes the chunk's share of a group. Once this side's turn has ended, it is the other that is about to roll.
     cdef const Ranking* ranking = &layer.ranker.ranking
     cdef int spare = layer.before[side] - mine, their_spare = layer.before[1 - side] - theirs
     cdef size_t cell, cells = ranking.entry_ways[spare] * ranking.entry_ways[their_spare]

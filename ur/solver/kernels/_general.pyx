@@ -59,7 +59,8 @@ cdef class GeneralKernel:
         self.ranker = ranker(variant)
         self.double = double
         self.tolerance = 2e-13 if double else 5e-7  # In long games a slow error can hide behind a quick one.
-        self.overhead = 4 * self.ranker.ranking.sides * (sizeof(Placing) + (ROLLS - 1) * variant.pieces * sizeof(GridMove))
+        each = sizeof(Placing) + (ROLLS - 1) * variant.pieces * sizeof(GridMove)
+        self.overhead = 4 * self.ranker.ranking.sides * each
         pieces = range(1, variant.pieces + 1)
         keys = sorted([(one, other) for one in pieces for other in pieces if one >= other], key=sum)
         self.layers = {key: GridLayer(self, key) for key in keys}
@@ -229,7 +230,9 @@ cdef inline double _moving(
     return total / 16
 
 
-cdef double _sweep_row(const Rules* rules, const GridSide* sides, size_t row, double* cells, double boost) noexcept nogil:
+cdef double _sweep_row(
+    const Rules* rules, const GridSide* sides, size_t row, double* cells, double boost
+) noexcept nogil:
     # A pass leads from either value of a cell to the other, so the two are solved together.
     cdef const Placing* first = &sides[0].placings[row]
     cdef const Placing* second

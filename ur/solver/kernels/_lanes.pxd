@@ -46,6 +46,11 @@ cdef extern from "ur/solver/kernels/block_layout.h" nogil:
         int entry_rolls
 
 
+cdef class Sweeper:
+    # Updates the blocks of `lanes` in turn, and gives the largest change.
+    cdef double (*run)(const Sweep* sweep, const Lane* lanes, size_t total, double boost) noexcept nogil
+
+
 cdef class Lanes:
     cdef Ranker ranker
     cdef Lane* lanes      # in the order of one thread's sweep
@@ -53,7 +58,7 @@ cdef class Lanes:
     cdef uint8_t* leads   # for each lane, whether it comes no later than its mirror image
     cdef uint16_t* ranks  # by code, like the ranking's, but in the order of the sweep: a chunk's blocks lie together
     cdef uint32_t total_lanes, total_moves
-    cdef int near_count  # how many of the lane's squares vary within a chunk
+    cdef int near_bits  # how many of the lane's squares vary within a chunk
     cdef uint8_t near_sets[64]  # the ways for one side to fill them, in the order of the sweep
     cdef int chunks
     cdef uint32_t* starts  # of each chunk, and the end of the last

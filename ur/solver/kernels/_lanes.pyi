@@ -1,4 +1,6 @@
 from ...rules import Variant
 
+class Sweeper: ...
+
 class Lanes:
     def __init__(self, variant: Variant) -> None: ...

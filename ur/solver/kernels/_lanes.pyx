@@ -32,6 +32,10 @@ cdef inline bint _fit(const Rules* rules, Squares first, Squares second) noexcep
     )
 
 
+cdef class Sweeper:
+    """One build of the sweep, as `_sweep.pyx` makes it."""
+
+
 cdef class Lanes:
     def __cinit__(self, variant):
         self.ranker = ranker(variant)
@@ -45,15 +49,16 @@ cdef class Lanes:
             for theirs in range(COUNTS):
                 lanes += ranking.arrangements[mine][theirs]
                 moves += ranking.arrangements[mine][theirs] * (ROLLS - 1) * (2 + mine + theirs)
-        self.near_count = ranking.lane // 2  # Those that Masters' sides cross in opposite directions are all far.
-        for at, (_, first) in enumerate(sorted([(count(first), first) for first in range(1u << self.near_count)])[::-1]):
+        self.near_bits = ranking.lane // 2  # Those that Masters' sides cross in opposite directions are all far.
+        by_count = sorted([(count(first), first) for first in range(1u << self.near_bits)], reverse=True)
+        for at, (_, first) in enumerate(by_count):
             self.near_sets[at] = first
-        cdef int far_sets = 1 << (ranking.lane - self.near_count)
+        cdef int far_sets = 1 << (ranking.lane - self.near_bits)
         far = [
             (first, second)
             for first in range(far_sets - 1, -1, -1)
             for second in range(far_sets - 1, -1, -1)
-            if _fit(ranking.rules, first << self.near_count, second << self.near_count)
+            if _fit(ranking.rules, first << self.near_bits, second << self.near_bits)
         ]
         self.chunks = len(far)
         self.lanes = <Lane*>_zeros(lanes, sizeof(Lane))
@@ -65,11 +70,11 @@ cdef class Lanes:
         self.chunk_of = <int*>_zeros(far_sets * far_sets, sizeof(int))
         for chunk, (first, second) in enumerate(far):
             self.chunk_of[first * far_sets + second] = chunk
-        self.mirrors = [self.chunk_at(second << self.near_count, first << self.near_count) for first, second in far]
+        self.mirrors = [self.chunk_at(second << self.near_bits, first << self.near_bits) for first, second in far]
         cdef bytearray squares = bytearray(2 * lanes * sizeof(Squares))
         cdef Squares* listed = <Squares*><char*>squares
         for chunk, (first, second) in enumerate(far):
-            self.add_chunk(chunk, first << self.near_count, second << self.near_count, listed)
+            self.add_chunk(chunk, first << self.near_bits, second << self.near_bits, listed)
 
         cdef uint16_t ranked[COUNTS][COUNTS]
         memset(ranked, 0, sizeof(ranked))
@@ -94,12 +99,13 @@ cdef class Lanes:
         free(self.chunk_of)
 
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil:
-        return self.chunk_of[first >> self.near_count << (self.ranker.ranking.lane - self.near_count) | second >> self.near_count]
+        cdef int far_bits = self.ranker.ranking.lane - self.near_bits
+        return self.chunk_of[first >> self.near_bits << far_bits | second >> self.near_bits]
 
     cdef uint32_t order(self, uint32_t squares) noexcept nogil:
         # What the sweep falls by, for one side.
-        cdef Squares low = squares & ((1u << self.near_count) - 1)
-        return (squares - low) * COUNTS + (count(low) << self.near_count) + low
+        cdef Squares low = squares & ((1u << self.near_bits) - 1)
+        return (squares - low) * COUNTS + (count(low) << self.near_bits) + low
 
     cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil:
         return self.ranks[lane_code(&self.ranker.ranking, mine, theirs)]
@@ -107,8 +113,8 @@ cdef class Lanes:
     cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil:
         cdef int one, other
         cdef Squares first, second
-        for one in range(1 << self.near_count):
-            for other in range(1 << self.near_count):
+        for one in range(1 << self.near_bits):
+            for other in range(1 << self.near_bits):
                 first, second = first_far | self.near_sets[one], second_far | self.near_sets[other]
                 if not self.near_sets[one] & self.near_sets[other] and _fit(self.ranker.ranking.rules, first, second):
                     listed[2 * self.total_lanes], listed[2 * self.total_lanes + 1] = first, second

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from ...errors import UrError
 from ...rules import Variant
-from ...support import cpu, memory
+from ...support import memory
 from ..formats.urt import VALUE_BYTES
 from ..ranking import ranker
 from ..table import Table
-from . import _general
+from . import _blocks, _general
 from ._allocation import allocations
 from ._converge import converge
 from ._layer import Layer
@@ -70,7 +70,7 @@ def memory_needed(variant: Variant, precision: str) -> int:
 def _kernel_for(variant: Variant, precision: str, kernel: str | None = None) -> Any:
     if kernel == "general" or not ranker(variant).lane:
         return _general.GeneralKernel(variant, precision == "double")
-    return cpu.load("ur.solver.kernels._blocks", kernel).BlockKernel(variant, precision == "double")
+    return _blocks.BlockKernel(variant, precision == "double", kernel)
 
 
 class _Run:

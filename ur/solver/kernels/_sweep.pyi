@@ -1,0 +1,3 @@
+from ._lanes import Sweeper
+
+def sweeper(double: bool) -> Sweeper: ...
