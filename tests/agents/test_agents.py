@@ -8,7 +8,7 @@ import pytest
 from match_bots import race, rearmost
 
 import ur
-from ur.agents import LEVELS, rival, rungs
+from ur.agents import LEVELS, Streak, rungs
 from ur.agents.loading import agent_named
 
 PLAYERS = ["random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "classic:1"]
@@ -116,7 +116,7 @@ def test_the_top_rung_repeats_and_every_rung_can_play_custom_rules():
     names = rungs(variant)
     assert names == ur.LADDER[: len(names)]
     assert rungs(ur.Variant()) == ur.LADDER
-    assert [rival(wins, variant) for wins in range(len(names) + 2)] == [*names, names[-1], names[-1]]
+    assert [Streak(variant, wins).rival for wins in range(len(names) + 2)] == [*names, names[-1], names[-1]]
     assert {ur.agent(rung)(ur.State(variant, roll=1)) for rung in names} == {ur.Move(0, 1)}
 
 

@@ -13,7 +13,7 @@ from played import random_game
 
 import ur
 from ur.cli import main
-from ur.terminal.saving import Streak
+from ur.terminal.saving import StreakFile
 
 ONE_PIECE = "finkel,pieces=1"
 
@@ -150,7 +150,7 @@ def test_a_win_adds_one_and_brings_the_next_rival(data):
     streak_file(data, "quick 14+2/0 light 1", wins=1, best=1)
     output = play("--streak", "-v", "quick", lines=["", "n", "y"]).output
     assert f"Streak 2, best 2: Light v {ur.LADDER[2].title()} (dark)" in output
-    assert Streak(ur.Variant.named("quick")).game.start.turn is ur.DARK
+    assert StreakFile(ur.Variant.named("quick")).game.start.turn is ur.DARK
     assert saved(data)[0].result == "light won"
 
 
@@ -165,15 +165,15 @@ def test_leaving_a_streak_never_rolls_again_and_help_is_off(data):
     output = play("--streak", lines=["hint", "u"]).output
     assert output.count("no hints and no undo") == 2
     before = (data / "streaks" / "finkel.json").read_text()
-    assert Streak(ur.Variant()).game.state.roll
+    assert StreakFile(ur.Variant()).game.state.roll
     for _ in range(5):
         play("--streak", lines=["quit"])
         assert (data / "streaks" / "finkel.json").read_text() == before
 
 
 def test_two_terminals_cannot_share_a_streak():
-    first, second = Streak(ur.Variant()), Streak(ur.Variant())
-    first.finish(won=False)
+    first, second = StreakFile(ur.Variant()), StreakFile(ur.Variant())
+    first.finish(ur.DARK)
     with pytest.raises(ur.UrError, match="another terminal"):
         second.finish(won=True)
 

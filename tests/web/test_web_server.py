@@ -21,7 +21,7 @@ from web_servers import PATIENCE
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ur
-from ur.agents import rival
+from ur.agents import rungs
 from ur.cli import main
 from ur.records import fair_dice
 from ur.solver import policy
@@ -167,8 +167,17 @@ def test_every_level_and_rival_answers_with_its_agents_move(server, connect):
     for level in ("normal", "hard", "expert", "perfect"):
         assert client.ask("reply", level=level, **fields)["ply"]["move"] == str(ur.agent(level)(state))
     assert len(client.ask("rules", variant="quick")["rivals"]) > 3
-    top = ur.agent(rival(99, state.variant))
+    top = ur.agent(rungs(state.variant)[-1])
     assert client.ask("reply", wins=99, **fields)["ply"]["move"] == str(top(state))
+
+
+def test_a_streak_goes_on_after_a_win_and_ends_after_a_loss(server, connect):
+    answer = connect(server).ask("streak", variant="quick", wins=5, best=5, number=8)
+    assert answer["before"] == {"wins": 5, "best": 5, "number": 8, "rung": 5, "start": "quick 0/0 dark"}
+    assert answer["after"] == {
+        "light": {"wins": 6, "best": 6, "number": 9, "rung": 5, "start": "quick 0/0 light"},
+        "dark": {"wins": 0, "best": 5, "number": 9, "rung": 0, "start": "quick 0/0 light"},
+    }
 
 
 def test_analysis_gives_lights_chance_and_is_exact_once_solved(server, connect):

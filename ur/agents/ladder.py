@@ -1,6 +1,8 @@
-"""The ladder of rivals that a streak climbs."""
+"""The ladder of rivals, and the streak that climbs it."""
 
-from ..rules import Variant
+from typing import NamedTuple
+
+from ..rules import DARK, LIGHT, Side, State, Variant
 from ..search import evaluators
 
 LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert")
@@ -12,7 +14,30 @@ def rungs(variant: Variant) -> tuple[str, ...]:
     return LADDER if evaluators.default_name(variant) == "net" else LADDER[: LADDER.index("hard") + 1]
 
 
-def rival(wins: int, variant: Variant) -> str:
-    """The name of the rival after a streak of `wins`."""
-    names = rungs(variant)
-    return names[min(wins, len(names) - 1)]
+class Streak(NamedTuple):
+    """A player's run of wins under one variant. The player is light."""
+
+    variant: Variant
+    wins: int = 0
+    best: int = 0
+    games: int = 0
+    """Those finished, in this run and all before it."""
+
+    @property
+    def rung(self) -> int:
+        """The next rival's index in `LADDER`."""
+        return min(self.wins, len(rungs(self.variant)) - 1)
+
+    @property
+    def rival(self) -> str:
+        return LADDER[self.rung]
+
+    @property
+    def start(self) -> State:
+        """Where the next game begins. The first move alternates."""
+        return State(self.variant, turn=DARK if self.games % 2 else LIGHT)
+
+    def after(self, winner: Side | None) -> "Streak":
+        """The streak one game later. Anything but a win ends the run."""
+        wins = self.wins + 1 if winner is LIGHT else 0
+        return Streak(self.variant, wins, max(self.best, wins), self.games + 1)

@@ -6,16 +6,18 @@ import re
 import time
 from pathlib import Path
 
+from ..agents import Streak
 from ..errors import UrError
 from ..records import Game
 from ..records.fair_dice import GAME_TAG, SCHEME_TAG
-from ..rules import PASS, Variant
+from ..rules import PASS, Side, Variant
 from ..support.checks import integer
 from ..support.files import write_text
 from ..support.folders import data_dir
 from ..support.text import decoded, parsed_json
 
 STREAK_VERSION = 1
+_COUNTS = ("wins", "best", "games")
 HUMAN = "human"
 
 
@@ -118,8 +120,8 @@ def _new_file() -> Path:
         return path
 
 
-class Streak:
-    """The run of wins under one variant.
+class StreakFile:
+    """The stored streak of one variant.
 
     The counts and the game in progress share a file, so no stop can count a game twice, forget a loss or a roll.
     """
@@ -128,7 +130,7 @@ class Streak:
         folder = data_dir() / "streaks"
         folder.mkdir(exist_ok=True)
         self.path = folder / f"{re.sub('[,=]', '-', variant.name)}.json"
-        self.wins = self.best = self.games = 0
+        self.streak = Streak(variant)
         self.game: Game | None = None
         self._written = _content(self.path)
         if self._written is not None:
@@ -141,20 +143,19 @@ class Streak:
         saved = parsed_json(decoded(content))
         if not isinstance(saved, dict) or saved.get("version") != STREAK_VERSION:
             raise UrError(f"it is not of version {STREAK_VERSION}, which this release reads")
-        self.wins, self.best, self.games = (integer(saved.get(key), key, 0) for key in ("wins", "best", "games"))
+        self.streak = Streak(variant, *(integer(saved.get(key), key, 0) for key in _COUNTS))
         self.game = None if saved.get("game") is None else Game.loads(saved["game"], variant)
 
-    def finish(self, won: bool) -> None:
+    def finish(self, winner: Side | None) -> None:
         """Counts the game in progress."""
-        self.wins = self.wins + 1 if won else 0
-        self.best, self.games, self.game = max(self.best, self.wins), self.games + 1, None
+        self.streak, self.game = self.streak.after(winner), None
         self.save()
 
     def save(self) -> None:
         """Writes the streak, unless another terminal has gone on with it."""
         if _content(self.path) != self._written:
             raise UrError("this streak has gone on in another terminal: run ur play --streak again to catch up")
-        counts = {"wins": self.wins, "best": self.best, "games": self.games}
+        counts = {key: getattr(self.streak, key) for key in _COUNTS}
         text = json.dumps({"version": STREAK_VERSION, **counts, "game": self.game and self.game.dumps()})
         write_text(self.path, text)
         self._written = text.encode()

@@ -22,7 +22,7 @@ from ..support.text import printable
 from ._board import in_colour
 from ._game_loop import GameLoop, confirm
 from .output import echo_review, tolerate_any_text
-from .saving import HUMAN, Autosave, Streak, take_offline
+from .saving import HUMAN, Autosave, StreakFile, take_offline
 from .solving import solved
 
 
@@ -99,28 +99,29 @@ def play_series(
 
 def play_streak(variant: Variant, my_name: str | None) -> None:
     """Plays the ladder's rivals until the player stops."""
-    streak = Streak(variant)
+    file = StreakFile(variant)
     while True:
-        rival = _rival(agents.rival(streak.wins, variant), variant, None, trusted=False)
-        if streak.game is None:
-            start = State(variant, turn=DARK if streak.games % 2 else LIGHT)
+        streak = file.streak
+        rival = _rival(streak.rival, variant, None, trusted=False)
+        if file.game is None:
             tags = {"Opponent": rival.name, "Event": f"Streak, after {streak.wins} won"}
-            streak.game = Game(start=start, light=my_name or "", dark=rival.name.title(), tags=tags)
-        game = streak.game
+            file.game = Game(start=streak.start, light=my_name or "", dark=rival.name.title(), tags=tags)
+        game = file.game
         _introduce(game, f"Streak {streak.wins}, best {streak.best}")
         try:
-            GameLoop(game, {DARK: rival}, streak.save, streak=True).play()
+            GameLoop(game, {DARK: rival}, file.save, streak=True).play()
         except (EOFError, KeyboardInterrupt):
-            streak.save()
+            file.save()
             click.echo(f"The streak is kept. Go on with: ur play --streak{f' -v {variant}' * (variant != Variant())}")
             raise
-        run, keep = streak.wins, Autosave(game)
+        keep = Autosave(game)
         _leave(game, keep)
-        streak.finish(game.winner is LIGHT)
+        file.finish(game.winner)
         _conclude(game, keep.path)
-        ending = f"Streak {streak.wins}" if streak.wins else f"The run ends at {run}"
-        click.secho(f"\n{ending}, best {streak.best}.", bold=True)
-        question = f"Take on {agents.rival(streak.wins, variant).title()}?" if streak.wins else "Start a new run?"
+        now = file.streak
+        ending = f"Streak {now.wins}" if now.wins else f"The run ends at {streak.wins}"
+        click.secho(f"\n{ending}, best {now.best}.", bold=True)
+        question = f"Take on {now.rival.title()}?" if now.wins else "Start a new run?"
         if not confirm(question, default=True):
             return
 

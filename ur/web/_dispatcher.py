@@ -41,6 +41,7 @@ class Dispatcher:
             "rules": (_play.rules, None),
             "view": (_play.view, None),
             "arrange": (_play.arrange, None),
+            "streak": (_play.streak, None),
             "roll": (_play.roll, None),
             "move": (_play.move, None),
             "solve": (self._solutions.request, None),

@@ -24,6 +24,23 @@ def arrange(message: Message) -> Json:
     return _views.view(State(message.variant(), light=light, dark=dark, turn=message.side("turn"), roll=roll))
 
 
+def streak(message: Message) -> Json:
+    """A streak as it stands `before` game `number`, and as it would `after` each side's win."""
+    games = message.integer("number", 1) - 1
+    before = agents.Streak(message.variant(), message.integer("wins"), message.integer("best"), games)
+    return {"before": _standing(before), "after": {str(side): _standing(before.after(side)) for side in (LIGHT, DARK)}}
+
+
+def _standing(run: agents.Streak) -> Json:
+    return {
+        "wins": run.wins,
+        "best": run.best,
+        "number": run.games + 1,
+        "rung": run.rung,
+        "start": run.start.notation(),
+    }
+
+
 def _randomness(message: Message, purpose: str) -> str:
     """Fixed by the game's seed and the ply, so that neither a reload nor an undo can change it."""
     return fair_dice.digest(purpose, message.digest("seed"), message.integer("ply"))
@@ -44,7 +61,7 @@ def reply(message: Message, solutions: Solutions) -> Json:
     """The computer's move: at a `level`, or as the rival after a streak of `wins`."""
     state = as_decision(message.position())
     if message.has("wins"):
-        name = agents.rival(message.integer("wins"), state.variant)
+        name = agents.Streak(state.variant, message.integer("wins")).rival
     else:
         name = one_of(message.text("level"), "level", agents.LEVELS)
     if name == "perfect" and (solution := solutions.find(state.variant)):

@@ -1,6 +1,7 @@
-// Streak play: each win brings the next rival on the ladder, and one loss ends the run. Each variant has its own.
+// Streak play. The browser stores each variant's streak, and the server says how it goes on after a win or a loss.
 
 import { rulesOf } from "../catalogue.js";
+import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { go } from "../navigation.js";
@@ -12,18 +13,15 @@ import { load, save } from "../storage.js";
 import { newGame, play, recordOf, yieldToOtherTabs } from "./local.js";
 
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
-const streakOf = ({ wins, winner }) => (winner === "dark" ? 0 : winner ? wins + 1 : wins);
-const bestOf = (game) => Math.max(game.best, streakOf(game));
+const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant, number, start), wins, best });
 
 const winsIn = (count) => `${count} ${count === 1 ? "win" : "wins"}`;
 
-function ladder(rivals, game) {
-  const streak = streakOf(game);
-  const rung = Math.min(streak, rivals.length - 1);
+function ladder(rivals, { wins, best, rung }) {
   const figure = (id, count, word) => html("span", {}, html("b", { id }, `${count}`), word);
   return [
     html("h2", {}, "Streak"),
-    html("p", { class: "figures" }, figure("streak", streak, " in a row"), figure("best", bestOf(game), " best")),
+    html("p", { class: "figures" }, figure("streak", wins, " in a row"), figure("best", best, " best")),
     html(
       "ol",
       { class: "ladder" },
@@ -42,11 +40,13 @@ function ladder(rivals, game) {
 export async function playStreak({ variant }) {
   const entry = `streak:${variant}`;
   const rules = await rulesOf(variant);
-  const game = load(entry) ?? { ...newGame(variant, 1), wins: 0, best: 0 };
-  const rivalAfter = (wins) => rules.rivals[Math.min(wins, rules.rivals.length - 1)];
-  const rival = rivalAfter(game.wins);
+  const stored = load(entry);
+  yieldToOtherTabs(entry, "streak");
+  const { wins, best, number } = stored ?? { wins: 0, best: 0, number: 1 };
+  const { before, after } = await ask("streak", { variant, wins, best, number });
+  const game = stored ?? gameAt(variant, before);
+  const rival = rules.rivals[before.rung];
   const players = { light: { name: "You" }, dark: { name: rival.title.replace("The ", ""), note: rival.note } };
-  const store = () => save(entry, game);
 
   function resume(changes) {
     save(entry, Object.assign(game, changes));
@@ -54,8 +54,9 @@ export async function playStreak({ variant }) {
   }
 
   function showStanding() {
-    showPlayers("light", players, [`Streak ${streakOf(game)}`], `Best ${bestOf(game)} · ${rules.title}`);
-    display.panel(ladder(rules.rivals, game));
+    const streak = after[game.winner] ?? before;
+    showPlayers("light", players, [`Streak ${streak.wins}`], `Best ${streak.best} · ${rules.title}`);
+    display.panel(ladder(rules.rivals, streak));
   }
 
   async function resign() {
@@ -66,11 +67,10 @@ export async function playStreak({ variant }) {
   display.open({ mode: "streak", rules, who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  yieldToOtherTabs(entry, "streak");
-  await play(game, { computer: { wins: game.wins }, store });
+  await play(game, { computer: { wins }, store: () => save(entry, game) });
 
   const won = game.winner === "light";
-  const next = () => resume({ ...newGame(variant, game.number + 1), wins: streakOf(game), best: bestOf(game) });
+  const next = after[game.winner];
   display.tools([]);
   showStanding();
   showCard({
@@ -78,12 +78,12 @@ export async function playStreak({ variant }) {
     celebrate: won,
     body: won
       ? [
-          `${winsIn(streakOf(game))} in a row${streakOf(game) > game.best ? ", your best yet" : ""}.`,
-          `Next: ${rivalAfter(game.wins + 1).title}.`,
+          `${winsIn(next.wins)} in a row${next.best > best ? ", your best yet" : ""}.`,
+          `Next: ${rules.rivals[next.rung].title}.`,
         ]
-      : [`Your run ends at ${winsIn(game.wins)}. Your best is ${bestOf(game)}.`],
+      : [`Your run ends at ${winsIn(wins)}. Your best is ${next.best}.`],
     actions: [
-      button(won ? "Next rival" : "New run", next, { class: "primary" }),
+      button(won ? "Next rival" : "New run", () => resume(gameAt(variant, next)), { class: "primary" }),
       ...recordButtons(recordOf(game, { light: settings.name || "Player", dark: rival.title }), "streak"),
     ],
   });
