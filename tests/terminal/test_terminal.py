@@ -175,7 +175,7 @@ def test_two_terminals_cannot_share_a_streak():
     first, second = StreakFile(ur.Variant()), StreakFile(ur.Variant())
     first.finish(ur.DARK)
     with pytest.raises(ur.UrError, match="another terminal"):
-        second.finish(won=True)
+        second.finish(ur.LIGHT)
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"version": 2}', '{"version": 1, "wins": -1}'])
