@@ -2,8 +2,11 @@
 
 import errno
 import os
+import pickle
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import platformdirs
@@ -66,17 +69,41 @@ def test_no_change_to_a_file_goes_unnoticed(tmp_path):
                 ur.Solution.load(path).win_chance(ur.State("finkel,pieces=1"))
 
 
+def test_a_file_is_as_the_manual_says(tmp_path):
+    solution = ur.solve("quick,safe_rosettes=no", cache=False)
+    solution.save(tmp_path / "table")
+    values = bytes(solution._table.values)
+    head = struct.pack("<8sIIQ232s", b"UR-TABLE", 2, 2, len(values) // 2, b"quick,safe_rosettes=no")
+    sums = b"".join(struct.pack("<I", zlib.crc32(values[at : at + 65536])) for at in range(0, len(values), 65536))
+    assert (tmp_path / "table").read_bytes() == head + values + sums + struct.pack("<I", zlib.crc32(head + sums))
+
+
+def test_a_table_of_version_1_is_checked_and_is_saved_in_version_2(tmp_path):
+    path = tmp_path / "old.urt"
+    path.write_bytes((Path(__file__).parents[1] / "released/v1/murray.urt").read_bytes())
+    old = ur.Solution.load(path)
+    old.save(tmp_path / "new.urt")
+    assert (tmp_path / "new.urt").read_bytes()[8] == 2
+    assert ur.Solution.load(tmp_path / "new.urt")._verify().values == old._table.values
+    flip(path, 200)
+    damaged = ur.Solution.load(path)
+    path.unlink()
+    assert pickle.loads(pickle.dumps(old))._verify().values == old._table.values
+    with pytest.raises(ur.UrError, match="damaged"):
+        pickle.dumps(damaged)
+
+
 def test_a_later_version_is_named(tmp_path):
     ur.solve(TWO, cache=False).save(tmp_path / "table")
     flip(tmp_path / "table", 9)
-    with pytest.raises(ur.UrError, match="version 257"):
+    with pytest.raises(ur.UrError, match="version 258"):
         ur.Solution.load(tmp_path / "table")
 
 
 def test_a_block_is_checked_on_first_use_and_a_damaged_table_is_replaced(cache):
     start, end = ur.State("quick"), ur.State("quick", light=[14], dark=[14], light_home=2, dark_home=2)
     sound = ur.solve("quick")
-    flip(Path(sound.path), 200)  # Among the endgames.
+    flip(Path(sound.path), 328)  # Among the endgames.
     damaged = cached("quick")
     assert damaged.win_chance(start) == sound.win_chance(start)
     with pytest.raises(ur.NotSolvedError, match="damaged"):
@@ -102,7 +129,7 @@ def test_an_unusable_table_is_never_trusted(cache, fault):
 
 def test_solve_replaces_a_small_damaged_table_at_once(cache):
     sound = ur.solve(TWO)
-    flip(Path(sound.path), 200)
+    flip(Path(sound.path), 328)
     assert ur.solve(TWO)._verify().values == sound._table.values
 
 

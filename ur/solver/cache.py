@@ -12,7 +12,7 @@ from ..support.files import atomic_write
 from ..support.folders import cache_dir
 from .formats import urt
 from .solution import Solution
-from .table import Table
+from .table import BLOCK_BYTES, Table, checksums
 
 PRECISIONS = tuple(urt.VALUE_BYTES)
 
@@ -128,20 +128,22 @@ class PendingTable(ExitStack):
         self._head = urt.header(variant, precision)
         self._file: BinaryIO | None = None
         self._written = 0
+        self._sums = b""
         self._error: OSError | None = None
 
     def keep(self, values: memoryview) -> None:
         """Takes the values that are final so far. A failure waits for `finish`, so that the solve goes on."""
         if self._error is None and len(values) - self._written >= _BATCH_BYTES:
             try:
-                os.fsync(self._write(values).fileno())
+                os.fsync(self._write(values[: len(values) - len(values) % BLOCK_BYTES]).fileno())
             except OSError as error:
                 self._error = error
 
     def finish(self, table: Table) -> None:
         if self._error:
             raise self._error
-        self._write(table.values).write(urt.trailer(self._head, table.sums))
+        file = self._write(table.values)
+        file.write(urt.trailer(self._head, self._sums))
 
     def _write(self, values: memoryview) -> BinaryIO:
         if self._file is None:
@@ -149,5 +151,6 @@ class PendingTable(ExitStack):
             self._file = self.enter_context(atomic_write(path_of(self._variant, self._precision)))
             self._file.write(self._head)
         self._file.write(values[self._written :])
+        self._sums += checksums(values[self._written :])
         self._written = len(values)
         return self._file

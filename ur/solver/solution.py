@@ -11,7 +11,7 @@ from ..support.checks import shown
 from ..support.files import StrPath, atomic_write
 from .formats import urt
 from .ranking import ranker
-from .table import Table
+from .table import Table, checksums
 
 _RGU_MAGIC = b"RGU"
 
@@ -119,10 +119,11 @@ class Solution(Evaluator):
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        table = self._compiled_for(self._variant)
+        self._compiled_for(self._variant)
         if self._path is not None and os.path.isfile(self._path):
             return _reopen, (self._path, self._variant)
-        return _restore, (urt.VERSION, self._variant, bytes(table.values), table.sums)
+        values = self._verify().values
+        return _restore, (urt.VERSION, self._variant, bytes(values), checksums(values))
 
     def __repr__(self) -> str:
         return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
@@ -149,6 +150,5 @@ def _reopen(path: str, variant: Variant) -> Solution:
 
 def _restore(version: int, variant: Variant, values: bytes, sums: bytes) -> Solution:
     """Unpickles a solution that has none. Stored pickles name this function."""
-    if version != urt.VERSION:
-        raise UrError(f"the solution's format is version {version}, which this release of ur cannot read")
-    return Solution(Table(variant, values, sums))
+    urt.check_version(version)
+    return Solution(Table(variant, values, sums, version))

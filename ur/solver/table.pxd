@@ -18,10 +18,6 @@ from ..evaluation.compiled cimport CompiledEvaluator, MoveValues
 from .ranking cimport Ranker, Ranking, index_of, position_at
 
 
-cdef extern from "ur/solver/checksum.h" nogil:
-    uint64_t checksum "ur_checksum"(const void* data, size_t size, uint64_t seed)
-
-
 cdef enum:
     BLOCK_SHIFT = 16   # a checksum covers 64 KiB
     FULL_SCALE = 65535  # certainty, as a 16-bit value
@@ -33,16 +29,18 @@ cdef struct Lookup:
     const uint8_t* values
     uint64_t size          # of the values, in bytes
     int shift              # a value takes 1 << shift bytes: a 16-bit fraction, or a double
-    const uint64_t* sums
+    const uint8_t* sums    # as in a table file
+    int version            # of that file
     uint8_t* sound         # for each block, whether it has matched its checksum
     bint damaged
+    bint (*check_block)(Lookup*, uint64_t) noexcept nogil  # sets `sound` or `damaged`; it may take the GIL
 
 
 cdef class Table(CompiledEvaluator):
     cdef Lookup lookup
     cdef readonly Ranker ranker
     cdef readonly object values   # a memoryview of bytes
-    cdef readonly bytes sums
+    cdef bytes sums
     cdef bytearray sound
     cdef public object on_damage  # gives the error to raise
 
@@ -50,19 +48,10 @@ cdef class Table(CompiledEvaluator):
     cdef int check_nogil(self) except -1 nogil
 
 
-cdef inline bint block_is_sound(Lookup* lookup, uint64_t block) noexcept nogil:
-    cdef uint64_t start = block << BLOCK_SHIFT, whole = 1 << BLOCK_SHIFT
-    if checksum(lookup.values + start, min(lookup.size - start, whole), block) != lookup.sums[block]:
-        lookup.damaged = True
-        return False
-    lookup.sound[block] = True
-    return True
-
-
 cdef inline double chance_at(Lookup* lookup, uint64_t index) noexcept nogil:
     # The value with this number; see `position_at(lookup.ranking, index)` and `lookup.ranking.slots`.
     cdef uint64_t block = index << lookup.shift >> BLOCK_SHIFT
-    if not lookup.sound[block] and (lookup.damaged or not block_is_sound(lookup, block)):
+    if not lookup.sound[block] and (lookup.damaged or not lookup.check_block(lookup, block)):
         return 0.5
     if lookup.shift == 1:
         return (<const uint16_t*>lookup.values)[index] / <double>FULL_SCALE

@@ -1,39 +1,59 @@
 """A variant's values in memory, and the questions that they answer."""
 
-from cpython.buffer cimport Py_buffer
-from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from cpython.buffer cimport PyBUF_READ
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.memoryview cimport PyMemoryView_FromMemory, PyMemoryView_GET_BUFFER
+from libc.stdint cimport uint32_t
+from libc.string cimport memcmp
 
 from .._core cimport NO_ROLL
 from ..evaluation.compiled cimport SOLVED, choices
 from ..rules.state cimport State, move_from
 
+from zlib import crc32
+
 from ..errors import UrError
 from .ranking import ranker
 
+
+cdef extern from "ur/solver/checksum_v1.h" nogil:
+    uint64_t checksum_v1 "ur_checksum_v1"(const void* data, size_t size, uint64_t seed)
+
 BLOCK_BYTES = 1 << BLOCK_SHIFT
+CHECKSUM_BYTES = {1: 8, 2: 4}  # by the version of the format
 
 
-def checksums(values, uint64_t first_block=0):
-    """The checksums of a run of blocks, as a table file stores them."""
-    cdef object view = memoryview(values).cast("B")
-    cdef const Py_buffer* buffer = PyMemoryView_GET_BUFFER(view)
-    cdef uint64_t block, start, size = buffer.len, whole = 1 << BLOCK_SHIFT, blocks = (size + whole - 1) // whole
-    cdef bytearray found = bytearray(blocks * sizeof(uint64_t))
-    cdef uint64_t* sums = <uint64_t*><char*>found
-    with nogil:
-        for block in range(blocks):
-            start = block << BLOCK_SHIFT
-            sums[block] = checksum(<char*>buffer.buf + start, min(size - start, whole), first_block + block)
-    return bytes(found)
+def checksums(values):
+    """The CRC-32 of each block of a memoryview of bytes, as a table file stores them."""
+    blocks = [values[start:start + BLOCK_BYTES] for start in range(0, len(values), BLOCK_BYTES)]
+    return b"".join([crc32(block).to_bytes(4, "little") for block in blocks])
+
+
+cdef bint _check_block(Lookup* lookup, uint64_t block) noexcept nogil:
+    cdef uint64_t start = block << BLOCK_SHIFT, whole = 1 << BLOCK_SHIFT, size = min(lookup.size - start, whole), old
+    cdef uint32_t crc
+    cdef bint sound
+    if lookup.version == 1:
+        old = checksum_v1(lookup.values + start, size, block)
+        sound = memcmp(&old, lookup.sums + block * sizeof(old), sizeof(old)) == 0
+    else:
+        with gil:
+            crc = crc32(PyMemoryView_FromMemory(<char*>lookup.values + start, size, PyBUF_READ))
+        sound = memcmp(&crc, lookup.sums + block * sizeof(crc), sizeof(crc)) == 0
+    lookup.sound[block] = sound
+    if not sound:
+        lookup.damaged = True
+    return sound
 
 
 cdef class Table(CompiledEvaluator):
-    """The value of every position of `variant`, in the order of its ranking. Without `sums`, they are trusted.
+    """The value of every position of `variant`, in the order of its ranking.
 
-    The methods that take a state rely on its having these rules.
+    `sums` are as in that `version` of the file format; without them the values are trusted. The methods that take a
+    state rely on its having these rules.
     """
 
-    def __cinit__(self, variant, values, bytes sums=None):
+    def __cinit__(self, variant, values, bytes sums=None, int version=2):
         cdef Lookup* lookup = &self.lookup
         self.kind, self.ranker = SOLVED, ranker(variant)
         self.values = memoryview(values).cast("B")
@@ -42,12 +62,12 @@ cdef class Table(CompiledEvaluator):
         lookup.values = <const uint8_t*>PyMemoryView_GET_BUFFER(self.values).buf
         lookup.size = len(self.values)
         lookup.shift = 1 if lookup.size == 2 * lookup.ranking.slots else 3
-        self.sums = checksums(values) if sums is None else sums
         blocks = (lookup.size + BLOCK_BYTES - 1) // BLOCK_BYTES
-        if lookup.size != lookup.ranking.slots << lookup.shift or len(self.sums) != blocks * sizeof(uint64_t):
+        summed = sums is None or len(sums) == blocks * CHECKSUM_BYTES[version]
+        if lookup.size != lookup.ranking.slots << lookup.shift or not summed:
             raise UrError(f"the table has the wrong size for {variant}")
-        self.sound = bytearray([sums is None]) * blocks
-        lookup.sums = <const uint64_t*><const char*>self.sums
+        self.sums, self.sound = sums or b"", bytearray([sums is None]) * blocks
+        lookup.sums, lookup.version, lookup.check_block = self.sums, version, _check_block
         lookup.sound = <uint8_t*><char*>self.sound
 
     @property
@@ -66,10 +86,10 @@ cdef class Table(CompiledEvaluator):
     def verify(self):
         """Compares every block with its checksum, for `check` to report on."""
         cdef uint64_t block, blocks = len(self.sound)
-        with nogil:
-            for block in range(blocks):
-                if not self.lookup.sound[block] and not block_is_sound(&self.lookup, block):
-                    break
+        for block in range(blocks):
+            if not self.lookup.sound[block] and not _check_block(&self.lookup, block):
+                break
+            PyErr_CheckSignals()
 
     cdef int check_nogil(self) except -1 nogil:
         return _fail(self) if self.lookup.damaged else 0

@@ -1,7 +1,8 @@
 """Our table files.
 
-A file is a header, the values in the order of `ranking.pxd`, a 64-bit checksum for each 64 KiB of values, and the
-CRC-32 of the header and those checksums. Numbers are little-endian.
+A file is a header, the values in the order of `ranking.pxd`, the CRC-32 of each 64 KiB of values, and the CRC-32 of
+the header and those checksums. Numbers are little-endian. Version 1 has a field for each rule where version 2 has the
+variant's name, and the blocks' checksums of `checksum_v1.h`.
 """
 
 import mmap
@@ -13,23 +14,25 @@ from typing import BinaryIO
 from ...errors import UrError
 from ...rules import Variant
 from ..ranking import ranker
-from ..table import BLOCK_BYTES, Table
+from ..table import BLOCK_BYTES, CHECKSUM_BYTES, Table, checksums
 
 MAGIC = b"UR-TABLE"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".urt"
 VALUE_BYTES = {"single": 2, "double": 8}
 
-# The magic, version, bytes a value, number of values, path, dice, pieces and the three options.
-_HEADER = struct.Struct("<8sIIQ32s32sB???36x")
+_START = struct.Struct("<8sIIQ")  # The magic, version, bytes a value and number of values. The rules follow.
+_RULES_V1 = struct.Struct("<32s32sB???36x")  # The path, dice, pieces and the three options.
+_RULES_BYTES = {1: _RULES_V1.size, 2: 232}
 _CRC = struct.Struct("<I")
 
 
 def header(variant: Variant, precision: str) -> bytes:
     """What comes before the values."""
-    options = variant.safe_rosettes, variant.rosette_rolls, variant.capture_rolls
-    rules = variant.path.encode(), variant.dice.encode(), variant.pieces, *options
-    return _HEADER.pack(MAGIC, VERSION, VALUE_BYTES[precision], ranker(variant).slots, *rules)
+    name, room = variant.name.encode(), _RULES_BYTES[VERSION]
+    if len(name) > room:
+        raise UrError(f"a table file has room for a variant's name of {room} characters, and {variant} is longer")
+    return _START.pack(MAGIC, VERSION, VALUE_BYTES[precision], ranker(variant).slots) + name.ljust(room, b"\0")
 
 
 def trailer(head: bytes, sums: bytes) -> bytes:
@@ -38,39 +41,48 @@ def trailer(head: bytes, sums: bytes) -> bytes:
 
 
 def write(table: Table, file: BinaryIO) -> None:
+    """The table must have been verified."""
     head = header(table.variant, table.precision)
-    file.writelines([head, table.values, trailer(head, table.sums)])
+    file.writelines([head, table.values, trailer(head, checksums(table.values))])
 
 
 def read(file: BinaryIO) -> Table:
     """Maps the file, after checking all but its values."""
     file.seek(0)
-    head = file.read(_HEADER.size)
-    if not head.startswith(MAGIC):
+    start = file.read(_START.size)
+    if not start.startswith(MAGIC):
         raise UrError("it is not a table")
-    if len(head) < _HEADER.size:
+    if len(start) < _START.size:
         raise UrError("it is cut short")
-    _, version, width, slots, path, dice, pieces, safe, rosette_rolls, capture_rolls = _HEADER.unpack(head)
-    if version != VERSION:
-        raise UrError(f"its format is version {version}, and this release of ur reads only version {VERSION}")
-    end = _HEADER.size + width * slots
-    expected = end + 8 * -(-width * slots // BLOCK_BYTES) + _CRC.size
+    _, version, width, slots = _START.unpack(start)
+    check_version(version)
+    rules = file.read(_RULES_BYTES[version])
+    first = _START.size + _RULES_BYTES[version]
+    end = first + width * slots
+    expected = end + CHECKSUM_BYTES[version] * -(-width * slots // BLOCK_BYTES) + _CRC.size
     size = os.fstat(file.fileno()).st_size
     if size != expected:
         raise UrError(f"it is {'cut short' if size < expected else 'too long'}: {size:,} bytes, not {expected:,}")
     file.seek(end)
     tail = file.read()
     sums = tail[: -_CRC.size]
-    if tail != trailer(head, sums):
+    if tail != trailer(start + rules, sums):
         raise UrError("it is damaged: the checksum of its header is wrong")
-    path, dice = (text.rstrip(b"\0").decode(errors="replace") for text in (path, dice))
-    variant = Variant(
-        path=path,
-        pieces=pieces,
-        dice=dice,
-        safe_rosettes=safe,
-        rosette_rolls=rosette_rolls,
-        capture_rolls=capture_rolls,
-    )
+    variant = _variant_v1(rules) if version == 1 else Variant.named(_text(rules))
     mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
-    return Table(variant, memoryview(mapped)[_HEADER.size : end], sums)
+    return Table(variant, memoryview(mapped)[first:end], sums, version)
+
+
+def check_version(version: int) -> None:
+    if version not in _RULES_BYTES:
+        raise UrError(f"the table's format is version {version}, and this release of ur reads 1 to {VERSION}")
+
+
+def _variant_v1(rules: bytes) -> Variant:
+    path, dice, pieces, safe, rosette_rolls, capture_rolls = _RULES_V1.unpack(rules)
+    options = {"safe_rosettes": safe, "rosette_rolls": rosette_rolls, "capture_rolls": capture_rolls}
+    return Variant(path=_text(path), pieces=pieces, dice=_text(dice), **options)
+
+
+def _text(field: bytes) -> str:
+    return field.rstrip(b"\0").decode(errors="replace")

@@ -1,6 +1,6 @@
-/* The checksum of a block of a table. Files store it, so it never changes. */
-#ifndef UR_CHECKSUM_H
-#define UR_CHECKSUM_H
+/* The checksum of a block in version 1 of the table format. Files store it, so it never changes. */
+#ifndef UR_CHECKSUM_V1_H
+#define UR_CHECKSUM_V1_H
 
 #include <stdint.h>
 #include <string.h>
@@ -12,7 +12,7 @@ static inline uint64_t ur_absorb(uint64_t sum, uint64_t word) {
 }
 
 /* Four interleaved sums of 64-bit words, the last of them padded with zeros. */
-static inline uint64_t ur_checksum(const void* data, size_t size, uint64_t seed) {
+static inline uint64_t ur_checksum_v1(const void* data, size_t size, uint64_t seed) {
   const char* bytes = (const char*)data;
   uint64_t sums[4] = {1, 2, 3, 4}, rest[4] = {0, 0, 0, 0}, total = ur_absorb(seed, (uint64_t)size << 32);
   for (; size >= sizeof rest; size -= sizeof rest) {
