@@ -90,3 +90,12 @@ def test_a_seed_fixes_the_rolls():
     copies = copy.copy(dice), pickle.loads(pickle.dumps(dice))
     assert rolls(copies[0]) == rolls(copies[1]) == rolls(dice)
     assert len({tuple(rolls(ur.Dice(seed=seed))) for seed in (0, 1, -1, 2**64, 2**64 + 1, None, None)}) == 7
+
+
+def test_a_variant_is_made_from_a_name_and_changes():
+    assert ur.Variant("finkel") is ur.Variant() is ur.Variant(ur.Variant())
+    assert ur.Variant("blitz", pieces=7).name == "blitz,pieces=7"
+    assert ur.Variant("masters,pieces=2", safe_rosettes=True).name == "masters,pieces=2,safe_rosettes=yes"
+    for wrong in ("chess", 7, None):
+        with pytest.raises(ur.UrError, match="finkel, quick"):
+            ur.Variant(wrong)

@@ -21,13 +21,14 @@ _PRESETS = {
     "aseb": ("aseb", 5, "four-binary", True, True, False),
 }
 _TRUTH = {"yes": True, "no": False, "true": True, "false": False, "on": True, "off": False, "1": True, "0": False}
+_AS_NAMED: Any = ...
 
 _by_settings: dict[tuple[object, ...], "Variant"] = {}
 _by_name: dict[str, "Variant"] = {}
 
 
 class Variant:
-    """A set of rules, Finkel's by default. Immutable; variants with the same rules are the same object."""
+    """The rules called `name`, with any settings changed. Immutable; the same rules are always the same object."""
 
     path: str
     pieces: int
@@ -48,21 +49,18 @@ class Variant:
 
     def __new__(
         cls,
+        name: "str | Variant" = "finkel",
         *,
-        path: str = "bell",
-        pieces: int = 7,
-        dice: str = "four-binary",
-        safe_rosettes: bool = True,
-        rosette_rolls: bool = True,
-        capture_rolls: bool = False,
+        path: str = _AS_NAMED,
+        pieces: int = _AS_NAMED,
+        dice: str = _AS_NAMED,
+        safe_rosettes: bool = _AS_NAMED,
+        rosette_rolls: bool = _AS_NAMED,
+        capture_rolls: bool = _AS_NAMED,
     ) -> "Variant":
-        settings = (
-            one_of(path, "path", PATHS),
-            integer(pieces, "pieces", 1, MAX_PIECES),
-            one_of(dice, "dice", DICE),
-            *map(flag, (safe_rosettes, rosette_rolls, capture_rolls), _OPTIONS),
-        )
-        return _by_settings.get(settings) or _by_settings.setdefault(settings, _build(settings))
+        named = Variant.named(name)
+        given = zip(SETTINGS, (path, pieces, dice, safe_rosettes, rosette_rolls, capture_rolls), strict=True)
+        return _checked(**{field: getattr(named, field) if value is _AS_NAMED else value for field, value in given})
 
     @staticmethod
     def named(name: "str | Variant") -> "Variant":
@@ -84,9 +82,7 @@ class Variant:
 
     def replace(self, **changes: Any) -> "Variant":
         """These rules with some settings changed; it takes the keywords of `Variant`."""
-        settings = {field: getattr(self, field) for field in SETTINGS}
-        settings.update((one_of(field, "setting", SETTINGS), value) for field, value in changes.items())
-        return Variant(**settings)
+        return Variant(self, **{one_of(field, "setting", SETTINGS): value for field, value in changes.items()})
 
     def tile(self, side: Side | str, square: int) -> str:
         """The tile, such as `B4`, on which `side`'s `square` (1 to `length`) lies."""
@@ -112,6 +108,16 @@ class Variant:
 
     def __repr__(self) -> str:
         return f"ur.Variant.named({self.name!r})"
+
+
+def _checked(path: object, pieces: object, dice: object, **options: object) -> Variant:
+    settings = (
+        one_of(path, "path", PATHS),
+        integer(pieces, "pieces", 1, MAX_PIECES),
+        one_of(dice, "dice", DICE),
+        *(flag(options[option], option) for option in _OPTIONS),
+    )
+    return _by_settings.get(settings) or _by_settings.setdefault(settings, _build(settings))
 
 
 def _build(settings: tuple[Any, ...]) -> Variant:
@@ -165,4 +171,4 @@ def _parse(name: str) -> Variant:
             settings[field] = _TRUTH[one_of(text, f"value of {field}", _TRUTH)]
         else:
             settings[field] = int(text) if field == "pieces" and text.isdecimal() and len(text) < 10 else text
-    return Variant(**settings)
+    return _checked(**settings)
