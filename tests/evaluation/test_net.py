@@ -171,3 +171,10 @@ def test_the_net_knows_positions_that_no_choice_leads_to(variant):
             assert chance == pytest.approx(
                 exact.win_chance(ur.State(exact.variant, light=[mine], dark=[theirs])), abs=0.03
             )
+
+
+@pytest.mark.parametrize("path", [None, 3, "a\0b"])
+def test_a_net_needs_a_path(path):
+    for call in (ur.Net.load, ur.evaluation.net.shipped(ur.Variant("quick")).save):
+        with pytest.raises(ur.UrError, match="expected the path of a file"):
+            call(path)

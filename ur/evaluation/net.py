@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import UrError
 from ..rules import Variant
-from ..support.checks import shown
+from ..support.checks import checked_path, shown
 from ..support.files import StrPath, atomic_write
 from . import compiled
 from .evaluator import Evaluator
@@ -55,7 +55,7 @@ class Net(Evaluator):
     @staticmethod
     def load(path: StrPath) -> "Net":
         """The network in a file that `save` or `ur train` wrote."""
-        with open(os.fspath(path), "rb") as file:
+        with open(checked_path(path), "rb") as file:
             data = file.read(MAX_BYTES + 1)
         try:
             return Net(data)
@@ -64,7 +64,7 @@ class Net(Evaluator):
 
     def save(self, path: StrPath) -> None:
         """Writes the network to `path`, atomically. The usual suffix is `.urnet`."""
-        with atomic_write(path) as file:
+        with atomic_write(checked_path(path)) as file:
             file.write(self._data)
 
     @property

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import os
 import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -58,6 +59,14 @@ def one_of(value: object, name: str, known: Iterable[str]) -> str:
     if word is None or word not in known:
         raise UrError(f"unknown {name} {shown(value)}: choose from {', '.join(known)}")
     return word
+
+
+def checked_path(path: object) -> str:
+    """The name of the file at `path`."""
+    name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""
+    if not name or "\0" in name:
+        raise UrError(f"expected the path of a file, not {shown(path)}")
+    return name
 
 
 def checked_progress(progress: Callable[[float], object] | None) -> Callable[[float], object]:
