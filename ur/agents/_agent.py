@@ -1,6 +1,7 @@
 """Agents: functions from a state to a move, which can also play in compiled form."""
 
 import itertools
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -9,6 +10,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Move, State, Variant, as_decision, seed_stream
 from ..search import engine, evaluators
 from ..support.checks import integer, shown
+from ..support.forks import after_fork
 from ..support.pickles import current_fields
 from . import players
 
@@ -26,27 +28,40 @@ _HEURISTICS: dict[str, type[players.Player]] = {
 _SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
 NAMES = (*_HEURISTICS, *_SEARCHES)
 
+_stream_lock = threading.RLock()  # Held while a seeded agent draws from its stream.
+
+
+def _free_stream_lock() -> None:
+    global _stream_lock
+    _stream_lock = threading.RLock()
+
+
+after_fork(_free_stream_lock)
+
 
 class Agent:
     """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
 
     def __init__(self, name: str, seed: SupportsIndex | None) -> None:
         self.name = name
-        self._stream = seed_stream(seed)
-        self._salt = 0 if seed is None else self._stream  # What its seed adds to that of a match.
+        self._stream = None if seed is None else seed_stream(seed)  # Unseeded, it has none for a copy to repeat.
+        self._salt = self._stream or 0  # What its seed adds to that of a match.
 
     def __call__(self, state: State) -> Move:
         """Its move."""
         state = as_decision(state)
-        player = self._player(state.variant)
-        move = player.move(state)
-        self._stream = player.stream
+        if self._stream is None or self._calls_python:
+            return self._player(state.variant).move(state)
+        with _stream_lock:
+            player = self._player(state.variant)
+            move = player.move(state)
+            self._stream = player.stream
         return move
 
     def _player(self, variant: Variant) -> players.Player:
         """A new compiled player for `variant`, whose randomness starts where this agent's stands."""
         player = self._compile(variant)
-        player.stream = self._stream
+        player.stream = seed_stream(None) if self._stream is None else self._stream
         return player
 
     def _compile(self, variant: Variant) -> players.Player:
@@ -123,7 +138,7 @@ def agent(
 
     `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3),
     or a function of your own. Without a name, the agent searches with `evaluator` to `depth`, as `best_move` does.
-    `seed` fixes the choices of random and easy.
+    `seed` fixes the choices of random and easy. Without it they are fresh in every copy and every process.
     """
     if name is None:
         evaluator = evaluators.checked(evaluator)

@@ -2,6 +2,7 @@
 
 import functools
 import threading
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple, SupportsIndex, TypeVar
 
@@ -12,6 +13,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Move, Side, State, as_decision, as_side, as_state
 from ..support import cpu
 from ..support.checks import flag, integer, real
+from ..support.forks import after_fork
 from .evaluators import checked, resolve
 from .searcher import Searcher, SearcherPool
 
@@ -122,6 +124,7 @@ class Engine:
         self._searcher = new_searcher(table_mb, prune)
         self._settings: dict[str, Any] = {"table_mb": table_mb, "prune": prune}
         self._lock = threading.RLock()
+        _engines[id(self)] = self
 
     @property
     def stats(self) -> Stats:
@@ -186,7 +189,20 @@ class Engine:
         return f"ur.Engine({self._evaluator!r}, table_mb={self._settings['table_mb']}, prune={self._settings['prune']})"
 
 
+_engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
 _pool = SearcherPool(new_searcher)
+
+
+def _free_engines() -> None:
+    """Gives a new lock and table to each engine that another thread was using."""
+    for engine in list(_engines.values()):
+        if engine._lock.acquire(blocking=False):
+            engine._lock.release()
+        else:
+            Engine.__init__(engine, engine._evaluator, **engine._settings)
+
+
+after_fork(_free_engines)
 
 
 def best_move(
