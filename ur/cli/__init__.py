@@ -2,13 +2,37 @@
 
 import errno
 import importlib
+import io
 import pkgutil
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
 
 from .. import __version__
 from ..errors import UrError
+from ..support.cpu import kernel_of
+from ..support.text import without_controls
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Shows our warnings without a line of source. One from the user's own code keeps its place."""
+    package, show_in_full = Path(__file__).parents[1], warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], filename: str, *rest: Any, **named: Any) -> None:
+        if filename == "ur" or Path(filename).is_relative_to(package):
+            click.echo(f"Warning: {without_controls(str(message))}", err=True)
+        else:
+            show_in_full(message, category, filename, *rest, **named)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
 
 
 class _Commands(click.Group):
@@ -24,19 +48,44 @@ class _Commands(click.Group):
         command.name = cmd_name
         return command
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        with _plain_warnings():
+            return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            sys.exit(130)
         except UrError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(without_controls(str(error))) from error
+        except click.UsageError as error:
+            error.message = without_controls(error.message)  # type: ignore[misc, unused-ignore]
+            raise
         except OSError as error:
             if error.errno == errno.EPIPE:  # Click ends quietly when the reader of its output has gone.
                 raise
             message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise click.ClickException(message) from error
+            raise click.ClickException(without_controls(message)) from error
+
+
+def _show_version(ctx: click.Context, param: click.Parameter, asked: bool) -> None:
+    if asked:
+        click.echo(f"ur, version {__version__}\nKernel: {kernel_of('ur.search._tree')}")
+        ctx.exit()
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="ur")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and the kernel in use: v3 (AVX2) or portable.",
+)
 def main() -> None:
     """The Royal Game of Ur: play it, analyse it, solve it."""

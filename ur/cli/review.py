@@ -19,7 +19,7 @@ from ..search.engine import MAX_DEPTH
 from ..search.evaluators import checked
 from ..support.files import write_text
 from ..support.text import printable
-from ..terminal.output import echo_review, tolerate_any_text
+from ..terminal.output import echo_review
 from ..terminal.solving import solved
 from ._options import VariantType
 
@@ -55,7 +55,6 @@ def command(
     """
     if html is not None and os.path.isfile(html) and not html.lower().endswith((".html", ".htm")):
         raise UrError(f"--html would overwrite {printable(html)}: give it the name of the page, such as review.html")
-    tolerate_any_text()
     reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
     exact = evaluator is None and depth is None
     for file in files:

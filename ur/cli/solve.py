@@ -2,7 +2,6 @@
 
 import os
 import time
-import warnings
 
 import click
 
@@ -15,6 +14,7 @@ from ..solver.solution import names_rgu
 from ..support.cpu import MAX_THREADS
 from ..support.files import check_writable
 from ..support.memory import in_words
+from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import announce
 from ._options import VariantType
@@ -50,11 +50,8 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
         click.echo(f"{variant} is already solved.")
     else:
         announce(variant, f"fewer pieces take far less, as in {variant.replace(pieces=2)}", precision)
-        with warnings.catch_warnings(record=True) as problems, progress_bar(f"Solving {variant}") as progress:
-            warnings.simplefilter("always", RuntimeWarning)
+        with progress_bar(f"Solving {variant}") as progress:
             solution = solve(variant, threads=threads, cache=cache, precision=precision, progress=progress)
-        for problem in problems:
-            click.echo(f"Warning: {problem.message}", err=True)
         click.echo(f"Solved {variant} in {time.perf_counter() - started:.2f} s.")
 
     click.echo(f"Positions  {solution.size:,}")
@@ -88,4 +85,4 @@ def _sound_table(variant: Variant, precision: str) -> Solution | None:
 
 
 def _described(path: str) -> str:
-    return f"{click.format_filename(path)} ({in_words(os.path.getsize(path))})"
+    return f"{without_controls(path)} ({in_words(os.path.getsize(path))})"

@@ -10,7 +10,7 @@ from ..rules import Variant
 from ..solver import Solution, cache
 from ..support.folders import cache_dir
 from ..support.memory import in_words
-from ..support.text import printable
+from ..support.text import without_controls
 from ._options import VariantType
 
 _variants = click.argument("variants", type=VariantType(), nargs=-1, metavar="[VARIANT]...")
@@ -52,9 +52,9 @@ def delete(variants: Sequence[Variant], everything: bool) -> None:
     for path in paths:
         size = _size(path)
         os.unlink(path)
-        click.echo(f"Deleted {click.format_filename(path)} ({size})")
+        click.echo(f"Deleted {without_controls(path)} ({size})")
     if not paths:
-        click.echo(f"No tables in {click.format_filename(cache_dir())}")
+        click.echo(f"No tables in {without_controls(cache_dir())}")
 
 
 def _paths(variants: Sequence[Variant]) -> list[str]:
@@ -75,7 +75,7 @@ def _size(path: str) -> str:
 
 def _show(paths: Sequence[str], verify: bool) -> int:
     """Prints a line for each table, and gives the number that are no good."""
-    folder = click.format_filename(cache_dir())
+    folder = without_controls(cache_dir())
     if not paths:
         click.echo(f"No tables in {folder}: `ur solve VARIANT` makes one.")
         return 0
@@ -87,7 +87,7 @@ def _show(paths: Sequence[str], verify: bool) -> int:
                 solution._verify()
             rows.append((str(solution.variant), solution.precision, f"{solution.size:,}", _size(path), "ok" * verify))
         except (OSError, UrError) as error:
-            problems.append(printable(str(error)))
+            problems.append(without_controls(str(error)))
     click.echo(f"Tables in {folder}")
     width = max((len(row[0]) for row in rows), default=0)
     for variant, precision, positions, size, verdict in sorted(rows):

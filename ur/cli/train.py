@@ -11,6 +11,7 @@ from ..evaluation.net import SUFFIX
 from ..rules import Variant
 from ..support.checks import integer
 from ..support.files import check_writable
+from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import solved
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
@@ -38,6 +39,6 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int) -> 
     with progress_bar(f"Training for {variant}") as progress:
         net = train(variant, seed=seed, decisions=decisions, progress=progress)
     net.save(output)
-    name = click.format_filename(output)
+    name = without_controls(output)
     click.echo(f"Saved {name}. Use it with --evaluator {shlex.quote(name)}, or evaluator=ur.Net.load({name!r}).")
     click.echo(f"At depth 1 it loses {regret(agent(evaluator=net, depth=1), variant, solution=solution)}.")

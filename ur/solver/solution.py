@@ -9,6 +9,7 @@ from ..evaluation.evaluator import Evaluator
 from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
 from ..support.checks import shown
 from ..support.files import StrPath, atomic_write
+from ..support.text import without_controls
 from .formats import urt
 from .ranking import ranker
 from .table import Table, checksums
@@ -31,8 +32,9 @@ class Solution(Evaluator):
     def load(path: StrPath) -> "Solution":
         """Opens a table file: one of ours, which is memory-mapped, or RoyalUr's `.rgu`. The content decides which."""
         path = _absolute(path)
+        name = without_controls(path)
         if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-            raise UrError(f"cannot load {path}: it is not a regular file")
+            raise UrError(f"cannot load {name}: it is not a regular file")
         with open(path, "rb") as file:
             try:
                 if file.read(len(_RGU_MAGIC)) == _RGU_MAGIC:
@@ -41,8 +43,8 @@ class Solution(Evaluator):
                     return Solution(rgu.read(file), path)
                 table = urt.read(file)
             except UrError as error:
-                raise UrError(f"cannot load {path}: {error}") from None
-        table.on_damage = lambda: UrError(f"{path} is damaged: a block of it fails its checksum")
+                raise UrError(f"cannot load {name}: {error}") from None
+        table.on_damage = lambda: UrError(f"{name} is damaged: a block of it fails its checksum")
         return Solution(table, path)
 
     @property
@@ -144,7 +146,9 @@ def _reopen(path: str, variant: Variant) -> Solution:
     """Unpickles a solution that has a file. Stored pickles name this function."""
     solution = Solution.load(path)
     if solution.variant is not variant:
-        raise UrError(f"{path} held the solution of {variant}, but now holds that of {solution.variant}")
+        raise UrError(
+            f"{without_controls(path)} held the solution of {variant}, but now holds that of {solution.variant}"
+        )
     return solution
 
 

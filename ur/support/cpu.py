@@ -1,7 +1,9 @@
 """What the processor offers: which of the two builds of a hot module to load, and how many threads to use."""
 
+import functools
 import importlib
 import os
+import warnings
 from types import ModuleType
 
 from .._core import has_x86_64_v3
@@ -18,12 +20,27 @@ def available() -> tuple[str, ...]:
 def load(module: str, kernel: str | None = None) -> ModuleType:
     """The compiled `module` in the build asked for: by `kernel`, else by UR_KERNEL, else the fastest."""
     kernel = one_of(kernel or os.environ.get("UR_KERNEL") or available()[0], "UR_KERNEL", available())
+    return _load(module, kernel)
+
+
+@functools.cache
+def _load(module: str, kernel: str) -> ModuleType:
     if kernel == "v3":
         try:
             return importlib.import_module(f"{module}_v3")
-        except ModuleNotFoundError:  # A universal build for macOS has the portable kernel alone.
-            pass
+        except ImportError as error:  # A universal build for macOS has the portable kernel alone.
+            message = (
+                f"the AVX2 kernel cannot be loaded ({error}), so the slower, portable one is used: "
+                "reinstall ur, or set UR_KERNEL=portable to accept that"
+            )
+            # No line of source is to blame, and `import ur` gets here before a command can tidy its warnings.
+            warnings.warn_explicit(message, RuntimeWarning, "ur", 0)
     return importlib.import_module(module)
+
+
+def kernel_of(module: str) -> str:
+    """The build of `module` that `load` gives."""
+    return "portable" if load(module).__name__ == module else "v3"
 
 
 def thread_count(threads: object = None, name: str = "threads") -> int:

@@ -1,5 +1,6 @@
 """Writing files so that a crash, a kill or a full disk never leaves half of one."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,15 +16,18 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """Opens a new binary file, which takes the place of `path` only if the block ends without an error.
 
     Until then it is `.NAME.RANDOM.part` in the same folder. A link is followed, and a replaced file keeps its mode.
+    A read-only file is refused. An OSError names `path`.
     """
-    if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe is written to, never replaced.
-        with open(path, "wb") as device:
-            yield device
-        return
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
     partial = os.path.join(folder, f".{name[:100]}.{os.urandom(6).hex()}.part")
     try:
+        if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe is written to, never replaced.
+            with open(path, "wb") as device:
+                yield device
+            return
+        if read_only(target):
+            raise PermissionError(errno.EACCES, "The file is read-only")
         with open(partial, "x+b") as file:
             yield file
             file.flush()
@@ -34,9 +38,14 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     except BaseException as error:
         with suppress(OSError):
             os.unlink(partial)
-        if isinstance(error, OSError) and error.filename == partial:
+        if isinstance(error, OSError) and error.errno and error.filename in (None, partial):
             error.filename = os.fspath(path)
         raise
+
+
+def read_only(path: StrPath) -> bool:
+    """Whether there is a file that must not be changed. Its mode binds the superuser too."""
+    return os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
 
 
 def check_writable(path: StrPath) -> None:
@@ -48,6 +57,8 @@ def check_writable(path: StrPath) -> None:
         raise UrError(f"cannot save to {os.fspath(path)!r}: there is no such folder")
     if not os.access(folder, os.W_OK) and (os.path.isfile(path) or not os.path.exists(path)):
         raise UrError(f"cannot save to {os.fspath(path)!r}: the folder is read-only")
+    if read_only(path):
+        raise UrError(f"cannot save to {os.fspath(path)!r}: the file is read-only")
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -45,4 +45,9 @@ def parsed_json(text: str) -> Any:
 
 def printable(text: str) -> str:
     """`text` on one line, without the characters that would command a terminal or reorder what follows."""
-    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+    return without_controls(" ".join(text.split()))
+
+
+def without_controls(text: str) -> str:
+    """As `printable`, but spaces stay as they are, as in a file's name."""
+    return _CONTROLS.sub("\ufffd", text)

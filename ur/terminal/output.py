@@ -1,7 +1,5 @@
 """Printing rankings and reviews."""
 
-import io
-import sys
 from typing import Any
 
 import click
@@ -18,13 +16,6 @@ _STYLES: dict[str, dict[str, Any]] = {
     "mistake": {"fg": "magenta"},
     "blunder": {"fg": "red", "bold": True},
 }
-
-
-def tolerate_any_text() -> None:
-    """A name or a key that the terminal's encoding lacks becomes a question mark, not an error."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
 
 
 def echo_review(found: Review, *, every_ply: bool) -> None:

@@ -1,5 +1,6 @@
 """One game after another at the terminal: against one opponent, or up the ladder in a streak."""
 
+import io
 import itertools
 import shlex
 import sys
@@ -18,10 +19,10 @@ from ..reviews.reports.words import name, outcome, player
 from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
 from ..search.engine import DEFAULT_DEPTH
 from ..solver import policy
-from ..support.text import printable
+from ..support.text import without_controls
 from ._board import in_colour
 from ._game_loop import GameLoop, confirm
-from .output import echo_review, tolerate_any_text
+from .output import echo_review
 from .saving import HUMAN, Autosave, StreakFile, take_offline
 from .solving import solved
 
@@ -29,7 +30,8 @@ from .solving import solved
 def prepare_terminal(context: click.Context) -> None:
     """Sets up colour, encodings and line editing."""
     context.color = in_colour()
-    tolerate_any_text()
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  (It gives `input` line editing.)
@@ -174,4 +176,4 @@ def _conclude(game: Game, path: Path | None) -> None:
 
 def _typed(path: Path | None) -> str:
     """A path as it must be typed in a shell."""
-    return printable(shlex.quote(str(path)))
+    return without_controls(shlex.quote(str(path)))

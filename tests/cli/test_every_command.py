@@ -1,0 +1,88 @@
+"""What holds for every command: its errors, its warnings and the files that it writes."""
+
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from played import random_game
+
+import ur
+from ur.cli import main
+from ur.support import cpu
+
+ONE = "finkel,pieces=1"
+
+
+@pytest.fixture(autouse=True)
+def a_record_in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    random_game(ONE).save("game.ur")
+
+
+def run(words, status=0, charset="utf-8"):
+    result = CliRunner(charset).invoke(main, words, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+@pytest.mark.parametrize("kernel", cpu.available())
+def test_the_version_names_the_kernel(monkeypatch, kernel):
+    monkeypatch.setenv("UR_KERNEL", kernel)
+    assert run("--version").stdout == f"ur, version {ur.__version__}\nKernel: {kernel}\n"
+
+
+@pytest.mark.skipif("v3" not in cpu.available(), reason="this processor runs the portable kernel alone")
+def test_falling_back_to_the_slow_kernel_gives_one_warning(monkeypatch):
+    monkeypatch.delenv("UR_KERNEL", raising=False)
+    code = "import sys; sys.modules['ur.search._tree_v3'] = None; from ur.cli import main; main(['--version'])"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    (warning,) = done.stderr.splitlines()
+    assert "the slower, portable one is used" in warning
+    assert done.stdout.endswith("Kernel: portable\n")
+
+
+def test_a_character_that_the_encoding_lacks_is_a_question_mark():
+    assert "?.urt" in run(["solve", ONE, "-o", "µ.urt"], charset="gbk").stdout
+
+
+def test_a_warning_shows_no_source(cache):
+    cache.touch()
+    (warning,) = (line for line in run("review game.ur").stderr.splitlines() if "Solving" not in line)
+    assert warning.startswith(f"Warning: {ONE} is solved, but cannot be cached in {cache}")
+
+
+def test_a_full_disk_names_the_file(monkeypatch):
+    def full(file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "Error: page.html: No space left on device" in run("review game.ur -d 1 --html page.html", 1).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such names")
+@pytest.mark.parametrize(
+    "line",
+    ["play {}", "play {}x", "review {}", "verify {}", "best -e {}.urnet", "best -e {}.urt", "play game.ur {}"],
+)
+def test_control_characters_in_a_files_name_never_reach_the_terminal(line):
+    name = "a\x1b]0;b\x07\nc"
+    for suffix in "", ".urnet", ".urt":
+        Path(name + suffix).write_text("nonsense")
+    errors = CliRunner().invoke(main, [word.format(name) for word in line.split()], color=True).stderr
+    assert "a\ufffd]0;b\ufffd" in errors
+    assert "\nc" not in errors
+
+
+def test_no_save_replaces_a_read_only_file():
+    path = Path("game.ur")
+    before = path.read_bytes()
+    path.chmod(0o444)
+    for thing in ur.Game(), ur.solve(ONE), ur.evaluation.net.shipped(ur.Variant.named("quick")):
+        with pytest.raises(PermissionError, match="read-only: '.*game.ur'"):
+            thing.save(path)
+    assert "the file is read-only" in run("solve masters -o game.ur", 1).stderr
+    assert (os.listdir(), path.read_bytes()) == (["game.ur"], before)
