@@ -14,13 +14,13 @@ import ur
 from ur.cli import main
 from ur.support import cpu
 
-ONE = "finkel,pieces=1"
+TWO = "finkel,pieces=2"
 
 
 @pytest.fixture(autouse=True)
 def a_record_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    random_game(ONE).save("game.ur")
+    random_game(TWO).save("game.ur")
 
 
 def run(words, status=0, charset="utf-8"):
@@ -46,13 +46,13 @@ def test_falling_back_to_the_slow_kernel_gives_one_warning(monkeypatch):
 
 
 def test_a_character_that_the_encoding_lacks_is_a_question_mark():
-    assert "?.urt" in run(["solve", ONE, "-o", "µ.urt"], charset="gbk").stdout
+    assert "?.urt" in run(["solve", TWO, "-o", "µ.urt"], charset="gbk").stdout
 
 
 def test_a_warning_shows_no_source(cache):
     cache.touch()
     (warning,) = (line for line in run("review game.ur").stderr.splitlines() if "Solving" not in line)
-    assert warning.startswith(f"Warning: {ONE} is solved, but cannot be cached in {cache}")
+    assert warning.startswith(f"Warning: {TWO} is solved, but cannot be cached in {cache}")
 
 
 def test_a_full_disk_names_the_file(monkeypatch):
@@ -81,8 +81,40 @@ def test_no_save_replaces_a_read_only_file():
     path = Path("game.ur")
     before = path.read_bytes()
     path.chmod(0o444)
-    for thing in ur.Game(), ur.solve(ONE), ur.evaluation.net.shipped(ur.Variant.named("quick")):
+    for thing in ur.Game(), ur.solve(TWO), ur.evaluation.net.shipped(ur.Variant.named("quick")):
         with pytest.raises(PermissionError, match="read-only: '.*game.ur'"):
             thing.save(path)
     assert "the file is read-only" in run("solve masters -o game.ur", 1).stderr
     assert (os.listdir(), path.read_bytes()) == (["game.ur"], before)
+
+
+DEPTHS = f"depths -v {TWO} -d 1 -e classic --decisions 50 --games 0"
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        (f"solve {TWO} -o", "a.urt"),
+        (f"solve {TWO} -o", "a.rgu"),
+        (f"train {TWO} --decisions 10 -o", "a.urnet"),
+        ("review game.ur --html", "a.html"),
+        (f"{DEPTHS} -o", "a.json"),
+        (f"{DEPTHS} -o", "a.csv"),
+        (f"{DEPTHS} --plot", "a.svg"),
+    ],
+)
+def test_an_output_replaces_only_an_empty_file_or_its_like(line, name):
+    random_game(TWO).save(name)
+    record = Path(name).read_bytes()
+    assert f"would overwrite {name}" in run(f"{line} {name}", 1).stderr
+    assert Path(name).read_bytes() == record
+    Path(name).write_bytes(b"")
+    for _ in range(2):
+        run(f"{line} {name}")
+        assert Path(name).stat().st_size
+
+
+@pytest.mark.parametrize("command", ["solve", "train --decisions 10"])
+def test_a_variant_is_an_argument_or_an_option(command):
+    assert TWO in run(f"{command} -v {TWO}").stdout
+    assert f"not both quick and {TWO}" in run(f"{command} quick -v {TWO}", 2).stderr

@@ -125,7 +125,8 @@ def test_with_manual_dice_the_computer_moves_for_its_typed_roll(data):
 
 def test_save_writes_any_format_and_asks_before_replacing(tmp_path):
     (tmp_path / "keep.txt").write_text("mine")
-    play("--start", "finkel 3/0 light 2", lines=["save My Game.JSON", "save keep.txt", ""])
+    play("--start", "finkel 3/0 light 2", lines=["save My Game.JSON", "save keep.txt", "y"])
+    assert "Replace My Game.JSON?" in play(lines=["save My Game.JSON", ""]).output
     assert ur.Game.load("My Game.JSON").state == ur.State.parse("finkel 3/0 light 2")
     assert (tmp_path / "keep.txt").read_text() == "mine"
 

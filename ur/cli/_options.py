@@ -1,5 +1,7 @@
 """Options and arguments that several commands share."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -24,6 +26,20 @@ class VariantType(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 VARIANT_HELP = f"The rules: {', '.join(map(str, Variant.presets()))}, or with changes, as in finkel,pieces=4."
 
 variant_option = click.option("--variant", "-v", type=VariantType(), default="finkel", help=VARIANT_HELP)
+
+
+def variant_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command its `variant` from an argument, or from the option that the other commands take."""
+
+    @click.argument("variant", type=VariantType(), required=False)
+    @click.option("--variant", "-v", "by_option", type=VariantType(), help="The same as VARIANT.")
+    @functools.wraps(command)
+    def with_variant(variant: Variant | None, by_option: Variant | None, **options: Any) -> None:
+        if variant and by_option and variant is not by_option:
+            raise click.UsageError(f"give one variant, not both {variant} and {by_option}")
+        command(variant or by_option or Variant(), **options)
+
+    return with_variant
 
 
 evaluator_option = click.option(

@@ -13,10 +13,11 @@ from ..draw.plots import check_can_plot
 from ..errors import NotSolvedError, UrError
 from ..solver import policy
 from ..support.checks import one_of, shown
-from ..support.files import check_writable, write_text
+from ..support.files import write_text
 from ..terminal.progress import progress_bar
 from ._matches import workers_option
 from ._options import variant_option
+from ._outputs import DEPTHS, PLOT, check_output
 
 _WRITERS = {"json": depth_report.as_json, "csv": depth_report.as_csv}
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -61,10 +62,11 @@ def command(
     named = {name.strip(): evaluator_named(name.strip()) for name in evaluators}
     benchmark = Benchmark(depths=_read_depths(depths), evaluators=named or None, **options)
     write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else depth_report.as_json
-    for path in filter(None, (output, plot)):
-        check_writable(path)
+    if output:
+        check_output(output, DEPTHS)
     if plot:
         check_can_plot(plot)
+        check_output(plot, PLOT)
         if no_loss:
             raise UrError("--plot draws loss, which --no-loss leaves out")
 

@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import sys
 
 import click
@@ -22,6 +21,7 @@ from ..support.text import printable
 from ..terminal.output import echo_review
 from ..terminal.solving import solved
 from ._options import VariantType
+from ._outputs import PAGE, check_output
 
 
 @click.command()
@@ -53,8 +53,8 @@ def command(
     A FILE is our record, or RoyalUr's JSON or RGN; - is standard input. The figures are exact: the first review under
     any rules solves them, and keeps the table.
     """
-    if html is not None and os.path.isfile(html) and not html.lower().endswith((".html", ".htm")):
-        raise UrError(f"--html would overwrite {printable(html)}: give it the name of the page, such as review.html")
+    if html is not None:
+        check_output(html, PAGE)
     reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
     exact = evaluator is None and depth is None
     for file in files:

@@ -12,16 +12,16 @@ from ..solver.cache import PRECISIONS, open_table
 from ..solver.formats import rgu
 from ..solver.solution import names_rgu
 from ..support.cpu import MAX_THREADS
-from ..support.files import check_writable
 from ..support.memory import in_words
 from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import announce
-from ._options import VariantType
+from ._options import variant_argument
+from ._outputs import TABLE, check_output
 
 
 @click.command()
-@click.argument("variant", type=VariantType(), default="finkel")
+@variant_argument
 @click.option("--threads", "-t", type=click.IntRange(1, MAX_THREADS), help="By default, one a core.")
 @click.option(
     "--precision",
@@ -43,7 +43,9 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
     finkel,pieces=4. A table that is already cached is checked, and solved again only if it is damaged.
     """
     if output is not None:
-        _check_output(output, variant)
+        check_output(output, TABLE)
+        if names_rgu(output):
+            rgu.check_path(variant)
     started = time.perf_counter()
     solution = _sound_table(variant, precision) if cache else None
     if solution:
@@ -62,13 +64,6 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
     if output is not None:
         solution.save(output)
         click.echo(f"Saved      {_described(output)}")
-
-
-def _check_output(output: str, variant: Variant) -> None:
-    """Refuses what cannot be saved, before the wait."""
-    check_writable(output)
-    if names_rgu(output):
-        rgu.check_path(variant)
 
 
 def _sound_table(variant: Variant, precision: str) -> Solution | None:

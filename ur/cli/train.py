@@ -10,16 +10,16 @@ from ..errors import UrError
 from ..evaluation.net import SUFFIX
 from ..rules import Variant
 from ..support.checks import integer
-from ..support.files import check_writable
 from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import solved
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
-from ._options import VariantType
+from ._options import variant_argument
+from ._outputs import NETWORK, check_output
 
 
 @click.command()
-@click.argument("variant", type=VariantType(), default="finkel")
+@variant_argument
 @click.option("--output", "-o", help=f"Where to save the network. By default VARIANT{SUFFIX}, in this folder.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same weights.")
 @click.option("--decisions", type=int, default=DEFAULT_DECISIONS, show_default=True, help="How many to learn from.")
@@ -31,7 +31,7 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int) -> 
     output = variant.name + SUFFIX if output is None else output
     if not output.lower().endswith(SUFFIX):
         raise UrError(f"the file's name must end in {SUFFIX}, by which --evaluator knows a network")
-    check_writable(output)
+    check_output(output, NETWORK)
     integer(decisions, "decisions", 1, MAX_DECISIONS)
     solution = solved(variant, "the classic evaluator needs no training")
     if decisions >= DEFAULT_DECISIONS:

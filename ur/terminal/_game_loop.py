@@ -204,6 +204,11 @@ class GameLoop:
         path = os.path.expanduser(path.strip("\"'"))
         if not path:
             raise UrError("Say where, as in: save game.ur")
+        if os.path.isfile(path) and os.path.getsize(path):
+            try:
+                Game.load(path)
+            except UrError:
+                raise UrError(f"{printable(path)} does not load as a game record, so choose another name") from None
         if not os.path.isfile(path) or confirm(f"Replace {printable(path)}?", default=False):
             self._game.save(path)
             click.echo(f"Saved to {printable(path)}.")
