@@ -138,6 +138,43 @@ def test_a_game_that_cannot_be_saved_is_printed(data):
     assert history(ur.Game.loads(output[output.index("ur record 1") :]))[0][0] == (2, "3-5")
 
 
+def test_a_kill_leaves_no_empty_save_and_its_remains_are_cleared_later(data, tmp_path):
+    code = "import os; os.fsync = lambda file: os._exit(9); from ur.cli import main; main(['play'])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, input=b"", check=False).returncode == 9
+    remains = list(data.glob("games/*"))
+    assert {path.suffix for path in remains} == {".part"}
+    random_game(plies=4).save("mine.ur")
+    remains += [data / "games/empty.ur", tmp_path / ".mine.ur.0123456789ab.part"]
+    others = [tmp_path / ".download.0123456789ab.part", data / "games/.being-written.part"]
+    for path in remains + others:
+        path.touch()
+        os.utime(path, (0, 2**31 - 1 if path == others[1] else 0))
+    play("mine.ur")
+    assert [path for path in remains + others if path.exists()] == others
+
+
+def test_resume_names_the_bad_line_of_the_latest_save(data):
+    for _ in range(2):
+        play("--start", "finkel 3/0 light 2", lines=["3"])
+    older, latest = sorted(data.glob("games/*.ur"))
+    os.utime(older, (1, 1))
+    text = latest.read_text()
+    latest.write_text(f"{text}stray\n")
+    result = play("--resume")
+    assert result.exit_code == 1
+    assert f"{latest}: line {len(text.splitlines()) + 1}" in result.stderr
+    os.utime(latest, (0, 0))
+    assert older.name in play("--resume").output
+
+
+def test_a_read_only_game_goes_on_in_a_new_file(data):
+    game = random_game(plies=4)
+    game.save("a.ur")
+    os.chmod("a.ur", 0o444)
+    play("a.ur", lines=["resign"])
+    assert (ur.Game.load("a.ur"), saved(data)[0].result) == (game, "light resigned")
+
+
 def streak_file(data, position, wins, best):
     """Version 1 of the file, with a game that stands at `position`."""
     path = data / "streaks" / "quick.json"

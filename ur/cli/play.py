@@ -9,7 +9,7 @@ from .. import agents
 from ..errors import UrError
 from ..records import Game
 from ..rules import Variant
-from ..terminal.saving import latest_unfinished
+from ..terminal.saving import clear_remains, latest_unfinished
 from ..terminal.series import play_series, play_streak, prepare_terminal
 from ._options import VARIANT_HELP, VariantType
 
@@ -53,6 +53,7 @@ def command(
     and the other commands.
     """
     prepare_terminal(context)
+    clear_remains(file)
     try:
         if streak:
             for option in _NOT_IN_A_STREAK:

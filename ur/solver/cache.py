@@ -2,13 +2,12 @@
 
 import functools
 import os
-import time
 from contextlib import ExitStack, suppress
 from typing import BinaryIO
 
 from ..errors import NotSolvedError, UrError
 from ..rules import Variant
-from ..support.files import atomic_write
+from ..support.files import atomic_write, clear_abandoned
 from ..support.folders import cache_dir
 from .formats import urt
 from .solution import Solution
@@ -107,15 +106,6 @@ def partial_files() -> list[str]:
     return [path for path in _files(".part") if f"{urt.SUFFIX}." in os.path.basename(path)]
 
 
-def _make_ready() -> None:
-    """Creates the folder, and clears it of what killed writers left."""
-    os.makedirs(cache_dir(), exist_ok=True)
-    for path in partial_files():
-        with suppress(OSError):
-            if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
-                os.unlink(path)
-
-
 class PendingTable(ExitStack):
     """A table on its way into the cache. It is written while it is solved, so that little is left to wait for.
 
@@ -147,7 +137,8 @@ class PendingTable(ExitStack):
 
     def _write(self, values: memoryview) -> BinaryIO:
         if self._file is None:
-            _make_ready()
+            os.makedirs(cache_dir(), exist_ok=True)
+            clear_abandoned(partial_files(), _ABANDONED_SECONDS)
             self._file = self.enter_context(atomic_write(path_of(self._variant, self._precision)))
             self._file.write(self._head)
         self._file.write(values[self._written :])

@@ -2,7 +2,8 @@
 
 import errno
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
@@ -59,6 +60,14 @@ def check_writable(path: StrPath) -> None:
         raise UrError(f"cannot save to {os.fspath(path)!r}: the folder is read-only")
     if read_only(path):
         raise UrError(f"cannot save to {os.fspath(path)!r}: the file is read-only")
+
+
+def clear_abandoned(paths: Iterable[StrPath], seconds: float) -> None:
+    """Deletes those of these unfinished files that nobody has written to for `seconds`: their writers were killed."""
+    for path in paths:
+        with suppress(OSError):
+            if time.time() - os.path.getmtime(path) > seconds:
+                os.unlink(path)
 
 
 def write_text(path: StrPath, text: str) -> None:

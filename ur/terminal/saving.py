@@ -1,9 +1,11 @@
 """Keeping the terminal game on disk after every roll and move, and the streak with it."""
 
+import glob
 import itertools
 import json
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ..agents import Streak
@@ -12,13 +14,14 @@ from ..records import Game
 from ..records.fair_dice import GAME_TAG, SCHEME_TAG
 from ..rules import PASS, Side, Variant
 from ..support.checks import integer
-from ..support.files import write_text
+from ..support.files import clear_abandoned, read_only, write_text
 from ..support.folders import data_dir
 from ..support.text import decoded, parsed_json
 
 STREAK_VERSION = 1
 _COUNTS = ("wins", "best", "games")
 HUMAN = "human"
+_ABANDONED_SECONDS = 10  # No save takes so long.
 
 
 def _games_dir() -> Path:
@@ -34,14 +37,29 @@ def _content(path: Path) -> bytes | None:
         return None
 
 
+def clear_remains(file: Path | None) -> None:
+    """Deletes the partial and empty files that kills left among the saves, and beside the player's own `file`."""
+    with suppress(OSError):
+        remains = [*data_dir().glob("games/.*.part"), *data_dir().glob("streaks/.*.part")]
+        remains += [path for path in data_dir().glob("games/*.ur") if not path.stat().st_size]
+        if file:
+            remains += file.parent.glob(f".{glob.escape(file.name)}.{'[0-9a-f]' * 12}.part")
+        clear_abandoned(remains, _ABANDONED_SECONDS)
+
+
 def latest_unfinished() -> Path:
-    """The file of the game that was left most recently. One in which the player never moved is the last resort."""
+    """The file of the game that was left most recently. One in which the player never moved is the last resort.
+
+    A damaged file on the way is an error, since it may be that game.
+    """
     untouched = None
     for path in sorted(_games_dir().glob("*.ur"), key=lambda path: path.stat().st_mtime_ns, reverse=True):
+        if not path.stat().st_size:
+            continue
         try:
             game = Game.load(path)
-        except (UrError, OSError):
-            continue
+        except UrError as error:
+            raise UrError(f"{error}. Mend that file or move it away, or name a game: ur play FILE") from None
         if not game.over:
             if _player_moved(game):
                 return path
@@ -79,8 +97,8 @@ class Autosave:
     """Writes a game to one file again and again.
 
     It never replaces what it would not have written itself: a game that came from a file with comments, or in another
-    format, or that somebody changes meanwhile, goes on in a new file in the data directory. So does a game from
-    outside that directory once it loses a tag or a note, to an option or an undo.
+    format, or that is read-only or that somebody changes meanwhile, goes on in a new file in the data directory. So
+    does a game from outside that directory once it loses a tag or a note, to an option or an undo.
     """
 
     def __init__(self, game: Game, path: Path | None = None) -> None:
@@ -96,9 +114,10 @@ class Autosave:
         if text == self._written:
             return
         lossy = self._remarks and not self._remarks <= _remarks(self._game)
-        if self.path is None or lossy or _content(self.path) != self._written.encode():
-            self.path, self._written, self._remarks = _new_file(), "", set()
-        write_text(self.path, text)
+        if self.path is None or lossy or read_only(self.path) or _content(self.path) != self._written.encode():
+            self.path, self._remarks = _new_file(text), set()
+        else:
+            write_text(self.path, text)
         self._written = text
 
 
@@ -109,15 +128,22 @@ def _is_autosave(path: Path) -> bool:
         return False
 
 
-def _new_file() -> Path:
+def _new_file(text: str) -> Path:
+    """Saves `text` under a name that no other game has. The file appears whole, so a kill leaves no empty one."""
     stem, numbers = time.strftime("%Y-%m-%d-%H%M"), itertools.count(1)
     while True:
         path = _games_dir() / f"{stem}-{next(numbers)}.ur"
+        claim = path.with_name(f".{path.name}.part")  # It keeps other terminals off the name.
         try:
-            path.touch(exist_ok=False)
+            claim.touch(exist_ok=False)
         except FileExistsError:
             continue
-        return path
+        try:
+            if not path.exists():
+                write_text(path, text)
+                return path
+        finally:
+            claim.unlink(missing_ok=True)
 
 
 class StreakFile:
