@@ -1,11 +1,13 @@
 import csv
 import json
+import signal
 import sys
 
 import pytest
 from click.testing import CliRunner
 
 import ur
+from ur.arena._match_runner import MatchRunner
 from ur.cli import main
 
 DEPTHS = "depths -v quick -d 1,2-3 -e classic --decisions 500 --games 20"
@@ -133,3 +135,40 @@ def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch):
 )
 def test_bad_input_gets_a_message_at_once(line, message):
     assert message in run(line, code=1).stderr
+
+
+@pytest.fixture
+def ctrl_c_in_match(monkeypatch):
+    """Sends Ctrl-C while the match with this number adds up its first batch, which is one pair of games."""
+    add = MatchRunner._add
+
+    def arrange(number):
+        begun = set()
+
+        def interrupting(runner, outcomes):
+            begun.add(runner)
+            if len(begun) == number:
+                signal.raise_signal(signal.SIGINT)
+            add(runner, outcomes)
+
+        monkeypatch.setattr(MatchRunner, "_add", interrupting)
+
+    return arrange
+
+
+def test_ctrl_c_prints_the_games_that_were_finished(ctrl_c_in_match):
+    line = "match normal easy -v quick --seed 1"
+    expected = ur.match("normal", "easy", "quick", games=2, seed=1)._as_json()
+    ctrl_c_in_match(1)
+    report = json.loads(run(f"{line} --json", code=130).stdout)
+    assert report == expected | {"partial": True, "seconds_per_move": report["seconds_per_move"]}
+    ctrl_c_in_match(1)
+    heading, _, score, *_ = run(line, code=130).stdout.splitlines()
+    assert heading.startswith("Partial results") and "in 2 games" in score
+
+
+def test_ctrl_c_in_a_tournament_prints_its_matches_so_far(ctrl_c_in_match):
+    ctrl_c_in_match(2)
+    report = json.loads(run("tournament normal easy random -v quick -n 100 --json", code=130).stdout)
+    assert (report["partial"], report["standings"]) == (True, [])
+    assert [(match["names"][1], match["games"]) for match in report["matches"]] == [("easy", 100), ("random", 2)]

@@ -17,7 +17,7 @@ from ..errors import UrError
 from ..rules import State, Variant, seed_stream
 from ..solver import Solution
 from ..support.checks import integer
-from . import _playout, statistics
+from . import _playout, interrupts, statistics
 from ._decisions import clock_for
 from ._jobs import Job, in_batches
 from .results import MatchError, MatchResult
@@ -114,15 +114,20 @@ class MatchRunner:
     def play(self, watch: Callable[[NDArray[np.void]], object]) -> MatchResult:
         """Plays the match. `watch` sees each batch once it is counted, and may end the match by returning True."""
         settings, job = self.settings, _Pairs(self.agents, self.settings)
-        with closing(in_batches(job, (settings.games + 1) // 2, settings.workers, settings.executor)) as batches:
-            for outcomes, failure in batches:
-                self._add(outcomes)
-                if self.verdict:
-                    break
-                if failure:
-                    raise self._error(failure) from failure.error
-                if watch(outcomes) is True:
-                    break
+        try:
+            with closing(in_batches(job, (settings.games + 1) // 2, settings.workers, settings.executor)) as batches:
+                for outcomes, failure in batches:
+                    with interrupts.uninterrupted():
+                        self._add(outcomes)
+                    if self.verdict:
+                        break
+                    if failure:
+                        raise self._error(failure) from failure.error
+                    if watch(outcomes) is True:
+                        break
+        except KeyboardInterrupt as interrupt:
+            interrupts.keep(interrupt, self.result())
+            raise
         return self.result()
 
     def _add(self, outcomes: NDArray[np.void]) -> None:

@@ -15,7 +15,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..solver.policy import SolutionLike
 from ..support.checks import checked_progress, integer, shown
-from . import _formatting, statistics
+from . import _formatting, interrupts, statistics
 from ._match_runner import MatchRunner, MatchSettings, by_pair
 from .matches import checked_settings
 from .results import FORMAT_VERSION, MatchError, MatchResult
@@ -140,6 +140,9 @@ def tournament(
             matches.append(_meet(pairing, settings, lambda done: report((len(matches) + done) / len(pairings))))
     except MatchError as error:
         error.earlier = tuple(matches)
+        raise
+    except KeyboardInterrupt as interrupt:
+        interrupts.keep(interrupt, *matches)
         raise
     standings = sorted((total.standing() for total in totals), key=lambda row: -row.win_rate)
     return TournamentResult(

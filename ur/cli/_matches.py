@@ -1,12 +1,13 @@
 """What `ur match` and `ur tournament` share."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 
-from ..arena.results import MatchError
+from ..arena import interrupts
+from ..arena.results import MatchError, MatchResult
 from ..arena.sampling import MAX_PLIES
 from ..terminal.progress import progress_bar
 from ._options import variant_option
@@ -36,19 +37,38 @@ def match_options(command: Command) -> Command:
     return command
 
 
-def play(run: Callable[..., Any], *, as_json: bool, no_loss: bool, **options: Any) -> None:
-    """Runs `run` and prints its result. If an agent fails, it prints the position and the games so far."""
+def play(
+    run: Callable[..., Any],
+    partial_json: Callable[[Sequence[MatchResult]], Any],
+    *,
+    as_json: bool,
+    no_loss: bool,
+    **options: Any,
+) -> None:
+    """Runs `run` and prints its result. After a Ctrl-C or an agent's failure, it prints the games so far.
 
-    def show(result: Any) -> None:
-        click.echo(json.dumps(result._as_json()) if as_json else result)
+    `partial_json` gives the command's JSON for the matches that a Ctrl-C leaves.
+    """
+
+    def show(result: Any, **marks: bool) -> None:
+        click.echo(json.dumps(result._as_json() | marks) if as_json else result)
 
     try:
         with progress_bar("Playing") as progress:
             result = run(solution=False if no_loss else None, progress=progress, **options)
+    except KeyboardInterrupt as interrupt:
+        matches = interrupts.kept(interrupt)
+        if matches and as_json:
+            click.echo(json.dumps(partial_json(matches) | {"partial": True}))
+        elif matches:
+            click.echo("Partial results: the games that were finished before the interrupt.")
+            click.echo("".join(f"\n{match}\n" for match in matches), nl=False)
+        raise
     except MatchError as error:
-        for match in (*error.earlier, error.result):
+        for match in error.earlier:
             show(match)
             click.echo(err=True)
-        click.echo(f"{error.state}\n", err=True)
+        show(error.result, partial=True)
+        click.echo(f"\n{error.state}\n", err=True)
         raise
     show(result)

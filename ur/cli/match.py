@@ -30,4 +30,6 @@ def command(first: str, second: str, **options: Any) -> None:
       ur match hard easy
       ur match mybot:choose normal --games 100000 --sprt 0 20
     """
-    play(functools.partial(match, agent_named(first), agent_named(second)), **options)
+    play(
+        functools.partial(match, agent_named(first), agent_named(second)), lambda begun: begun[0]._as_json(), **options
+    )

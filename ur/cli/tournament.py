@@ -1,12 +1,14 @@
 """`ur tournament`: every agent plays every other."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from ..agents.loading import agent_named
-from ..arena.tournaments import tournament
+from ..arena.results import MatchResult
+from ..arena.tournaments import TournamentResult, tournament
 from ._matches import match_options, play
 from ._options import AGENT_HELP
 
@@ -20,4 +22,10 @@ def command(agents: tuple[str, ...], **options: Any) -> None:
     \b
       ur tournament random greedy easy normal hard
     """
-    play(functools.partial(tournament, list(map(agent_named, agents))), **options)
+    play(functools.partial(tournament, list(map(agent_named, agents))), _partial_json, **options)
+
+
+def _partial_json(matches: Sequence[MatchResult]) -> object:
+    """There are no standings, since the agents have not met the same opponents."""
+    first = matches[0]
+    return TournamentResult(variant=first.variant, seed=first.seed, standings=(), matches=tuple(matches))._as_json()
