@@ -78,3 +78,15 @@ def test_tables_are_deleted_only_when_named(cache):
     assert Path(one).exists() and not Path(two).exists()
     run("tables", "delete", "--all")
     assert [path.name for path in cache.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("name", ["two.urt", "two.rgu"])
+def test_any_table_file_is_verified(cache, tmp_path, name):
+    path = tmp_path / name
+    run("solve", TWO, "-o", path)
+    assert run("tables", "verify", TWO, path).stdout.count(" ok\n") == 2
+    data = path.read_bytes()
+    path.write_bytes(data[:-5096] + bytes(4096) + data[-1000:])
+    assert "damaged" in run("tables", "verify", path, status=1).stdout
+    assert "No such file" in run("tables", "verify", "missing.rgu", status=1).stdout
+    assert "unknown variant" in run("tables", "verify", "finkle", status=2).stderr

@@ -126,6 +126,21 @@ def test_tables_that_would_be_misread_are_refused(tmp_path):
             load(tmp_path, *arguments)
 
 
+@pytest.mark.parametrize("variant", [TWO, "blitz,pieces=2", "masters,pieces=2"])
+def test_each_value_must_follow_from_its_moves(tmp_path, monkeypatch, variant):
+    monkeypatch.setattr("ur.solver.formats.rgu._BATCH", 1000)
+    solution, data = saved(variant, tmp_path)
+    assert solution._table.largest_residual(0, solution.size) < 3e-5
+    header, _, keys, values = parts(data)
+    for place in slice(5000, 7048), 5115, -1:
+        changed = values.copy()
+        changed[place] = 0 if isinstance(place, slice) else values[place] - 100
+        with pytest.raises(ur.UrError, match="damaged, or not fully solved"):
+            load(tmp_path, header, keys, changed)
+    values[-1] -= 50
+    assert load(tmp_path, header, keys, values).variant is solution.variant
+
+
 def test_a_file_cut_anywhere_is_refused(tmp_path):
     _, data = saved("finkel,pieces=1", tmp_path)
     for size in range(0, 300, 3):

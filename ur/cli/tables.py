@@ -13,8 +13,6 @@ from ..support.memory import in_words
 from ..support.text import without_controls
 from ._options import VariantType
 
-_variants = click.argument("variants", type=VariantType(), nargs=-1, metavar="[VARIANT]...")
-
 
 @click.group(invoke_without_command=True)
 @click.pass_context
@@ -30,19 +28,27 @@ def command(ctx: click.Context) -> None:
 @command.command("list")
 def list_tables() -> None:
     """Show each table's rules and size."""
-    _show(cache.tables(), verify=False)
+    _show_cached(cache.tables(), verify=False)
 
 
 @command.command()
-@_variants
-def verify(variants: Sequence[Variant]) -> None:
-    """Compare every block of these tables, or of all, with its checksum."""
-    if bad := _show(_paths(variants) if variants else cache.tables(), verify=True):
-        raise UrError(f"{bad} of the tables cannot be used: `ur solve VARIANT` replaces one")
+@click.argument("names", nargs=-1, metavar="[VARIANT | FILE]...")
+def verify(names: Sequence[str]) -> None:
+    """Check every value of these tables, or of all in the cache.
+
+    A FILE is one of ours or RoyalUr's .rgu.
+    """
+    files = [name for name in names if _is_file(name)]
+    variants = [VariantType()(name) for name in names if name not in files]
+    bad = _show_cached(_paths(variants) if names else cache.tables(), verify=True) if variants or not names else 0
+    if files:
+        bad += _show("Files", files, verify=True, named=True)
+    if bad:
+        raise UrError(f"{bad} of the tables cannot be used: `ur solve VARIANT{' -o FILE' * bool(files)}` replaces one")
 
 
 @command.command()
-@_variants
+@click.argument("variants", type=VariantType(), nargs=-1, metavar="[VARIANT]...")
 @click.option("--all", "everything", is_flag=True, help="Delete every table, and what killed solves left.")
 def delete(variants: Sequence[Variant], everything: bool) -> None:
     """Delete these tables, in both precisions."""
@@ -55,6 +61,15 @@ def delete(variants: Sequence[Variant], everything: bool) -> None:
         click.echo(f"Deleted {without_controls(path)} ({size})")
     if not paths:
         click.echo(f"No tables in {without_controls(cache_dir())}")
+
+
+def _is_file(name: str) -> bool:
+    """Whether `name` is meant as a file. A variant's name never is."""
+    try:
+        Variant.named(name)
+    except UrError:
+        return os.path.lexists(name) or "." in name or os.sep in name
+    return False
 
 
 def _paths(variants: Sequence[Variant]) -> list[str]:
@@ -73,22 +88,27 @@ def _size(path: str) -> str:
     return in_words(os.lstat(path).st_size if not os.path.exists(path) else os.path.getsize(path))
 
 
-def _show(paths: Sequence[str], verify: bool) -> int:
-    """Prints a line for each table, and gives the number that are no good."""
+def _show_cached(paths: Sequence[str], verify: bool) -> int:
     folder = without_controls(cache_dir())
     if not paths:
         click.echo(f"No tables in {folder}: `ur solve VARIANT` makes one.")
         return 0
+    return _show(f"Tables in {folder}", paths, verify)
+
+
+def _show(heading: str, paths: Sequence[str], verify: bool, named: bool = False) -> int:
+    """Prints a line for each table, and gives the number that are no good."""
     rows, problems = [], []
     for path in paths:
         try:
             solution = Solution.load(path)
             if verify:
                 solution._verify()
-            rows.append((str(solution.variant), solution.precision, f"{solution.size:,}", _size(path), "ok" * verify))
+            title = f"{without_controls(path)}: " * named + str(solution.variant)
+            rows.append((title, solution.precision, f"{solution.size:,}", _size(path), "ok" * verify))
         except (OSError, UrError) as error:
             problems.append(without_controls(str(error)))
-    click.echo(f"Tables in {folder}")
+    click.echo(heading)
     width = max((len(row[0]) for row in rows), default=0)
     for variant, precision, positions, size, verdict in sorted(rows):
         click.echo(f"  {variant:<{width}}  {precision}  {positions:>11} positions  {size:>7}  {verdict}".rstrip())

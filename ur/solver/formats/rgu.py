@@ -3,6 +3,7 @@
 import json
 import os
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 from ...errors import UrError
@@ -10,6 +11,7 @@ from ...rules import MAX_PIECES, Variant
 from ...rules.royalur import settings_of, variant_from_settings
 from ...support import memory
 from ...support.checks import one_of
+from ...support.cpu import thread_count
 from ...support.text import decoded, parsed_json
 from ..ranking import ranker
 from ..table import Table
@@ -20,6 +22,7 @@ _WIDTHS = {"percent16": 2, "f32": 4, "f64": 8}
 _MAX_HEADER_BYTES = 1 << 20
 _MAX_MAPS = 4
 _BATCH = 1 << 20
+_TOLERANCE = 1e-3
 
 
 def check_path(variant: Variant) -> None:
@@ -47,7 +50,7 @@ def write(table: Table, file: BinaryIO) -> None:
 
 
 def read(file: BinaryIO) -> Table:
-    """Reads the values into memory, in our order, after checking every key."""
+    """Reads the values into memory, in our order, and checks every key and value."""
     file.seek(0)
     if (start := _take(file, len(_START))) != _START:
         raise UrError(f"its .rgu format is version {start[-1]}, and only version 0 is known")
@@ -69,7 +72,24 @@ def read(file: BinaryIO) -> Table:
     values = memory.allocate(size)
     for done in range(0, entries, _BATCH):
         keys.place_values(_take(file, width * min(_BATCH, entries - done)), width, values)
-    return Table(variant, values)
+    table = Table(variant, values)
+    _check_solved(table)
+    return table
+
+
+def _check_solved(table: Table) -> None:
+    """The format has no checksum, but each value of a solved table follows from those one move later."""
+    starts = range(0, ranker(table.variant).slots, _BATCH)
+    threads = ThreadPoolExecutor(thread_count(), "ur")
+    try:
+        for residual in threads.map(lambda start: table.largest_residual(start, start + _BATCH), starts):
+            if residual > _TOLERANCE:
+                raise UrError(
+                    f"it is damaged, or not fully solved: a win chance is {residual:.2g} from what its moves lead to, "
+                    f"where {_TOLERANCE} is allowed"
+                )
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _matching_keys(file: BinaryIO, variant: Variant, sizes: list[int]) -> RguKeys:
