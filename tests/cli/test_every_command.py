@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 from played import random_game
@@ -61,6 +62,8 @@ def test_a_full_disk_names_the_file(monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     assert "Error: page.html: No space left on device" in run("review game.ur -d 1 --html page.html", 1).stderr
+    monkeypatch.setattr(click, "echo", full)
+    assert "Error: standard output: No space left on device" in run("tables", 1).stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such names")

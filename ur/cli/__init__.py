@@ -68,7 +68,9 @@ class _Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:  # Click ends quietly when the reader of its output has gone.
                 raise
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            # A failure to write any other file carries that file's name.
+            name = error.filename or ("standard output" if error.errno in (errno.ENOSPC, errno.EFBIG) else None)
+            message = f"{name}: {error.strerror}" if name else str(error)
             raise click.ClickException(without_controls(message)) from error
 
 

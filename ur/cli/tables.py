@@ -106,7 +106,9 @@ def _show(heading: str, paths: Sequence[str], verify: bool, named: bool = False)
                 solution._verify()
             title = f"{without_controls(path)}: " * named + str(solution.variant)
             rows.append((title, solution.precision, f"{solution.size:,}", _size(path), "ok" * verify))
-        except (OSError, UrError) as error:
+        except OSError as error:
+            problems.append(without_controls(f"cannot load {path}: {error.strerror}"))
+        except UrError as error:
             problems.append(without_controls(str(error)))
     click.echo(heading)
     width = max((len(row[0]) for row in rows), default=0)
