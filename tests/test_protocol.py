@@ -129,3 +129,16 @@ def test_the_documented_node_client_plays_a_game(tmp_path):
     output = subprocess.check_output(["node", tmp_path / "client.mjs"], env=os.environ | path, text=True, timeout=60)
     game = ur.Game.loads(output)
     assert game.state.winner is not None
+
+
+def test_a_whole_number_may_have_a_point():
+    reply = ask(command="play", position=POSITION, roll=3.0, move=2.0)
+    assert reply["ok"] and reply == ask(command="play", position=POSITION, roll=3, move="2–5")
+    assert ask(command="analyse", position=POSITION, roll=3, depth=2.0)["depth"] == 2
+    assert ask(command="moves", position=POSITION, roll=2.5)["error"] == "bad_request"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_input_that_is_not_utf_8_is_told_so_once(encoding):
+    (reply,) = answers(('{"command": "hello"}\r\n' * 3).encode(encoding))
+    assert (reply["error"], reply["message"][:21]) == ("bad_request", "the protocol is UTF-8")

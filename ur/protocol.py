@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
@@ -12,18 +13,23 @@ from .rules.as_json import Json, move_json, state_json, variant_json
 from .search import evaluators
 from .search.engine import Engine
 from .support.checks import one_of, shown
-from .support.text import decoded, parsed_json
+from .support.text import parsed_json
 
 VERSION = 1
 MAX_LINE = 65536
 
+_WIDE = re.compile(rb"[\0\xfe\xff]*(?:[{ \r]\0|\0[{ \r])")  # How a line of UTF-16 or UTF-32 starts.
 _ERRORS = {IllegalMoveError: "illegal_move", NotationError: "notation", NotSolvedError: "not_solved"}
 
 
 def replies(requests: IO[bytes]) -> Iterator[str]:
     """The reply to each line that is not empty, as soon as it has been read."""
-    engine = Engine()
+    engine, begun = Engine(), False
     while line := requests.readline(MAX_LINE + 1):
+        if not begun and _WIDE.match(line):  # Its lines cannot even be told apart.
+            yield json.dumps(_failure(None, "bad_request", "the protocol is UTF-8, but this input is UTF-16 or UTF-32"))
+            return
+        begun = begun or bool(line.strip())
         if len(line.removesuffix(b"\n")) > MAX_LINE:
             while line and not line.endswith(b"\n"):
                 line = requests.readline(MAX_LINE)
@@ -58,7 +64,10 @@ def _reply(engine: Engine, line: bytes) -> Json:
 
 def _request(line: bytes) -> Json:
     """The fields that are not null, with their names in lower case."""
-    value = parsed_json(decoded(line))
+    try:
+        value = parsed_json(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UrError("the protocol is UTF-8, but this line is not") from None
     if not isinstance(value, dict):
         raise UrError(f'a request is a JSON object, such as {{"command": "hello"}}, not {shown(value)}')
     request = {field.strip().lower(): item for field, item in value.items() if item is not None}

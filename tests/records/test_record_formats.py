@@ -381,3 +381,125 @@ def test_rgn_under_the_wrong_rules_names_the_presets_that_fit(reference_data, gi
         ur.Game.load(reference_data / "games" / "blitz.rgn", given)
     with pytest.raises(ur.UrError, match="give the right ones"):
         ur.Game.loads("1. B2B3", given)
+
+
+@pytest.mark.parametrize("format", ["ur", "rgn"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_record_cut_anywhere_never_gives_another_roll_or_move(format, first):
+    opening = [(0, "pass")] * 10 * first
+    game = scripted("aseb 1,11/2 light", *opening, (1, "11-12"), (3, "12-15"), (2, "2-4"))
+    text, loaded = game.dumps(format), 0
+    for end in range(text.index("1. "), len(text) + 1):
+        with contextlib.suppress(ur.UrError):
+            cut = ur.Game.loads(text[:end])
+            loaded += 1
+            assert cut.plies == game.plies[: len(cut.plies)]
+            assert cut.state.roll is None or cut.state == game.plies[len(cut.plies)].state
+    assert loaded > len(game.plies)
+    assert ur.Game.loads(text.strip()) == game
+
+
+def test_a_cut_is_named_and_a_typed_last_line_is_no_cut():
+    head = "ur record 1\nstart: 1,11/0 light\n1. light 0 pass\n2. dark 0 pass\n"
+    for cut in ("3", "3. light 1 1", "3. light 1 11-1"):
+        with pytest.raises(ur.NotationError, match="line 5: the record is cut short"):
+            ur.Game.loads(head + cut)
+    for typed in (head + "3. light 1 1\n", head + "1 1", head.replace("2. dark ", "") + "3. light 1 1"):
+        assert ur.Game.loads(typed).plies[-1].move == ur.Move(1, 2)
+    assert ur.Game.loads(HEAD + "1").state.roll == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAD + "Light: Ann – Lee\n2 0–2\n0 —\n1 2 → 3",
+        "[Light “Ann – Lee”]\n1. A@A3 / 0 —\n2. A3A2",
+        "[“Light” „Ann – Lee“]\n1. A@A3 / 0 –\n2. A3A2",
+    ],
+)
+def test_a_record_from_a_word_processor(text):
+    game = ur.Game.loads(text)
+    assert ([str(ply.move) for ply in game.plies], game.name(ur.LIGHT)) == (["0-2", "pass", "2-3"], "Ann – Lee")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_curly_quotes_within_a_name_are_kept(format):
+    assert ur.Game.loads(ur.Game(light="“Ann”").dumps(format)).name(ur.LIGHT) == "“Ann”"
+
+
+def test_a_result_in_the_present_tense():
+    won = "ur record 1\nstart: 14+6/0 light\n1 14-15\nresult: "
+    assert ur.Game.loads(won + "Light wins.").result == "light won"
+    assert ur.Game.loads(HEAD + "result: dark resigns").result == "dark resigned"
+    with pytest.raises(ur.NotationError, match="its moves give 'light won'"):
+        ur.Game.loads(won + "dark wins")
+
+
+def test_json_has_one_kind_of_number():
+    floats = json.dumps(json.loads(TWO_PLIES, parse_int=float))
+    assert '"value": 2.0' in floats and ur.Game.loads(floats) == ur.Game.loads(TWO_PLIES)
+    with pytest.raises(ur.UrError, match="whole number, not 2.5"):
+        ur.Game.loads(floats.replace('"value": 2.0', '"value": 2.5'))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("1. a5a1+ a1b2 / 0-", "before July 2024"),
+        ("[Event x]\n\n1. 0- / c5c3", "before July 2024"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a game record.*PNG"),
+        ('{"name": "ur"}', "this JSON is not a game record"),
+        ('["a", "b"]', "not a game record"),
+        ("[1, 2]", "not a game record"),
+        ('{"initial_state": {}}', 'lacks "notation_version"'),
+        ("{“states”: []}", "curly quotes"),
+    ],
+)
+def test_another_kind_of_file_is_named(data, message):
+    with pytest.raises(ur.NotationError, match=message):
+        ur.Game.loads(data)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "written"),
+    [
+        ("TimeControl", "5+3", "Ur.TimeControl"),
+        ("TimeControl", "30 seconds per move", "TimeControl"),
+        ("StartTime", "2026-02-30T10:00:00Z", "Ur.StartTime"),
+        ("StartTime", "2026-02-03T10:00:00.5Z", "StartTime"),
+        ("EndTime", "2026-02-03", "Ur.EndTime"),
+        ("Ur.EndTime", "late", "Ur.Ur.EndTime"),
+        ("Ur.TimeControl", "no time control", "Ur.TimeControl"),
+    ],
+)
+def test_a_tag_that_royalur_could_not_parse_travels_under_another_name(key, value, written):
+    game = ur.Game(tags={key: value})
+    assert json.loads(game.dumps("json"))["metadata"] == {written: value}
+    assert ur.Game.loads(game.dumps("json")) == game
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_control_character_is_written_raw(format):
+    game = ur.Game(tags={"a\0": "\x1b[2J\t\x9b\u202e\ud800 \\u0041"})
+    assert game.dumps(format).replace("\n", "").isprintable()
+    assert ur.Game.loads(game.dumps(format)) == game
+
+
+def test_a_loaded_game_goes_on_with_seeded_dice(tmp_path):
+    def rolls(game, count):
+        for _ in range(count):
+            game.roll()
+            game.play(game.state.legal_moves()[0])
+        return [ply.state.roll for ply in game.plies]
+
+    game = ur.Game(seed=1)
+    rolls(game, 5)
+    game.save(tmp_path / "a.ur")
+    from_text, from_file = ur.Game.loads(game.dumps(), seed=1), ur.Game.load(tmp_path / "a.ur", seed=1)
+    assert rolls(from_text, 30) == rolls(from_file, 30) == rolls(game, 30)
+
+
+def test_a_null_tag_is_absent():
+    assert ur.Game.loads(TWO_PLIES.replace('"metadata":{}', '"metadata":{"Event":null,"Site":"Ur"}')).tags == {
+        "Site": "Ur"
+    }

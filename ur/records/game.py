@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import SupportsIndex
 
 from ..rules import DARK, LIGHT, Dice, State, Variant
+from ..support.checks import checked_text
 from ..support.files import StrPath
 from . import formats
 from .formats import plain
-from .record import Record, checked_text
+from .record import Record
 
 
 class Game(Record):
@@ -41,17 +42,30 @@ class Game(Record):
         return super().roll(self._dealt[len(self._plies)] if value is None else value)
 
     @staticmethod
-    def load(path: StrPath, variant: Variant | str | None = None, *, start: State | str | None = None) -> "Game":
+    def load(
+        path: StrPath,
+        variant: Variant | str | None = None,
+        *,
+        start: State | str | None = None,
+        seed: int | None = None,
+    ) -> "Game":
         """The game in the file at `path`. Otherwise as `loads`."""
-        return _continued(formats.load(path, variant, start))
+        return _continued(formats.load(path, variant, start), seed)
 
     @staticmethod
-    def loads(text: str | bytes, variant: Variant | str | None = None, *, start: State | str | None = None) -> "Game":
+    def loads(
+        text: str | bytes,
+        variant: Variant | str | None = None,
+        *,
+        start: State | str | None = None,
+        seed: int | None = None,
+    ) -> "Game":
         """The game in a record: ours, or RoyalUr's JSON or RGN. Every move is replayed and checked.
 
-        `variant` and `start` supply what RGN leaves out. A record that says otherwise is refused.
+        `variant` and `start` supply what RGN leaves out. A record that says otherwise is refused. With a `seed`, the
+        dice go on as those of a game that began with it.
         """
-        return _continued(formats.loads(text, variant, start))
+        return _continued(formats.loads(text, variant, start), seed)
 
     def dumps(self, format: str = "ur") -> str:
         """The record as text. `format` is `ur`, or RoyalUr's `json` or `rgn`."""
@@ -80,8 +94,8 @@ class Game(Record):
         return f"<ur.Game of {self.variant}, {len(self._plies)} plies, {self.result}>"
 
 
-def _continued(record: Record) -> Game:
+def _continued(record: Record, seed: int | None) -> Game:
     """The game that goes on from `record`."""
-    game = Game(record.variant)
+    game = Game(record.variant, seed=seed)
     vars(game).update(vars(record))
     return game

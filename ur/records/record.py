@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, SupportsIndex
 
 from ..errors import IllegalMoveError, UrError
 from ..rules import Move, Side, State, Variant, as_side, as_state
-from ..support.checks import one_of, shown
+from ..support.checks import checked_text, one_of, shown
 
 _REASONS = ("resigned", "forfeited", "abandoned")
 
@@ -211,9 +211,3 @@ def read_position(text: str, variant: Variant | str | None) -> State:
     """As `State.parse`, where notation that names no rules has those of `variant`."""
     named = text.lstrip().lower().startswith(tuple(preset.name for preset in Variant.presets()))
     return State.parse(text if named or variant is None else f"{Variant.named(variant)} {text}")
-
-
-def checked_text(value: object, name: str) -> str:
-    if not isinstance(value, str):
-        raise UrError(f"{name} must be text, not {shown(value)}")
-    return value

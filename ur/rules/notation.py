@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import IllegalMoveError, NotationError, UrError
 from ..support.checks import integer, shown
-from ..support.text import without_marks
+from ..support.text import as_typed, without_marks
 from .side import DARK, LIGHT, Side
 from .variant import Variant
 
@@ -22,12 +22,12 @@ MOVE_PATTERN = rf"({_PLACE}|in)(?:(?: ?(?:-|x|->|to) ?| |(?=[abc]))({_PLACE}|hom
 
 
 def _tidy(text: object, what: str) -> str:
-    """`text` in lower case, with single spaces and no byte-order mark."""
+    """`text` in lower case, with single spaces, plain dashes and no byte-order mark."""
     if not isinstance(text, str):
         raise NotationError(f"{what} must be text, not {shown(text)}")
     if len(text) > MAX_TEXT:
         raise NotationError(f"{what} is at most {MAX_TEXT} characters long, not {len(text)}")
-    return " ".join(without_marks(text.strip()).lower().split())
+    return " ".join(as_typed(without_marks(text.strip())).lower().split())
 
 
 def write_state(state: "State") -> str:
@@ -103,7 +103,7 @@ def read_move(state: "State", text: object) -> "Move":
     if hasattr(text, "__index__"):
         text = str(integer(text, "a source square", 0, 99))
     words, legal = _tidy(text, "a move"), state.legal_moves()
-    if words in ("pass", "--"):
+    if words in ("pass", "--", "-"):  # A word processor joins two hyphens into one dash.
         if legal[0].dst:
             raise IllegalMoveError(_must_move(state))
         return legal[0]

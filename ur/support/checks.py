@@ -61,6 +61,13 @@ def one_of(value: object, name: str, known: Iterable[str]) -> str:
     return word
 
 
+def checked_text(value: object, name: str) -> str:
+    """`value`, which must be text."""
+    if not isinstance(value, str):
+        raise UrError(f"{name} must be text, not {shown(value)}")
+    return value
+
+
 def checked_path(path: object) -> str:
     """The name of the file at `path`."""
     name = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""

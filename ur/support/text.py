@@ -8,18 +8,20 @@ from typing import Any
 from ..errors import NotationError
 
 MAX_NESTING = 32
+CURLY_QUOTES = re.compile("[“”„«»]")
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _MARKS = re.compile("^\ufeff+", re.MULTILINE)
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), ord("\N{MINUS SIGN}")], "-") | {ord("→"): "->"}
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, errors: str = "strict") -> str:
     """The text in UTF-8, UTF-16 or UTF-32 bytes, with or without a byte-order mark."""
     encoding = json.detect_encoding(data)
     try:
-        return data.decode(encoding)
+        return data.decode(encoding, errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise NotationError(f"line {line} is not {encoding.upper()} text: save it as UTF-8") from None
@@ -30,17 +32,28 @@ def without_marks(text: str) -> str:
     return _MARKS.sub("", text)
 
 
+def as_typed(text: str) -> str:
+    """`text` with the dashes and arrows that a word processor put in changed back."""
+    return text if text.isascii() else text.translate(_DASHES)
+
+
 def parsed_json(text: str) -> Any:
-    """The value that `text` holds. Deep nesting is refused before the parser can run out of stack on it."""
+    """The value that `text` holds, where 3.0 is 3. Deep nesting is refused before the parser can run out of stack."""
     brackets = _JSON_STRING.sub("", text).encode(errors="replace").translate(None, _NOT_BRACKETS)
     if any(depth > MAX_NESTING for depth in itertools.accumulate(1 if mark in b"[{" else -1 for mark in brackets)):
         raise NotationError(f"the JSON is nested more than {MAX_NESTING} deep")
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
-        raise NotationError(f"not valid JSON: {error}") from None
+        curly = bool(CURLY_QUOTES.match(text, error.pos))
+        raise NotationError(f"not valid JSON: {error}" + '; write its curly quotes as "' * curly) from None
     except ValueError:
         raise NotationError("the JSON holds a number with too many digits") from None
+
+
+def _number(text: str) -> int | float:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
 
 
 def printable(text: str) -> str:
@@ -50,4 +63,4 @@ def printable(text: str) -> str:
 
 def without_controls(text: str) -> str:
     """As `printable`, but spaces stay as they are, as in a file's name."""
-    return _CONTROLS.sub("\ufffd", text)
+    return CONTROLS.sub("\ufffd", text)

@@ -1,13 +1,14 @@
-"""Record records: telling the formats apart, and the limit that they share. Each format has `read` and `write`."""
+"""Record files: telling the formats apart, and the limit that they share. Each format has `read` and `write`."""
 
 import os
 import re
+from collections.abc import Callable
 
 from ...errors import NotationError, UrError
 from ...rules import State, Variant
 from ...support.checks import one_of, shown
 from ...support.files import StrPath, write_text
-from ...support.text import decoded, printable, without_marks
+from ...support.text import as_typed, decoded, printable, without_marks
 from ..record import Record, starting_state
 from . import _rgn, _royalur_json, plain
 from ._replay import located
@@ -16,7 +17,8 @@ MAX_BYTES = 10_000_000
 
 _WRITERS = {"ur": plain.write, "json": _royalur_json.write, "rgn": _rgn.write}
 _OURS = re.compile(r"\s*+(?:#[^\r\n]*+\s*+)*+ur\s++record\b", re.IGNORECASE)
-_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"]|/(?![/*])|1\s*+\.\s*+(?:[abc][@0-9]|[0-4]\s*+--))", re.IGNORECASE)
+_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"“„«]|/(?![/*])|1\s*+\.\s*+(?:[abc][@0-9]|[0-4]\s*+-))", re.IGNORECASE)
+_JSON_LIST = re.compile(r'\s*+\[\s*+(?:"[^"]*+"|[\w.]++)\s*+[,\]]')
 
 
 def load(path: StrPath, variant: Variant | str | None, start: State | str | None) -> Record:
@@ -35,17 +37,30 @@ def loads(text: str | bytes, variant: Variant | str | None, start: State | str |
         raise NotationError(f"a record must be text or bytes, not {shown(text)}; Game.load(path) reads a file")
     if _too_long(text):
         raise NotationError(f"a record is at most {MAX_BYTES // 10**6} MB, and this is longer")
-    text = without_marks(decoded(text) if isinstance(text, bytes) else text)
-    if text.lstrip().startswith("```"):  # Pasted from a chat, with its fence.
-        text = re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
+    if isinstance(text, bytes):
+        _reader(_unwrapped(decoded(text, "replace")))  # A picture is no record, whatever encoding it is saved in.
+        text = decoded(text)
+    text = _unwrapped(text)
     rules = None if variant is None else Variant.named(variant)
     first = None if start is None else starting_state(rules, start).without_roll()
+    return _reader(text)(text, rules, first)
+
+
+def _unwrapped(text: str) -> str:
+    """`text` without byte-order marks, or the fence that it has if it was pasted from a chat."""
+    text = without_marks(text)
+    if text.lstrip().startswith("```"):
+        return re.sub(r"```\w*", "", text.rstrip().removesuffix("```"), count=1)
+    return text
+
+
+def _reader(text: str) -> Callable[[str, Variant | None, State | None], Record]:
     if _OURS.match(text):
-        return plain.read(text, rules, first)
+        return plain.read
     if text.lstrip().startswith("{"):
-        return _royalur_json.read(text, rules, first)
-    if _RGN.match(text):
-        return _rgn.read(text, rules, first)
+        return _royalur_json.read
+    if _RGN.match(as_typed(text)) and not _JSON_LIST.match(text):
+        return _rgn.read
     if not text.strip():
         raise NotationError("the record is empty")
     raise NotationError(

@@ -11,6 +11,8 @@ from ..record import Record, starting_state
 
 _Fact = TypeVar("_Fact", Variant, State)
 
+_PAST = {"wins": "won", "resigns": "resigned", "forfeits": "forfeited", "abandons": "abandoned"}
+
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not empty, stripped, with their numbers."""
@@ -62,7 +64,7 @@ def check_turn(game: Record, side: Side) -> None:
 
 def set_result(game: Record, words: str, note: str = "") -> None:
     """Takes in a result as `Game.result` words it: an early ending stops the game, and any other must be true."""
-    words = " ".join(words.lower().split())
+    words = " ".join(_PAST.get(word, word) for word in words.lower().strip().rstrip(".!").split())
     early = re.fullmatch(r"(?:(light|dark) )?(resigned|forfeited|abandoned)", words)
     if early:
         game.end(early[2], early[1], note=note)

@@ -10,17 +10,19 @@ from contextlib import suppress
 from ...errors import IllegalMoveError, NotationError, UrError
 from ...rules import DARK, LIGHT, PASS, Move, Side, State, Variant
 from ...support.checks import shown
+from ...support.text import CONTROLS, CURLY_QUOTES, as_typed
 from ..record import Record
 from ._replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
 
 _WIDTH = 60
 _BARE = r"[A-Za-z][A-Za-z0-9_.-]*"
-_WORD = r'"(?:[^"\\]++|\\.)*+"|[^\s"\]]++'
+_WORD = rf'"(?:[^"\\]++|\\.)*+"|(?!{CURLY_QUOTES.pattern})[^\s"\]]++'
 _TAG = re.compile(rf"\[\s*+({_WORD})\s*+({_WORD})\s*+\]")
 _OUR_TAG = re.compile(r"ur\.(variant|start|result|note\.(?:[1-9][0-9]{0,8}|result))", re.IGNORECASE)
 _ESCAPES = {"\\": "\\", '"': '"', "n": "\n", "r": "\r"}
+_OLD_ENTRY = re.compile(r"\b[AC]5[ABC][1-4]\b")  # From the cell beside the board, where there is now an @.
 _TOKEN = re.compile(
-    r"(?P<turn>[0-9]{1,9} ?\.)|(?P<slash>/)|(?P<over>#)|(?P<roll>[0-9]) ?--"
+    r"(?P<turn>[0-9]{1,9} ?\.)|(?P<slash>/)|(?P<over>#)|(?P<roll>[0-9]) ?--?"
     r"|(?P<src>[ABC](?:@|[0-9]{1,2}))(?P<dst>[ABC](?:\+|[0-9]{1,2}))(?P<capture> ?X)?(?P<star> ?\*)?|[^ ]+"
 )
 
@@ -45,10 +47,7 @@ def write(game: Record) -> str:
         else:
             rows[-1] += f" {action}"
         last = side
-    text = "\n".join(rows) + "#" * game.over
-    if re.search("[\ud800-\udfff]", text):
-        raise UrError("a tag or note holds half of a Unicode character, which RGN cannot write: use another format")
-    return text
+    return "\n".join(rows) + "#" * game.over
 
 
 def _our_tags(game: Record) -> dict[str, str]:
@@ -68,13 +67,18 @@ def _our_tags(game: Record) -> dict[str, str]:
 def _written(text: str) -> str:
     if re.fullmatch(_BARE, text):
         return text
-    return '"' + text.translate({ord(letter): "\\" + code for code, letter in _ESCAPES.items()}) + '"'
+    text = text.translate({ord(letter): "\\" + code for code, letter in _ESCAPES.items()})
+    return '"' + CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + '"'
 
 
 def _value(word: str) -> str:
     if not word.startswith('"'):
         return word
-    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), word[1:-1])
+    return re.sub(r"\\(?:u([0-9a-fA-F]{4})|(.))", _unescaped, word[1:-1])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else _ESCAPES.get(escape[2], escape[0])
 
 
 def _place(variant: Variant, side: Side, square: int) -> str:
@@ -92,6 +96,11 @@ def _action(state: State, move: Move) -> str:
 def read(text: str, rules: Variant | None, first: State | None) -> Record:
     """The game in `text`. Unless its tags or the caller say otherwise, it is Finkel's from the usual start."""
     tags, ours, turns = _split(text)
+    if any(_OLD_ENTRY.search(line) for _, line in turns) and not any("@" in line for _, line in turns):
+        raise NotationError(
+            "this is RGN in the form that RoyalUr wrote before July 2024, where a piece enters as a5a1 and not as "
+            "A@A1. That form cannot be read: use the game's JSON"
+        )
     variant = Variant.named(ours["variant"]) if "variant" in ours else None
     start = State.parse(ours["start"]) if "start" in ours else None
     if start is None and first is None and turns and turns[0][1].startswith("/"):
@@ -141,10 +150,10 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, str], list[tuple[int, s
     turns: list[tuple[int, str]] = []
     for number, line in lines(text):
         if not line.startswith("["):
-            turns.append((number, " ".join(line.upper().split())))
+            turns.append((number, " ".join(as_typed(line).upper().split())))
             continue
         try:
-            tag = _TAG.fullmatch(line)
+            tag = _TAG.fullmatch(line) or _TAG.fullmatch(CURLY_QUOTES.sub('"', line))
             if tag is None:
                 raise NotationError(f'{shown(line)} is not a tag, such as [Light "Ann Lee"]')
             if turns:

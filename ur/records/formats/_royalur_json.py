@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from ...errors import IllegalMoveError, NotationError, UrError
@@ -17,6 +18,9 @@ VERSION = 2
 
 _LETTERS = {LIGHT: "L", DARK: "D"}
 _TYPES = ("move", "roll", "wait4roll", "wait4move", "resigned", "abandoned", "win")
+_STRICT_TAG = re.compile(r"(?:Ur\.)*(TimeControl|StartTime|EndTime)")
+_TIME_CONTROL = re.compile(r"no time control|(?:1 second|(?!1 )[1-9][0-9]{0,8} seconds) per move")
+_MOMENT = re.compile(r"[0-9-]{10}T[0-2][0-9]:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?(?:Z|[+-](?:0[0-9]|1[0-4]):[0-5][0-9])")
 
 Json = dict[str, Any]
 
@@ -44,12 +48,25 @@ def write(game: Record) -> str:
         opening = _entry("win", winner=_LETTERS[start.winner], turn=_LETTERS[start.turn])
     record = {
         "notation_version": VERSION,
-        "metadata": dict(game.tags),
+        "metadata": {"Ur." * _unfit(key, value) + key: value for key, value in game.tags.items()},
         "settings": settings_of(game.variant),
         "initial_state": {"board": {"pieces": pieces}, "players": players, **opening},
         "states": states,
     }
     return json.dumps(record, separators=(",", ":"))
+
+
+def _unfit(key: str, value: object) -> bool:
+    """Whether RoyalUr would parse a tag of this name, and fail. Such a tag is written with one more `Ur.` in front."""
+    strict = _STRICT_TAG.fullmatch(key)
+    if strict is None or not isinstance(value, str):
+        return False
+    if strict[1] == "TimeControl":
+        return not _TIME_CONTROL.fullmatch(value)
+    try:
+        return not (_MOMENT.fullmatch(value) and datetime.fromisoformat(value))
+    except ValueError:
+        return True
 
 
 def _entry(kind: str, *, metadata: Mapping[str, str] | None = None, **fields: Any) -> Json:
@@ -120,6 +137,8 @@ class _Object(dict[str, Any]):
 def read(text: str, rules: Variant | None, first: State | None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     record = _Object(_one_value(text), "the game")
+    if not record.keys() & {"notation_version", "initial_state"}:
+        raise NotationError('this JSON is not a game record: RoyalUr\'s has "notation_version" and "initial_state"')
     version = integer(record["notation_version"], "notation_version")
     if version not in (1, VERSION):
         raise NotationError(f"this game has notation_version {shown(version)}, and this release reads 1 and {VERSION}")
@@ -150,7 +169,8 @@ def _read_tags(metadata: object) -> dict[str, str]:
         raise NotationError(f'"metadata" must be a JSON object, not {shown(metadata)}')
     tags: dict[str, str] = {}
     for key, value in metadata.items():
-        add_tag(tags, key, value)
+        if value is not None:
+            add_tag(tags, key.removeprefix("Ur.") if _unfit(key, value) else key, value)
     return tags
 
 

@@ -3,12 +3,13 @@
 import itertools
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ...errors import IllegalMoveError, NotationError, UrError
-from ...rules import DARK, LIGHT, PASS, State, Variant
+from ...rules import DARK, LIGHT, PASS, Move, State, Variant
 from ...rules.notation import MAX_TEXT, MOVE_PATTERN
 from ...support.checks import shown
+from ...support.text import as_typed
 from ..record import Record, read_position
 from ._replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
 
@@ -21,6 +22,7 @@ _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _FIELD = re.compile(rf"(?!(?:light|dark|l|d)\s++[0-9])({_NAME}|{_QUOTED})\s*+:(.*)", re.IGNORECASE | re.DOTALL)
 _PLY = re.compile(r"(?:[0-9]{1,9} ?[.)] ?)?(?:(light|dark|l|d)\b:? ?)?(?:([0-9]{1,2})(?:(?: ?: ?| )(.*))?)?")
 _HEADER = re.compile(r"ur record ([0-9]{1,9})")
+_WRITTEN_PLY = re.compile(r"[0-9]+\. (?:light|dark) [0-4] (?:pass|[0-9]+-[0-9]+[x*]*)")
 _PLY_OF_A_SIDE = re.compile(rf"[0-9]|[0-9]{{1,2}}(?:-[0-9]{{1,2}}|(?: ?: ?| )(?:pass|--|{MOVE_PATTERN}))")
 _PLY_OF_ANYONE = re.compile(r"[0-4] (?:pass|[abc]?[0-9]{1,2}[-x][abc]?[0-9]{1,2}[x*]*)")
 
@@ -37,13 +39,18 @@ def write(game: Record) -> str:
     rows.append("")
     for number, (state, move, note) in enumerate(game.plies, 1):
         marks = "x" * move.capture + "*" * move.extra_roll
-        rows.append(_noted(f"{number}. {state.turn!s:<5} {state.roll} {move}{marks}", note))
+        rows.append(_noted(_row(number, state, move) + marks, note))
     if game.state.roll is not None or game.note:
-        roll = "" if game.state.roll is None else game.state.roll
-        rows.append(_noted(f"{len(game.plies) + 1}. {game.state.turn!s:<5} {roll}".rstrip(), game.note))
+        rows.append(_noted(_row(len(game.plies) + 1, game.state), game.note))
     if game.over:
         rows += ["", _noted(f"result: {game.result}", game.ending.note if game.ending else "")]
     return "\n".join(rows).rstrip() + "\n"
+
+
+def _row(number: int, state: State, move: Move | None = None) -> str:
+    """As much of a ply as has happened."""
+    roll = "" if state.roll is None else state.roll
+    return f"{number}. {state.turn!s:<5} {roll} {move or ''}".rstrip()
 
 
 def _words(line: str) -> str:
@@ -85,15 +92,44 @@ def _value(text: str) -> str:
 def read(text: str, rules: Variant | None, first: State | None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     reader = _Reader(rules, first)
-    rows = ((number, line) for number, line in lines(text) if not line.startswith("#"))
+    rows = _rows(text)
     _check_header(next(rows)[1])
+    open_line = _open_line(text)
     for number, line in rows:
         try:
+            if number == open_line:
+                _refuse_cut(reader.game(), line)
             reader.take(line)
         except UrError as error:
             _refuse_second_header(itertools.chain([(number, line)], rows))
             raise located(error, f"line {number}") from None
     return reader.game()
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in lines(text) if not line.startswith("#"))
+
+
+def _open_line(text: str) -> int | None:
+    """The number of the last line, if it starts a ply, lacks its line end, and follows what `write` would have put."""
+    if not re.match(r"[0-9]", text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]):
+        return None
+    _, *earlier, (last, _) = _rows(text)
+    plies = [line for _, line in earlier if not _FIELD.fullmatch(line)]
+    if not plies:
+        return last if earlier and earlier[-1][0] == last - 2 else None  # A blank line comes before the first ply.
+    return last if all(_WRITTEN_PLY.fullmatch(_words(line)) for line in plies) else None
+
+
+def _refuse_cut(game: Record, line: str) -> None:
+    """Refuses the mere beginning of a ply as `write` puts it, which could pass for another: 11-12 begins with 1."""
+    if game.over or "#" in line:
+        return
+    number, chances = len(game.plies) + 1, game.variant.roll_chances
+    states = [game.state.with_roll(roll) for roll, chance in enumerate(chances) if chance]
+    whole = [_words(_row(number, state, move)) for state in states for move in (None, *state.legal_moves())]
+    if _words(line) not in whole and any(row.startswith(_words(line)) for row in whole):
+        raise NotationError(f"the record is cut short in {shown(line)}: finish that line, or delete it")
 
 
 def _refuse_second_header(rows: Iterable[tuple[int, str]]) -> None:
@@ -147,7 +183,7 @@ class _Reader:
         elif self._game is not None:
             raise NotationError(f"the tag {shown(field[1])} must come before the first ply")
         elif name == "variant" and self._variant is None:
-            self._variant = Variant.named(words.strip())
+            self._variant = Variant.named(as_typed(words).strip())
         elif name == "start" and self._start is None:
             self._start = read_position(words, self._variant or self._given[0])
         elif name in _RESERVED:
