@@ -170,3 +170,21 @@ def test_svg_is_well_formed_and_keeps_text_as_text():
     caption = '<script>"&'
     picture = svg_board("finkel", [0], [15], arrows=[Arrow(ur.LIGHT, 0, 2, '"><x')], caption=caption)
     assert caption in ElementTree.fromstring(picture).itertext()
+
+
+@pytest.mark.parametrize("draw", [text_board, svg_board])
+def test_a_board_takes_lists_as_a_state_does(draw):
+    picture = draw("finkel", [2, 8, 15], [5])
+    assert "light: 4 waiting, 1 home" in picture and "dark: 6 waiting, 0 home" in picture
+    assert picture == draw("finkel", [0, 0, 0, 0, 2, 8, 15], iter([5]))
+    for light, cause in [([2] * 9, "two pieces"), ([5], "tile B1"), ([0] * 8, "too many"), (None, "list of squares")]:
+        with pytest.raises(ur.UrError, match=cause):
+            draw("finkel", light, [5])
+
+
+def test_svg_survives_control_characters_and_refuses_bad_options():
+    picture = svg_board("finkel", [], [], arrows=[Arrow(ur.LIGHT, 0, 2, "\0")], caption="a\0\x1b\ud800\uffff\nb")
+    assert "a\ufffd\ufffd\ufffd\ufffd b" in ElementTree.fromstring(picture).itertext()
+    for options in ({"caption": 3}, {"arrows": 3}, {"arrows": [ur.PASS]}, {"arrows": [Arrow(ur.DARK, 0, 2, None)]}):
+        with pytest.raises(ur.UrError, match="caption|arrow"):
+            svg_board("finkel", [], [], **options)

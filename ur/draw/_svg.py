@@ -5,8 +5,11 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
+from ..errors import UrError
 from ..rules import DARK, LIGHT, Side, Variant, as_side
-from .layout import Cell, cell, occupants, returning, tally, tiles
+from ..support.checks import checked_text, shown
+from ..support.text import printable
+from .layout import Cell, all_pieces, cell, occupants, returning, tally, tiles
 
 _TILE = 48
 _INK = "#2b2118"
@@ -32,6 +35,10 @@ def svg_board(
 ) -> str:
     """The board with its pieces, any `arrows`, and a `caption` beneath."""
     variant = Variant.named(variant)
+    light, dark = all_pieces(variant, light, dark)
+    caption = printable(checked_text(caption or "", "a caption"))
+    if not isinstance(arrows, Iterable):
+        raise UrError(f"arrows must be a list, not {shown(arrows)}")
     board = tiles(variant)
     columns = max(x for x, _ in board) + 1
     width, height = (columns + 1) * _TILE + 12, 3 * _TILE + 68 + 20 * bool(caption)
@@ -87,7 +94,10 @@ def _at(place: Cell, shapes: str) -> str:
 
 def _arrow(variant: Variant, arrow: Arrow, lane: int) -> str:
     """Arrows alternate between two lanes, so that two along the middle column do not hide each other."""
+    if not isinstance(arrow, tuple | list) or len(arrow) != len(Arrow._fields):
+        raise UrError(f"an arrow is a ur.draw.Arrow(side, src, dst), not {shown(arrow)}")
     side, src, dst, colour = arrow
+    colour = printable(checked_text(colour, "an arrow's colour"))
     (x0, y0), (x1, y1) = (_centre(cell(variant, as_side(side), square)) for square in (src, dst))
     tip, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
     return (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..rules import DARK, LIGHT, Side, Variant, as_side
-from .layout import occupants, returning, square_numbers, tally, tiles
+from .layout import all_pieces, occupants, returning, square_numbers, tally, tiles
 
 
 def text_board(
@@ -14,6 +14,7 @@ def text_board(
     With `numbers`, each tile also shows which square it is on that side's path.
     """
     variant = Variant.named(variant)
+    light, dark = all_pieces(variant, light, dark)
     board, pieces = tiles(variant), occupants(variant, light, dark)
     marks = {}
     for place, rosette in board.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..rules import Side, Variant
+from ..rules import DARK, LIGHT, Side, State, Variant
 from ..support.checks import integer
 
 Cell = tuple[int, int]  # (x, y), from the top left tile
@@ -18,6 +18,12 @@ def tiles(variant: Variant) -> dict[Cell, bool]:
     """Every tile of the board, and whether it is a rosette."""
     squares = range(1, variant.length + 1)
     return {cell(variant, side, square): square in variant.rosettes for side in Side for square in squares}
+
+
+def all_pieces(variant: Variant, light: Sequence[int], dark: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
+    """One number for each of light's pieces and dark's, from lists as `State` takes and checks them."""
+    state = State(variant, light=light, dark=dark)
+    return state.pieces(LIGHT), state.pieces(DARK)
 
 
 def occupants(variant: Variant, light: Sequence[int], dark: Sequence[int]) -> dict[Cell, tuple[Side, int]]:
