@@ -53,3 +53,11 @@ def test_a_failure_keeps_the_matches_so_far():
 def test_bad_fields_are_refused(agents):
     with pytest.raises(ur.UrError):
         ur.tournament(agents)
+
+
+def test_names_stay_text_in_the_tables():
+    name = "a\x1b[2J\nb"
+    result = ur.tournament({name: "first", "c": "last"}, "quick", games=2, solution=False)
+    assert result.matches[0].names == (name, "c")
+    for report in map(str, (result, result.matches[0])):
+        assert report.count("a\ufffd[2J b") == 3 and "\x1b" not in report

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..rules import Variant
+from ..support.text import printable
 from .statistics import Interval
 
 MISSING = "-"
@@ -47,6 +48,7 @@ def duration(seconds: float | None) -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Rows in columns, the first set to the left and the others to the right. Columns with no figures are left out."""
+    rows = [list(map(printable, row)) for row in rows]
     columns = [column for column in zip(*rows, strict=True) if any(cell != MISSING for cell in column[1:])]
     widths = [max(map(len, column)) for column in columns]
     return "\n".join(

@@ -17,6 +17,7 @@ from ..errors import UrError
 from ..rules import State, Variant, seed_stream
 from ..solver import Solution
 from ..support.checks import integer
+from ..support.text import printable
 from . import _playout, interrupts, statistics
 from ._decisions import clock_for
 from ._jobs import Job, in_batches
@@ -181,4 +182,4 @@ class MatchRunner:
         result, state = self.result(), State.from_key(failure.key, self.settings.variant)
         place = "" if state.notation() in failure.message else f", at '{state.notation()}'"
         when = f"game {result.games + 1} (seed {result.seed}){place}"
-        return MatchError(f"{result.names[failure.seat]} failed in {when}: {failure.message}", state, result)
+        return MatchError(f"{printable(result.names[failure.seat])} failed in {when}: {failure.message}", state, result)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..errors import UrError
 from ..rules import State, Variant
+from ..support.text import printable
 from . import _formatting, statistics
 from .statistics import Interval
 
@@ -56,7 +57,7 @@ class MatchResult:
         return _formatting.plain(figures)
 
     def __str__(self) -> str:
-        first, second = self.names
+        first, second = map(printable, self.names)
         lines = [
             f"{first} {self.wins:,}, {second} {self.losses:,}, in {self.games:,} game{'s' * (self.games != 1)} "
             f"of {self.variant} (seed {self.seed})"
