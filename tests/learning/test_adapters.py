@@ -55,8 +55,10 @@ for make in (aec_env, gym_env, openspiel_game):
     assert advice == ["'royal-game-of-ur[rl]'", "'royal-game-of-ur[rl]'", "'royal-game-of-ur[openspiel]'"]
 
 
-# PettingZoo exempts its own board games from these two warnings by name.
-@pytest.mark.filterwarnings("error", "ignore:Observation is not a NumPy array", "ignore:Observation space for each")
+# PettingZoo exempts its own board games from the first two warnings by name, and resets with a made-up option.
+@pytest.mark.filterwarnings(
+    "error", "ignore:Observation is not a NumPy array", "ignore:Observation space for each", "ignore:.*option 'options'"
+)
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_pettingzoo_passes_its_own_tests(pettingzoo_tests, variant):
     pettingzoo_tests.api_test(aec_env(variant, max_plies=300), num_cycles=200)
@@ -300,7 +302,7 @@ def test_openspiel_cuts_a_game_short_and_refuses_bad_actions(pyspiel):
     assert (node.history(), node.is_terminal(), node.truncated, node.returns()) == ([2, 0], True, True, [0, 0])
     with pytest.raises(ur.UrError, match="over"):
         node.apply_action(0)
-    with pytest.raises(ur.UrError, match="the position is of quick"):
+    with pytest.raises(ur.UrError, match="position is for quick"):
         game.new_initial_state(ur.State("quick"))
 
 
@@ -344,3 +346,41 @@ def test_openspiels_expectiminimax_agrees_with_ours(pyspiel, variant, depth):
         if state.roll is not None:
             chances = {action_of(choice.move, variant): choice.win_chance for choice in ur.analyse(state, depth)}
             assert chances[action] == pytest.approx(max(chances.values()), abs=1e-6)
+
+
+@pytest.mark.usefixtures("gymnasium", "pettingzoo_tests")
+@pytest.mark.parametrize("make", [aec_env, gym_env])
+def test_a_reset_can_start_from_a_position(make):
+    env, start = make("quick"), ur.State("quick", light=[2, 8], dark=[5])
+    env.reset(options={"start": start})
+    assert env.game_state.without_roll() == start and env.game_state.roll is not None
+    env.reset(seed=1, options={"start": "2,8/5 light 4"})
+    assert env.game_state == start.with_roll(4)
+    for options, cause in [({"start": ur.State()}, "is quick"), ({"start": "+3/0 dark"}, "has won"), (3, "a dict")]:
+        with pytest.raises(ur.UrError, match=cause):
+            env.reset(options=options)
+    assert env.game_state == start.with_roll(4)
+    with pytest.warns(UserWarning, match="ignores the option 'strat'"):
+        env.reset(options={"strat": start})
+    assert env.game_state.without_roll() == ur.State("quick")
+
+
+@pytest.mark.usefixtures("gymnasium")
+def test_the_opponent_moves_first_from_a_start_on_its_turn():
+    env = gym_env("quick", "last")
+    env.reset(options={"start": "5/3 dark 2"})
+    assert env.game_state.without_roll() == ur.State("quick", dark=[5])
+    env.reset(options={"start": "5/14+2 dark 1"})
+    assert env.step(15)[1:3] == (-1, True)
+
+
+@pytest.mark.usefixtures("pyspiel")
+def test_information_states_tell_starts_apart():
+    game, strings = openspiel_game("quick"), []
+    for start in (None, "2/0 light", "3/0 light"):
+        node = game.new_initial_state(start)
+        node.apply_action(1)
+        node.apply_action(0)
+        copies = node, node.clone(), pickle.loads(pickle.dumps(node))
+        strings += {copy.information_state_string(0) for copy in copies}
+    assert strings == ["1, 0", "quick 2/0 light: 1, 0", "quick 3/0 light: 1, 0"]

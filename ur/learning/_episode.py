@@ -1,19 +1,36 @@
 """One game as the PettingZoo, Gymnasium and OpenSpiel adapters all see it."""
 
-from typing import NamedTuple
+import warnings
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arena.sampling import MOST_PLIES
-from ..rules import Dice, Move, Side, State
-from ..support.checks import integer
+from ..errors import UrError
+from ..records.record import starting_state
+from ..rules import Dice, Move, Side, State, Variant
+from ..support.checks import integer, shown
 from ._encoding import action_count, masks_of, observations_of
 
 
 def ply_limit(max_plies: object) -> int:
     """`max_plies`, checked."""
     return integer(max_plies, "max_plies", 1, MOST_PLIES)
+
+
+def start_of(options: Mapping[str, Any] | None, variant: Variant) -> State:
+    """The first position that the `options` of a `reset` ask for."""
+    if not isinstance(options, Mapping | None):
+        raise UrError(f"options must be a dict, such as {{'start': state}}, not {shown(options)}")
+    options = dict(options or {})
+    start = starting_state(variant, options.pop("start", None))
+    if start.winner is not None:
+        raise UrError(f"a game cannot start from '{start.notation()}': {start.winner} has won")
+    for unknown in options:
+        warnings.warn(f"reset() ignores the option {shown(unknown)}: the only one is 'start'", stacklevel=3)
+    return start
 
 
 class Episode(NamedTuple):
@@ -38,8 +55,10 @@ class Episode(NamedTuple):
         return Episode(self.state.play(move), self.plies_left - 1)
 
     def rolled(self, dice: Dice) -> "Episode":
-        """With the next roll, unless the game is won. A game cut short rolls too, for learners that bootstrap."""
-        return self if self.terminated else Episode(self.state.with_roll(dice.roll()), self.plies_left)
+        """With its roll, unless the game is won. A game cut short rolls too, for learners that bootstrap."""
+        if self.terminated or self.state.roll is not None:
+            return self
+        return Episode(self.state.with_roll(dice.roll()), self.plies_left)
 
     def reward(self, side: Side) -> float:
         winner = self.state.winner

@@ -13,7 +13,7 @@ from ..rules import DARK, LIGHT, Dice, Side, State, Variant
 from ..support.checks import integer, one_of
 from ._actions import move_of
 from ._encoding import action_count, observation_size
-from ._episode import Episode, ply_limit
+from ._episode import Episode, ply_limit, start_of
 from ._render import RENDER_METADATA, render, render_mode_of
 
 Observation = NDArray[np.float32]
@@ -57,12 +57,13 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        start = start_of(options, self.variant)
         super().reset(seed=None if seed is None else integer(seed, "seed", 0))
         dice_seed, opponent_seed, coin = self.np_random.integers(2**63, size=3).tolist()
         self._dice = Dice(self.variant, dice_seed)
         self._opponent = agent(self._opponent, seed=opponent_seed)
         self._side = self._sides[coin % len(self._sides)]
-        self._current, self._ended = self._with_replies(Episode(State(self.variant), self._max_plies)), False
+        self._current, self._ended = self._with_replies(Episode(start, self._max_plies)), False
         return self._report(illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -70,7 +71,7 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
         if self._ended:
             raise UrError("the game is over: call reset()")
         action = integer(action, "an action", 0, action_count(self.variant) - 1)
-        if not episode.over:  # With one piece, or hardly any plies, the opponent's opening can end the game.
+        if not episode.over:  # From some starts, or with hardly any plies, the opponent's opening can end the game.
             try:
                 move = move_of(episode.state, action)
             except IllegalMoveError:

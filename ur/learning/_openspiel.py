@@ -7,6 +7,7 @@ import pyspiel
 
 from ..arena.sampling import MAX_PLIES
 from ..errors import IllegalMoveError, UrError
+from ..records.record import starting_state
 from ..rules import DARK, LIGHT, SETTINGS, State, Variant
 from ..support.checks import shown
 from ._actions import action_of, move_of
@@ -71,10 +72,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def new_initial_state(self, start: State | str | None = None) -> "SpielState":
         """The start of a game, or the position `start`: a `ur.State` or its notation."""
-        state = State(self.variant) if start is None else start if isinstance(start, State) else State.parse(start)
-        if state.variant is not self.variant:
-            raise UrError(f"the position is of {state.variant}, but the game is {self.variant}")
-        return SpielState(self, Episode(state, self.max_game_length()))
+        return SpielState(self, Episode(starting_state(self.variant, start), self.max_game_length()))
 
     def max_chance_nodes_in_history(self) -> int:
         return int(self.max_game_length())
@@ -86,9 +84,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             raise UrError(f"observations take no parameters, not {shown(parameters)}")
         if kind is None or (kind.public_info and not kind.perfect_recall):
             return _Observer(self.variant)
-        from open_spiel.python.observation import IIGObserverForPublicInfoGame
-
-        return IIGObserverForPublicInfoGame(kind, parameters)
+        return _Historian(kind.public_info)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.variant, self.max_game_length())
@@ -97,10 +93,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 class SpielState(pyspiel.State):  # type: ignore[misc]
     """A chance node before each roll, and a decision after it, even if the only move is to pass."""
 
+    _start = ""  # The notation of the first position, if it is not the usual one.
+
     def __init__(self, game: SpielGame, episode: Episode) -> None:
         super().__init__(game)
-        # OpenSpiel copies and pickles these two, and its saved states must outlive any class of ours but State.
+        # OpenSpiel copies and pickles these fields, and its saved states must outlive any class of ours but State.
         self._state, self._plies_left = episode
+        self._start = "" if episode.state == State(game.variant) else episode.state.notation()
 
     @property
     def game_state(self) -> State:
@@ -170,3 +169,20 @@ class _Observer:
 
     def string_from(self, state: SpielState, player: int) -> str:
         return str(state)
+
+
+class _Historian:
+    """What OpenSpiel asks for a state's information-state string. Nothing in the game is private."""
+
+    def __init__(self, public: bool) -> None:
+        self.tensor = None
+        self.dict: dict[str, Any] = {}
+        self._public = public
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        """There is no tensor to fill."""
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        if not self._public:
+            return ""
+        return f"{state._start}: {state.history_str()}" if state._start else str(state.history_str())

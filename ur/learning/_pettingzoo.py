@@ -12,7 +12,7 @@ from ..rules import DARK, LIGHT, Dice, State, Variant
 from ..support.checks import one_of
 from ._actions import move_of
 from ._encoding import action_count, observation_size
-from ._episode import Episode, ply_limit
+from ._episode import Episode, ply_limit, start_of
 from ._render import RENDER_METADATA, Image, render, render_mode_of
 
 _SIDES = {"player_0": LIGHT, "player_1": DARK}
@@ -54,12 +54,13 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[one_of(agent, "agent", _SIDES)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        start = start_of(options, self.variant)
         if seed is not None:
             self._dice = Dice(self.variant, seed)
         self.agents = list(_SIDES)
         self._cumulative_rewards = dict.fromkeys(_SIDES, 0.0)
         self._skip_agent_selection = None
-        self._enter(Episode(State(self.variant), self._max_plies))
+        self._enter(Episode(start, self._max_plies))
 
     def step(self, action: SupportsIndex | None) -> None:
         episode = self._episode()
