@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -98,3 +99,19 @@ def test_a_child_moves_although_another_thread_was_moving():
             wait()
 
     assert while_another_thread_is_in(move, lambda: moves(ur.agent("easy", seed=1))) == moves(ur.agent("easy", seed=1))
+
+
+def test_a_child_reads_a_review_although_another_thread_was_reading_one():
+    class Plies:
+        def __init__(self, wait):
+            self.wait = wait
+
+        def __iter__(self):
+            self.wait()
+            return iter(())
+
+    review = ur.review(ur.Game(), evaluator="classic")
+    assert (
+        while_another_thread_is_in(lambda wait: replace(review, plies=Plies(wait)).mistakes, lambda: review.mistakes)
+        == ()
+    )

@@ -1,13 +1,13 @@
 """The figures of a review: what each move lost, and what each roll was worth."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import UrError
 from ..evaluation.choice import Choice
 from ..records import Game
 from ..rules import LIGHT, Move, Side, State, as_side
+from ..support.forks import cached_property
 from ._reasons import reason
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
