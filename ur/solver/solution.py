@@ -7,7 +7,7 @@ from ..errors import UrError
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import Evaluator
 from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
-from ..support.checks import shown
+from ..support.checks import checked_path
 from ..support.files import StrPath, atomic_write
 from ..support.text import without_controls
 from .formats import urt
@@ -31,7 +31,7 @@ class Solution(Evaluator):
     @staticmethod
     def load(path: StrPath) -> "Solution":
         """Opens a table file: one of ours, which is memory-mapped, or RoyalUr's `.rgu`. The content decides which."""
-        path = _absolute(path)
+        path = os.path.abspath(checked_path(path))
         name = without_controls(path)
         if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
             raise UrError(f"cannot load {name}: it is not a regular file")
@@ -85,7 +85,7 @@ class Solution(Evaluator):
 
     def save(self, path: StrPath) -> None:
         """Writes the table atomically: in RoyalUr's format if the name ends in `.rgu`, and otherwise in ours."""
-        path = _absolute(path)
+        path = os.path.abspath(checked_path(path))
         table = self._verify()
         if names_rgu(path):
             from .formats.rgu import write
@@ -133,13 +133,6 @@ class Solution(Evaluator):
 
 def names_rgu(path: str) -> bool:
     return path.lower().endswith(".rgu")
-
-
-def _absolute(path: StrPath) -> str:
-    name = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-    if not isinstance(name, str) or not name or "\0" in name:
-        raise UrError(f"expected the path of a file, not {shown(path)}")
-    return os.path.abspath(name)
 
 
 def _reopen(path: str, variant: Variant) -> Solution:
