@@ -8,6 +8,8 @@ import pytest
 
 import ur
 from ur.rules.royalur import settings_of, variant_from_settings
+from ur.solver.formats._residual import largest_residual
+from ur.solver.table import Table
 
 TWO = "finkel,pieces=2"
 
@@ -130,7 +132,7 @@ def test_tables_that_would_be_misread_are_refused(tmp_path):
 def test_each_value_must_follow_from_its_moves(tmp_path, monkeypatch, variant):
     monkeypatch.setattr("ur.solver.formats.rgu._BATCH", 1000)
     solution, data = saved(variant, tmp_path)
-    assert solution._table.largest_residual(0, solution.size) < 3e-5
+    assert largest_residual(solution._table, 0, solution.size) < 3e-5
     header, _, keys, values = parts(data)
     for place in slice(5000, 7048), 5115, -1:
         changed = values.copy()
@@ -139,6 +141,17 @@ def test_each_value_must_follow_from_its_moves(tmp_path, monkeypatch, variant):
             load(tmp_path, header, keys, changed)
     values[-1] -= 50
     assert load(tmp_path, header, keys, values).variant is solution.variant
+
+
+def test_no_value_escapes_the_check():
+    solution = ur.solve(TWO, cache=False, precision="double")
+    values = np.frombuffer(solution._table.values).copy()
+    table = Table(solution.variant, values)
+    for index in range(solution.size):
+        values[index] += 0.01
+        assert largest_residual(table, index, index + 1) > 0.005
+        values[index] -= 0.01
+    assert largest_residual(table, 0, solution.size) < 1e-10
 
 
 def test_a_file_cut_anywhere_is_refused(tmp_path):

@@ -6,7 +6,7 @@ from cpython.memoryview cimport PyMemoryView_FromMemory, PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint32_t
 from libc.string cimport memcmp
 
-from .._core cimport NO_ROLL, ROLLS
+from .._core cimport NO_ROLL
 from ..evaluation.compiled cimport SOLVED, choices
 from ..rules.state cimport State, move_from
 
@@ -90,27 +90,6 @@ cdef class Table(CompiledEvaluator):
             if not self.lookup.sound[block] and not _check_block(&self.lookup, block):
                 break
             PyErr_CheckSignals()
-
-    def largest_residual(self, uint64_t start, uint64_t stop):
-        """The furthest that a value with a number in this range lies from its own update: in a solved table, near 0."""
-        cdef double odds[ROLLS]
-        cdef double update, largest = 0
-        cdef MoveValues moves
-        cdef Position position
-        cdef uint64_t index
-        cdef int roll
-        odds = [*self.variant.roll_chances, *[0] * ROLLS][:ROLLS]
-        with nogil:
-            for index in range(start, min(stop, self.lookup.ranking.slots)):
-                position, update = position_at(self.lookup.ranking, index), 0
-                if finished(position):  # A hole in the ranking.
-                    continue
-                for roll in range(ROLLS):
-                    if odds[roll]:
-                        rank_moves(&self.lookup, position, roll, &moves)
-                        update += odds[roll] * moves.chances[moves.best]
-                largest = max(largest, abs(update - chance_at(&self.lookup, index)))
-        return largest
 
     cdef int check_nogil(self) except -1 nogil:
         return _fail(self) if self.lookup.damaged else 0

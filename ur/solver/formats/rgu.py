@@ -15,6 +15,7 @@ from ...support.cpu import thread_count
 from ...support.text import decoded, parsed_json
 from ..ranking import ranker
 from ..table import Table
+from ._residual import largest_residual
 from ._rgu_keys import RguKeys
 
 _START = b"RGU\0"  # The magic and the only version.
@@ -82,7 +83,7 @@ def _check_solved(table: Table) -> None:
     starts = range(0, ranker(table.variant).slots, _BATCH)
     threads = ThreadPoolExecutor(thread_count(), "ur")
     try:
-        for residual in threads.map(lambda start: table.largest_residual(start, start + _BATCH), starts):
+        for residual in threads.map(lambda start: largest_residual(table, start, start + _BATCH), starts):
             if residual > _TOLERANCE:
                 raise UrError(
                     f"it is damaged, or not fully solved: a win chance is {residual:.2g} from what its moves lead to, "

@@ -1,0 +1,3 @@
+from ..table import Table
+
+def largest_residual(table: Table, start: int, stop: int) -> float: ...
