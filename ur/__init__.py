@@ -29,7 +29,11 @@ _LAZY = {
     "solver": ("Solution", "solve"),
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
     "records": ("Ending", "Game", "Ply"),
-    "arena.depths": ("DepthRow", "compare_depths"),
+    "agents.batching": ("batched",),
+    "arena.depth_row": ("DepthRow",),
+    "arena.depths": ("compare_depths",),
+    "arena.forecasts": ("Forecast", "forecast"),
+    "arena.responses": ("best_response",),
     "arena.matches": ("match",),
     "arena.regret": ("Regret", "regret"),
     "arena.results": ("MatchError", "MatchResult"),
@@ -46,9 +50,13 @@ if _TYPE_CHECKING:
     from . import solver as solver
     from . import training as training
     from .agents import LADDER, Agent, AgentLike, agent
-    from .arena.depths import DepthRow, compare_depths
+    from .agents.batching import batched
+    from .arena.depth_row import DepthRow
+    from .arena.depths import compare_depths
+    from .arena.forecasts import Forecast, forecast
     from .arena.matches import match
     from .arena.regret import Regret, regret
+    from .arena.responses import best_response
     from .arena.results import MatchError, MatchResult
     from .arena.statistics import Interval
     from .arena.tournaments import Standing, TournamentResult, tournament
@@ -86,6 +94,7 @@ __all__ = [
     "Engine",
     "Evaluator",
     "EvaluatorLike",
+    "Forecast",
     "Game",
     "IllegalMoveError",
     "Interval",
@@ -111,8 +120,11 @@ __all__ = [
     "Variant",
     "agent",
     "analyse",
+    "batched",
     "best_move",
+    "best_response",
     "compare_depths",
+    "forecast",
     "hit_chance",
     "match",
     "perft",

@@ -52,6 +52,8 @@ cdef struct Rules:
     Squares reach[ROLLS]           # the squares from which a roll does not overshoot; none for a roll of 0
     Pieces piece[MAX_LENGTH + 2]   # what a piece on square 0 to length + 1 adds to its side
     Squares clash[MAX_LENGTH + 2]  # the opponent's squares on the tile of mine
+    int rolls                      # the highest roll plus one, and at least 5
+    double chances[ROLLS]
     int odds[ROLLS]                # in sixteenths
     uint8_t faces[16]              # the roll for each of 16 equally likely throws
 

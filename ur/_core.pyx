@@ -43,6 +43,6 @@ cdef class CompiledRules:
             rules.clash[square] = seen(rules, 1u << square)
         for roll in range(1, ROLLS):
             rules.reach[roll] = (1u << (rules.length + 2 - roll)) - 1
-        rules.odds = odds
+        rules.odds, rules.chances, rules.rolls = odds, variant.roll_chances, len(odds)
         for face, roll in enumerate([value for value, times in enumerate(odds) for _ in range(times)]):
             rules.faces[face] = roll

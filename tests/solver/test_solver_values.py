@@ -10,7 +10,7 @@ import pytest
 from reference import colours_swapped, decisions, exact_chances
 
 import ur
-from ur.solver.kernels import _blocks, _converge
+from ur.solver.kernels import _blocks, converge
 from ur.solver.kernels._allocation import allocations
 from ur.solver.kernels.run import compute
 from ur.solver.ranking import ranker
@@ -168,12 +168,12 @@ def test_analysis_ranks_every_move_for_either_colour():
 
 def test_a_small_change_is_not_taken_for_a_small_error():
     slow = [1e-6 * 0.999**sweep for sweep in range(20)]
-    assert _converge.estimated_error(slow) == pytest.approx(sum(slow[-1] * 0.999**n for n in range(1, 30_000)))
-    assert _converge.estimated_error([1e-9] * 20) == float("inf")
+    assert converge.estimated_error(slow) == pytest.approx(sum(slow[-1] * 0.999**n for n in range(1, 30_000)))
+    assert converge.estimated_error([1e-9] * 20) == float("inf")
 
 
 def test_a_table_that_has_not_converged_is_never_returned(monkeypatch, cache):
-    monkeypatch.setattr(_converge, "MAX_SWEEPS", 4)
+    monkeypatch.setattr(converge, "MAX_SWEEPS", 4)
     with pytest.raises(ur.UrError, match="not converged"):
         ur.solve(TWO)
     assert not list(cache.glob("*"))
@@ -188,5 +188,5 @@ def test_a_boost_that_diverges_is_withdrawn():
             return self.error
 
     layer = Unstable()
-    assert _converge.converge(layer, 1e-6, lambda done: None) < 50
+    assert converge.converge(layer, 1e-6, lambda done: None) < 50
     assert layer.error < 1e-6

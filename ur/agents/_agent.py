@@ -72,6 +72,25 @@ class Agent:
         """Whether it runs a user's function, which may not be safe in threads."""
         return False
 
+    @property
+    def _chooses_at_random(self) -> bool:
+        return False
+
+    @property
+    def _sees_colour(self) -> bool:
+        """Whether it may play light and dark differently."""
+        return self._calls_python
+
+    @property
+    def _full_search(self) -> tuple[EvaluatorLike, int] | None:
+        """Its evaluator and depth, if those decide its moves with no help from Python."""
+        return None
+
+    @property
+    def _is_perfect(self) -> bool:
+        """Whether it plays by whichever solution is at hand."""
+        return self._full_search is not None and self._full_search[0] == "perfect"
+
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(current_fields(saved))
 
@@ -92,6 +111,10 @@ class _Heuristic(Agent):
     def _compile(self, variant: Variant) -> players.Player:
         return _HEURISTICS[self._kind](variant)
 
+    @property
+    def _chooses_at_random(self) -> bool:
+        return self._kind in ("random", "easy")
+
 
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
@@ -110,6 +133,10 @@ class _Search(Agent):
     @property
     def _calls_python(self) -> bool:
         return callable(self._evaluator)
+
+    @property
+    def _full_search(self) -> tuple[EvaluatorLike, int] | None:
+        return None if self._calls_python else (self._evaluator, self._depth)
 
 
 class _Function(Agent):

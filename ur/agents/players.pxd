@@ -1,8 +1,18 @@
 # Agents in compiled form. `ur.agent(anything)._player(variant)` makes a new one, which one thread at a time may use.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest, next_random
+
+cdef enum:
+    MIXED = MAX_MOVES
+
+# The legal moves of a roll, by rising source square.
+cdef struct Options:
+    int count
+    int sources[MAX_MOVES]
+    uint32_t indices[MAX_MOVES]  # where each leads, by the solver's ranking
+    bint again[MAX_MOVES]
 
 
 cdef class Player:
@@ -18,6 +28,10 @@ cdef class Player:
 
     # What each kind of player supplies: one of `legal`, which holds at least two squares.
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil
+
+    # The index of the one of two or more `options` that it makes; or MIXED, with the chance of each in `chances`.
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil
 
 
 cdef class Heuristic(Player):

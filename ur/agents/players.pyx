@@ -1,13 +1,20 @@
 """The ways of choosing a move, compiled, so that games need not return to Python between moves."""
 
 from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
 
-from .._core cimport NO_MOVE, Step, highest, hit_odds, lowest, movable, next_random, step
+from .._core cimport (
+    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, lowest, movable, next_random, step,
+)
 from ..search.searcher cimport Search, Searcher
 from ..evaluation.compiled cimport FUNCTION
 from ..rules.state cimport Move, State, make_state, move_from
 
 from ..errors import IllegalMoveError
+
+
+cdef extern from "ur/agents/highest.h" nogil:
+    void add_chances_of_highest(double (*lows)[2], int total, double second, double weight, double* chances)
 
 
 cdef class Player:
@@ -21,8 +28,14 @@ cdef class Player:
         """Its move in a state of its variant that has its roll."""
         return move_from(state, self.choose(state.position, state.dark_turn, state.rolled))
 
+    def chances(self, State state):
+        """The chance of each of the state's legal moves."""
+        moves = state.legal_moves()
+        chosen = self.move(state) if len(moves) > 1 else moves[0]
+        return [float(move == chosen) for move in moves]
+
     def halt(self):
-        """Asks the thread that is using this player to give up. Repeat it until that thread has."""
+        """Asks the thread that is using this player to give up."""
         self.halted = True
 
     cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
@@ -35,6 +48,13 @@ cdef class Player:
         with gil:
             raise NotImplementedError
 
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil:
+        cdef int at = 0, source = self.choose(position, dark_turn, roll)
+        while options.sources[at] != source:
+            at += 1
+        return at
+
 
 cdef class Heuristic(Player):
     """A player that does not search."""
@@ -42,12 +62,30 @@ cdef class Heuristic(Player):
     def __cinit__(self, variant):
         self.instant = True
 
+    def chances(self, State state):
+        cdef Options options
+        cdef double found[MAX_MOVES]
+        cdef int at
+        options.count = len(state.legal_moves())
+        for at, move in enumerate(state.legal_moves()):
+            options.sources[at] = move.src
+        if options.count == 1 or self.weigh(state.position, state.dark_turn, state.rolled, &options, found) != MIXED:
+            return Player.chances(self, state)
+        return (<list>found)[:options.count]
+
 
 cdef class Random(Heuristic):
     """Any legal move, each as likely as the others."""
 
     cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
         return random_move(movable(self.rules, position, roll), &self.stream)
+
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil:
+        cdef int at
+        for at in range(options.count):
+            chances[at] = 1.0 / options.count
+        return MIXED
 
 
 cdef class First(Heuristic):
@@ -81,30 +119,52 @@ cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR 
 cdef double SEES_CHANCE = 0.75, SEES_DANGER = 0.4
 
 
+cdef struct Appeal:
+    double plain  # what is always seen
+    double bonus  # a capture or a rosette
+    double fear
+
+
+cdef inline Appeal appeal_of(const Rules* rules, Position position, int roll, int source, bint wary) noexcept nogil:
+    cdef Squares shared = rules.straight | rules.crossed
+    cdef int target = source + roll
+    cdef Step made = step(rules, position, source, roll)
+    return Appeal(
+        BEARING_OFF * (target > rules.length) + ESCAPE * ((shared >> source) & ~(shared >> target) & 1),
+        CAPTURE * made.capture + ROSETTE * ((rules.rosettes >> target) & 1),
+        FEAR * (hit_odds(rules, position.you, source) - hit_odds(rules, made.after.you, target)) if wary else 0,
+    )
+
+
 cdef class Easy(Heuristic):
     """Plays by feel: likes captures, rosettes and getting home, but overlooks some, and seldom thinks of danger."""
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
-        cdef const Rules* rules = self.rules
-        cdef Squares shared = rules.straight | rules.crossed
         cdef bint wary = uniform(&self.stream) < SEES_DANGER
-        cdef double appeal, best = -INFINITY
-        cdef int source, target, favourite = NO_MOVE
-        cdef Step made
+        cdef double liking, best = -INFINITY
+        cdef int favourite = NO_MOVE
+        cdef Appeal appeal
         while legal:
-            source = lowest(legal)
+            appeal = appeal_of(self.rules, position, roll, lowest(legal), wary)
+            liking = uniform(&self.stream) + appeal.plain
+            liking += appeal.bonus * (uniform(&self.stream) < SEES_CHANCE) + appeal.fear
+            if liking > best:
+                best, favourite = liking, lowest(legal)
             legal &= legal - 1
-            target = source + roll
-            made = step(rules, position, source, roll)
-            appeal = uniform(&self.stream) + BEARING_OFF * (target > rules.length)
-            appeal += ESCAPE * ((shared >> source) & ~(shared >> target) & 1)
-            if uniform(&self.stream) < SEES_CHANCE:
-                appeal += CAPTURE * made.capture + ROSETTE * ((rules.rosettes >> target) & 1)
-            if wary:
-                appeal += FEAR * (hit_odds(rules, position.you, source) - hit_odds(rules, made.after.you, target))
-            if appeal > best:
-                best, favourite = appeal, source
         return favourite
+
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil:
+        cdef double lows[2][MAX_MOVES][2]  # when careless and when wary: with the bonus overlooked, and seen
+        cdef Appeal appeal
+        cdef int at
+        for at in range(options.count):
+            appeal, chances[at] = appeal_of(self.rules, position, roll, options.sources[at], True), 0
+            lows[0][at][0], lows[0][at][1] = appeal.plain, appeal.plain + appeal.bonus
+            lows[1][at][0], lows[1][at][1] = lows[0][at][0] + appeal.fear, lows[0][at][1] + appeal.fear
+        add_chances_of_highest(lows[0], options.count, SEES_CHANCE, 1 - SEES_DANGER, chances)
+        add_chances_of_highest(lows[1], options.count, SEES_CHANCE, SEES_DANGER, chances)
+        return MIXED
 
 
 cdef inline double uniform(uint64_t* stream) noexcept nogil:
@@ -159,3 +219,15 @@ cdef class FunctionPlayer(Player):
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"the agent's move in '{state.notation()}' is illegal: {error}") from None
             return (<Move>move).src if legal else NO_MOVE
+
+
+def first_illegal(variant, const uint64_t[::1] keys, const int64_t[::1] sources):
+    """The index of the first of `sources` that is no move at its key, or -1."""
+    cdef const Rules* rules = &(<CompiledRules?>variant._compiled).rules
+    cdef Py_ssize_t at
+    cdef Squares legal
+    for at in range(keys.shape[0]):
+        legal = movable(rules, key_position(keys[at]), key_roll(keys[at]))
+        if not (0 <= sources[at] < NO_MOVE and legal >> sources[at] & 1):
+            return at
+    return -1

@@ -2,18 +2,19 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..agents import Agent
+from ..agents.batching import BATCH, Batched
 from ..agents.players import SearchPlayer
 from ..rules import Variant
 from ..solver import Solution
 from . import _playout
-from ._jobs import Job
+from ._jobs import Job, in_batches
 from .statistics import GroupedMean
 
 
@@ -21,7 +22,7 @@ class DecisionResults(NamedTuple):
     """An agent's moves at some decisions, and what they cost to find."""
 
     losses: NDArray[np.float64]
-    """Zeros where there is no solution."""
+    """Zeros where there is no solution. Empty if the job was halted."""
     seconds: float
     nodes: int
     table_hits: int
@@ -47,13 +48,25 @@ class DecisionJob(Job[DecisionResults]):
         self.table = None if solution is None else solution._compiled_for(variant)
         self.clock = clock_for([agent])
 
+    def batches(self, workers: int) -> Generator[DecisionResults, None, None]:
+        """The results for all the keys, in order."""
+        if isinstance(self.agents[0], Batched):  # It gets full batches from the first.
+            return (self.run(start, BATCH) for start in range(0, len(self.keys), BATCH))
+        return in_batches(self, len(self.keys), workers)
+
     def run(self, start: int, count: int) -> DecisionResults:
-        keys, sources, losses = self.keys[start : start + count], np.zeros(count, np.int64), np.zeros(count)
+        keys, agent = self.keys[start : start + count], self.agents[0]
+        sources, losses = np.zeros(len(keys), np.int64), np.zeros(len(keys))
         with self.players() as (player,):
             started = self.clock()
-            _playout.decide(player, self.stream, start, keys, sources)
+            if isinstance(agent, Batched):
+                sources = agent.actions(keys, self.variant)
+            else:
+                _playout.decide(player, self.stream, start, keys, sources)
             seconds = self.clock() - started
             nodes, table_hits = player.take_counts() if isinstance(player, SearchPlayer) else (0, 0)
+        if player.halted:
+            return DecisionResults(losses[:0], 0, 0, 0)
         if self.table is not None:
             _playout.weigh(self.table, keys, sources, losses)
         return DecisionResults(losses, seconds, nodes, table_hits)

@@ -20,9 +20,11 @@ def percent(chance: float | None, interval: Interval | None) -> str:
 
 
 def points(loss: float | None, interval: Interval | None) -> str:
-    """A loss with its interval, in percentage points."""
+    """A loss in percentage points, with its interval unless it is exact."""
     if loss is None or interval is None:
         return MISSING
+    if interval.low == interval.high:
+        return f"{100 * loss:.{max(2, _places(loss) + 2) if loss else 0}f}"
     two_figures = min(_places((loss or interval.high) / 10), 6)
     places = max(2, two_figures, _places((interval.high - interval.low) or 1))
     return f"{100 * loss:.{places}f} ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"

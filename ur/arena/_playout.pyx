@@ -223,17 +223,9 @@ def decide(Player player not None, uint64_t seed, uint64_t number, const uint64_
 
 
 def weigh(Table table not None, const uint64_t[::1] keys, const int64_t[::1] sources, double[::1] losses):
-    """Fills `losses` with those of the moves from `sources`. Gives the index of the first illegal one, or -1."""
-    cdef Py_ssize_t index, illegal = -1
-    cdef Position position
-    cdef Squares legal
+    """Fills `losses` with those of the legal moves from `sources`."""
+    cdef Py_ssize_t index
     with nogil:
         for index in range(keys.shape[0]):
-            position = key_position(keys[index])
-            legal = movable(table.lookup.rules, position, key_roll(keys[index]))
-            if not (0 <= sources[index] < NO_MOVE and (legal >> sources[index]) & 1):
-                illegal = index
-                break
-            losses[index] = loss_of(&table.lookup, position, key_roll(keys[index]), sources[index])
+            losses[index] = loss_of(&table.lookup, key_position(keys[index]), key_roll(keys[index]), sources[index])
     table.check()
-    return illegal

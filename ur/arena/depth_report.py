@@ -3,50 +3,89 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..draw import plots
+from ..errors import UrError
 from ..rules import Variant
 from ..support.files import StrPath
+from ..support.text import printable
 from . import _formatting
-from .depths import DepthRow
+from .depth_row import DepthRow
 from .results import FORMAT_VERSION
 
 
-def as_table(rows: Sequence[DepthRow], variant: Variant) -> str:
-    """The figures for people to read, with a key."""
-    solved = any(row.loss is not None for row in rows)
-    lines = [("evaluator", "depth", "time", "nodes", "table hits", "loss", "decisions", "wins v. depth 1", "games")]
-    for row in rows:
-        win_rate = (row.adjusted_win_rate, row.adjusted_interval) if solved else (row.win_rate, row.interval)
-        cost = _formatting.duration(row.seconds), f"{row.nodes:,.0f}", f"{row.table_hits:,.0f}"
-        loss = _formatting.points(row.loss, row.loss_interval), f"{row.decisions:,}"
-        wins = _formatting.percent(*win_rate), f"{row.games:,}" if row.games else _formatting.MISSING
-        lines.append((row.evaluator, str(row.depth), *cost, *loss, *wins))
-    key = [f"Time (on one core), nodes and table hits are for one decision in {variant}. Brackets hold 95% intervals."]
-    if solved:
-        key.append("Loss is the win chance that a move gives up, in points. Wins have the luck of the dice taken out.")
-    return "\n".join([_formatting.table(lines), "", *key])
+class TextTable:
+    """The figures for people to read, a line at a time. The flags say what the columns must hold."""
+
+    def __init__(self, names: Iterable[str], solved: bool, sampled: bool, played: bool) -> None:
+        self._solved, self._name_width = solved, max(map(len, ["evaluator", *map(printable, names)]))
+        self._columns = {"depth": 5, "time": 8, "nodes": 11, "table hits": 10}
+        self._columns |= {"loss": 28 if sampled else 12, "method": 7, "best": 8, "worst": 5} if solved else {}
+        self._columns |= {"decisions": 9}
+        self._columns |= {"wins v. depth 1": 26, "games": 6} if played else {}
+
+    def heading(self) -> str:
+        return self._line("evaluator", {name: name for name in self._columns})
+
+    def line(self, row: DepthRow) -> str:
+        win_rate = (row.adjusted_win_rate, row.adjusted_interval) if self._solved else (row.win_rate, row.interval)
+        cells = {"depth": str(row.depth), "time": "too slow", "wins v. depth 1": _formatting.percent(*win_rate)}
+        if row.seconds is not None:
+            cells |= {"time": _formatting.duration(row.seconds), "decisions": f"{row.decisions:,}"}
+            cells |= {"nodes": f"{row.nodes:,.0f}", "table hits": f"{row.table_hits:,.0f}"}
+        if row.worst_loss is not None:
+            cells |= {"loss": _formatting.points(row.loss, row.loss_interval), "method": row.method}
+            cells |= {"best": f"{row.best_rate:.3%}", "worst": f"{100 * row.worst_loss:.2f}"}
+        return self._line(printable(row.evaluator), cells | ({"games": f"{row.games:,}"} if row.games else {}))
+
+    def ending(self, rows: Sequence[DepthRow], variant: Variant) -> str:
+        """Where each evaluator made its worst mistake, and a key."""
+        lines = [
+            f"The worst move of {printable(row.evaluator)} at depth {row.depth} is in '{row.worst_position}'."
+            for row in {row.evaluator: row for row in rows}.values()
+            if row.worst_position
+        ]
+        lines.append(
+            f"Time (on one core), nodes and table hits are for one search in {variant}. Brackets hold 95% intervals."
+        )
+        if self._solved:
+            lines.append(
+                "Loss is the win chance that a move gives up, in points, and worst the most. Best gave up none."
+            )
+        if self._solved and "games" in self._columns:
+            lines.append("Wins have the luck of the dice taken out.")
+        return "\n".join(["", *lines])
+
+    def _line(self, name: str, cells: dict[str, str]) -> str:
+        figures = (cells.get(column, _formatting.MISSING).rjust(width) for column, width in self._columns.items())
+        return "  ".join([name.ljust(self._name_width), *figures])
 
 
-def as_json(rows: Sequence[DepthRow], variant: Variant) -> str:
+def as_json(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:
     """The rows, with the format's version and the variant."""
-    return json.dumps(_formatting.plain({"version": FORMAT_VERSION, "variant": variant, "rows": list(map(vars, rows))}))
+    return json.dumps(
+        _formatting.plain(
+            {"version": FORMAT_VERSION, "variant": variant, "partial": partial, "rows": list(map(vars, rows))}
+        )
+    )
 
 
-def as_csv(rows: Sequence[DepthRow], variant: Variant) -> str:
+def as_csv(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:
     """A header and a line for each row, in which an interval takes two columns."""
     text = io.StringIO()
-    lines = [{**_flat(row), "variant": variant.name, "version": FORMAT_VERSION} for row in rows]
+    lines = [{**_flat(row, variant), "partial": partial} for row in rows]
     writer = csv.DictWriter(text, list(lines[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(lines)
     return text.getvalue().rstrip("\n")
 
 
-def _flat(row: DepthRow) -> dict[str, object]:
+def _flat(row: DepthRow, variant: Variant) -> dict[str, object]:
     cells: dict[str, object] = {}
     for name, value in vars(row).items():
+        if name == "method":  # Programs may count columns, so new ones come after these.
+            cells.update(variant=variant.name, version=FORMAT_VERSION)
         if name.endswith("interval"):
             figure = next(reversed(cells))
             cells[f"{figure}_low"], cells[f"{figure}_high"] = value or (None, None)
@@ -55,11 +94,15 @@ def _flat(row: DepthRow) -> dict[str, object]:
     return cells
 
 
-def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath) -> None:
+def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath, partial: bool) -> None:
     """Writes the chart of loss against time."""
     curves: dict[str, list[plots.Point]] = {}
     for row in rows:
-        if row.loss is not None and row.loss_interval is not None:
+        if row.seconds and row.loss is not None and row.loss_interval and row.loss_interval.high:
             point = plots.Point(row.depth, row.seconds, row.loss, *row.loss_interval)
             curves.setdefault(row.evaluator, []).append(point)
-    plots.loss_against_time(curves, f"Loss against perfect play in {variant}, with 95% intervals", path)
+    title = f"Loss against perfect play in {variant}" + " (partial)" * partial
+    title += ", with 95% intervals where sampled" * any(row.method == "sampled" for row in rows)
+    if not curves:
+        raise UrError("there is nothing to plot, since no row has both a time and a loss")
+    plots.loss_against_time(curves, title, path)

@@ -1,53 +1,34 @@
 """The depth benchmark: what each depth of search costs, and how well it plays."""
 
 import itertools
-import time
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import agents
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
-from ..rules import Variant, seed_stream
+from ..rules import State, Variant
 from ..search import engine
 from ..search.evaluators import checked, default_name, name_of, resolve
 from ..solver import Solution, policy
-from ..support.checks import checked_progress, integer, real, shown
+from ..solver.table import Table
+from ..support import memory
+from ..support.checks import checked_progress, flag, integer, real, shown
 from . import sampling
-from ._decisions import DecisionJob, by_game
-from ._jobs import in_batches, worker_count
-from ._match_runner import MOST_GAMES, MatchRunner, MatchSettings, checked_seed
+from ._depth_sample import ENOUGH_GAMES, Budget, DepthSampler
+from ._jobs import worker_count
+from ._match_runner import MOST_GAMES, MatchSettings, checked_seed
+from .depth_row import DepthRow
+from .exact import strategies, sweeps
+from .exact.flow import Arrival, flow, flow_bytes
+from .exact.layers import Layers, Report, shares
 from .statistics import Interval
 
-POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for.
-FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
-ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
 MOST_ROWS = 1000
-
-
-@dataclass(frozen=True, kw_only=True)
-class DepthRow:
-    """One evaluator at one depth. Intervals are at 95%, and what was not measured is None."""
-
-    evaluator: str
-    depth: int
-    decisions: int
-    """The sample behind the next four figures, each of which is a mean over it."""
-    seconds: float
-    nodes: float
-    table_hits: float
-    loss: float | None
-    loss_interval: Interval | None
-    games: int = 0
-    """Those played against the same evaluator at depth 1. The figures for them are as in `MatchResult`."""
-    win_rate: float | None = None
-    interval: Interval | None = None
-    adjusted_win_rate: float | None = None
-    adjusted_interval: Interval | None = None
 
 
 def compare_depths(
@@ -55,6 +36,7 @@ def compare_depths(
     depths: Iterable[SupportsIndex] = range(1, 8),
     *,
     evaluators: "Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike] | None" = None,
+    exact: bool | None = None,
     seconds: float | None = None,
     decisions: SupportsIndex | None = None,
     games: SupportsIndex | None = None,
@@ -65,16 +47,18 @@ def compare_depths(
 ) -> list[DepthRow]:
     """A row for each of `evaluators` (by default the built-in ones; a mapping gives them names) at each of `depths`.
 
-    Every row takes its decisions from the front of one shuffled list, and searches them on one core. Then it plays the
-    same evaluator at depth 1, on `workers` threads. Samples are as large as `seconds` in all allow (by default, about
-    16 an evaluator for depths 1 to 7), except that `decisions` and `games` fix their sizes.
+    Each row times real searches on one core, and plays the same evaluator at depth 1 on `workers` threads. Its loss is
+    exact, from a search of every position at once, unless the evaluator is a function, the tables do not fit, or
+    `seconds` or `decisions` sets the size of a sample. `exact` decides outright. `games` fixes the length of a match.
 
     Loss needs a `solution`. By default the cached one serves, and a game no larger than Finkel's is solved if need be;
     False does without.
     """
-    benchmark = Benchmark(variant, depths, evaluators, seconds, decisions, games, seed, workers)
+    benchmark = Benchmark(variant, depths, evaluators, exact, seconds, decisions, games, seed, workers)
     report = checked_progress(progress)
-    return benchmark.measure(policy.find(benchmark.variant, policy.Wait.SECONDS, solution), report)
+    find = policy.require if benchmark.exact else policy.find
+    solved = find(benchmark.variant, policy.Wait.SECONDS, solution)
+    return list(benchmark.rows(solved, benchmark.swept(solved), report))
 
 
 class Benchmark:
@@ -85,6 +69,7 @@ class Benchmark:
         variant: Variant | str,
         depths: Iterable[SupportsIndex],
         evaluators: "Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike] | None",
+        exact: object,
         seconds: float | None,
         decisions: object,
         games: object,
@@ -101,79 +86,73 @@ class Benchmark:
         self.games = None if games is None else integer(games, "games", 0, MOST_GAMES)
         self.seed = checked_seed(seed)
         self.workers = worker_count(workers, calls_python=any(map(callable, self.evaluators.values())))
+        self.exact = None if exact is None else flag(exact, "exact")
+        if self.exact and (functions := [name for name, given in self.evaluators.items() if callable(given)]):
+            raise UrError(f"{functions[0]} is a function, whose loss can only be sampled")
         sampling.require_choices(self.variant)
 
-    def measure(self, solution: Solution | None, report: Callable[[float], object]) -> list[DepthRow]:
-        """The rows, with loss if there is a `solution`."""
-        player = "normal" if solution is None else agents.agent(evaluator=solution)
-        pool = sampling.self_play(player, self.variant, max(POOL, self.decisions or 0), self.seed, choices_only=True)
-        order = np.random.default_rng(seed_stream(self.seed)).permutation(len(pool.keys))[: self.decisions]
-        sample = sampling.Sample(pool.keys[order], pool.games[order])
-        decisions_a_pair = len(pool.keys) / (int(pool.games[-1]) + 1)  # A player makes half of those in each game.
+    def swept(self, solution: Solution | None) -> list[str]:
+        """The evaluators whose loss will be exact."""
+        if solution is None or self.exact is False or (self.exact is None and (self.seconds or self.decisions)):
+            return []
+        try:
+            layers = Layers(State(self.variant), self.workers)
+            table = layers.ranker.slots * sweeps.BYTES // 2
+            more = table + max(2 * table, flow_bytes(layers, 1, 0))
+            strategies.require_room(layers, [], solution._compiled_for(self.variant), more, "an exact comparison")
+        except memory.NoRoomError:
+            if self.exact:
+                raise
+            return []
+        return [name for name, given in self.evaluators.items() if not callable(given)]
 
-        wanted = list(itertools.product(self.evaluators, self.depths))
-        shares = [min(0.25 * 1.75 ** (depth - 1), 7.0) for _, depth in wanted]  # The default seconds for each row.
-        deadline = time.perf_counter() + (self.seconds or sum(shares))
-        rows = []
-        for index, (name, depth) in enumerate(wanted):
-            seconds = max(deadline - time.perf_counter(), 0) * shares[index] / sum(shares[index:])
-            if self.decisions is not None or self.games is not None:  # Fixed samples may take any time.
-                seconds = shares[index] * (self.seconds or sum(shares)) / sum(shares)
-            plays = depth > 1 and self.games != 0
-            row = self._search(name, depth, sample, solution, seconds / (1 + plays))
-            if plays:
-                row = self._play(row, solution, seconds / 2, row.seconds * decisions_a_pair)
-            rows.append(row)
-            report(sum(shares[: index + 1]) / sum(shares))
-        return rows
+    def rows(self, solution: Solution | None, swept: list[str], report: Report) -> Iterator[DepthRow]:
+        """Each row as it is finished, with loss if there is a `solution`."""
+        layers = Layers(State(self.variant), self.workers) if swept else None
+        sampled = [depth for name in self.evaluators if name not in swept for depth in self.depths]
+        budget = Budget(sampled, self.seconds, elastic=self.decisions is None and self.games is None)
+        settings = MatchSettings(
+            self.variant, ENOUGH_GAMES, self.seed, sampling.MAX_PLIES, solution, self.workers, None
+        )
+        sampler = DepthSampler(settings, self.decisions, self.games)
+        costs = [
+            3 * self.depths[-1] + 2 if name in swept else sum(map(Budget.usual, self.depths))
+            for name in self.evaluators
+        ]
+        flowing, *reports = shares(report, 12 * bool(swept), *costs)
+        if solution and layers:
+            solved, visits = solution._compiled_for(self.variant), layers.table()
+            flow(layers, [None, None], solved, [Arrival(State(self.variant))], flowing, colours=1, visits=visits)
+        for name, step in zip(self.evaluators, reports, strict=True):
+            if layers and name in swept:
+                yield from self._swept(name, sampler, layers, (visits, solved), step)
+                continue
+            for depth, done in zip(self.depths, shares(step, *map(Budget.usual, self.depths)), strict=True):
+                yield sampler.sampled_row(name, self.evaluators[name], depth, budget.take())
+                done(1)
 
-    def _search(
-        self, name: str, depth: int, sample: sampling.Sample, solution: Solution | None, seconds: float
-    ) -> DepthRow:
-        agent = agents.agent(evaluator=self.evaluators[name], depth=depth)
-        deadline, answers = time.perf_counter() + seconds, []
-        with closing(
-            in_batches(DecisionJob(agent, self.variant, sample.keys, 0, solution), len(sample.keys), 1)
-        ) as batches:
-            for batch in batches:
-                answers.append(batch)
-                if self.decisions is None and time.perf_counter() >= deadline:
-                    break
-        losses = np.concatenate([batch.losses for batch in answers])
-        count = len(losses)
-        loss, interval = (None, None) if solution is None else by_game(losses, sample.games[:count]).loss()
-        return DepthRow(
-            evaluator=name,
-            depth=depth,
-            decisions=count,
-            seconds=sum(batch.seconds for batch in answers) / count,
-            nodes=sum(batch.nodes for batch in answers) / count,
-            table_hits=sum(batch.table_hits for batch in answers) / count,
-            loss=loss,
-            loss_interval=interval,
-        )
-
-    def _play(self, row: DepthRow, solution: Solution | None, seconds: float, seconds_a_pair: float) -> DepthRow:
-        games = self.games or min(2 * self.workers * round(seconds / seconds_a_pair), ENOUGH_GAMES)
-        if not self.games and games < FEWEST_GAMES // 2:
-            return row
-        games = self.games or max(games, FEWEST_GAMES)
-        deep, shallow = (
-            agents.agent(evaluator=self.evaluators[row.evaluator], depth=depth) for depth in (row.depth, 1)
-        )
-        settings = MatchSettings(self.variant, games, self.seed, sampling.MAX_PLIES, solution, self.workers, None)
-        runner, deadline = MatchRunner((deep, shallow), settings), time.perf_counter() + seconds
-        result = runner.play(
-            lambda _: not self.games and runner.scores.size >= FEWEST_GAMES and time.perf_counter() >= deadline
-        )
-        return replace(
-            row,
-            games=result.games,
-            win_rate=result.win_rate,
-            interval=result.interval,
-            adjusted_win_rate=result.adjusted_win_rate,
-            adjusted_interval=result.adjusted_interval,
-        )
+    def _swept(
+        self,
+        name: str,
+        sampler: DepthSampler,
+        layers: Layers,
+        scoring: tuple[NDArray[np.float32], Table],
+        report: Report,
+    ) -> Iterator[DepthRow]:
+        evaluator, deepest = self.evaluators[name], self.depths[-1]
+        filling, *steps = shares(report, *[1] * (deepest + 1))
+        table = sweeps.Sweeps(layers, resolve(evaluator, self.variant), filling)
+        seconds = None if self.seconds is None else self.seconds / len(self.evaluators) / len(self.depths)
+        timing = True
+        for depth, step in enumerate(steps, 1):
+            if depth not in self.depths:
+                table.sweep(step)
+                continue
+            row = sampler.timed_row(name, evaluator, depth, seconds, timing)
+            timing = row.seconds is not None
+            row = sampler.with_match(row, evaluator, table.agent())
+            score = table.sweep(step, scoring, last=depth == deepest)
+            yield replace(row, method="exact", loss_interval=Interval(score.loss, score.loss), **score._asdict())
 
 
 def _listed(items: object, name: str) -> list[Any]:

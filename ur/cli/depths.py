@@ -8,6 +8,7 @@ import click
 
 from ..agents.loading import evaluator_named
 from ..arena import depth_report
+from ..arena.depth_row import DepthRow
 from ..arena.depths import Benchmark
 from ..draw.plots import check_can_plot
 from ..errors import NotSolvedError, UrError
@@ -33,8 +34,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     multiple=True,
     help="classic, net, a .urnet file or your own module:function. May repeat. By default the built-in ones.",
 )
-@click.option("--seconds", type=float, help="The time to sample for. By default about 16 an evaluator.")
-@click.option("--decisions", type=int, help="Search this many decisions at each depth, however long it takes.")
+@click.option(
+    "--exact/--sampled", default=None, help="How to find the loss. By default exactly, where that can be done."
+)
+@click.option("--seconds", type=float, help="Sample for this long. By default about 16 an evaluator.")
+@click.option("--decisions", type=int, help="Sample this many decisions at each depth, however long it takes.")
 @click.option("--games", type=int, help="Play this many games at each depth, however long it takes. 0 plays none.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes the positions and the dice.")
 @click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
@@ -56,6 +60,7 @@ def command(
     """Compare depths of search by time, nodes, loss and win rate.
 
     Loss is measured against perfect play, so the first run solves the game if it is no larger than Finkel's.
+    It is exact at every depth, since every position is searched at once.
     """
     if as_json and as_csv:
         raise UrError("choose --json or --csv, not both; --output FILE writes the other to a file")
@@ -67,26 +72,44 @@ def command(
     if plot:
         check_can_plot(plot)
         check_output(plot, PLOT)
-        if no_loss:
-            raise UrError("--plot draws loss, which --no-loss leaves out")
+    if no_loss and (plot or benchmark.exact):
+        raise UrError(f"{'--plot draws' if plot else '--exact measures'} loss, which --no-loss leaves out")
 
     with progress_bar(f"Solving {benchmark.variant}") as progress:
         solution = None if no_loss else policy.find(benchmark.variant, policy.Wait.SECONDS, progress=progress)
     if solution is None and not no_loss:
         advice = f"loss needs a solution, and this game is large: run `ur solve {benchmark.variant}` first"
-        if plot:
+        if plot or benchmark.exact:
             raise NotSolvedError(advice)
         click.echo(f"Note: {advice}.", err=True)
-    with progress_bar("Measuring") as progress:
-        progress(0)
-        rows = benchmark.measure(solution, progress)
+    swept, rows = benchmark.swept(solution), list[DepthRow]()
+    played = benchmark.games != 0 and benchmark.depths != [1]
+    table = depth_report.TextTable(benchmark.evaluators, bool(solution), len(swept) < len(benchmark.evaluators), played)
 
-    show = depth_report.as_json if as_json else depth_report.as_csv if as_csv else depth_report.as_table
-    click.echo(show(rows, benchmark.variant))
-    if output:
-        write_text(output, write(rows, benchmark.variant) + "\n")
-    if plot:
-        depth_report.plot(rows, benchmark.variant, plot)
+    def finish(partial: bool) -> None:
+        show = _WRITERS["json"] if as_json else _WRITERS["csv"]
+        click.echo(
+            show(rows, benchmark.variant, partial) if as_json or as_csv else table.ending(rows, benchmark.variant)
+        )
+        if output:
+            write_text(output, write(rows, benchmark.variant, partial) + "\n")
+        if plot:
+            depth_report.plot(rows, benchmark.variant, plot, partial)
+
+    try:
+        with progress_bar("Measuring") as progress:
+            progress(0)
+            for row in benchmark.rows(solution, swept, progress):
+                rows.append(row)
+                if not (as_json or as_csv):
+                    progress.echo(f"{table.heading()}\n" * (len(rows) == 1) + table.line(row))
+    except KeyboardInterrupt:
+        if rows:
+            finish(partial=True)
+            wanted = len(benchmark.evaluators) * len(benchmark.depths)
+            click.echo(f"Partial: stopped after {len(rows)} of {wanted} rows.", err=as_json or as_csv)
+        raise
+    finish(partial=False)
 
 
 def _read_depths(text: str) -> list[int]:

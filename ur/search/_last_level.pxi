@@ -13,6 +13,11 @@ from ..evaluation.compiled cimport (
     squash_eight,
 )
 
+
+cdef extern from "ur/search/mean.h" nogil:
+    float roll_mean(const float* chances, const float* by_roll, int step)
+
+
 cdef enum:
     SOURCE_BITS = 5
     MOST_LEAVES = 1 + (ROLLS - 1) * MAX_MOVES
@@ -70,11 +75,7 @@ cdef inline float leaf(Search* search, Step made, bint dark_turn) noexcept nogil
 
 
 cdef inline float mean(const Search* search, const float* by_roll) noexcept nogil:
-    return (
-        (search.chances[0] * by_roll[0] + search.chances[4] * by_roll[4])
-        + (search.chances[1] * by_roll[1] + search.chances[3] * by_roll[3])
-        + search.chances[2] * by_roll[2]
-    )
+    return roll_mean(search.chances, by_roll, 1)
 
 
 cdef float last_level(Formula* evaluator, Search* search, Node node, uint32_t* favourites) noexcept nogil:

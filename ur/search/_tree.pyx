@@ -158,6 +158,19 @@ cdef class TreeSearch(Searcher):
             return leaf(&self.search, staying, dark_turn)
         return after(&self.search, staying, dark_turn, depth, EXACT)
 
+    cdef void scores(self, const uint64_t* positions, int total, float* found) noexcept nogil:
+        cdef Search* search = &self.search
+        cdef Step staying
+        cdef int at
+        for at in range(total):
+            staying = Step(Position(<uint32_t>positions[at], positions[at] >> 32), False, True)
+            if search.kind == CLASSIC_SHORT:
+                found[at] = score(<ShortClassic*>NULL, search, staying, False)
+            elif search.kind == CLASSIC_LONG:
+                found[at] = score(<LongClassic*>NULL, search, staying, False)
+            elif at % 32 == 0:
+                net_scores(<const NetTables*>search.weights, positions + at, min(total - at, 32), found + at)
+
 
 cdef inline bint beats(const MoveValues* moves, int index) noexcept nogil:
     # Of equal moves, that from the lowest square wins.

@@ -81,6 +81,8 @@ cdef class Searcher:
     cdef void rank(self, Position position, bint dark_turn, int roll, int depth, Goal goal,
                    MoveValues* out) noexcept nogil
     cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil
+    # The logits that `classic` or a net gives the sides about to roll in unfinished, `packed` positions.
+    cdef void scores(self, const uint64_t* positions, int total, float* found) noexcept nogil
 
     cdef void _forget(self) noexcept
     cdef void _begin(self, int depth) noexcept nogil

@@ -22,7 +22,7 @@ cdef class Searcher:
     """A transposition table of `size` bytes, and the searches that use it. Callers check every argument."""
 
     def __cinit__(self, size_t size, bint prune):
-        self.search.prune = prune
+        self.search.prune, self.deadline = prune, INFINITY
         self.search.searcher = <PyObject*>self
         self.leaf_capacity = min(size // sizeof(Entry) // 4, <size_t>MOST_LEAF_SLOTS)
         self.capacity = (size // sizeof(Entry) - self.leaf_capacity) // 2
@@ -92,7 +92,6 @@ cdef class Searcher:
         if self.search.kind == SOLVED:
             self.evaluator.rank(position, roll, &moves)
         else:
-            self.deadline = INFINITY
             self._begin(depth)
             self.rank(position, dark_turn, roll, depth, BEST_MOVE, &moves)
             self._raise_failure()
@@ -101,7 +100,6 @@ cdef class Searcher:
     cdef int assess(self, const uint64_t* keys, Py_ssize_t total, int depth, double* found) except -1 nogil:
         cdef Position positions[BATCH]
         cdef Py_ssize_t at, size
-        self.deadline = INFINITY
         self._begin(depth)
         while total > 0:
             size = min(total, <Py_ssize_t>BATCH)
@@ -134,6 +132,9 @@ cdef class Searcher:
         pass
 
     cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil:
+        pass
+
+    cdef void scores(self, const uint64_t* positions, int total, float* found) noexcept nogil:
         pass
 
     cdef void _forget(self) noexcept:
@@ -176,7 +177,7 @@ cdef class Searcher:
         else:
             with nogil:
                 self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal, out)
-        self.seconds = now() - started
+        self.seconds, self.deadline = now() - started, INFINITY
         self.busy = False
         if evaluator.kind == FUNCTION:
             self.evaluator = None

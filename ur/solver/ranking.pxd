@@ -9,7 +9,9 @@
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from .._core cimport BOARD, MAX_LENGTH, Pieces, Position, CompiledRules, Rules, Squares, count, highest, waiting
+from .._core cimport (
+    BOARD, MAX_LENGTH, TRAY_SHIFT, CompiledRules, Pieces, Position, Rules, Squares, count, highest, waiting,
+)
 
 
 cdef enum:
@@ -117,3 +119,19 @@ cdef inline uint64_t index_of(const Ranking* ranking, Position position) noexcep
     cdef uint32_t row = ranking.lane_rank[lane_code(ranking, mine, theirs)] * ranking.entry_ways[their_spare]
     row += ranking.entry_rank[their_entry]
     return ranking.first[my_group][their_group] + row * ranking.entry_ways[my_spare] + ranking.entry_rank[my_entry]
+
+
+cdef inline int phase_of(const Ranking* ranking, Pieces side) noexcept nogil:
+    # What a side can never undo, as the number that `Ranker.phases` gives it. A move keeps it or lowers it.
+    cdef Squares tail = tail_of(ranking, side) if ranking.lane else 0
+    return (in_play(side) - count(tail)) * TAILS + (tail >> 1 | (tail & 1) << 1)
+
+
+cdef inline int entry_ways(const Ranking* ranking, Pieces side) noexcept nogil:
+    # How many ways the side's spare pieces can fill its entry squares. They have consecutive ranks.
+    return ranking.entry_ways[waiting(side) + ranking.entry_count[side >> 1 & 15]] if ranking.lane else 1
+
+
+cdef inline Pieces with_entry(const Ranking* ranking, Pieces side, Squares entry) noexcept nogil:
+    # A side whose entry squares are empty, with these filled from its tray.
+    return side + (entry << 1) - (<Pieces>ranking.entry_count[entry] << TRAY_SHIFT)

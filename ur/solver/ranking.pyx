@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from .._core cimport TRAY_SHIFT, key_is_valid, key_position, lowest, make_key, seen
+from .._core cimport key_is_valid, key_position, lowest, make_key, seen, side_fits
 
 from collections import Counter
 
@@ -11,6 +11,7 @@ from ..rules import Side
 # The tail squares in the order of their distance from home: none taken, the last, the one before it, both.
 TAIL_ORDER = (0, 2, 1, 3)
 
+cdef object BOARD_BITS = BOARD
 cdef dict _rankers = {}
 
 
@@ -62,13 +63,32 @@ cdef class Ranker:
     def phases(self):
         """What a side can never undo, nearest to winning first: (its place, pieces before the tail, tail squares)."""
         cdef const Rules* rules = self.ranking.rules
-        tails = TAIL_ORDER if rules.length >= LANE_SHIFT + self.ranking.lane else (0,)
+        tails = TAIL_ORDER if 0 < self.ranking.lane <= rules.length - LANE_SHIFT else (0,)
         return [
             (before * TAILS + place, before, tail)
             for before in range(rules.pieces + 1)
             for place, tail in enumerate(tails)
             if 0 < before + tail.bit_count() <= rules.pieces
         ]
+
+    def placings(self):
+        """By the number of its phase, every way to place a side with its entry squares empty, by rising squares.
+
+        On a path that crosses itself no square counts as an entry square.
+        """
+        cdef const Ranking* ranking = &self.ranking
+        cdef uint32_t rank
+        cdef Pieces side
+        found = {}
+        for rank in range(ranking.sides):
+            side = side_at(ranking, rank)
+            if side_fits(ranking.rules, side) and not (ranking.lane and side >> 1 & 15):
+                found.setdefault(phase_of(ranking, side), []).append(side)
+        return {phase: sorted(sides, key=BOARD_BITS.__and__) for phase, sides in found.items()}
+
+    def phases_at(self, uint64_t key):
+        """The numbers of the mover's phase and the other side's."""
+        return phase_of(&self.ranking, key_position(key).me), phase_of(&self.ranking, key_position(key).you)
 
     def layers(self):
         """The pairs of phases, the later one first, in an order where no move leads to a later pair."""

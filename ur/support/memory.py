@@ -20,6 +20,10 @@ _CGROUPS = {
 }
 
 
+class NoRoomError(UrError):
+    """There is not enough memory."""
+
+
 def in_words(size: float) -> str:
     """A number of bytes, such as `276 MB` or `1.0 GB`."""
     for unit in ("bytes", "kB", "MB", "GB"):
@@ -42,10 +46,17 @@ def allocate(size: int) -> mmap.mmap:
     return memory
 
 
+def release(memory: mmap.mmap, start: int, end: int) -> None:
+    """Gives the whole pages between two offsets back to the system, where it allows that. They are not to be read."""
+    start, end = start + -start % mmap.PAGESIZE, end - end % mmap.PAGESIZE
+    if start < end and sys.platform != "win32":
+        memory.madvise(mmap.MADV_DONTNEED, start, end - start)
+
+
 def require(size: int, purpose: str) -> None:
-    """Raises a UrError unless `size` bytes are available."""
+    """Raises a NoRoomError unless `size` bytes are available."""
     if size > (free := available()):
-        raise UrError(f"{purpose} needs {in_words(size)} of memory, and only {in_words(free)} is available")
+        raise NoRoomError(f"{purpose} needs {in_words(size)} of memory, and only {in_words(free)} is available")
 
 
 def available() -> int:

@@ -13,7 +13,7 @@ _MOVED = {
     "ur.games": "ur.arena",
     "ur.games._statistics": "ur.arena.statistics",
     "ur.games.agents": "ur.agents._agent",
-    "ur.games.depths": "ur.arena.depths",
+    "ur.games.depths": "ur.arena.depth_row",
     "ur.games.game": "ur.records",
     "ur.games.regret": "ur.arena.regret",
     "ur.games.results": "ur.arena.results",

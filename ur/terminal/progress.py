@@ -1,25 +1,40 @@
 """Progress bars, on standard error so that results can be piped."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 
+class Bar:
+    """Takes the fraction done, and appears at its first call."""
+
+    def __init__(self, title: str) -> None:
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+        self.shown = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+        self._task = self.shown.add_task(title, total=1)
+
+    def __call__(self, done: float) -> None:
+        self.shown.start()
+        self.shown.update(self._task, completed=done)
+
+    def echo(self, text: str) -> None:
+        """Prints to standard output, above the bar."""
+        if sys.stdout.isatty() and self.shown.console.is_terminal:
+            self.shown.console.out(text, highlight=False)
+        else:
+            click.echo(text)
+
+
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Gives a callback that takes the fraction done. The bar appears at its first call."""
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-    task = bar.add_task(title, total=1)
-
-    def report(done: float) -> None:
-        bar.start()
-        bar.update(task, completed=done)
-
+def progress_bar(title: str) -> Iterator[Bar]:
+    """A bar, which is left in place at the end."""
+    bar = Bar(title)
     try:
-        yield report
+        yield bar
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        if bar.shown.live.is_started:
+            bar.shown.stop()

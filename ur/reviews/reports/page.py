@@ -61,7 +61,7 @@ def _article(review: ReviewFigures, anchor: str) -> str:
 Reviewed by {escape(review.method)}.</p>
 </header>
 <main>
-<section class="card"><h2>Chance of winning</h2>{_graph(review, anchor)}{_ledger(review)}</section>
+<section class="card"><h2>Chance of winning</h2>{_graph(review, anchor)}{_breakdown(review)}</section>
 <div class="pair">
 <section class="card"><h2>The play</h2>{_totals(review)}</section>
 <section class="card"><h2>The dice</h2>{"".join(_dice(review, side) for side in Side)}
@@ -117,8 +117,8 @@ def _flags(places: list[float]) -> list[str]:
     return flags
 
 
-def _ledger(review: ReviewFigures) -> str:
-    side, start, dice, moves, end = words.ledger(review)
+def _breakdown(review: ReviewFigures) -> str:
+    side, start, dice, moves, end = words.breakdown(review)
     figures = {
         "at the start": f"{start:.1%}",
         "from the dice": words.signed(dice),
@@ -129,7 +129,7 @@ def _ledger(review: ReviewFigures) -> str:
     if review.depth is None:
         del figures["unforeseen by the search"]
     cells = "".join(f"<div><b>{figure}</b>{label}</div>" for label, figure in figures.items())
-    return f'<h3>Luck or skill? The game for {_player(review, side)}</h3><div class="ledger">{cells}</div>'
+    return f'<h3>Luck or skill? The game for {_player(review, side)}</h3><div class="breakdown">{cells}</div>'
 
 
 def _row(cells: Iterable[object], tag: str = "td", kind: str | None = None) -> str:

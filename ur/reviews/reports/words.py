@@ -33,7 +33,7 @@ def signed(chance: float, places: int = 1) -> str:
     return f"{100 * chance:+z.{places}f}"
 
 
-def ledger(review: ReviewFigures) -> tuple[Side, float, float, float, float]:
+def breakdown(review: ReviewFigures) -> tuple[Side, float, float, float, float]:
     """The winner (or light), its chance at the start, what the dice and the moves added, and its chance at the end."""
     side = review.game.winner or LIGHT
     mine, theirs = review.sides[side], review.sides[side.other]
@@ -43,7 +43,7 @@ def ledger(review: ReviewFigures) -> tuple[Side, float, float, float, float]:
 
 def story(review: ReviewFigures) -> str:
     """How much of the outcome was luck, and how much play."""
-    side, start, dice, moves, end = ledger(review)
+    side, start, dice, moves, end = breakdown(review)
     text = (
         f"The chance of winning for {name(review.game, side)} went from {start:.1%} to {end:.1%}: "
         f"{signed(dice)} points from the dice and {signed(moves)} from the moves"

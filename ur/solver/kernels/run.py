@@ -15,8 +15,8 @@ from ..ranking import ranker
 from ..table import Table
 from . import _blocks, _general
 from ._allocation import allocations
-from ._converge import converge
 from ._layer import Layer
+from .converge import converge
 
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1

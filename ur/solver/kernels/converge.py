@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from ...errors import UrError
-from ._layer import Layer
 
 MAX_SWEEPS = 100_000
 _PATIENCE = 4  # After so many sweeps that gain nothing, the boost is halved.
 
 
-def converge(layer: Layer, tolerance: float, report: Callable[[float], object]) -> int:
+class Sweepable(Protocol):
+    """A layer, as `_layer.pxd` describes it."""
+
+    @property
+    def best_boost(self) -> float: ...
+    @property
+    def is_closed(self) -> bool: ...
+    def sweep(self, boost: float) -> float: ...
+
+
+def converge(layer: Sweepable, tolerance: float, report: Callable[[float], object]) -> int:
     """Sweeps until the estimated error is below `tolerance`, and gives the number of sweeps.
 
     `report` gets a rising estimate of the fraction done. Without a boost, sweeps always converge.

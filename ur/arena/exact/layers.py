@@ -1,0 +1,85 @@
+"""The positions of a variant, layer by layer, and the threads that work through them."""
+
+import itertools
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ...rules import State, Variant
+from ...solver.ranking import ranker
+from ...support import memory
+
+Layer = tuple[int, int]
+"""The numbers of two sides' phases. A move keeps the mover's or lowers it."""
+Part = tuple[NDArray[np.uint32], NDArray[np.uint32]]
+"""Some placings of one side and all those of the other, as `Ranker.placings` lists them."""
+Report = Callable[[float], object]
+
+
+_MOST_SLOTS = 2**31 - 1000  # Both colours' positions are numbered in 32 bits.
+_PADDING = 300  # A row is read in whole panels, which may run past the end of a table.
+
+
+class Layers:
+    """The layers that a game from `start` can reach, to be worked through on `workers` threads."""
+
+    def __init__(self, start: State, workers: int) -> None:
+        self.variant: Variant = start.variant
+        self.ranker, self.workers = ranker(start.variant), workers
+        self.stopped = threading.Event()
+        if self.ranker.slots > _MOST_SLOTS:
+            raise memory.NoRoomError(
+                f"{self.variant} has {self.ranker.positions:,} positions, too many to hold in memory"
+            )
+        self._placings = {phase: np.array(sides, np.uint32) for phase, sides in self.ranker.placings().items()}
+        latest = sorted(self.ranker.phases_at(start.key))
+        self.all: list[Layer] = [
+            layer
+            for layer in itertools.product(sorted(self._placings), sorted(self._placings))
+            if min(layer) <= latest[0] and max(layer) <= latest[1]
+        ]
+
+    def parts(self, layer: Layer, pairs: int = 20_000) -> list[Part]:
+        """The layer in pieces of about so many pairs of placings."""
+        first, second = self._placings[layer[0]], self._placings[layer[1]]
+        size = max(1, pairs // len(second))
+        return [(first[start : start + size], second) for start in range(0, len(first), size)]
+
+    def table(self, width: int = 1, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+        """Zeros, `width` for each position and a few more. They take no memory until they are touched."""
+        size = width * (self.ranker.slots + _PADDING) * np.dtype(dtype).itemsize
+        return np.frombuffer(memory.allocate(size), dtype)
+
+    @contextmanager
+    def threads(self) -> Iterator[Callable[..., Iterator[Any]]]:
+        """A `map` that keeps its order. Long jobs should watch `stopped`, which an exception sets."""
+        if self.workers == 1:
+            yield map
+            return
+        with ThreadPoolExecutor(self.workers, "ur") as pool:
+            try:
+                yield pool.map
+            except BaseException:
+                self.stopped.set()
+                pool.shutdown(cancel_futures=True)
+                raise
+
+
+def stages(layers: Iterable[Layer]) -> list[list[Layer]]:
+    """The layers from the start of the game to its end. No move joins two of one stage."""
+    return [list(stage) for _, stage in itertools.groupby(sorted(layers, key=sum, reverse=True), sum)]
+
+
+def shares(report: Report, *sizes: float) -> list[Report]:
+    """Reports for the steps of a job, each of which takes its share of the whole."""
+    starts = [0.0, *itertools.accumulate(sizes)]
+
+    def share(start: float, size: float) -> Report:
+        return lambda done: report((start + size * done) / starts[-1])
+
+    return list(map(share, starts, sizes))

@@ -1,0 +1,77 @@
+"""`ur forecast`: what happens when two agents play, with no dice thrown."""
+
+import json
+
+import click
+
+from ..agents.loading import agent_named
+from ..arena.exact.layers import shares
+from ..arena.exact.strategies import most_calls
+from ..arena.forecasts import Forecaster, side_by_side
+from ..errors import UrError
+from ..records.record import starting_state
+from ..rules import State, Variant
+from ..solver import policy
+from ..terminal.progress import progress_bar
+from ._matches import workers_option
+from ._options import AGENT_HELP, VARIANT_HELP, VariantType
+
+_NOVICES = ("greedy", "random")
+
+
+@click.command(epilog=AGENT_HELP)
+@click.argument("names", nargs=-1, metavar="[LIGHT DARK]")
+@click.option("--variant", "-v", "variants", type=VariantType(), multiple=True, help=f"{VARIANT_HELP} May repeat.")
+@click.option("--start", metavar="POSITION", help="Begin from this position.")
+@click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
+@workers_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a variant.")
+def command(
+    names: tuple[str, ...],
+    variants: tuple[Variant, ...],
+    start: str | None,
+    no_loss: bool,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Work out who wins, and how long a game lasts, exactly.
+
+    With no agents it is a fact sheet: perfect play against itself, and how often it beats greedy and random.
+
+    \b
+      ur forecast hard easy -v quick
+      ur forecast -v quick -v quick,safe_rosettes=no
+    """
+    if len(names) not in (0, 2):
+        raise UrError("name two agents, light and then dark, or none for a fact sheet")
+    if no_loss and not names:
+        raise UrError("a fact sheet is about perfect play, so it cannot do without a solution")
+    light, dark = map(agent_named, names or ("perfect", "perfect"))
+    starts = [starting_state(variant, start) for variant in dict.fromkeys(variants) or [None]]
+    forecasts, skills = [], []
+    for forecaster in [Forecaster(light, dark, state, workers) for state in starts]:
+        variant = forecaster.start.variant
+        for side, agent in ("light", light), ("dark", dark):
+            if agent._calls_python:
+                click.echo(
+                    f"{agent} will be asked for up to {most_calls(forecaster.layers):,} moves as {side}.", err=True
+                )
+        with progress_bar(f"Solving {variant}") as progress:
+            solution: policy.SolutionLike = (
+                False if no_loss else policy.require(variant, policy.Wait.SECONDS, progress=progress)
+            )
+        novices = () if names else _NOVICES
+        with progress_bar(f"Forecasting {variant}") as progress:
+            first, *others = shares(progress, *[1] * (1 + len(novices)))
+            forecasts.append(forecaster.run(solution, first))
+            skills.append(
+                {
+                    novice: Forecaster("perfect", novice, State(variant), workers).over_both_colours(solution, step)
+                    for novice, step in zip(novices, others, strict=True)
+                }
+            )
+        if as_json:
+            click.echo(json.dumps(forecasts[-1]._as_json() | ({} if names else {"perfect_beats": skills[-1]})))
+    if not as_json:
+        more = [{f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in skill.items()} for skill in skills]
+        click.echo(side_by_side(forecasts, None if names else more))
