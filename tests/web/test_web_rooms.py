@@ -12,11 +12,11 @@ from ur.records.verify import verify
 from ur.support.folders import data_dir
 from ur.web._store import Store
 
-FACTS = ("game", "number", "start", "names", "score", "note", "revealed", "view", "ending", "winner", "rematch", "you")
+FACTS = "game number start names score note revealed view ending winner rematch consents you"
 
 
 def facts(client):
-    return [client.plies, *(client.news[key] for key in FACTS)]
+    return [client.plies, *(client.news[key] for key in FACTS.split())]
 
 
 @pytest.mark.parametrize("variant", ["quick", "masters,pieces=2"])
@@ -36,6 +36,7 @@ def test_a_whole_game_verifies_and_the_rematch_alternates(server, seat_two, vari
     assert (game.start.turn, news["view"]["turn"], host.plies) == (ur.LIGHT, "dark", [])
     assert news["score"] == {str(game.winner): 1, str(game.winner.other): 0}
     assert news["game"] != first_id
+    assert news["consents"] == {"light": digest("seal", "Ann", "rematch"), "dark": digest("seal", "Bo", "rematch")}
 
 
 def test_a_third_person_only_watches(start_server, seat_two, connect):
@@ -223,12 +224,31 @@ def test_a_store_of_version_1_opens(start_server, connect):
     client.join("old")
     assert (client.news["you"], client.news["score"]) == ("light", {"light": 0, "dark": 2})
     assert client.news["view"]["pieces"] == {"light": [0, 0, 0], "dark": [0, 0, roll]}
+    assert (client.news["rematch"], client.plies[0]["seal"]) == (["dark"], None)
+    client.act("rematch")
+    assert client.news["consents"] == {"dark": None, "light": digest("seal", "Ann", "rematch")}
+
+
+def test_whatever_the_pages_cannot_send_again_waits_for_the_disk(server, seat_two, monkeypatch):
+    save, waited = Store.save, []
+
+    def watched(self, room):
+        save(self, room)
+        waited.append(self._db.execute("PRAGMA synchronous").fetchone() == (2,))
+
+    monkeypatch.setattr(Store, "save", watched)
+    host, guest = seat_two(server)
+    play_move(host, guest)
+    assert waited.count(True) == 3 + len(host.plies)  # The room, its two joins, and each ply.
+    host.commit()
+    guest.act("resign")
+    assert waited[-2:] == [False, True]
 
 
 def test_a_newer_or_broken_store_is_refused_and_left_alone(start_server):
     path = data_dir() / "online.sqlite3"
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     for content, reason in [(path.read_bytes(), "a later release"), (b"no database" * 20, "not a database")]:
         path.write_bytes(content)
         with pytest.raises(ur.UrError, match=reason):

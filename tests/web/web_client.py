@@ -71,7 +71,7 @@ class Client:
 
     def act(self, kind, /, **fields):
         known = {"room": self.room, "token": self.token, "link": self.link, "number": self.news["number"]}
-        return self.ask(kind, **{**known, **fields})
+        return self.ask(kind, **{**known, "seal": digest("seal", self.name, kind), **fields})
 
     def commit(self):
         self.act("commit", commitment=digest("commit", self.link, self.news["you"], self.secret))

@@ -82,7 +82,7 @@ class Lobby:
 
     def act(self, message: Message) -> Json:
         """Something that only a seated player may do."""
-        token = message.digest("token")
+        token, seal = message.digest("token"), message.digest("seal") if message.has("seal") else None
 
         def change(room: Room) -> None:
             side = room.side_of(token)
@@ -94,11 +94,11 @@ class Lobby:
                 case "reveal":
                     room.reveal(side, message.digest("link"), message.digest("secret"))
                 case "play":
-                    room.play(side, message.digest("link"), message.text("move"))
+                    room.play(side, message.digest("link"), message.text("move"), seal)
                 case "resign":
                     room.resign(side, message.integer("number"))
                 case "rematch":
-                    room.rematch(side, message.integer("number"))
+                    room.rematch(side, message.integer("number"), seal)
 
         opened = self._table(message)
         self._change(opened, change)

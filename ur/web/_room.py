@@ -13,6 +13,8 @@ from ._message import Json
 FALSE_REVEAL = "revealed a secret that does not match the commitment"
 WITHHELD = "did not reveal a secret in time"
 
+_Seals = dict[str, str | None]  # By the name of the side.
+
 
 class LateError(UrError):
     """The game had moved on when the message came, as when a page repeats one."""
@@ -25,7 +27,11 @@ class Seat(NamedTuple):
 
 
 class Room:
-    """The host sits as light. Sending the same thing twice does no harm, as a page does so after it reconnects."""
+    """The host sits as light. Sending the same thing twice does no harm, as a page does so after it reconnects.
+
+    A move and a request for a rematch come with a seal, which the room only keeps and shows. By it, a player's page
+    knows the player's own acts, though it has forgotten them or another device made them.
+    """
 
     def __init__(self, room_id: str, variant: Variant, most_plies: int) -> None:
         self.id = room_id
@@ -33,10 +39,10 @@ class Room:
         self.seats: dict[Side, Seat] = {}
         self._most_plies = most_plies
         self._earlier_wins = dict.fromkeys(Side, 0)
-        self._begin(1)
+        self._begin(1, {})
 
-    def _begin(self, number: int) -> None:
-        self.number = number
+    def _begin(self, number: int, consents: _Seals) -> None:
+        self.number, self._consents = number, consents
         self.game = Game(start=State(self.variant, turn=LIGHT if number % 2 else DARK))
         # Unique, and no clue to the room's link, so that a record can be shared.
         self.game_id = f"{fair_dice.digest('room', self.id)[:32]}-{number}"
@@ -44,7 +50,7 @@ class Room:
         self.link = fair_dice.first_link(self.game_id, self.game.start)
         self.throw = Throw()
         self.plies: list[Json] = []
-        self._rematch: set[Side] = set()
+        self._rematch: _Seals = {}
 
     def side_of(self, token: str) -> Side | None:
         lock = fair_dice.digest("seat", token)
@@ -78,25 +84,25 @@ class Room:
             if self.game.state.legal_moves() == (PASS,):
                 self._make(PASS)
 
-    def play(self, side: Side, link: str, move: str) -> None:
+    def play(self, side: Side, link: str, move: str, seal: str | None) -> None:
         self._check_current(link)
         if side is not self.game.state.turn:
             raise UrError("it is not your turn")
-        self._make(self.game.state.parse_move(move))
+        self._make(self.game.state.parse_move(move), seal)
 
     def resign(self, side: Side, number: int) -> None:
         if number == self.number and not self.game.over:
             self.game.resign(side)
 
-    def rematch(self, side: Side, number: int) -> None:
+    def rematch(self, side: Side, number: int, seal: str | None) -> None:
         if number != self.number:
             return
         if not self.game.over:
             raise UrError("a rematch comes after the game")
-        self._rematch.add(side)
+        self._rematch[str(side)] = seal
         if len(self._rematch) == len(Side):
             self._earlier_wins = self._wins()
-            self._begin(number + 1)
+            self._begin(number + 1, self._rematch)
 
     @property
     def withholding(self) -> Side | None:
@@ -119,9 +125,9 @@ class Room:
     def _roll(self) -> None:
         self.game.roll(fair_dice.roll_of(self.variant, self.throw.tips(self.variant, self.link)))
 
-    def _make(self, move: Move) -> None:
+    def _make(self, move: Move, seal: str | None = None) -> None:
         state = self.game.play(move).state
-        self.plies.append({**_views.ply(state, move), "note": self.throw.note()})
+        self.plies.append({**_views.ply(state, move), "note": self.throw.note(), "seal": seal})
         self.link, self.throw = fair_dice.next_link(self.link, state.roll, move), Throw()
         if len(self.plies) >= self._most_plies and not self.game.over:
             self.game.end("abandoned", note=f"an online game has at most {self._most_plies} plies")
@@ -152,7 +158,8 @@ class Room:
             "view": _views.view(self.game.state),
             "ending": self._ending(),
             "winner": self.game.winner and str(self.game.winner),
-            "rematch": sorted(map(str, self._rematch)),
+            "rematch": sorted(self._rematch),
+            "consents": self._consents,
         }
 
     def facts(self) -> Json:
@@ -164,21 +171,22 @@ class Room:
             "number": self.number,
             "note": self.throw.note(),
             "ending": self._ending(),
-            "rematch": sorted(map(str, self._rematch)),
+            "rematch": self._rematch,
+            "consents": self._consents,
         }
 
     @staticmethod
-    def restored(room_id: str, facts: Json, plies: list[tuple[str, str]], most_plies: int) -> "Room":
-        """The room with these `facts`, whose game has these moves and notes."""
+    def restored(room_id: str, facts: Json, plies: list[tuple[str, str, str | None]], most_plies: int) -> "Room":
+        """The room with these `facts`, whose game has these moves, notes and seals."""
         room = Room(room_id, Variant.named(facts["variant"]), most_plies)
         room.seats = {Side(side): Seat(*seat) for side, seat in facts["seats"].items()}
         room._earlier_wins = {Side(side): wins for side, wins in facts["wins"].items()}
-        room._begin(facts["number"])
-        room._rematch = set(map(Side, facts["rematch"]))
-        for move, note in plies:
+        room._begin(facts["number"], facts["consents"])
+        room._rematch = facts["rematch"]
+        for move, note, seal in plies:
             room.throw = Throw.from_note(note)
             room._roll()
-            room._make(room.game.state.parse_move(move))
+            room._make(room.game.state.parse_move(move), seal)
         room.throw = Throw.from_note(facts["note"])
         if room.throw.complete and not room.throw.liar(room.link):
             room._roll()

@@ -11,25 +11,33 @@ from ..rules import Side
 from ._room import Room
 from .limits import Limits
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE IF NOT EXISTS rooms (id TEXT PRIMARY KEY, expires REAL NOT NULL, facts TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS plies (
-    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    number INTEGER NOT NULL,
-    move TEXT NOT NULL,
-    note TEXT NOT NULL,
-    PRIMARY KEY (room, number)
-) WITHOUT ROWID;
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
+# Each script leads from the version that is its index to the next.
+_UPGRADES = (
+    """
+    CREATE TABLE rooms (id TEXT PRIMARY KEY, expires REAL NOT NULL, facts TEXT NOT NULL);
+    CREATE TABLE plies (
+        room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        move TEXT NOT NULL,
+        note TEXT NOT NULL,
+        PRIMARY KEY (room, number)
+    ) WITHOUT ROWID;
+    """,
+    """
+    ALTER TABLE plies ADD COLUMN seal TEXT;
+    UPDATE rooms SET facts = json_set(
+        facts,
+        '$.rematch', json((SELECT json_group_object(value, NULL) FROM json_each(facts, '$.rematch'))),
+        '$.consents', json_object()
+    );
+    """,
+)
 
 
 class Store:
-    """A save appends to SQLite's log without waiting for the disk, which is quick enough for the event loop."""
+    """A save appends to SQLite's log, which is quick enough for the event loop."""
 
     def __init__(self, path: Path, limits: Limits) -> None:
         self._limits = limits
@@ -39,9 +47,9 @@ class Store:
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if version <= SCHEMA_VERSION:
                 self._db.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                    "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; "
+                    f"BEGIN; {''.join(_UPGRADES[version:])} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
                 )
-                self._db.executescript(_SCHEMA)
                 return
             problem = f"a later release of ur wrote it (schema {version}), so upgrade"
         except sqlite3.Error as error:
@@ -52,6 +60,10 @@ class Store:
     def save(self, room: Room) -> None:
         """Stores what has changed, and puts off the room's expiry."""
         seconds = self._limits.idle_seconds if len(room.seats) == len(Side) else self._limits.unjoined_seconds
+        # Only the steps of a roll do not wait for the disk: if a power cut loses them, the pages send the same again.
+        self._db.execute(
+            f"PRAGMA synchronous = {'NORMAL' if room.throw.commitments and not room.game.over else 'FULL'}"
+        )
         with self._db:
             self._db.execute(
                 "INSERT INTO rooms VALUES (?, ?, ?) "
@@ -63,8 +75,8 @@ class Store:
             else:  # No change to a room adds more than one ply.
                 last = room.plies[-1]
                 self._db.execute(
-                    "INSERT OR IGNORE INTO plies VALUES (?, ?, ?, ?)",
-                    (room.id, len(room.plies), last["move"], last["note"]),
+                    "INSERT OR IGNORE INTO plies VALUES (?, ?, ?, ?, ?)",
+                    (room.id, len(room.plies), last["move"], last["note"], last["seal"]),
                 )
 
     def load(self, room_id: str) -> Room | None:
@@ -72,7 +84,8 @@ class Store:
         row = self._db.execute(query, (room_id, time.time())).fetchone()
         if row is None:
             return None
-        plies = self._db.execute("SELECT move, note FROM plies WHERE room = ? ORDER BY number", (room_id,)).fetchall()
+        query = "SELECT move, note, seal FROM plies WHERE room = ? ORDER BY number"
+        plies = self._db.execute(query, (room_id,)).fetchall()
         return Room.restored(room_id, json.loads(row[0]), plies, self._limits.plies)
 
     def count(self) -> int:
