@@ -177,6 +177,10 @@ class Engine:
             _win_chance, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator, side
         )
 
+    def _expire(self) -> None:
+        """From any thread: this search against the clock, and every later one, has run out of time."""
+        self._searcher.expired = True
+
     def _ask(self, question: Callable[..., _Answer], *arguments: object) -> _Answer:
         with self._lock:
             self._searcher.reset_stats()

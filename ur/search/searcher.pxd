@@ -57,6 +57,7 @@ cdef class Searcher:
     cdef uint64_t capacity       # of `shallow`, and of `deeper`
     cdef uint64_t leaf_capacity
     cdef double deadline
+    cdef public bint expired     # set from any thread: every time limit counts as reached
     cdef double signals_due
     cdef bint interrupted        # by a signal, whose exception is pending
     cdef object failure          # what a user's function raised

@@ -121,7 +121,9 @@ cdef class Searcher:
         self.search.next_poll = self.search.nodes + POLL_NODES
         if not self.search.stopped:
             self.interrupted = interrupted(&self.signals_due)
-            self.search.stopped = self.interrupted or (self.deadline != INFINITY and now() >= self.deadline)
+            self.search.stopped = self.interrupted or (
+                self.deadline != INFINITY and (self.expired or now() >= self.deadline)
+            )
 
     cdef float ask(self, Position position, bint dark_turn) noexcept nogil:
         self.poll()
