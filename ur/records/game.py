@@ -50,7 +50,7 @@ class Game(Record):
         seed: int | None = None,
     ) -> "Game":
         """The game in the file at `path`. Otherwise as `loads`."""
-        return _continued(formats.load(path, variant, start), seed)
+        return continued(formats.load(path, variant, start), seed)
 
     @staticmethod
     def loads(
@@ -65,7 +65,7 @@ class Game(Record):
         `variant` and `start` supply what RGN leaves out. A record that says otherwise is refused. With a `seed`, the
         dice go on as those of a game that began with it.
         """
-        return _continued(formats.loads(text, variant, start), seed)
+        return continued(formats.loads(text, variant, start), seed)
 
     def dumps(self, format: str = "ur") -> str:
         """The record as text. `format` is `ur`, or RoyalUr's `json` or `rgn`."""
@@ -94,7 +94,7 @@ class Game(Record):
         return f"<ur.Game of {self.variant}, {len(self._plies)} plies, {self.result}>"
 
 
-def _continued(record: Record, seed: int | None) -> Game:
+def continued(record: Record, seed: int | None) -> Game:
     """The game that goes on from `record`."""
     game = Game(record.variant, seed=seed)
     vars(game).update(vars(record))

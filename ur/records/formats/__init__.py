@@ -11,6 +11,7 @@ from ...support.files import StrPath, write_text
 from ...support.text import as_typed, decoded, printable, without_marks
 from ..record import Record, starting_state
 from . import _rgn, _royalur_json, plain
+from ._replay import TooLongError as TooLongError
 from ._replay import located
 
 MAX_BYTES = 10_000_000
@@ -31,8 +32,10 @@ def load(path: StrPath, variant: Variant | str | None, start: State | str | None
         raise located(error, printable(os.fsdecode(path))) from None
 
 
-def loads(text: str | bytes, variant: Variant | str | None, start: State | str | None) -> Record:
-    """As `Game.loads`."""
+def loads(
+    text: str | bytes, variant: Variant | str | None, start: State | str | None, most_plies: int | None = None
+) -> Record:
+    """As `Game.loads`. Past `most_plies`, it stops with a `TooLongError`."""
     if not isinstance(text, str | bytes):
         raise NotationError(f"a record must be text or bytes, not {shown(text)}; Game.load(path) reads a file")
     if _too_long(text):
@@ -43,7 +46,12 @@ def loads(text: str | bytes, variant: Variant | str | None, start: State | str |
     text = _unwrapped(text)
     rules = None if variant is None else Variant.named(variant)
     first = None if start is None else starting_state(rules, start).without_roll()
-    return _reader(text)(text, rules, first)
+    return _reader(text)(text, rules, first, most_plies)
+
+
+def is_rgn(data: bytes) -> bool:
+    """Whether a record is in the one format that need not name its rules."""
+    return _reader(_unwrapped(decoded(data, "replace"))) is _rgn.read
 
 
 def _unwrapped(text: str) -> str:
@@ -54,7 +62,7 @@ def _unwrapped(text: str) -> str:
     return text
 
 
-def _reader(text: str) -> Callable[[str, Variant | None, State | None], Record]:
+def _reader(text: str) -> Callable[[str, Variant | None, State | None, int | None], Record]:
     if _OURS.match(text):
         return plain.read
     if text.lstrip().startswith("{"):

@@ -2,16 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import SupportsIndex, TypeVar
 
 from ...errors import IllegalMoveError, NotationError, UrError
-from ...rules import LIGHT, Side, State, Variant
+from ...rules import LIGHT, Move, Side, State, Variant
 from ...support.checks import shown
-from ..record import Record, starting_state
+from ..record import Ply, Record, starting_state
 
 _Fact = TypeVar("_Fact", Variant, State)
 
 _PAST = {"wins": "won", "resigns": "resigned", "forfeits": "forfeited", "abandons": "abandoned"}
+
+
+class TooLongError(NotationError):
+    """The record has more plies than its reader will take."""
+
+
+class _Limited(Record):
+    """A record that refuses to grow past `most` plies, so that reading a long one stops early."""
+
+    def __init__(self, variant: Variant | None, start: State | None, tags: dict[str, str], most: int) -> None:
+        super().__init__(variant, start=start, tags=tags)
+        self.most = most
+
+    def play(self, move: Move | str | SupportsIndex) -> Ply:
+        ply = super().play(move)
+        if len(self._plies) > self.most:
+            raise TooLongError(f"the record has more than {self.most} plies")
+        return ply
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
@@ -36,14 +54,20 @@ def agreed(written: _Fact | None, given: _Fact | None) -> _Fact | None:
 
 
 def begin(
-    variant: Variant | None, start: State | None, tags: dict[str, str], rules: Variant | None, first: State | None
+    variant: Variant | None,
+    start: State | None,
+    tags: dict[str, str],
+    rules: Variant | None,
+    first: State | None,
+    most_plies: int | None,
 ) -> Record:
     """A new game from what the record says, checked against the caller's `rules` and `first` position."""
     if start is not None:
         variant = starting_state(variant, start).variant
         if start.roll is not None:
             raise NotationError("the starting position must be before its roll, which belongs to the first ply")
-    return Record(agreed(variant, rules), start=agreed(start, first), tags=tags)
+    variant, start = agreed(variant, rules), agreed(start, first)
+    return Record(variant, start=start, tags=tags) if most_plies is None else _Limited(variant, start, tags, most_plies)
 
 
 def add_tag(tags: dict[str, str], key: str, value: str) -> None:

@@ -93,7 +93,7 @@ def _action(state: State, move: Move) -> str:
     return tiles + "x" * move.capture + " *" * (move.dst in state.variant.rosettes)
 
 
-def read(text: str, rules: Variant | None, first: State | None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
     """The game in `text`. Unless its tags or the caller say otherwise, it is Finkel's from the usual start."""
     tags, ours, turns = _split(text)
     if any(_OLD_ENTRY.search(line) for _, line in turns) and not any("@" in line for _, line in turns):
@@ -105,13 +105,13 @@ def read(text: str, rules: Variant | None, first: State | None) -> Record:
     start = State.parse(ours["start"]) if "start" in ours else None
     if start is None and first is None and turns and turns[0][1].startswith("/"):
         start = State(variant or rules or Variant(), turn=DARK)
-    game = begin(variant, start, tags, rules, first)
+    game = begin(variant, start, tags, rules, first, most_plies)
     try:
         stopped = _replay(game, turns, ours) if variant else _replay_under_guessed_rules(game, turns, ours)
     except UrError as error:
         if variant is not None or isinstance(error, NotationError):
             raise
-        fitting = [] if "start" in ours else _fitting_presets(game, turns, ours)
+        fitting = [] if "start" in ours else _fitting_presets(game, turns, ours, most_plies)
         raise type(error)(
             f"{error}. RGN does not say its rules or its start, and this was read as {game.start.notation()}: "
             + (
@@ -132,13 +132,16 @@ def _replay_under_guessed_rules(game: Record, turns: list[tuple[int, str]], ours
     return stopped
 
 
-def _fitting_presets(failed: Record, turns: list[tuple[int, str]], ours: dict[str, str]) -> list[str]:
+def _fitting_presets(
+    failed: Record, turns: list[tuple[int, str]], ours: dict[str, str], most_plies: int | None
+) -> list[str]:
     """The other presets under which the turns replay from the usual start, unless the caller gave another start."""
     names = []
     for preset in Variant.presets() if usual_start(failed, failed.start.turn) else ():
         if preset is not failed.variant:
             with suppress(UrError):
-                _replay_under_guessed_rules(Record(start=State(preset, turn=failed.start.turn)), turns, ours)
+                trial = begin(preset, State(preset, turn=failed.start.turn), {}, None, None, most_plies)
+                _replay_under_guessed_rules(trial, turns, ours)
                 names.append(preset.name)
     return names
 

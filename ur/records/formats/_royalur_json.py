@@ -134,7 +134,7 @@ class _Object(dict[str, Any]):
         return self.child("metadata").get(key, "") if "metadata" in self else ""
 
 
-def read(text: str, rules: Variant | None, first: State | None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     record = _Object(_one_value(text), "the game")
     if not record.keys() & {"notation_version", "initial_state"}:
@@ -144,7 +144,8 @@ def read(text: str, rules: Variant | None, first: State | None) -> Record:
         raise NotationError(f"this game has notation_version {shown(version)}, and this release reads 1 and {VERSION}")
     variant = variant_from_settings(dict(record.child("settings")))
     opening, entries = record.child("initial_state"), record["states"]
-    game = begin(variant, _read_start(variant, opening), _read_tags(record.get("metadata", {})), rules, first)
+    start, tags = _read_start(variant, opening), _read_tags(record.get("metadata", {}))
+    game = begin(variant, start, tags, rules, first, most_plies)
     if not isinstance(entries, list):
         raise NotationError(f'"states" must be a list, not {shown(entries)}')
     for entry in (opening, *entries):

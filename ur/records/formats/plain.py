@@ -89,9 +89,9 @@ def _value(text: str) -> str:
         raise NotationError(f"{shown(text)} has a bad escape: within quotes, write a backslash twice") from None
 
 
-def read(text: str, rules: Variant | None, first: State | None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
-    reader = _Reader(rules, first)
+    reader = _Reader(rules, first, most_plies)
     rows = _rows(text)
     _check_header(next(rows)[1])
     open_line = _open_line(text)
@@ -149,8 +149,8 @@ def _check_header(line: str) -> None:
 class _Reader:
     """Takes the lines after the header one at a time. The game begins at the first ply."""
 
-    def __init__(self, rules: Variant | None, first: State | None) -> None:
-        self._given = rules, first
+    def __init__(self, rules: Variant | None, first: State | None, most_plies: int | None) -> None:
+        self._given, self._most_plies = (rules, first), most_plies
         self._variant: Variant | None = None
         self._start: State | None = None
         self._tags: dict[str, str] = {}
@@ -161,7 +161,7 @@ class _Reader:
         if self._game is None:
             if not any((self._variant, self._start, *self._given)):
                 raise NotationError("the record does not give its rules: add a line such as 'variant: finkel'")
-            self._game = begin(self._variant, self._start, self._tags, *self._given)
+            self._game = begin(self._variant, self._start, self._tags, *self._given, self._most_plies)
         return self._game
 
     def take(self, line: str) -> None:
