@@ -42,6 +42,10 @@ def test_an_online_game_goes_on_from_the_same_seats(reopen):
     host, guest = reopen("host"), reopen("guest")
     first_of(guest, ROLL)
     shows(host, "quick 2/1 dark")
+    room = "room:z3OD1xTonfPxKtFByUPLEg"
+    entries = json.loads((FOLDER / "host_storage.json").read_bytes())
+    old, new = json.loads(entries[f"ur:{room}"])["value"], stored(host, room)
+    assert (new["token"], new["seed"], new["since"]) == (old["token"], old["keeper"], [1, 3])
     expect(host.locator("#near b, #far b")).to_have_text(["Ann", "Bo"])
     play_online([guest, host], plies=5)
     give_up(guest)
@@ -64,6 +68,7 @@ def test_the_settings_the_analysis_the_game_and_the_streak_go_on(reopen):
     while take_step(page, "#moves li:nth-child(6)"):
         pass
     assert [ply["roll"] for ply in stored(page, "game")["plies"][:6]] == [1, 2, 1, 2, 2, 2]  # What its seed fixed.
+    assert stored(page, "game")["own"] == "light"
 
     page.click("#go-streak")
     shows(page, "quick 7/1 light 2")

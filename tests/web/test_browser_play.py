@@ -281,7 +281,7 @@ def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
 def test_what_a_later_release_stored_is_left_alone(server, open_page):
     page = open_page(server.url)
     first_of(page, ROLL)
-    later = '{"version": 2, "value": "unknown"}'
+    later = '{"version": 3, "value": "unknown"}'
     page.evaluate("text => localStorage.setItem('ur:game', text)", later)
     page.reload()
     while take_step(page, "#moves li"):

@@ -1,7 +1,9 @@
 // Loading and saving in localStorage. Each entry is {version, saved, value}, under "ur:" and its name.
 
+import { fromVersion1 } from "./migrations.js";
+
 const PREFIX = "ur:";
-const VERSION = 1;
+const VERSION = 2;
 
 // Entries that the browser refused to keep, which last until the page is closed.
 const unsaved = new Map();
@@ -16,6 +18,7 @@ function stored(name) {
 
 export function load(name) {
   const entry = unsaved.has(name) ? JSON.parse(unsaved.get(name)) : stored(name);
+  if (entry?.version === 1) return fromVersion1(name, entry.value);
   return entry?.version === VERSION ? entry.value : null;
 }
 

@@ -25,7 +25,12 @@ function storeNewGame({ variant, level, start = undefined }) {
   const last = load(ENTRY);
   const same = last?.variant === variant && last.level === level;
   const number = same ? last.number + (last.winner || last.plies.length ? 1 : 0) : 1;
-  const game = { ...newGame(variant, number, start), level, score: same ? scoreOf(last) : { light: 0, dark: 0 } };
+  const game = {
+    ...newGame(variant, number, start),
+    level,
+    own: level ? "light" : null,
+    score: same ? scoreOf(last) : { light: 0, dark: 0 },
+  };
   save(ENTRY, game);
   return game;
 }

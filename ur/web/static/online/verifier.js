@@ -29,7 +29,15 @@ export class Verifier {
     this.#entry = `room:${room}`;
     // `side` is null for an onlooker. `turn` is the ply in progress, with as much as is known of its `roller`,
     // my `secret`, `their` commitment, the `dice` and my `move`.
-    this.verified = load(this.#entry) ?? { token, side: null, game: null, turn: {}, foul: null };
+    this.verified = load(this.#entry) ?? {
+      token,
+      seed: randomHex(),
+      since: [1, 0],
+      side: null,
+      game: null,
+      turn: {},
+      foul: null,
+    };
     this.verified.keeper = this.#tabId;
     prune("room:", ROOMS_KEPT, this.#entry);
     /** Whether everything so far will outlast the page. */
