@@ -19,6 +19,7 @@ import pytest
 from websockets.asyncio.client import connect
 
 from ur.records.fair_dice import digest
+from ur.web.server import PROTOCOL
 
 GAMES = 200
 PLY_SECONDS = 1.5
@@ -113,7 +114,7 @@ async def crowd(url, games, chores):
     sockets, times = [], []
 
     async def open_page():
-        sockets.append(socket := await connect(f"ws{url[4:]}/socket/1", origin=url, max_queue=None))
+        sockets.append(socket := await connect(f"ws{url[4:]}/socket/{PROTOCOL}", origin=url, max_queue=None))
         return Page(socket)
 
     tasks = [asyncio.create_task(games[n % len(games)](open_page, random.Random(n), times)) for n in range(GAMES)]

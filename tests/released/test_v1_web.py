@@ -38,7 +38,7 @@ def reopen(tmp_path, start_server, open_page):  # noqa: F811
     return reopen
 
 
-def test_an_online_game_goes_on_from_the_same_seats(reopen):
+def test_an_online_game_goes_on_from_the_same_seats(reopen, open_page):  # noqa: F811
     host, guest = reopen("host"), reopen("guest")
     first_of(guest, ROLL)
     shows(host, "quick 2/1 dark")
@@ -48,6 +48,8 @@ def test_an_online_game_goes_on_from_the_same_seats(reopen):
     assert (new["token"], new["seed"], new["since"]) == (old["token"], old["keeper"], [1, 3])
     expect(host.locator("#near b, #far b")).to_have_text(["Ann", "Bo"])
     play_online([guest, host], plies=5)
+    host = open_page(host.input_value("#private-link"))
+    play_online([guest, host], plies=7)
     give_up(guest)
     expect(host.locator("#card h2")).to_have_text("You win")
     path = downloaded(host)

@@ -1,7 +1,6 @@
 """Online games in real browsers, with an honest server and with one whose messages are tampered with."""
 
 import hashlib
-import json
 
 import pytest
 from click.testing import CliRunner
@@ -9,10 +8,13 @@ from playwright.sync_api import expect
 from web_client import digest
 from web_page import (
     ROLL,
+    Relay,
+    accept,
     downloaded,
     drawn,
     first_of,
     give_up,
+    invite,
     new_game,
     play_online,
     position,
@@ -21,18 +23,14 @@ from web_page import (
 
 import ur
 from ur.cli import main
-
-
-def invite(page, name):
-    new_game(page, "online", "quick", name=name)
-    return page.input_value("#link")
+from ur.records import fair_dice
 
 
 def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_page):
     server = start_server(process=True)
     host = open_page(server.url, forced=True, chance=True, risks=True)
     link = invite(host, "<i>Ann</i>")
-    guest = open_page(link, phone=True, forced=True, name="Bo")
+    guest = accept(open_page(link, phone=True, forced=True, name="Bo"))
     assert guest.evaluate("crypto.subtle") is None
     expect(guest.locator("#far b")).to_have_text("<i>Ann</i>")
     expect(host.locator("#far b")).to_have_text("Bo")
@@ -71,7 +69,7 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(host.locator("#status")).to_have_text("Bo to roll")
 
 
-def test_a_friend_is_left_only_after_asking_and_a_cut_link_offers_no_rejoin(server, open_page, connect):
+def test_a_friend_is_left_only_after_asking(server, open_page, connect):
     host = open_page(server.url)
     link = invite(host, "Ann")
     connect(server, "Bo").join(link.partition("=")[2])
@@ -84,37 +82,6 @@ def test_a_friend_is_left_only_after_asking_and_a_cut_link_offers_no_rejoin(serv
     give_up(host)
     expect(host.locator("#card h2")).to_have_text("Bo wins")
     assert invite(host, "Ann") != link
-
-    host.goto(link[:-3])
-    expect(host.locator("#card h2")).to_have_text("Game not found")
-    expect(host.locator("#card button")).to_have_text(["New game"])
-
-
-class Relay:
-    """Stands between a page and the server, and may change what either says."""
-
-    def __init__(self, outward=lambda message: message, inward=lambda message: message):
-        self.outward, self.inward, self.sent = outward, inward, []
-        self.sockets = 0
-
-    def __call__(self, page):
-        def carry(change, socket):
-            return lambda text: (message := change(json.loads(text))) and socket.send(json.dumps(message))
-
-        def note(message):
-            self.sent.append(message)
-            return self.outward(message)
-
-        def route(near):
-            self.sockets += 1
-            far = near.connect_to_server()
-            near.on_message(carry(note, far))
-            far.on_message(carry(lambda message: self.inward(message), near))
-
-        page.route_web_socket("**/socket/*", route)
-
-    def values(self, field):
-        return {message[field] for message in self.sent if field in message}
 
 
 @pytest.mark.parametrize("seen_by_server", [True, False])
@@ -130,7 +97,7 @@ def test_a_false_reveal_stops_the_game(server, open_page, seen_by_server):
         return message
 
     host = open_page(server.url, prepare=None if seen_by_server else Relay(inward=lie_to_host))
-    open_page(invite(host, "Ann"), prepare=Relay(lie_to_server) if seen_by_server else None, name="Bo")
+    accept(open_page(invite(host, "Ann"), prepare=Relay(lie_to_server) if seen_by_server else None, name="Bo"))
     host.click(ROLL)
     words = "Bo revealed a secret that does not match" if seen_by_server else "A false reveal: dark's secret"
     expect(host.locator("#card")).to_contain_text(words)
@@ -147,9 +114,14 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     guest = connect(server, "Bo")
     guest.join(link.partition("=")[2])
     host.click(ROLL)
+    guest.until(lambda news: not news["note"].startswith("-"))
     guest.commit()
     guest.reveal()
+    host.reload()  # A page that joins is awake, and so its clock runs.
     expect(host.locator("#status")).to_contain_text("Ann must reveal within")
+    host.click("#go-analysis")
+    expect(host.locator("#notice")).to_contain_text("Ann must reveal within")
+    host.click("#notice-go")
     turn = stored(host, f"room:{guest.room}")["turn"]
     assert relay.values("secret") == {turn["secret"]}
 
@@ -198,52 +170,64 @@ def test_a_seat_stored_by_version_1_plays_on_even_after_its_socket_falls_silent(
     assert relay.values("secret") == {digest("secret", "Ann", 0)}
 
 
-def test_the_pages_sha256_is_right(server, open_page):
+def test_the_pages_sha256_and_dice_are_pythons(server, open_page):
     texts = ["é" * 40, *("x" * length for length in range(200))]
     script = "async texts => texts.map((await import('/vendor/js-sha256/sha256.min.js')).sha256)"
-    assert open_page(server.url).evaluate(script, texts) == [
-        hashlib.sha256(text.encode()).hexdigest() for text in texts
-    ]
+    page = open_page(server.url)
+    assert page.evaluate(script, texts) == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
+
+    digests = [f"{byte:02x}{digest(byte)[2:]}" for byte in range(256)]
+    script = """async ([dice, digests]) => {
+      const { throwOf } = await import("/online/rolls.js");
+      return digests.map((digest) => throwOf(dice, digest));
+    }"""
+    for variant in ur.Variant.presets():
+        throws = (fair_dice.tips(variant, randomness) for randomness in digests)
+        expected = [{"tips": tips, "roll": fair_dice.roll_of(variant, tips)} for tips in throws]
+        assert page.evaluate(script, [variant.dice, digests]) == expected
 
 
 # Runs the verifier, as light, through one honest ply up to a step, and then gives it altered news.
 VERIFIER = """async () => {
   const { Verifier } = await import("/online/verifier.js");
-  const { commitment, dice, firstLink, readNote } = await import("/online/commit-reveal.js");
-  const [start, rolls, theirSecret] = ["quick 0/0 light", [0, 1, 2, 3, 4], "7".repeat(64)];
+  const { commitment, firstLink, moveSeal, readNote, thrown } = await import("/online/commit-reveal.js");
+  const [start, dice, theirSecret] = ["quick 0/0 light", "four-binary", "7".repeat(64)];
   const link = firstLink("g-1", start);
   const theirs = commitment(link, "dark", theirSecret);
-  const news = (note, more) => ({ you: "light", game: "g-1", number: 1, start, rolls, since: 0, plies: [], note,
+  const news = (note, more) => ({ you: "light", game: "g-1", number: 1, start, since: 0, plies: [], note, consents: {},
                                   view: { turn: "light", roll: null }, ending: null, ...more });
   const results = {};
   const attempt = (name, steps, last) => {
-    const verifier = new Verifier(name);
+    const verifier = new Verifier(name, dice);
     verifier.accept(news("- - - -"));
     const mine = verifier.commitment();
     const early = verifier.secretToReveal();
-    const note = `${mine} ${verifier.verified.turn.secret} ${theirs} ${theirSecret}`;
-    const { roll } = dice(link, readNote(note), rolls);
-    const ply = { side: "light", roll, move: "0-1", note };
+    const { seed, game, turn } = verifier.verified;
+    const note = `${mine} ${turn.secret} ${theirs} ${theirSecret}`;
+    const { roll } = thrown(dice, link, readNote(note));
+    const ply = { side: "light", roll, move: "0-1", note, seal: moveSeal(seed, game, "0-1") };
     const honest = [
       news(`${mine} - ${theirs} -`),
       news(note, { view: { turn: "light", roll } }),
       news("- - - -", { plies: [ply] }),
     ];
-    verifier.choose("0-1");
     honest.slice(0, steps).forEach((message) => verifier.accept(message));
-    const reloaded = new Verifier(name);
+    const reloaded = new Verifier(name, "three-binary-0-max");
     reloaded.accept(last({ mine, note, roll, ply }));
     results[name] = [reloaded.verified.foul?.reason ?? "", Boolean(early), Boolean(reloaded.secretToReveal())];
+    results.dice = reloaded.verified.dice;
   };
   attempt("honest", 1, ({ mine }) => news(`${mine} - ${theirs} -`));
   attempt("replaced", 1, ({ mine }) => news(`${mine} - ${"8".repeat(64)} -`));
   attempt("not the one", 0, () => news(`${"8".repeat(64)} - ${theirs} -`));
+  attempt("in your name", 3, ({ ply }) => news(`${"8".repeat(64)} - - -`, { plies: [ply] }));
   attempt("secrets give", 1, ({ note, roll }) => news(note, { view: { turn: "light", roll: (roll + 1) % 5 } }));
   attempt("whose turn", 1, ({ note, roll }) => news(note, { view: { turn: "dark", roll } }));
   attempt("a move for you", 2, ({ ply }) => news("- - - -", { plies: [{ ...ply, move: "1-2" }] }));
   attempt("taken back", 3, () => news("- - - -"));
   attempt("changed a move", 3, ({ ply }) => news("- - - -", { plies: [{ ...ply, move: "1-2" }] }));
   attempt("did not ask", 2, () => news("- - - -", { game: "g-2", number: 2 }));
+  attempt("begun a game", 2, () => news("- - - -", { game: "g-2" }));
   attempt("out of your seat", 1, () => news("- - - -", { you: "dark" }));
   attempt("another tab", 0, ({ mine }) => {
     new Verifier("another tab");
@@ -259,6 +243,7 @@ VERIFIER = """async () => {
 
 def test_the_browser_takes_nothing_about_the_dice_on_trust(server, open_page):
     results = open_page(server.url).evaluate(VERIFIER)
+    assert results.pop("dice") == "four-binary"
     assert results.pop("honest") == ["", False, True]
     assert results.pop("storage full") == results.pop("another tab") == ["", False, False]
     for words, (reason, revealed_early, revealed) in results.items():

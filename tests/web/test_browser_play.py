@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 
 from playwright.sync_api import expect
 from web_page import (
@@ -15,6 +16,7 @@ from web_page import (
     new_game,
     play_out,
     position,
+    press,
     saved_game,
     seed_for,
     shows,
@@ -52,14 +54,14 @@ def test_a_whole_game_against_the_computer_by_keyboard(server, open_page):
 
     page.get_by_role("button", name="Review").click()
     page.get_by_role("button", name="Next mistake").click()
-    mistakes = ur.review(game, depth=5).mistakes
+    mistakes = ur.review(game).mistakes
     shows(page, mistakes[0].state.notation())
     expect(page.locator("#verdict")).to_contain_text(f"{100 * mistakes[0].loss:.1f} points")
     assert page.locator(".graph circle").count() == len(mistakes)
 
     page.locator("#panel").get_by_role("button", name="Analyse").click()
     page.select_option("#rules", "aseb")
-    shows(page, "aseb 0/0 light")
+    expect(page.locator("#caption")).to_have_text("Aseb")
     page.get_by_role("button", name="Return to the review").click()
     shows(page, mistakes[0].state.notation())
 
@@ -137,7 +139,7 @@ def test_aids_and_settings(server, open_page):
     expect(page.locator(".step")).to_have_count(14)
     expect(page.locator(".badge")).to_have_text(["38%", "38%"])
     chance = ur.win_chance(ur.State.parse("finkel 3,7/5 light"), 3)
-    expect(page.locator("#chance span").first).to_have_text(f"{chance:.0%}")
+    expect(page.locator("#chance span").first).to_have_text(f"Light {chance:.0%}")
 
     page.click(ROLL)
     page.get_by_role("button", name="Hint").click()
@@ -231,12 +233,12 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     shows(page, "finkel 3/1,5+2 light")
     page.click("#rolled-2")
     choices = ur.analyse(ur.State.parse("finkel 3/1,5+2 light 2"))
-    expect(page.locator(".ranking .remark")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
+    expect(page.locator(".ranking b")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
     for typed, refused in [("finkel 8/8 light", True), ("finkel 8/7 light", False)]:
         page.locator("#notation").fill(typed)
         page.keyboard.press("Enter")
-        first_of(page, "#toast:not([hidden])" if refused else f'#board[data-position="{typed}"]')
-        assert page.is_visible("#toast") == refused
+        first_of(page, "#typo:not([hidden])" if refused else f'#board[data-position="{typed}"]')
+        assert page.is_visible("#typo") == refused
     page.locator("#notation").fill("masters 12/12 d 1")
     page.keyboard.press("Enter")
     shows(page, "masters 12/12 dark 1")
@@ -249,14 +251,13 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     game.save(tmp_path / "good.ur")
     (tmp_path / "bad.ur").write_text(game.dumps() + "1 7-8\n")
     page.set_input_files("#file", tmp_path / "bad.ur")
-    expect(page.locator("#toast")).to_contain_text("Cannot open bad.ur: line")
+    expect(page.locator("#opening")).to_contain_text("Cannot open bad.ur Line")
+    expect(page.locator("#opening-rules")).to_be_hidden()
     page.set_input_files("#file", {"name": "d0.png", "mimeType": "image/png", "buffer": bytes(700_001)})
-    expect(page.locator("#toast")).to_contain_text("Cannot open d0.png: it is too large")
-    toast = page.locator("#toast").bounding_box()
-    assert toast["y"] + toast["height"] < page.locator("#controls").bounding_box()["y"]
+    expect(page.locator("#opening")).to_contain_text("Cannot open d0.png It is too large")
     page.set_input_files("#file", tmp_path / "good.ur")
     shows(page, game.state.notation())
-    assert page.is_hidden("#toast")
+    assert page.is_hidden("#opening")
     expect(page.locator("#near b")).to_have_text(name)
     assert page.locator("main img").count() == 0
 
@@ -267,7 +268,7 @@ def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
         pass
     game = stored(page, "game")
     new_game(page, "two", "aseb")
-    expect(page.locator("#confirm")).to_contain_text("will be lost")
+    expect(page.locator("#confirm")).to_contain_text("will end")
     page.click("#confirm-no")
     page.click("#go-analysis")
     page.get_by_role("button", name="Play from here").click()
@@ -287,3 +288,50 @@ def test_what_a_later_release_stored_is_left_alone(server, open_page):
     while take_step(page, "#moves li"):
         pass
     assert page.evaluate("localStorage.getItem('ur:game')") == later
+
+
+def test_space_rolls_after_a_dialog_or_a_setting(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel 0/0 light", 0, 0, 0, 0)})
+    detours = [
+        lambda: (press(page, "How to play"), page.keyboard.press("Escape")),
+        lambda: (press(page, "New game"), press(page, "Cancel")),
+        lambda: page.get_by_text("Show the route", exact=True).click(),
+        lambda: page.get_by_label("Hit chances").click(),
+    ]
+    for count, detour in enumerate(detours, 1):
+        first_of(page, ROLL)
+        detour()
+        expect(page.locator("#roll")).to_be_focused()
+        page.keyboard.press("Space")
+        expect(page.locator("#moves li")).to_have_count(count)
+    page.get_by_label("Hit chances").press("Space")  # Reached by keyboard, a control keeps its keys.
+    assert [stored(page, "settings")[name] for name in ("route", "risks")] == [True, False]
+
+
+def test_two_players_each_get_their_route_and_give_up_for_themselves(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel 5/7 light", 2)}, route=True, risks=True)
+    expect(page.locator(".badge")).to_have_text(["38%"])
+    lights_first = page.locator(".step").first.get_attribute("transform")
+    page.click(ROLL)
+    expect(page.locator(".badge")).to_have_text(["100%"])
+
+    page.clock.install()
+    page.clock.pause_at(time.time() + 5)  # The move's animation cannot end.
+    target(page, "0-2").click()
+    first_of(page, "#moves li")
+    press(page, "Give up")
+    expect(page.locator("#confirm-text")).to_have_text("Give up this game for Dark?")
+    press(page, "Keep playing")
+    page.clock.resume()
+    shows(page, "finkel 2,5/7 dark")
+    assert page.locator(".step").first.get_attribute("transform") != lights_first
+
+
+def test_two_tabs_share_their_settings(server, open_page):
+    page = open_page(server.url + "#analyse")
+    second = page.context.new_page()
+    second.goto(server.url + "#analyse")
+    second.get_by_label("Show the route").check()
+    expect(page.get_by_label("Show the route")).to_be_checked()
+    page.get_by_label("Hit chances").check()
+    assert [stored(page, "settings")[name] for name in ("route", "risks")] == [True, True]

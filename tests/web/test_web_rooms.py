@@ -84,28 +84,31 @@ def test_the_steps_of_a_ply_come_in_order(server, seat_two):
         mover.act("play", move=move, link=link)
 
 
-def test_a_secret_is_held_back_and_withholding_the_other_forfeits(start_server, seat_two, connect):
+def test_a_secret_is_held_back_and_withholding_the_other_forfeits(start_server, seat_two):
     server = start_server(reveal_seconds=0.3)
     host, guest = seat_two(server)
     host.commit()
     guest.commit()
     host.reveal()
     assert host.secret not in json.dumps(guest.until(lambda news: news["revealed"]))
-    guest.close()
     news = host.until(lambda news: news["ending"])
     assert (news["winner"], news["ending"]["reason"]) == ("light", "forfeited")
-    guest = connect(server, "Bo")
-    guest.join(host.room)
     with pytest.raises(RefusedError, match="dark forfeited"):
         guest.reveal()
 
 
-def test_the_clock_stops_when_both_have_revealed(server, seat_two):
+def test_the_clock_runs_only_against_a_page_that_is_here_and_awake(server, seat_two):
     host, guest = seat_two(server)
     host.commit()
     guest.commit()
     guest.reveal()
-    assert 60 < host.until(lambda news: news["revealed"])["seconds_left"] <= 120
+    assert host.until(lambda news: news["revealed"])["seconds_left"] is None
+    host.ask("ping")
+    assert 60 < guest.until(lambda news: news["seconds_left"])["seconds_left"] <= 120
+    host.ask("leave")
+    assert guest.until(lambda news: news["present"] == ["dark"])["seconds_left"] is None
+    host.join(host.room)
+    assert host.news["seconds_left"] is not None
     host.reveal()
     assert host.until(lambda news: news["revealed"] != ["dark"])["seconds_left"] is None
 

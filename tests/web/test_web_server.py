@@ -24,7 +24,9 @@ import ur
 from ur.agents import rungs
 from ur.cli import main
 from ur.records import fair_dice
+from ur.records.record import Record
 from ur.solver import policy
+from ur.support.cpu import thread_count
 from ur.web import _analysis, server
 
 
@@ -121,11 +123,14 @@ def test_any_value_in_any_field_gets_a_result_or_a_reason(server, seat_two):
         **{"variant": "quick", "light": [1], "dark": [], "turn": "dark", "roll": 1, "name": "Ann", "number": 1},
         **{"room": client.room, "token": client.token, "link": client.link, "commitment": seed, "secret": seed},
     }
-    kinds = "rules view arrange roll move reply chance hint analyse record review host join commit reveal play rematch"
+    kinds = "rules view arrange transfer roll move reply chance hint analyse open record review host peek join commit"
+    kinds += " reveal play rematch"
     odd = [None, True, -1, 10**30, 1.5, "", "\ud800", "\0", "é", "quick +3/0 dark", "quick 0/0 light", [], [[]], {}]
 
     @settings(max_examples=400, suppress_health_check=list(HealthCheck))
-    @given(st.sampled_from(kinds.split()), st.sampled_from([*good, *game, "file", "wins"]), st.sampled_from(odd))
+    @given(
+        st.sampled_from(kinds.split()), st.sampled_from([*good, *game, "file", "wins", "seal"]), st.sampled_from(odd)
+    )
     def check(kind, field, value):
         try:
             client.ask(kind, **{**good, "game": {**game, field: value}, field: value})
@@ -150,13 +155,13 @@ def test_a_seed_and_a_ply_fix_the_roll(server, connect):
 
 
 def test_a_view_holds_the_moves_and_the_hit_chances(server, connect):
-    view = connect(server).ask("view", position="finkel 4,7/5 light 1")
-    assert [(move["label"], move["capture"], move["extra_roll"]) for move in view["moves"]] == [
+    view = connect(server).ask("view", position="finkel 4,7/5,9 light 1")
+    assert [(move["label"].replace("\xa0", " "), move["capture"], move["extra_roll"]) for move in view["moves"]] == [
         ("in → 1", False, False),
         ("4 → 5", True, False),
         ("7 → 8", False, True),
     ]
-    assert view["risks"] == {"light": {"7": 6 / 16}, "dark": {"5": 4 / 16}}
+    assert view["risks"] == {"light": {"7": 6 / 16}, "dark": {"5": 1}}
 
 
 def test_every_level_and_rival_answers_with_its_agents_move(server, connect):
@@ -180,12 +185,11 @@ def test_a_streak_goes_on_after_a_win_and_ends_after_a_loss(server, connect):
     }
 
 
-def test_analysis_gives_lights_chance_and_is_exact_once_solved(server, connect):
+def test_analysis_gives_lights_chance_and_is_exact_for_small_rules(server, connect):
     client = connect(server)
-    question = {"position": "quick 13+2/14+2 dark", "depth": 2}
-    assert not client.ask("analyse", **question)["exact"]
-    while not client.ask("solve", variant="quick")["solved"]:
-        pass
+    answer = client.ask("analyse", position="finkel 13+6/14+6 dark", depth=2)
+    assert (answer["exact"], answer["method"]) == (False, "Estimated by looking 2 moves ahead.")
+    question = {"position": "quick,pieces=2 13+1/14+1 dark", "depth": 2}
     answer = client.ask("analyse", **question)
     assert (answer["exact"], answer["light"]) == (True, pytest.approx(1 - 74 / 161, abs=1e-4))
     assert client.ask("chance", **question)["light"] == pytest.approx(answer["light"])
@@ -209,10 +213,13 @@ def test_a_solve_and_a_review_that_are_stuck_hold_up_no_other_game(server, conne
     monkeypatch.setattr(_analysis, "review", review)
     player, student = connect(server), connect(server)
     player.ask("solve", variant="finkel")
-    student.socket.send(json.dumps({"type": "review", "id": 1, "game": {"start": "quick 0/0 light", "plies": []}}))
+    question = json.dumps({"type": "review", "id": 2, "game": {"start": "finkel 0/0 light", "plies": []}})
+    for client in (student, *(connect(server) for _ in range(max(2, thread_count())))):  # More than the workers.
+        client.socket.send(question)
     assert solving.wait(PATIENCE) and reviewing.wait(PATIENCE)
     assert player.ask("solve", variant="finkel") == {"solved": False, "done": 0.25, "queued": False}
     assert player.ask("reply", position="quick 0/0 dark 2", level="hard", seed=digest(1), ply=0)["ply"]["dst"] == 2
+    assert student.ask("record", game={"start": "quick 0/0 light", "plies": []})["text"]
     release.set()
     assert student.receive()["error"] == "released"
     with pytest.raises(RefusedError, match="out of memory"):
@@ -228,19 +235,75 @@ def test_a_file_is_reviewed_in_any_encoding_up_to_a_limit(start_server, connect)
         return client.ask("review", file=base64.b64encode(text.encode("utf-16")).decode())
 
     report = review(text)
-    assert (report["sides"]["light"]["name"], [ply["label"] for ply in report["plies"]]) == ("Зоя", ["in → 2", "pass"])
+    assert (report["sides"]["light"]["name"], [ply["label"] for ply in report["plies"]]) == (
+        "Зоя",
+        ["in\xa0→\xa02", "pass"],
+    )
     with pytest.raises(RefusedError, match="at most 2 plies"):
         review(text + "1 0-1")
     with pytest.raises(RefusedError, match="line 6.*illegal"):
         review(text + "1 5-6")
 
 
-def test_the_chosen_rules_count_only_for_a_file_that_names_none(server, connect):
-    def rules(text):
-        return connect(server).ask("review", file=base64.b64encode(text.encode()).decode(), variant="aseb")["variant"]
+@pytest.mark.parametrize("format", ["ur", "json", "rgn"])
+def test_a_long_file_is_refused_without_being_replayed(start_server, connect, monkeypatch, format):
+    game = ur.Game()
+    for _ in range(200):
+        game.roll(0)
+        game.play("pass")
+    file, play, played = base64.b64encode(game.dumps(format).encode()).decode(), Record.play, []
+    monkeypatch.setattr(Record, "play", lambda self, move: played.append(move) or play(self, move))
+    with pytest.raises(RefusedError, match="at most 5 plies"):
+        connect(start_server(plies=5)).ask("open", file=file)
+    assert len(played) == 6
 
-    assert rules('[Light "Ann"]\n\n1. A@A3') == "aseb"
-    assert rules(ur.Game("blitz").dumps()) == "blitz"
+
+def test_only_rgn_has_more_than_one_reading(server, connect):
+    def opened(text, **rules):
+        answer = connect(server).ask("open", file=base64.b64encode(text.encode()).decode(), **rules)
+        return answer.get("problem") or [reading["start"] for reading in answer["readings"]]
+
+    assert opened(ur.Game("blitz").dumps()) == ["blitz 0/0 light"]
+    assert opened(ur.Game("finkel,pieces=4").dumps("rgn")) == ["finkel,pieces=4 0/0 light"]
+    assert len(opened("1. A@A3")) == len(ur.Variant.presets())
+    assert "no piece at A3" in opened("1. A3A2")
+    assert opened("1. A3A2", rules="aseb 2/0 light") == ["aseb 2/0 light"]
+
+
+def test_an_unwanted_analysis_stops_and_is_never_answered(start_server, connect, monkeypatch):
+    began, ended = threading.Semaphore(0), threading.Semaphore(0)
+
+    class Watched(ur.Engine):
+        def win_chance(self, *arguments, **options):
+            began.release()
+            chance = super().win_chance(*arguments, **options)
+            ended.release()
+            return chance
+
+    monkeypatch.setattr(_analysis, "Engine", Watched)
+    client = connect(start_server(depth=30, search_seconds=3 * PATIENCE))
+    endless = json.dumps({"type": "analyse", "id": 2, "position": "masters 2,4,7,11/1,3,9,12 light", "depth": 30})
+    for kind, fields in [("cancel", []), ("analyse", ["light", "choices", "exact", "method"])]:
+        client.socket.send(endless)
+        assert began.acquire(timeout=PATIENCE)
+        assert list(client.ask(kind, position="finkel 0/0 light 2", depth=1)) == fields
+        assert ended.acquire(timeout=PATIENCE)
+    assert client.ask("ping") == {}
+
+
+@pytest.mark.parametrize(
+    ("position", "variant", "expected", "left_out"),
+    [
+        ("finkel 3,14+2/5 dark 2", "masters", "masters 3,14+2/5 dark 2", 0),
+        ("masters 3,16/5 dark 2", "finkel", "finkel 3/5 dark 2", 1),
+        ("finkel 1,2,3,4/0+5 light 0", "quick", "quick 1,2,3/+2 light 0", 4),
+        ("finkel 13/13 light 0", "aseb", "aseb 13/0 light 0", 1),
+        ("finkel 3/5 light 0", "masters", "masters 3/5 light", 0),
+    ],
+)
+def test_a_position_keeps_what_it_can_under_other_rules(server, connect, position, variant, expected, left_out):
+    view = connect(server).ask("transfer", position=position, variant=variant)
+    assert (view["position"], view["left_out"]) == (expected, left_out)
 
 
 def test_the_addresses_for_friends(monkeypatch):

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 from web_servers import PATIENCE
 from websockets.sync.client import connect
 
+from ur.web.server import PROTOCOL
+
 
 def digest(*words):
     return hashlib.sha256(" ".join(map(str, words)).encode()).hexdigest()
@@ -17,7 +19,7 @@ class RefusedError(Exception):
 
 
 class Client:
-    def __init__(self, server, name="", protocol=1, **options):
+    def __init__(self, server, name="", protocol=PROTOCOL, **options):
         self._stack = ExitStack()
         options = {"origin": server.url.rstrip("/"), "max_queue": None, "open_timeout": PATIENCE, **options}
         self.socket = self._stack.enter_context(connect(f"ws://127.0.0.1:{server.port}/socket/{protocol}", **options))

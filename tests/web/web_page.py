@@ -57,6 +57,21 @@ def play_online(pages, plies=None):
         first_of(page, CARD, *done)
 
 
+def invite(page, name, variant="quick"):
+    new_game(page, "online", variant, name=name)
+    return page.input_value("#link")
+
+
+def accept(page):
+    press(page, "Join the game")
+    first_of(page, "#private-link")
+    return page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
 def give_up(page):
     page.locator("#tools").get_by_role("button", name="Give up").click()
     page.locator("#confirm").get_by_role("button", name="Give up").click()
@@ -113,3 +128,30 @@ def saved_game(start, *rolls, **changes):
 
 def casual_game(start, *rolls, level=None):
     return saved_game(start, *rolls, level=level, score={"light": 0, "dark": 0})
+
+
+class Relay:
+    """Stands between a page and the server, and may change what either says."""
+
+    def __init__(self, outward=lambda message: message, inward=lambda message: message):
+        self.outward, self.inward, self.sent = outward, inward, []
+        self.sockets = 0
+
+    def __call__(self, page):
+        def carry(change, socket):
+            return lambda text: (message := change(json.loads(text))) and socket.send(json.dumps(message))
+
+        def note(message):
+            self.sent.append(message)
+            return self.outward(message)
+
+        def route(near):
+            self.sockets += 1
+            far = near.connect_to_server()
+            near.on_message(carry(note, far))
+            far.on_message(carry(lambda message: self.inward(message), near))
+
+        page.route_web_socket("**/socket/*", route)
+
+    def values(self, field):
+        return {message[field] for message in self.sent if field in message}

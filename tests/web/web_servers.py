@@ -12,9 +12,9 @@ PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only wh
 
 
 class ThreadServer:
-    def __init__(self, allowed_hosts=(), addresses=(), **limits):
+    def __init__(self, allowed_hosts=(), addresses=(), port=0, **limits):
         self._server = make_server(Limits(**limits), "127.0.0.1", allowed_hosts, addresses)
-        listener = listen("127.0.0.1", 0)
+        listener = listen("127.0.0.1", port)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)

@@ -1,4 +1,4 @@
-"""Dice that two players throw together, by commitment and reveal. static/online/fair.js computes the same.
+"""Dice that two players throw together, by commitment and reveal. The board's page computes the same.
 
 Records made this way are stored by users, so none of the hashed texts may ever change within a `SCHEME`.
 """

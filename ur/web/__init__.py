@@ -1,1 +1,1 @@
-"""The server and the page behind `ur serve`, and the check behind `ur verify`. Nothing here is public."""
+"""The server and the page behind `ur serve`. Nothing here is public."""

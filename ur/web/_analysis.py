@@ -1,17 +1,15 @@
-"""Weighing positions and games: exactly where the rules are solved, and otherwise by search."""
+"""Weighing positions and games: exactly where the rules are solved or small, and otherwise by search."""
 
-import base64
-import contextlib
-import datetime
+import re
+from concurrent.futures import Future
 
-from ..errors import UrError
-from ..records import Game, fair_dice
 from ..reviews import review
-from ..rules import LIGHT, Side
+from ..reviews.figures import ReviewedPly
+from ..rules import LIGHT
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
-from ..support.text import printable
 from . import _views
 from ._message import Json, Message
+from ._records import Records
 from ._solutions import Solutions
 from .limits import Limits
 
@@ -20,23 +18,26 @@ _LONG_GAME = 400
 
 
 class Analysis:
-    def __init__(self, solutions: Solutions, limits: Limits) -> None:
-        self._solutions, self._limits = solutions, limits
+    def __init__(self, solutions: Solutions, records: Records, limits: Limits) -> None:
+        self._solutions, self._records, self._limits = solutions, records, limits
 
     def chance(self, message: Message) -> Json:
         state = message.position()
-        return {"light": win_chance(state, _QUICK_DEPTH, evaluator=self._solutions.find(state.variant), side=LIGHT)}
+        solution = self._solutions.for_study(state.variant)
+        return {"light": win_chance(state, _QUICK_DEPTH, evaluator=solution, side=LIGHT)}
 
     def hint(self, message: Message) -> Json:
         state = message.position()
-        best = analyse(state, evaluator=self._solutions.find(state.variant))[0]
+        best = analyse(state, evaluator=self._solutions.for_study(state.variant))[0]
         return {**_views.move(state, best.move), "win_chance": best.win_chance}
 
-    def analyse(self, message: Message) -> Json:
+    def analyse(self, message: Message, unwanted: Future[None]) -> Json:
+        """The search stops as soon as `unwanted` is done."""
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
-        solution = self._solutions.find(state.variant)
+        solution = self._solutions.for_study(state.variant)
         engine, seconds = Engine(solution, table_mb=0 if solution else 4), self._limits.search_seconds
+        unwanted.add_done_callback(lambda _: engine._expire())
         if state.roll is None:
             choices, chance = [], engine.win_chance(state, depth, seconds=seconds)
         else:
@@ -46,59 +47,32 @@ class Analysis:
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
             "choices": [{**_views.move(state, move), "win_chance": value} for move, value in choices],
-            "exact": exact,
-            "judge": "Exact, with perfect play."
-            if exact
-            else f"An estimate, from a search to depth {engine.stats.depth}.",
+            **_method(None if exact else engine.stats.depth),
         }
 
-    def record(self, message: Message) -> Json:
-        game = self._game(message)
-        name = f"ur-{game.variant.name.partition(',')[0]}-{datetime.datetime.now():%Y%m%d-%H%M%S}.ur"
-        return {"name": name, "text": game.dumps()}
-
     def review(self, message: Message) -> Json:
-        game = self._game(message)
+        game = self._records.game(message)
         depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else _QUICK_DEPTH
-        found = review(game, evaluator=self._solutions.find(game.variant), depth=depth)
+        found = review(game, evaluator=self._solutions.for_study(game.variant), depth=depth)
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
-            told.update(_views.move(ply.state, ply.move), best=_views.move(ply.state, ply.best))
-        return report
+            best = _views.move(ply.state, ply.best)
+            reason = told["reason"] and re.sub(rf"\b{ply.best}\b", best["label"], told["reason"])
+            told.update(_views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
+        return {**report, **_method(found.depth)}
 
-    def _game(self, message: Message) -> Game:
-        """The game in a `file`, given in base64, or the `game` that the page has kept."""
-        game = self._loaded(message) if message.has("file") else self._replayed(message.part("game"))
-        if len(game.plies) > self._limits.plies:
-            raise UrError(f"the board opens games of at most {self._limits.plies} plies: use `ur review` for this one")
-        return game
 
-    def _loaded(self, message: Message) -> Game:
-        try:
-            data = base64.b64decode(message.text("file", self._limits.message_bytes), validate=True)
-        except UrError:
-            raise
-        except ValueError:
-            raise UrError("a file must be sent in base64") from None
-        if message.has("variant"):  # The rules that the player has chosen, for RGN, which names none.
-            with contextlib.suppress(UrError):
-                return Game.loads(data, message.variant())
-        return Game.loads(data)
+def _method(depth: int | None) -> Json:
+    """Where figures come from: a search to `depth`, or else the solution."""
+    if depth is None:
+        return {"exact": True, "method": "Exact, with perfect play."}
+    return {"exact": False, "method": f"Estimated by looking {depth} move{'s' * (depth > 1)} ahead."}
 
-    def _replayed(self, kept: Message) -> Game:
-        names = {str(side): printable(kept.text(str(side))) if kept.has(str(side)) else "" for side in Side}
-        game = Game(start=kept.position("start"), light=names["light"], dark=names["dark"])
-        if kept.has("id"):
-            game.tags.update({fair_dice.SCHEME_TAG: fair_dice.SCHEME, fair_dice.GAME_TAG: kept.text("id")})
-        for ply in (*map(Message, kept.list("plies", self._limits.plies)), kept):
-            if ply.has("note") and ply.text("note") != fair_dice.Throw().note():
-                game.note = ply.text("note")
-            if ply.has("roll"):
-                game.roll(ply.integer("roll"))
-            if ply is not kept:
-                game.play(ply.text("move"))
-        if kept.has("ending") and not game.over:
-            ending = kept.part("ending")
-            loser = ending.side("loser") if ending.has("loser") else None
-            game.end(ending.text("reason"), loser, note=ending.text("note") if ending.has("note") else "")
-        return game
+
+def _alternatives(ply: ReviewedPly) -> list[Json]:
+    """How each legal move would have been judged."""
+    others = (ply._replace(move=move, win_chance=chance) for move, chance in ply.choices)
+    return [
+        {"move": str(other.move), "win_chance": other.win_chance, "loss": other.loss, "verdict": other.verdict}
+        for other in others
+    ]

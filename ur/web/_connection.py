@@ -1,4 +1,8 @@
-"""One page's socket: its requests are answered in order, within the limits, and its room's news is pushed."""
+"""One page's socket: its requests are answered in order, within the limits, and its room's news is pushed.
+
+A study, which may take seconds, is the exception. It is answered on the side, and never if a `cancel` or another study
+comes first.
+"""
 
 import asyncio
 import contextlib
@@ -6,6 +10,7 @@ import json
 import logging
 import sqlite3
 import time
+from collections.abc import Iterator
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -16,6 +21,7 @@ from ._message import Json, Message
 from ._room import LateError
 
 _PENALTY_SECONDS = 0.02
+_STUDIES = ("analyse", "review")
 
 _log = logging.getLogger("ur.web")
 
@@ -24,18 +30,19 @@ class Connection:
     def __init__(self, socket: WebSocket, dispatcher: Dispatcher) -> None:
         self._socket, self._dispatcher, self._limits = socket, dispatcher, dispatcher.limits
         self._client = Client()
+        self._study: asyncio.Task[None] | None = None
         self._allowance, self._counted = float(self._limits.message_burst), time.monotonic()
 
     async def serve(self) -> None:
         pusher = asyncio.create_task(self._push())
         try:
             while (event := await self._socket.receive())["type"] == "websocket.receive":
-                reply = await self._answer(event.get("text") or "")
-                await self._send({**reply, **self._news()})
+                await self._take(event.get("text") or "")
                 # A page with many messages waiting takes its turn with the others, or after them if it sends too many.
                 await asyncio.sleep(_PENALTY_SECONDS if self._allowance < 1 else 0)
         finally:
             pusher.cancel()
+            self._drop_study()
             self._dispatcher.lobby.leave(self._client)
 
     async def _push(self) -> None:
@@ -65,10 +72,10 @@ class Connection:
         self._allowance -= 1
         return True
 
-    async def _answer(self, text: str) -> Json:
+    async def _take(self, text: str) -> None:
         reply: Json = {}
         within_rate = self._within_rate()
-        try:
+        with _refusals(reply):
             if len(text.encode()) > self._limits.message_bytes:
                 raise UrError(f"a message may have at most {self._limits.message_bytes:,} bytes")
             message = Message.parse(text)
@@ -76,16 +83,40 @@ class Connection:
             if not within_rate:
                 reply["busy"] = True
                 raise UrError(f"a page may send at most {self._limits.messages_a_second:g} messages a second")
+            kind = message.text("type")
+        if "error" in reply:
+            return await self._send(reply)
+        if kind in (*_STUDIES, "cancel"):
+            self._drop_study()
+        if kind in _STUDIES:
+            self._study = asyncio.create_task(self._answer(message, reply))
+        else:
+            await self._answer(message, reply)
+
+    def _drop_study(self) -> None:
+        if self._study:
+            self._study.cancel()
+
+    async def _answer(self, message: Message, reply: Json) -> None:
+        with _refusals(reply):
             reply["result"] = await self._dispatcher.answer(self._client, message)
-        except LateError as error:
-            reply.update(error=str(error), late=True)
-        except GoneError as error:
-            reply.update(error=str(error), gone=True)
-        except UrError as error:
-            reply["error"] = str(error)
-        except sqlite3.Error as error:
-            reply["error"] = f"the server cannot use its store of games: {error}"
-        except Exception:
-            _log.exception("A request failed")
-            reply["error"] = "the server failed: its terminal says why"
-        return reply
+            self._dispatcher.lobby.hear(self._client)
+        await self._send({**reply, **self._news()})
+
+
+@contextlib.contextmanager
+def _refusals(reply: Json) -> Iterator[None]:
+    """Puts any error into `reply`."""
+    try:
+        yield
+    except LateError as error:
+        reply.update(error=str(error), late=True)
+    except GoneError as error:
+        reply.update(error=str(error), gone=True)
+    except UrError as error:
+        reply["error"] = str(error)
+    except sqlite3.Error as error:
+        reply["error"] = f"the server cannot use its store of games: {error}"
+    except Exception:
+        _log.exception("A request failed")
+        reply["error"] = "the server failed: its terminal says why"

@@ -31,6 +31,8 @@ class Client:
     told: tuple[int, int] = (0, 0)
     """The number of the game, and how many of its plies, the page has been sent."""
     farewell: Json | None = None
+    awake_for: str | None = None
+    """The link of the last roll for which the page has spoken since both players committed."""
 
 
 @dataclass(eq=False)
@@ -40,6 +42,16 @@ class _OpenRoom:
     room: Room
     clients: set[Client] = field(default_factory=set)
     clock: asyncio.TimerHandle | None = None
+
+    @property
+    def present(self) -> list[str]:
+        return sorted(str(client.side) for client in self.clients if client.side)
+
+    @property
+    def held_up(self) -> bool:
+        """Whether a page that is here and awake withholds its secret. One that is away or asleep has seen no roll."""
+        side, link = self.room.withholding, self.room.link
+        return side is not None and any(client.side is side and client.awake_for == link for client in self.clients)
 
 
 class Lobby:
@@ -57,6 +69,11 @@ class Lobby:
         self._store.save(room)
         return {"room": room.id}
 
+    def peek(self, message: Message) -> Json:
+        """What a visitor is told before taking a seat."""
+        opened = self._table(message)
+        return {"variant": opened.room.variant.name, "names": opened.room.names, "present": opened.present}
+
     def join(self, client: Client, message: Message) -> Json:
         """Seats the client if it can, and sends it the room's news from now on."""
         token, name = message.digest("token"), self._name(message)
@@ -70,15 +87,22 @@ class Lobby:
         client.opened, client.side, client.told, client.farewell = opened, side, (0, 0), None
         opened.clients.add(client)
         for earlier in alike if side else ():
-            self._dismiss(earlier, "This game is open in another tab.")
+            self._dismiss(earlier, "This game is open in another tab, or on another device.")
         self._publish(opened)
         return {}
 
     def leave(self, client: Client) -> None:
         if opened := client.opened:
-            client.opened = None
+            client.opened = client.awake_for = None
             opened.clients.discard(client)
             self._publish(opened)
+
+    def hear(self, client: Client) -> None:
+        """Notes that the page has just spoken."""
+        if (opened := client.opened) and opened.room.committed:
+            client.awake_for = opened.room.link
+            if opened.held_up and not opened.clock:
+                self._publish(opened)
 
     def act(self, message: Message) -> Json:
         """Something that only a seated player may do."""
@@ -116,7 +140,7 @@ class Lobby:
         return {
             **room.news(plies if number == room.number else 0),
             "you": client.side and str(client.side),
-            "present": sorted(str(other.side) for other in opened.clients if other.side),
+            "present": opened.present,
             "seconds_left": opened.clock and opened.clock.when() - asyncio.get_running_loop().time(),
         }
 
@@ -147,14 +171,14 @@ class Lobby:
 
     def _publish(self, opened: _OpenRoom) -> None:
         """Tells everyone present, runs the clock while a secret is withheld, and keeps the room while it is needed."""
-        if opened.clock and not opened.room.withholding:
+        if opened.clock and not opened.held_up:
             opened.clock.cancel()
             opened.clock = None
-        elif opened.room.withholding and not opened.clock:
+        elif opened.held_up and not opened.clock:
             opened.clock = asyncio.get_running_loop().call_later(self._limits.reveal_seconds, self._time_out, opened)
         for client in opened.clients:
             client.owed.set()
-        if opened.clients or opened.clock:
+        if opened.clients:
             self._open[opened.room.id] = opened
         else:
             self._open.pop(opened.room.id, None)

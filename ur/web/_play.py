@@ -2,7 +2,7 @@
 
 from .. import agents
 from ..records import fair_dice
-from ..rules import DARK, LIGHT, MAX_PIECES, Move, State, as_decision
+from ..rules import DARK, LIGHT, Move, State, as_decision
 from ..support.checks import one_of
 from . import _views
 from ._message import Json, Message
@@ -15,13 +15,6 @@ def rules(message: Message) -> Json:
 
 def view(message: Message) -> Json:
     return _views.view(message.position())
-
-
-def arrange(message: Message) -> Json:
-    """A position from the squares of its pieces. Those that are not listed wait."""
-    light, dark = (message.list(str(side), MAX_PIECES + 1) for side in (LIGHT, DARK))
-    roll = message.integer("roll") if message.has("roll") else None
-    return _views.view(State(message.variant(), light=light, dark=dark, turn=message.side("turn"), roll=roll))
 
 
 def streak(message: Message) -> Json:

@@ -17,7 +17,7 @@ _Seals = dict[str, str | None]  # By the name of the side.
 
 
 class LateError(UrError):
-    """The game had moved on when the message came, as when a page repeats one."""
+    """The game is not at the step that the message is for, as when a page repeats one after a restart."""
 
 
 class Seat(NamedTuple):
@@ -70,8 +70,8 @@ class Room:
 
     def reveal(self, side: Side, link: str, secret: str) -> None:
         self._check_current(link)
-        if len(self.throw.commitments) < len(Side):
-            raise UrError("a secret is revealed only when both players have committed")
+        if not self.committed:
+            raise LateError("a secret is revealed only when both players have committed")
         if side in self.throw.secrets:
             if self.throw.secrets[side] != secret:
                 raise UrError("a secret cannot be replaced")
@@ -88,6 +88,8 @@ class Room:
         self._check_current(link)
         if side is not self.game.state.turn:
             raise UrError("it is not your turn")
+        if not self.throw.complete:
+            raise LateError("you must roll before moving")
         self._make(self.game.state.parse_move(move), seal)
 
     def resign(self, side: Side, number: int) -> None:
@@ -103,6 +105,15 @@ class Room:
         if len(self._rematch) == len(Side):
             self._earlier_wins = self._wins()
             self._begin(number + 1, self._rematch)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {str(side): seat.name for side, seat in self.seats.items()}
+
+    @property
+    def committed(self) -> bool:
+        """Whether both players have committed to the roll in progress."""
+        return len(self.throw.commitments) == len(Side)
 
     @property
     def withholding(self) -> Side | None:
@@ -148,8 +159,7 @@ class Room:
             "game": self.game_id,
             "number": self.number,
             "start": self._start,
-            "rolls": self.variant._roll_by_tips,
-            "names": {str(side): seat.name for side, seat in self.seats.items()},
+            "names": self.names,
             "score": {str(side): wins for side, wins in self._wins().items()},
             "since": since,
             "plies": self.plies[since:],

@@ -21,6 +21,12 @@ class Solutions:
         """The solution, if it needs no solve."""
         return policy.find(variant) or self._uncached.get(variant)
 
+    def for_study(self, variant: Variant) -> Solution | None:
+        """The solution, if it needs at most a moment's solve, for which the caller waits."""
+        if self.find(variant) is None and policy.wait_for(variant) is policy.Wait.MOMENT:
+            self._solve(variant)
+        return self.find(variant)
+
     def request(self, message: Message) -> Json:
         """Says how far a solve has got, and starts one if need be. After a failure, the next call tries again."""
         variant = message.variant()

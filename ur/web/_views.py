@@ -9,6 +9,7 @@ from ..rules.words import describe, explain, status
 from ._message import Json
 from ._opponents import rivals
 
+_ARROW = "\xa0→\xa0"  # No line breaks within a move.
 _TITLES = {
     "finkel": ("Finkel", "The classic game"),
     "quick": ("Quick", "Over in a few minutes"),
@@ -50,13 +51,18 @@ def view(state: State) -> Json:
     return {
         **state_json(state),
         "pieces": {str(side): state.pieces(side) for side in Side},
-        "risks": {
-            str(side): {square: risk for square in state.squares(side) if (risk := hit_chance(state, side, square))}
-            for side in Side
-        },
+        "risks": {str(side): _risks(state, side) for side in Side},
         "moves": [] if state.roll is None else [move(state, legal) for legal in state.legal_moves()],
         "words": " ".join([*(_whereabouts(state, side) for side in Side), f"{status(state).capitalize()}."]),
     }
+
+
+def _risks(state: State, side: Side) -> dict[int, float]:
+    """The pieces that the other side's next move may capture. Once that side has rolled, nothing is left to chance."""
+    if state.roll is None or side is state.turn:
+        return {square: risk for square in state.squares(side) if (risk := hit_chance(state, side, square))}
+    afters = [state.play(legal).squares(side) for legal in state.legal_moves()]
+    return {square: 1 for square in state.squares(side) if any(square not in after for after in afters)}
 
 
 def _whereabouts(state: State, side: Side) -> str:
@@ -68,7 +74,7 @@ def _whereabouts(state: State, side: Side) -> str:
 def move(state: State, made: Move) -> Json:
     """A legal move."""
     home = made.dst > state.variant.length
-    label = f"{made.src or 'in'} → {'home' if home else made.dst}" if made.dst else "pass"
+    label = f"{made.src or 'in'}{_ARROW}{'home' if home else made.dst}" if made.dst else "pass"
     return {**move_json(made), "label": label, "words": describe(state, made)}
 
 

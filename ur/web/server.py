@@ -27,7 +27,7 @@ from ._lobby import Lobby
 from ._store import Store
 from .limits import Limits
 
-PROTOCOL = 1
+PROTOCOL = 2
 
 _TRY_LATER = 1013  # A WebSocket close code, whose reason the page shows.
 _SWEEP_SECONDS = 60

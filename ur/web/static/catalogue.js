@@ -17,3 +17,5 @@ export async function rulesOf(variant) {
   if (!known.has(variant)) known.set(variant, await ask("rules", { variant }));
   return known.get(variant);
 }
+
+export const titleOf = (variant) => known.get(variant)?.title ?? variant;

@@ -3,13 +3,13 @@
 import { wait } from "./activity.js";
 import { $ } from "./dom.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const RETRY_MS = 400;
 const LONGEST_RETRY_MS = 3000;
 const SILENCE_MS = 10_000;
 const TRY_LATER = 1013;
 
-/** A request that the server will not carry out. It is `late` if the game had moved on, and `gone` if there is none. */
+/** A request that the server refuses. It is `late` if the game is at another step, and `gone` if there is none. */
 export class Refusal extends Error {
   constructor(message, { late = false, gone = false } = {}) {
     super(message);
@@ -24,6 +24,7 @@ export const server = new EventTarget();
 const unanswered = new Map();
 let socket;
 let lastId = 0;
+let studyId = null;
 let failures = 0;
 let silence;
 
@@ -44,6 +45,18 @@ export function request(type, fields = {}) {
 
 /** The server's answer, for the present activity alone. */
 export const ask = (type, fields) => wait(request(type, fields));
+
+/** As `ask`, for an analysis or a review. Each cancels the last, which is then never answered. */
+export function study(type, fields) {
+  unanswered.delete(studyId);
+  const answer = ask(type, fields);
+  studyId = lastId;
+  return answer;
+}
+
+export function dropStudy() {
+  if (unanswered.delete(studyId)) request("cancel");
+}
 
 function receive(message) {
   const asked = unanswered.get(message.id);

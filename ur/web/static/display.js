@@ -28,23 +28,38 @@ class Display {
     onChange(() => this.#force?.());
   }
 
-  /** Clears the display. `who(side)` is how announcements name a side, and `aided` allows hints and chances. */
-  open({ mode, rules, near = "light", aided = false, analysing = false, who = null, plies = [] }) {
+  /** Leaves nothing of the last screen, for a card that stands alone. */
+  blank() {
+    document.body.dataset.mode = "blank";
+    this.cancelInput();
+    this.tools([]);
+    this.notes([]);
+    this.panel([]);
+    this.say("");
+    hideCard();
+  }
+
+  /**
+   * Readies the display. `own` is the side of the one player at this screen, if there is one. `who(side)` is how
+   * announcements name a side, and `aided` allows hints and chances.
+   */
+  open({ mode, rules, own = null, aided = false, analysing = false, who = null, plies = [] }) {
+    this.blank();
     [this.rules, this.#who] = [rules, who];
     document.body.dataset.mode = mode;
     document.body.classList.toggle("aided", aided);
     document.body.classList.toggle("analysing", analysing);
-    this.cancelInput();
-    board.open(rules, near, aided);
+    board.open(rules, own ?? "light", aided, analysing ? null : own);
     listMoves(plies);
-    hideCard();
     if (!aided) showChance(null);
     restDice(rules.rolls.length - 1);
-    this.say("");
-    this.tools([]);
-    this.panel([]);
-    if (!analysing && !document.querySelector("dialog[open]")) $("roll").focus({ preventScroll: true });
+    this.takeFocus();
     scrollTo(0, 0);
+  }
+
+  /** Gives the keyboard to the game, so that Space rolls. */
+  takeFocus() {
+    if (!document.querySelector("dialog[open]")) $($("card").hidden ? "roll" : "card").focus({ preventScroll: true });
   }
 
   say(text) {
@@ -53,6 +68,11 @@ class Display {
 
   tools(buttons) {
     $("tools").replaceChildren(...buttons);
+  }
+
+  /** What must be in view together with the board. */
+  notes(parts) {
+    $("notes").replaceChildren(...parts);
   }
 
   panel(parts) {
@@ -90,8 +110,12 @@ class Display {
     this.say("Choose a piece");
     speak(moves.length === 1 ? `One move: ${moves[0].words}.` : `${moves.length} moves. The arrow keys choose.`);
     return this.#ask((answer) => {
-      board.offer(view, answer, (move) => this.say(move ? "Tap again to move" : "Choose a piece"));
-      this.#force = () => forced() && answer(moves[0]);
+      const choose = (move) => {
+        this.say(`${this.#who(view.turn)} rolled ${view.roll}: ${move.label}`);
+        answer(move);
+      };
+      board.offer(view, choose, (move) => this.say(move ? "Tap again to move" : "Choose a piece"));
+      this.#force = () => forced() && choose(moves[0]);
     });
   }
 

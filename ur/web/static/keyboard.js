@@ -1,6 +1,7 @@
 // Playing by keyboard, wherever the focus is, unless the key already means something there.
 
 import { board } from "./board/board.js";
+import { display } from "./display.js";
 import { $ } from "./dom.js";
 import { speak } from "./panels/notices.js";
 
@@ -22,7 +23,20 @@ function press({ key, repeat }) {
   return true;
 }
 
+// A control that was only clicked, or that opened a dialog, gives the keyboard back, or Space would work it again.
+let pointing = false;
+
+function giveBack(controls) {
+  if (pointing && document.activeElement?.matches(controls)) display.takeFocus();
+}
+
+addEventListener("pointerdown", () => (pointing = true));
+addEventListener("click", () => giveBack("button"));
+addEventListener("change", () => giveBack("[data-setting]"));
+addEventListener("close", () => display.takeFocus(), { capture: true });
+
 addEventListener("keydown", (event) => {
+  pointing = false;
   if (event.ctrlKey || event.metaKey || event.altKey || meansSomethingAt(event.target, event.key)) return;
   if (press(event)) event.preventDefault();
 });

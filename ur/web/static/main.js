@@ -1,37 +1,39 @@
-// Starts the page where it was left, and routes between its modes.
+// Starts the page, and runs the mode that each place asks for.
 
 import { begin } from "./activity.js";
 import { loaded } from "./catalogue.js";
-import { Refusal } from "./connection.js";
+import { dropStudy, Refusal } from "./connection.js";
+import { display } from "./display.js";
 import { $, button } from "./dom.js";
 import "./keyboard.js";
 import { analyse } from "./modes/analysis.js";
 import { playCasual } from "./modes/casual.js";
 import { playOnline } from "./modes/online.js";
+import { retry } from "./modes/retry.js";
 import { review } from "./modes/review.js";
 import { playStreak } from "./modes/streak.js";
-import { go, last, onGo } from "./navigation.js";
+import { go, keepLast, navigate } from "./navigation.js";
+import { followLastRoom } from "./online/following.js";
+import "./panels/games.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
-import { display } from "./display.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
-import { settings } from "./settings.js";
-import { save } from "./storage.js";
+import { showOnlineNotice } from "./panels/online-notice.js";
 
-const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review };
+const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review, retry };
 const TABS = ["casual", "streak", "online", "analysis"];
 
-onGo((wanted) => {
-  const place = { variant: last.variant, room: last.room, ...wanted };
-  if (place.mode === "streak") place.variant ??= settings.variant;
-  if (place.mode !== "review")
-    save("place", Object.assign(last, { mode: place.mode, variant: place.variant, room: place.room }));
-  history.replaceState(null, "", last.mode === "online" ? `#room=${last.room}` : location.pathname);
-  for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === place.mode);
-  $("go-online").hidden = !last.room;
+function open(place) {
+  const { mode } = place;
+  if (mode === "casual" || mode === "analysis") keepLast({ mode }); // The other tabs first learn that the place exists.
+  for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === mode);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   hideToast();
-  begin(() => MODES[place.mode](place).catch((error) => showFailure(error, place)));
-});
+  dropStudy();
+  begin(() => MODES[mode](place).catch((error) => showFailure(error, place)));
+  if (mode !== "online") followLastRoom();
+  showOnlineNotice();
+}
 
 for (const mode of TABS) $(`go-${mode}`).addEventListener("click", () => go({ mode }));
 
@@ -39,7 +41,7 @@ const explain = (error) => (error instanceof Refusal ? error.message : `Somethin
 
 function showFailure(error, place) {
   if (!(error instanceof Refusal)) console.error(error);
-  display.cancelInput();
+  display.blank();
   const actions = [
     button("Try again", () => go(place), { class: "primary" }),
     button("New game", () => $("open-new").click()),
@@ -56,13 +58,7 @@ function showUncaught(event) {
 addEventListener("error", showUncaught);
 addEventListener("unhandledrejection", showUncaught);
 
-function openFromUrl() {
-  const room = /^#room=([\w-]+)/.exec(location.hash)?.[1];
-  go(room ? { mode: "online", room } : { mode: last.mode });
-}
-
 loaded.then(() => {
-  addEventListener("hashchange", openFromUrl);
   document.querySelector("nav").inert = false;
-  openFromUrl();
+  navigate(open);
 });

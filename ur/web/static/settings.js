@@ -1,6 +1,6 @@
 // The player's settings, and the controls that change them.
 
-import { load, save } from "./storage.js";
+import { load, save, watch } from "./storage.js";
 
 const DEFAULTS = {
   route: false,
@@ -22,11 +22,19 @@ export const settings = { ...DEFAULTS, ...load("settings") };
 
 const changes = new EventTarget();
 
-export function change(values) {
-  save("settings", Object.assign(settings, values));
+/** Takes up what is stored, which another tab may have changed. */
+function refresh() {
+  Object.assign(settings, load("settings"));
   fillControls();
   changes.dispatchEvent(new Event("change"));
 }
+
+export function change(values) {
+  save("settings", { ...settings, ...load("settings"), ...values });
+  refresh();
+}
+
+watch("settings", refresh);
 
 export const onChange = (listener, signal) => changes.addEventListener("change", listener, { signal });
 

@@ -8,25 +8,36 @@ const VERSION = 2;
 // Entries that the browser refused to keep, which last until the page is closed.
 const unsaved = new Map();
 
-function stored(name) {
+function storedText(name) {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + name));
+    return localStorage.getItem(PREFIX + name);
   } catch {
     return null;
   }
 }
 
-export function load(name) {
-  const entry = unsaved.has(name) ? JSON.parse(unsaved.get(name)) : stored(name);
-  if (entry?.version === 1) return fromVersion1(name, entry.value);
-  return entry?.version === VERSION ? entry.value : null;
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }
+
+function read(name) {
+  const text = unsaved.get(name) ?? storedText(name);
+  const { version, saved = 0, value } = parsed(text) ?? {};
+  if (version !== 1 && version !== VERSION) return null;
+  return { name, saved, size: text.length, value: version === 1 ? fromVersion1(name, value) : value };
+}
+
+export const load = (name) => read(name)?.value ?? null;
 
 /** Returns whether the value will outlast the page. What a later release wrote is never overwritten. */
 export function save(name, value) {
   const text = JSON.stringify({ version: VERSION, saved: Date.now(), value });
   unsaved.set(name, text);
-  if (stored(name)?.version > VERSION) return false;
+  if (parsed(storedText(name))?.version > VERSION) return false;
   try {
     localStorage.setItem(PREFIX + name, text);
   } catch {
@@ -36,17 +47,23 @@ export function save(name, value) {
   return true;
 }
 
-/** Of the entries whose names begin with `prefix`, drops all but the newest `count` and the one named `spared`. */
-export function prune(prefix, count, spared) {
+function storedNames() {
   try {
-    const names = Object.keys(localStorage)
-      .filter((key) => key.startsWith(PREFIX + prefix))
-      .map((key) => key.slice(PREFIX.length));
-    const aged = names.filter((name) => name !== spared).map((name) => [stored(name)?.saved ?? 0, name]);
-    for (const [, name] of aged.sort(([a], [b]) => b - a).slice(count)) localStorage.removeItem(PREFIX + name);
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
   } catch {
-    // Storage is switched off, so it holds nothing.
+    return []; // Storage is switched off.
   }
+}
+
+/** The entries whose names begin with `prefix`, newest first, each with its `name`, `saved`, `size` and `value`. */
+export function entries(prefix) {
+  const names = [...new Set([...storedNames(), ...unsaved.keys()])].filter((name) => name.startsWith(prefix));
+  return names.flatMap((name) => read(name) ?? []).sort((a, b) => b.saved - a.saved);
+}
+
+export function remove(name) {
+  unsaved.delete(name);
+  if (storedText(name)) localStorage.removeItem(PREFIX + name);
 }
 
 /** Calls `listener` whenever another tab changes the entry, until `signal` aborts. */

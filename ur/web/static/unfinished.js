@@ -1,7 +1,7 @@
 // Asking before a new game takes the place of one that is not over.
 
 import { last } from "./navigation.js";
-import { isUnderWay } from "./online/verifier.js";
+import { isUnderWay } from "./online/seats.js";
 import { confirmGivingUp } from "./panels/notices.js";
 import { load } from "./storage.js";
 
@@ -14,7 +14,7 @@ function costs(mode) {
     found.push(`Your online game is not over. Your friend will be left waiting, and ${way}.`);
   }
   if (mode === "casual" && game?.plies.length && !game.winner) {
-    found.push("Your unfinished game under Play will be lost.");
+    found.push("Your unfinished game under Play will end. You can still review it, under Games.");
   }
   return found;
 }

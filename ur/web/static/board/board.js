@@ -19,15 +19,18 @@ class Board {
   #last = null;
   #aided = false;
   #editor = null;
+  #routed = null;
+  #mover = null;
 
   constructor() {
     upright.addEventListener("change", () => this.#reorient());
     onChange(() => this.#drawOverlays());
   }
 
-  /** Readies the board for another game. `aided` allows hit chances. */
-  open(rules, near, aided) {
+  /** Readies the board for another game. `aided` allows hit chances. The route is that of `routed`, or else the mover's. */
+  open(rules, near, aided, routed) {
     this.cancelInput();
+    [this.#routed, this.#mover] = [routed, near];
     [this.#view, this.#arrows, this.#last, this.#editor, this.#aided] = [null, [], null, null, aided];
     this.#layOut(rules, near);
     this.#drawOverlays();
@@ -35,7 +38,7 @@ class Board {
 
   /** Shows a position, the move that led to it, and arrows, each a move with its `kind`. */
   show(view, { last = null, arrows = [] } = {}) {
-    [this.#view, this.#last, this.#arrows] = [view, last, arrows];
+    [this.#view, this.#last, this.#arrows, this.#mover] = [view, last, arrows, view.turn];
     this.#pieces.place(this.#geometry, view.pieces);
     $("board").dataset.position = view.position;
     $("board").setAttribute("aria-label", `The board. ${view.words}`);
@@ -122,7 +125,7 @@ class Board {
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
     $("under").replaceChildren(
       ...trail.map((square) => svg("rect", { class: "trail", ...tileAt(geometry.square(last.side, square), 44) })),
-      ...(settings.route ? route(geometry, geometry.near) : []),
+      ...(settings.route ? route(geometry, this.#routed ?? this.#mover) : []),
     );
     $("over").replaceChildren(
       ...this.#arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),

@@ -60,7 +60,7 @@ export function badge({ x, y }, text, kind) {
   );
 }
 
-/** A badge on each piece that the next roll could capture. */
+/** A badge on each piece that the other side's next move could capture. */
 export const risks = (geometry, view) =>
   SIDES.flatMap((side) =>
     Object.entries(view.risks[side]).map(([square, chance]) => {

@@ -9,28 +9,40 @@ import { $, button, percent } from "../dom.js";
 import { go } from "../navigation.js";
 import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
-import { recordButtons } from "../records.js";
+import { recordButtons } from "../recent.js";
 import { onChange, settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
 import { load, save } from "../storage.js";
-import { newGame, play, recordOf, yieldToOtherTabs } from "./local.js";
+import { keepGame, newGame, play, yieldToOtherTabs } from "./local.js";
 
 const ENTRY = "game";
 
 const scoreOf = ({ score, winner }) => (winner ? { ...score, [winner]: score[winner] + 1 } : score);
 
-/** Stores a new game. `level` is null for two people. The series goes on if the rules and the opponent are the same. */
-function storeNewGame({ variant, level, start = undefined }) {
+const levelOf = (game) => catalogue.levels.find(({ name }) => name === game.level);
+
+function keep(game) {
+  const { own } = game;
+  const names = own ? { [own]: settings.name || "Player", [other(own)]: `${levelOf(game).title} computer` } : {};
+  return keepGame(game, names, own);
+}
+
+/** Makes way for another game, and returns the series as it then stands. A practice game only holds it meanwhile. */
+function retire() {
   const last = load(ENTRY);
-  const same = last?.variant === variant && last.level === level;
-  const number = same ? last.number + (last.winner || last.plies.length ? 1 : 0) : 1;
-  const game = {
-    ...newGame(variant, number, start),
-    level,
-    own: level ? "light" : null,
-    score: same ? scoreOf(last) : { light: 0, dark: 0 },
-  };
+  const begun = last && (last.winner || last.plies.length > 0);
+  if (begun) keep(last);
+  if (!last || last.practice) return last?.series;
+  return { variant: last.variant, level: last.level, number: last.number + (begun ? 1 : 0), score: scoreOf(last) };
+}
+
+/** Stores a new game. `level` is null for two people. The series goes on if the rules and the opponent are the same. */
+function storeNewGame({ variant, level }) {
+  const series = retire();
+  const same = series?.variant === variant && series.level === level;
+  const { number, score } = same ? series : { number: 1, score: { light: 0, dark: 0 } };
+  const game = { ...newGame(variant, number), level, own: level ? "light" : null, score };
   save(ENTRY, game);
   return game;
 }
@@ -40,18 +52,24 @@ export function startCasual(choices) {
   go({ mode: "casual" });
 }
 
+/** A game against the computer from the position `start`, which may have its roll. It counts in no series. */
+export function startPractice({ variant, level, start, own }) {
+  save(ENTRY, { ...newGame(variant, 1, start), level, own, practice: true, series: retire() });
+  go({ mode: "casual" });
+}
+
 /** The index of the ply to which undo returns, or -1: the player's last, not counting those played for them. */
 const undoPoint = (game) =>
   game.plies.findLastIndex(
-    (ply) => (!game.level || ply.side === "light") && ply.move !== "pass" && (ply.options > 1 || !settings.forced),
+    (ply) => ply.side === (game.own ?? ply.side) && ply.move !== "pass" && (ply.options > 1 || !settings.forced),
   );
 
 export async function playCasual() {
   const game = load(ENTRY) ?? storeNewGame({ variant: settings.variant, level: settings.level });
   const rules = await rulesOf(game.variant);
-  const level = catalogue.levels.find(({ name }) => name === game.level);
-  const players = level
-    ? { light: { name: "You" }, dark: { name: "Computer", note: level.title } }
+  const { own } = game;
+  const players = own
+    ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note: levelOf(game).title } }
     : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
   let view = null;
 
@@ -61,18 +79,19 @@ export async function playCasual() {
   }
 
   function showScore() {
+    if (game.practice) return showPlayers(own, players, ["Practice"], rules.title);
     const { light, dark } = scoreOf(game);
     showPlayers("light", players, [light, "–", dark], `Game ${game.number} · ${rules.title}`);
   }
 
-  const choosing = () => view?.moves.length > 0 && view.position === game.position && (!level || view.turn === "light");
+  const choosing = () => view?.moves.length > 0 && view.position === game.position && view.turn === (own ?? view.turn);
 
   async function hint() {
     const asked = view;
     const best = await ask("hint", { position: asked.position });
     if (view !== asked || !choosing()) return;
     board.focus(asked.moves.find(({ move }) => move === best.move));
-    display.say(`Hint: ${best.label}, to win ${percent(best.win_chance)}`);
+    display.say(`Hint: ${best.label}, and ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}`);
     speak(`Hint: ${best.words}.`);
   }
 
@@ -84,8 +103,8 @@ export async function playCasual() {
   }
 
   async function resign() {
-    const side = level ? "light" : view.turn;
-    const sure = await confirmGivingUp(`Give up this game${level ? "" : ` for ${TITLES[side]}`}?`);
+    const side = own ?? game.position.split(" ")[2]; // The view lags while a move is shown.
+    const sure = await confirmGivingUp(`Give up this game${own ? "" : ` for ${TITLES[side]}`}?`);
     if (sure && !game.winner) resume({ resigned: side, winner: other(side) });
   }
 
@@ -102,11 +121,12 @@ export async function playCasual() {
     tools.resign.disabled = !view || game.winner !== null;
     if (!settings.chance) showChance(null);
     if (!settings.chance || !view) return;
-    const { light } = await ask("chance", { position: view.position });
-    if (settings.chance) showChance(light);
+    const asked = view;
+    const { light } = await ask("chance", { position: asked.position });
+    if (settings.chance) showChance(light, asked);
   }
 
-  display.open({ mode: "casual", rules, aided: true, who: (side) => players[side].name, plies: game.plies });
+  display.open({ mode: "casual", rules, own, aided: true, who: (side) => players[side].name, plies: game.plies });
   display.tools(Object.values(tools));
   showScore();
   showAids();
@@ -118,7 +138,7 @@ export async function playCasual() {
     if (!(await solve(rules, [button("Choose another game", () => $("open-new").click())]))) return;
   }
   await play(game, {
-    computer: level && { level: level.name },
+    computer: own && { side: other(own), level: game.level },
     store: () => save(ENTRY, game),
     observe: (shown) => {
       view = shown;
@@ -127,15 +147,14 @@ export async function playCasual() {
   });
 
   const winner = players[game.winner].name;
-  const names = level ? { light: settings.name || "Player", dark: `${level.title} computer` } : {};
   showScore();
   showCard({
     title: winner === "You" ? "You win" : `${winner} wins`,
-    celebrate: !level || game.winner === "light",
+    celebrate: game.winner === (own ?? game.winner),
     body: [game.resigned ? `${players[game.resigned].name} gave up.` : margin(view, players)],
     actions: [
-      button("Play again", () => startCasual({ variant: game.variant, level: game.level }), { class: "primary" }),
-      ...recordButtons(recordOf(game, names), "casual"),
+      button("Play again", () => (game.practice ? startPractice : startCasual)(game), { class: "primary" }),
+      ...recordButtons(keep(game), "casual"),
     ],
   });
 }

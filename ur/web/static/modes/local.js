@@ -1,13 +1,14 @@
 // A game at this screen, which casual play and streaks share. The browser keeps it, and its seed fixes every roll.
 
 import { activitySignal, begin, pause } from "../activity.js";
-import { showDice } from "../board/dice.js";
+import { showDice, showRoll } from "../board/dice.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button } from "../dom.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { showCard } from "../panels/notices.js";
+import { keepPlayed } from "../recent.js";
 import { firstIn } from "../sides.js";
 import { watch } from "../storage.js";
 
@@ -18,9 +19,14 @@ export function newGame(variant, number, start = `${variant} 0/0 ${firstIn(numbe
   return { variant, number, seed: randomHex(), start, position: start, plies: [], winner: null, resigned: null };
 }
 
-export function recordOf(game, names) {
+/** Puts the game among the recent ones, and returns its id there. */
+export function keepGame(game, names, own) {
   const ending = game.resigned && { reason: "resigned", loser: game.resigned };
-  return { start: game.start, plies: game.plies, ending, ...names };
+  return keepPlayed(
+    game.seed,
+    { start: game.start, plies: game.plies, ending, ...names },
+    { own, winner: game.winner },
+  );
 }
 
 /** Steps aside when another tab plays the game stored under `name`. */
@@ -37,7 +43,7 @@ export function yieldToOtherTabs(name, mode) {
 }
 
 /**
- * Plays `game` until it has a winner. `computer` holds the fields that choose dark's agent, or is null for two people.
+ * Plays `game` until it has a winner. `computer` has its `side` and what chooses its agent, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
 export async function play(game, { computer, store, observe = (_view) => {} }) {
@@ -49,10 +55,13 @@ export async function play(game, { computer, store, observe = (_view) => {} }) {
 
   let view = await ask("view", { position: game.position });
   show(view);
-  if (view.roll !== null && !game.winner) showDice({ ...(await ask("roll", randomness())), roll: view.roll });
+  if (view.roll !== null && !game.winner) {
+    if (game.position === game.start) showRoll(display.rules, view.roll);
+    else showDice({ ...(await ask("roll", randomness())), roll: view.roll });
+  }
 
   while (!game.winner) {
-    const human = !computer || view.turn === "light";
+    const human = view.turn !== computer?.side;
     if (view.roll === null) {
       await (human ? display.askRoll(view.turn) : pause(TURN_MS));
       const thrown = await ask("roll", randomness());

@@ -2,32 +2,27 @@
 
 import { activitySignal } from "../activity.js";
 import { showDice } from "../board/dice.js";
-import { catalogue, rulesOf } from "../catalogue.js";
-import { request } from "../connection.js";
+import { rulesOf } from "../catalogue.js";
 import { display } from "../display.js";
 import { $, button, html } from "../dom.js";
 import { go } from "../navigation.js";
-import { randomHex } from "../online/commit-reveal.js";
-import { RoomClient } from "../online/room-client.js";
-import { Verifier } from "../online/verifier.js";
-import { invitation } from "../panels/invitation.js";
+import { keepGame, keepUnderTab } from "../online/following.js";
+import { diceInWords } from "../online/rolls.js";
+import { clockWords, waitWords } from "../online/words.js";
+import { invitation, nameField, privateLink } from "../panels/invitation.js";
 import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices.js";
+import { showOnlineNotice } from "../panels/online-notice.js";
 import { showPlayers } from "../panels/scoreboard.js";
-import { recordButtons } from "../records.js";
-import { change, settings } from "../settings.js";
+import { recordButtons } from "../recent.js";
 import { other, SIDES } from "../sides.js";
+import { join, showNotFound } from "./joining.js";
 
 const MOST_REPLAYED = 6; // A page that is further behind than this jumps to the present.
-const QUIET_SECONDS = 3; // A reveal that takes longer than this brings up the clock.
 
-export async function hostOnline(variant) {
-  const token = randomHex();
-  const { room } = await request("host", { variant, token, name: settings.name });
-  new Verifier(room, token);
-  go({ mode: "online", room });
+export async function playOnline(place) {
+  const client = await join(place);
+  if (client) await new OnlineGame(client).run();
 }
-
-export const playOnline = ({ room }) => new OnlineGame(new RoomClient(room)).run();
 
 class OnlineGame {
   #rules = null;
@@ -37,7 +32,7 @@ class OnlineGame {
 
   constructor(client) {
     this.client = client;
-    client.addEventListener("news", () => this.#showPlayers());
+    client.addEventListener("news", () => this.#showPlayers(), { signal: activitySignal() });
     const clock = setInterval(() => this.#showWait(), 1000);
     activitySignal().addEventListener("abort", () => clearInterval(clock));
   }
@@ -59,7 +54,7 @@ class OnlineGame {
     while (!client.dismissed && !client.verified.foul) {
       await (client.news ? (this.#catchUp() ?? this.#prompt()) : client.changed());
     }
-    await this.#stop();
+    this.#stop();
   }
 
   /** Begins to show the next thing that has happened, and returns its promise, or null if there is none. */
@@ -87,7 +82,9 @@ class OnlineGame {
       news,
       verified: { game, turn, side },
     } = this.client;
-    display.open({ mode: "online", rules, near: this.#near, who: (each) => this.#who(each), plies: game.plies });
+    keepUnderTab(this.client);
+    showOnlineNotice();
+    display.open({ mode: "online", rules, own: side, who: (each) => this.#who(each), plies: game.plies });
     display.panel(this.#panel());
     if (side) display.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
     this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice) };
@@ -112,15 +109,15 @@ class OnlineGame {
     };
     const changed = client.changed();
     display.show(view, { last: game.plies.at(-1) });
-    if (side) $("give-up").disabled = client.over || !names.dark;
+    if (side) $("give-up").disabled = client.over || !names.dark || Boolean(game.resigned);
     if (!names.dark) {
       showCard(invitation(client.room));
     } else if (client.over) {
       this.#showResult();
     } else {
       hideCard();
-      const mine = view.turn === side;
-      if (mine && !turn.secret) display.askRoll(side).then(waitAfter(() => client.roll()));
+      const mine = view.turn === side && !game.resigned;
+      if (mine && !turn.secret && !turn.dice) display.askRoll(side).then(waitAfter(() => client.roll()));
       else if (mine && turn.dice && !turn.move) display.askMove(view).then(waitAfter(({ move }) => client.play(move)));
       else this.#waiting = true;
       this.#showWait();
@@ -145,22 +142,8 @@ class OnlineGame {
   }
 
   #showWait() {
-    if (!this.#waiting) return;
-    const {
-      news,
-      verified: { side },
-    } = this.client;
-    const left = Math.max(0, news.seconds_left - (performance.now() - news.received) / 1000);
-    const awaited = side ? other(side) : news.view.turn;
-    if (news.seconds_left !== null && left < catalogue.limits.reveal_seconds - QUIET_SECONDS) {
-      display.say(`${this.#name(other(news.revealed[0]))} must reveal within ${Math.ceil(left)} s, or forfeit`);
-    } else if (!news.present.includes(awaited)) {
-      display.say(`Waiting for ${this.#name(awaited)} to come back`);
-    } else if (news.view.turn !== side) {
-      display.say(`${this.#name(news.view.turn)} to ${news.view.roll === null ? "roll" : "move"}`);
-    } else if (news.view.roll === null) {
-      display.say("Rolling…");
-    }
+    const words = this.#waiting && (clockWords(this.client) ?? waitWords(this.client));
+    if (words) display.say(words);
   }
 
   #showResult() {
@@ -182,40 +165,28 @@ class OnlineGame {
       ],
       actions: [
         side && !asked && button("Rematch", () => this.client.rematch(), { class: "primary" }),
-        ...this.#recordButtons({ ending, note: this.client.news.note, roll: this.client.news.view.roll }),
+        ...recordButtons(keepGame(this.client), "online"),
       ],
     });
   }
 
-  #recordButtons(end) {
-    const { id, start, plies } = this.client.verified.game;
-    return recordButtons({ id, start, plies, ...this.client.news?.names, ...end }, "online", this.#near);
-  }
-
-  async #stop() {
+  #stop() {
     const {
+      room,
       dismissed,
       gone,
       verified: { foul, game },
     } = this.client;
-    if (!this.#rules) {
-      display.open({ mode: "online", rules: await rulesOf(game?.start.split(" ")[0] ?? "finkel"), near: this.#near });
-      showPlayers(this.#near, { light: { name: "Light" }, dark: { name: "Dark" } }, [], "Online");
-    }
-    const newGame = button("New game", () => $("open-new").click(), { class: gone ? "primary" : null });
+    if (gone) return showNotFound(sentence(dismissed));
+    const newGame = button("New game", () => $("open-new").click());
     display.cancelInput();
     display.tools([]);
     display.say("");
-    request("leave");
     if (foul) {
-      const ending = { reason: "abandoned", note: foul.reason };
-      const actions = [newGame, ...this.#recordButtons({ ending, note: foul.note })];
+      const actions = [newGame, ...(game ? recordButtons(keepGame(this.client), "online") : [])];
       showCard({ title: "Game stopped", body: [foul.reason, "The dice can no longer be trusted."], actions });
-    } else if (gone) {
-      const advice = "If a friend invited you, ask them to send the whole link again.";
-      showCard({ title: "Game not found", body: [sentence(dismissed), advice], actions: [newGame] });
     } else {
-      const again = button("Rejoin", () => go({ mode: "online" }), { class: "primary" });
+      const again = button("Rejoin", () => go({ mode: "online", room }), { class: "primary" });
       showCard({ title: "Not in the game", body: [sentence(dismissed)], actions: [again, newGame] });
     }
   }
@@ -225,21 +196,11 @@ class OnlineGame {
   }
 
   #panel() {
-    const { name_length: maxlength, reveal_seconds: seconds } = catalogue.limits;
-    const rename = ({ target }) => {
-      change({ name: target.value });
-      this.client.join();
-    };
-    return [
-      html("h2", {}, "Online"),
-      this.client.verified.side
-        ? html("label", {}, "Your name", html("input", { value: settings.name, maxlength, change: rename }))
-        : html("p", {}, "Both seats are taken, so you are watching."),
-      html(
-        "p",
-        { class: "quiet" },
-        `Both devices make and check every roll. Holding one up for ${seconds} seconds forfeits the game.`,
-      ),
-    ];
+    const { room, verified } = this.client;
+    const seat = verified.side
+      ? [nameField(() => this.client.join()), ...privateLink(room, verified)]
+      : [html("p", {}, "Both seats are taken, so you are watching. If one is yours, open your private link.")];
+    const dice = `${diceInWords(verified.dice)} Both players' devices make and check each one.`;
+    return [html("h2", {}, "Online"), ...seat, html("p", { id: "online-dice", class: "quiet" }, dice)];
   }
 }

@@ -1,60 +1,40 @@
-// Stepping through a finished or saved game, with its graph and its mistakes.
+// Stepping through a recent game, with its graph and its mistakes.
 
 import { showRoll } from "../board/dice.js";
 import { catalogue, rulesOf } from "../catalogue.js";
-import { ask } from "../connection.js";
+import { ask, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
 import { button, html, percent } from "../dom.js";
-import { go } from "../navigation.js";
+import { go, here, stay } from "../navigation.js";
+import { signed, worse } from "../panels/figures.js";
 import { graph } from "../panels/graph.js";
-import { chip, listMoves, markMove } from "../panels/move-list.js";
+import { listMoves, markMove } from "../panels/move-list.js";
 import { sentence, showCard, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
-import { downloadRecord } from "../records.js";
-import { SIDES } from "../sides.js";
+import { totals } from "../panels/totals.js";
+import { downloadRecord, recentGame } from "../recent.js";
 import { solve } from "../solving.js";
 
-const points = (chance) => (100 * chance).toFixed(1);
-const signed = (chance) => `${chance < 0 ? "−" : "+"}${points(Math.abs(chance))}`;
+/** A recent game with its `report`, its `rules`, and the plies to `retry`: the player's own mistakes, or else all. */
+export async function reviewed(id) {
+  const recent = recentGame(id);
+  if (!recent) throw new Refusal("this browser does not hold that game. To share a game, send its download");
+  display.blank();
+  showCard({ title: "Reviewing…" });
+  const report = await study("review", recent.source);
+  const retry = report.plies.filter(({ verdict, side }) => verdict && side === (recent.own ?? side));
+  return { ...recent, report, retry, rules: await rulesOf(report.variant) };
+}
 
-const TOTALS = {
-  Accuracy: ({ accuracy }) => (accuracy === null ? "–" : percent(accuracy)),
-  "Luck, in points": ({ luck }) => signed(luck),
-  Inaccuracies: ({ inaccuracies }) => `${inaccuracies}`,
-  Mistakes: ({ mistakes }) => `${mistakes}`,
-  Blunders: ({ blunders }) => `${blunders}`,
-};
-
-const totals = (sides) =>
-  html(
-    "table",
-    {},
-    html(
-      "tr",
-      {},
-      html("td"),
-      SIDES.map((side) => html("th", { scope: "col" }, chip(side))),
-    ),
-    Object.entries(TOTALS).map(([label, figure]) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, label),
-        SIDES.map((side) => html("td", {}, figure(sides[side]))),
-      ),
-    ),
-  );
-
-function comment(ply) {
-  const luck = `The roll was worth ${signed(ply.luck)} points.`;
+function comment(ply, name) {
+  const luck = `The roll was worth ${signed(ply.luck)} points to ${name}.`;
   if (ply.forced) return [`There was no choice. ${luck}`];
   if (ply.best.move === ply.move) return [`The best move. ${luck}`];
-  const better = `${points(ply.loss)} points worse than ${ply.best.label}.`;
-  if (!ply.verdict) return [`Only ${better} ${luck}`];
-  return [
-    html("b", { class: ply.verdict }, sentence(ply.verdict).replace(".", ": ")),
-    `${better} ${sentence(ply.reason)}`,
-  ];
+  const loss = `${worse(ply.loss)} than ${ply.best.label}.`;
+  if (!ply.verdict) return [`A good move: ${loss} ${luck}`];
+  const fall = `It cuts the chance for ${name} from ${percent(ply.after_roll, 1)} to ${percent(ply.win_chance, 1)}.`;
+  const verdict = html("b", { class: ply.verdict }, sentence(ply.verdict).replace(".", ": "));
+  return [verdict, `${loss} ${sentence(ply.reason)} ${fall}`];
 }
 
 function arrowsOf(ply) {
@@ -66,16 +46,11 @@ function arrowsOf(ply) {
   ];
 }
 
-/** `source` holds a `game` or a `file`, `back` is the mode to return to, and `index` is the ply to show first. */
-export async function review(place) {
-  const { source, back, near = "light" } = place;
-  display.cancelInput();
-  showCard({ title: "Reviewing…" });
-  const report = await ask("review", source);
+/** `ply` is the number of the ply to show first, and `back` is the mode to return to. */
+export async function review({ id, ply: first, back = "casual" }) {
+  const { source, own, report, rules, retry } = await reviewed(id);
   const { plies, sides } = report;
-  const rules = await rulesOf(report.variant);
   const chart = graph(report, visit);
-  const remarks = html("p", { class: "verdict", id: "verdict" });
   let at = null; // The index of the ply on show. One past the last is the final position.
 
   async function visit(wanted) {
@@ -83,28 +58,30 @@ export async function review(place) {
     if (index === at) return;
     at = index;
     const ply = plies[index];
+    stay({ ply: ply?.ply });
     const view = await ask("view", { position: ply?.position ?? report.end });
     if (index !== at) return;
-    const heading = ply
-      ? `${index + 1}. ${sides[ply.side].name} rolled ${ply.roll}: ${ply.label}`
-      : sentence(report.result);
+    const name = ply && sides[ply.side].name;
+    const heading = ply ? `${ply.ply}. ${name} rolled ${ply.roll}: ${ply.label}` : sentence(report.result);
+    const remarks = html("p", { id: "verdict" }, ply ? comment(ply, name) : report.story);
     display.show(view, { arrows: arrowsOf(ply) });
     display.say(heading);
+    display.notes([remarks]);
     showRoll(rules, view.roll);
-    showChance(ply?.light_chance ?? report.end_chance);
+    if (ply) showChance(ply.side === "light" ? ply.after_roll : 1 - ply.after_roll, view);
+    else showChance(report.end_chance, { ...view, roll: null });
     chart.mark(index);
     markMove(index);
-    remarks.replaceChildren(...(ply ? comment(ply) : [report.story]));
     speak(`${heading} ${remarks.textContent}`);
   }
 
   const mistakes = plies.flatMap((ply, index) => (ply.verdict ? [index] : []));
   const nextMistake = () => visit(mistakes.find((index) => index > at) ?? mistakes[0]);
-  const here = () => ({ ...place, index: at });
-  const exact = async () => (await solve(rules, [button("Close", () => go(here()))])) && go(here());
+  const analyse = () => go({ mode: "analysis", position: plies[at]?.position ?? report.end, own, review: here });
+  const exact = async () => (await solve(rules, [button("Close", () => go(here))])) && go(here);
 
-  display.open({ mode: "review", rules, near, aided: true, analysing: true });
-  showPlayers(near, sides, ["Review"], rules.title);
+  display.open({ mode: "review", rules, own, aided: true, analysing: true });
+  showPlayers(own ?? "light", sides, ["Review"], rules.title);
   listMoves(plies, visit);
   display.tools([
     button("‹", () => visit(at - 1), {
@@ -126,17 +103,17 @@ export async function review(place) {
   display.panel([
     html("h2", {}, "Review"),
     chart.element,
-    remarks,
     totals(sides),
-    html("p", { class: "quiet" }, `By ${report.method}.`),
+    html("p", { class: "quiet" }, report.method),
     html(
       "div",
       { class: "actions" },
-      button("Back", () => go({ mode: back })),
-      button("Analyse", () => go({ mode: "analysis", position: plies[at]?.position ?? report.end, review: here() })),
+      retry.length > 0 && button("Try again", () => go({ mode: "retry", id, back }), { class: "primary" }),
+      button("Analyse", analyse),
       button("Download", () => downloadRecord(source)),
-      report.depth !== null && catalogue.presets.includes(rules) && button("Solve for an exact review", exact),
+      button("Back", () => go({ mode: back })),
+      !report.exact && catalogue.presets.includes(rules) && button("Solve for an exact review", exact),
     ),
   ]);
-  await visit(place.index ?? plies.length);
+  await visit(first ? first - 1 : plies.length);
 }

@@ -4,13 +4,13 @@ import { rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button, html } from "../dom.js";
-import { go } from "../navigation.js";
+import { go, keepLast } from "../navigation.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
-import { recordButtons } from "../records.js";
+import { recordButtons } from "../recent.js";
 import { settings } from "../settings.js";
 import { load, save } from "../storage.js";
-import { newGame, play, recordOf, yieldToOtherTabs } from "./local.js";
+import { keepGame, newGame, play, yieldToOtherTabs } from "./local.js";
 
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
 const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant, number, start), wins, best });
@@ -40,6 +40,7 @@ function ladder(rivals, { wins, best, rung }) {
 export async function playStreak({ variant }) {
   const entry = `streak:${variant}`;
   const rules = await rulesOf(variant);
+  keepLast({ mode: "streak", variant });
   const stored = load(entry);
   yieldToOtherTabs(entry, "streak");
   const { wins, best, number } = stored ?? { wins: 0, best: 0, number: 1 };
@@ -64,10 +65,10 @@ export async function playStreak({ variant }) {
     if (sure && !game.winner) resume({ resigned: "light", winner: "dark" });
   }
 
-  display.open({ mode: "streak", rules, who: (side) => players[side].name, plies: game.plies });
+  display.open({ mode: "streak", rules, own: "light", who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  await play(game, { computer: { wins }, store: () => save(entry, game) });
+  await play(game, { computer: { side: "dark", wins }, store: () => save(entry, game) });
 
   const won = game.winner === "light";
   const next = after[game.winner];
@@ -84,7 +85,7 @@ export async function playStreak({ variant }) {
       : [`Your run ends at ${winsIn(wins)}. Your best is ${next.best}.`],
     actions: [
       button(won ? "Next rival" : "New run", () => resume(gameAt(variant, next)), { class: "primary" }),
-      ...recordButtons(recordOf(game, { light: settings.name || "Player", dark: rival.title }), "streak"),
+      ...recordButtons(keepGame(game, { light: settings.name || "Player", dark: rival.title }, "light"), "streak"),
     ],
   });
 }

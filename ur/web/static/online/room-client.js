@@ -4,10 +4,10 @@ import { activitySignal, wait } from "../activity.js";
 import { Refusal, request, server } from "../connection.js";
 import { settings } from "../settings.js";
 import { other } from "../sides.js";
-import { readNote } from "./commit-reveal.js";
+import { moveSeal, readNote, rematchSeal } from "./commit-reveal.js";
 import { Verifier } from "./verifier.js";
 
-const ELSEWHERE = { dismissed: "This game is open in another tab." };
+const ELSEWHERE = { dismissed: "This game is open in another tab, or on another device." };
 
 /** Fires "news" after each message. */
 export class RoomClient extends EventTarget {
@@ -18,17 +18,29 @@ export class RoomClient extends EventTarget {
   /** Whether the server has no such room, so that joining again cannot help. */
   gone = false;
   #sent = new Set();
+  #open = new AbortController();
 
-  constructor(room) {
+  constructor(room, dice) {
     super();
     this.room = room;
-    this.verifier = new Verifier(room);
-    const signal = activitySignal();
+    this.verifier = new Verifier(room, dice);
+    const { game, underWay } = this.verified;
+    /** The stage at which the player last left the room, if a game had begun. */
+    this.resumed = game?.names?.dark ? { number: game.number, underWay } : null;
+    const { signal } = this.#open;
     const receive = (event) => event.detail.room === room && this.#receive(event.detail);
     server.addEventListener("room", receive, { signal });
     server.addEventListener("open", () => this.join(), { signal });
-    signal.addEventListener("abort", () => request("leave"));
     this.join();
+  }
+
+  get closed() {
+    return this.#open.signal.aborted;
+  }
+
+  close() {
+    if (!this.closed) request("leave");
+    this.#open.abort();
   }
 
   get verified() {
@@ -41,10 +53,10 @@ export class RoomClient extends EventTarget {
 
   async join() {
     if (this.verifier.superseded) this.#receive(ELSEWHERE);
-    if (this.dismissed) return;
+    if (this.closed) return;
     this.#sent.clear();
     try {
-      await wait(request("join", { room: this.room, token: this.verified.token, name: settings.name }));
+      await request("join", { room: this.room, token: this.verified.token, name: settings.name });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#receive({ dismissed: error.message, gone: error.gone });
@@ -55,17 +67,25 @@ export class RoomClient extends EventTarget {
   changed() {
     const phase = () => {
       const { news, verified, dismissed } = this;
-      const room = news && [news.game, news.view.position, news.names.dark !== undefined, news.ending, news.rematch];
+      const room = news && [
+        news.game,
+        news.view.position,
+        this.over ? news.names : Boolean(news.names.dark),
+        news.ending,
+        news.rematch,
+      ];
       return JSON.stringify([
         dismissed,
         verified.foul,
         verified.game?.plies.length,
+        verified.game?.resigned,
         Boolean(verified.turn.secret),
         room,
       ]);
     };
     const before = phase();
     const done = new AbortController();
+    activitySignal().addEventListener("abort", () => done.abort(), { signal: done.signal });
     return wait(
       new Promise((resolve) =>
         this.addEventListener("news", () => phase() !== before && resolve(done.abort()), { signal: done.signal }),
@@ -81,20 +101,24 @@ export class RoomClient extends EventTarget {
 
   play(move) {
     this.verifier.choose(move);
-    this.#send("play", { move: this.verified.turn.move });
+    const { seed, game, turn } = this.verified;
+    this.#send("play", { move: turn.move, seal: moveSeal(seed, game, turn.move) });
   }
 
+  /** Like a move, it is stored first, and sent again until the server has it. */
   resign() {
+    this.verifier.resign();
     this.#send("resign");
+    this.dispatchEvent(new Event("news"));
   }
 
   rematch() {
     this.verifier.askRematch();
-    this.#send("rematch");
+    this.#send("rematch", { seal: rematchSeal(this.verified.seed, this.verified.game.number + 1) });
   }
 
   #receive(news) {
-    if (this.dismissed) return;
+    if (this.closed) return;
     if (news.dismissed || this.verifier.superseded) {
       this.dismissed = (this.verifier.superseded ? ELSEWHERE : news).dismissed;
       this.gone = Boolean(news.gone);
@@ -108,24 +132,31 @@ export class RoomClient extends EventTarget {
         this.#respond();
       }
     }
+    if (this.dismissed || this.verified.foul) this.close();
     this.dispatchEvent(new Event("news"));
   }
 
-  /** The side that is not rolling commits only once the roller has, and so only while it is here to reveal. */
+  /** Sends whatever the server lacks. The side that is not rolling commits only once the roller has. */
   #respond() {
     const {
       news,
-      verified: { side, turn },
+      verified: { side, game, turn },
     } = this;
-    if (!side || this.over) return;
+    if (!side) return;
     const sent = readNote(news.note);
-    if (!sent[side].commitment) {
+    if (this.over) {
+      if (game.rematch && !news.rematch.includes(side)) this.rematch();
+    } else if (game.resigned) {
+      this.#send("resign");
+    } else if (!sent[side].commitment) {
       if (sent[other(side)].commitment || turn.secret) this.roll();
-    } else if (turn.their && !news.revealed.includes(side)) {
+    } else if (!turn.secret && !turn.dice) {
+      this.#receive({ dismissed: "This roll was begun in another browser, which must finish it." });
+    } else if (sent[other(side)].commitment && !news.revealed.includes(side)) {
       const secret = this.verifier.secretToReveal();
       if (secret) this.#send("reveal", { secret });
       else this.#cannotStore();
-    } else if (turn.move) {
+    } else if (turn.move && turn.dice) {
       this.play(turn.move);
     }
   }

@@ -1,11 +1,20 @@
 // Verifies an online game against this browser's own copy. It takes nothing about the dice on trust: every message
-// must agree with what is stored here, and whatever could buy another roll is stored before it is sent.
+// must agree with what is stored here. The copy may be behind, as after a crash or a spell on another device, so
+// whatever is done in the player's name counts as theirs if the seed gives it.
 
 import { other, SIDES } from "../sides.js";
-import { load, prune, save } from "../storage.js";
-import { commitment, dice, firstLink, nextLink, randomHex, readNote } from "./commit-reveal.js";
-
-const ROOMS_KEPT = 12;
+import {
+  commitment,
+  firstLink,
+  moveSeal,
+  nextLink,
+  randomHex,
+  readNote,
+  rematchSeal,
+  secretFor,
+  thrown,
+} from "./commit-reveal.js";
+import { dropOldSeats, loadSeat, newSeat, saveSeat } from "./seats.js";
 
 /** The server or the other player has broken the protocol. `note` holds the roll in question. */
 class ProtocolError extends Error {
@@ -15,43 +24,27 @@ class ProtocolError extends Error {
   }
 }
 
-/** Whether this browser has a seat in the room, in a game that had both players and no result when last seen. */
-export function isUnderWay(room) {
-  const verified = load(`room:${room}`);
-  return Boolean(verified?.side && verified.underWay && !verified.foul);
-}
-
 export class Verifier {
-  #entry;
+  #room;
   #tabId = randomHex();
 
-  constructor(room, token = randomHex()) {
-    this.#entry = `room:${room}`;
-    // `side` is null for an onlooker. `turn` is the ply in progress, with as much as is known of its `roller`,
-    // my `secret`, `their` commitment, the `dice` and my `move`.
-    this.verified = load(this.#entry) ?? {
-      token,
-      seed: randomHex(),
-      since: [1, 0],
-      side: null,
-      game: null,
-      turn: {},
-      foul: null,
-    };
-    this.verified.keeper = this.#tabId;
-    prune("room:", ROOMS_KEPT, this.#entry);
+  /** The `dice` are those that the player was shown. Once a seat has them, they never change. */
+  constructor(room, dice) {
+    this.#room = room;
+    this.verified = { dice, ...(loadSeat(room) ?? newSeat()), keeper: this.#tabId };
+    dropOldSeats(room);
     /** Whether everything so far will outlast the page. */
-    this.stored = save(this.#entry, this.verified);
+    this.stored = saveSeat(room, this.verified);
   }
 
   /** Whether another tab has opened this room since, which leaves this copy out of date. */
   get superseded() {
-    return (load(this.#entry) ?? this.verified).keeper !== this.#tabId;
+    return (loadSeat(this.#room) ?? this.verified).keeper !== this.#tabId;
   }
 
   #update(change) {
     const result = change(this.verified);
-    this.stored = !this.superseded && save(this.#entry, this.verified);
+    this.stored = !this.superseded && saveSeat(this.#room, this.verified);
     return result;
   }
 
@@ -67,10 +60,10 @@ export class Verifier {
     });
   }
 
-  /** My commitment for this ply. Its secret is drawn once. */
+  /** My commitment for this ply. */
   commitment() {
-    return this.#update(({ game, side, turn }) => {
-      turn.secret ??= randomHex();
+    return this.#update(({ seed, game, side, turn }) => {
+      turn.secret ??= secretFor(seed, game);
       return commitment(game.link, side, turn.secret);
     });
   }
@@ -92,6 +85,10 @@ export class Verifier {
   askRematch() {
     this.#update(({ game }) => (game.rematch = true));
   }
+
+  resign() {
+    this.#update(({ game }) => (game.resigned = true));
+  }
 }
 
 function check(verified, news) {
@@ -100,6 +97,7 @@ function check(verified, news) {
   if (news.game !== verified.game?.id) open(verified, news);
 
   const { game } = verified;
+  game.names = news.names;
   if (news.since > game.plies.length || news.since + news.plies.length < game.plies.length) {
     throw new ProtocolError("The server has lost or taken back moves that were played.");
   }
@@ -117,20 +115,26 @@ function check(verified, news) {
   checkThrow(verified, news.note, news.view.roll, news.view.turn);
 }
 
-function open(verified, news) {
-  if (verified.game && verified.side && !(verified.game.rematch && news.number === verified.game.number + 1)) {
+function open(verified, { game: id, number, start, consents }) {
+  const { game, side, seed, since } = verified;
+  const asked = number <= since[0] || consents[side] === rematchSeal(seed, number);
+  if (side && (!asked || (game && number <= game.number))) {
     throw new ProtocolError("The server has begun a game that you did not ask for.");
   }
-  const { game: id, number, start, rolls } = news;
-  verified.game = { id, number, start, rolls, link: firstLink(id, start), plies: [], rematch: false };
+  verified.game = { id, number, start, link: firstLink(id, start), plies: [], rematch: false };
   verified.turn = {};
 }
 
+/** Whether the seed answers for the ply in progress. A seat from before there were seeds has plies for which not. */
+const seeded = ({ since: [number, ply], game }) =>
+  game.number > number || (game.number === number && game.plies.length >= ply);
+
 function add(verified, ply) {
   checkThrow(verified, ply.note, ply.roll, ply.side);
-  const { game, turn } = verified;
+  const { game, turn, seed } = verified;
   if (!turn.dice) throw new ProtocolError("A move was made without a roll.", ply.note);
-  if (ply.side === verified.side && ply.move !== (turn.move ?? "pass"))
+  const chosen = ply.side === verified.side && ply.move !== "pass" && seeded(verified);
+  if (chosen && ply.seal !== moveSeal(seed, game, ply.move))
     throw new ProtocolError("The server has made a move for you.");
   game.plies.push({ ...ply, tips: turn.dice.tips });
   game.link = nextLink(game.link, ply);
@@ -141,14 +145,16 @@ const falseRevealer = (link, sent) =>
   SIDES.find((side) => sent[side].secret && commitment(link, side, sent[side].secret) !== sent[side].commitment);
 
 /** Checks the throw in `note`, and the `roll` that the server claims for it, and notes what is new. */
-function checkThrow({ game, side, turn }, note, roll, roller) {
+function checkThrow(verified, note, roll, roller) {
+  const { game, side, turn, seed, dice } = verified;
   const sent = readNote(note);
   const broken = (reason) => new ProtocolError(reason, note);
   turn.roller ??= roller;
   if (turn.roller !== roller) throw broken("The server has changed whose turn it is.");
   if (side) {
     const [mine, theirs] = [sent[side].commitment, sent[other(side)].commitment];
-    if (mine && mine !== (turn.secret && commitment(game.link, side, turn.secret))) {
+    if (mine && seeded(verified)) turn.secret ??= secretFor(seed, game);
+    if (mine && turn.secret && mine !== commitment(game.link, side, turn.secret)) {
       throw broken("The commitment in your name is not the one that this browser holds.");
     }
     if (theirs) turn.their ??= theirs;
@@ -156,7 +162,7 @@ function checkThrow({ game, side, turn }, note, roll, roller) {
   }
   const liar = falseRevealer(game.link, sent);
   if (liar) throw broken(`A false reveal: ${liar}'s secret does not match its commitment.`);
-  const derived = sent.light.secret && sent.dark.secret ? dice(game.link, sent, game.rolls) : null;
+  const derived = sent.light.secret && sent.dark.secret ? thrown(dice, game.link, sent) : null;
   if (roll !== (derived?.roll ?? null)) throw broken("The server's roll is not the one that the secrets give.");
   turn.dice = derived;
 }

@@ -1,8 +1,9 @@
 // The graph of light's chance of winning through a game, with a dot for each mistake.
 
-import { svg } from "../dom.js";
+import { html, svg } from "../dom.js";
 
-const [WIDTH, HEIGHT] = [280, 110];
+const [WIDTH, HEIGHT] = [280, 72];
+const SLIDE = 12; // How far a finger goes sideways before it counts as pointing and not scrolling.
 
 /** Returns the `element`, and `mark(index)`, which moves the cursor. Pointing at a ply calls `choose(index)`. */
 export function graph({ start_chance: start, plies }, choose) {
@@ -15,20 +16,29 @@ export function graph({ start_chance: start, plies }, choose) {
       ply.verdict && svg("circle", { class: ply.verdict, cx: x(index + 1), cy: y(ply.light_chance), r: 3.5 }),
   );
 
-  function point({ buttons, clientX, currentTarget }) {
+  let pressed = null;
+
+  function point({ clientX, currentTarget }) {
     const { left, width } = currentTarget.getBoundingClientRect();
-    if (buttons) choose(Math.round(((clientX - left) / width) * plies.length) - 1);
+    choose(Math.round(((clientX - left) / width) * plies.length) - 1);
   }
 
-  const element = svg(
+  function drag(event) {
+    if (!event.buttons || !pressed) return;
+    const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY].map(Math.abs);
+    if (event.pointerType === "mouse" || across > Math.max(SLIDE, down)) point(event);
+  }
+
+  const plot = svg(
     "svg",
     {
       class: "graph",
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
       "aria-label": "Light's chance of winning through the game",
-      pointerdown: point,
-      pointermove: point,
+      click: point,
+      pointerdown: (event) => (pressed = event),
+      pointermove: drag,
     },
     svg("path", { class: "area", d: `M0 ${HEIGHT}L${line.join("L")}V${HEIGHT}Z` }),
     svg("line", { class: "even", x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
@@ -36,7 +46,7 @@ export function graph({ start_chance: start, plies }, choose) {
     dots,
   );
   return {
-    element,
+    element: html("figure", {}, plot, html("figcaption", { class: "quiet" }, "Light's chance after each move")),
     mark: (index) => cursor.setAttribute("transform", `translate(${Math.min(x(index + 1), WIDTH - 1)})`),
   };
 }

@@ -1,9 +1,21 @@
-// The card with the link that a host sends to a friend.
+// The links to an online room: the invitation, as its host and its guest see it, and a player's private link.
 
+import { addressOf } from "../addresses.js";
 import { catalogue } from "../catalogue.js";
 import { button, html } from "../dom.js";
+import { diceInWords } from "../online/rolls.js";
+import { keyOf } from "../online/seats.js";
+import { change, settings } from "../settings.js";
 
 const onLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+
+const quiet = (...parts) => html("p", { class: "quiet" }, parts);
+
+const linkTo = (room) =>
+  ((onLoopback && catalogue.addresses[0]) || `${location.origin}/`) + addressOf({ mode: "online", room });
+
+const linkField = (id, label, value) =>
+  html("input", { id, readonly: "", value, "aria-label": label, focus: ({ target }) => target.select() });
 
 async function copy(field, control) {
   field.select();
@@ -16,20 +28,17 @@ async function copy(field, control) {
   }
 }
 
+/** The host's card. */
 export function invitation(room) {
-  const base = (onLoopback && catalogue.addresses[0]) || `${location.origin}/`;
-  const link = html("input", { id: "link", readonly: "", value: `${base}#room=${room}`, "aria-label": "The link" });
-  link.addEventListener("focus", () => link.select());
+  const link = linkField("link", "The link", linkTo(room));
   const unreachable = onLoopback && !catalogue.addresses.length;
   return {
     title: "Invite a friend",
     body: [
-      "Send this link. The first to open it takes the other seat.",
+      "Send this link. The first to accept takes the other seat.",
       link,
       unreachable &&
-        html(
-          "p",
-          { class: "quiet" },
+        quiet(
           "So far only this computer can open it. For others on your network, restart with ",
           html("code", {}, "ur serve --host 0.0.0.0"),
           " and reload.",
@@ -37,4 +46,38 @@ export function invitation(room) {
     ],
     actions: [button("Copy the link", ({ target }) => copy(link, target), { class: "primary" })],
   };
+}
+
+/** `renamed` is called once the name has changed. */
+export function nameField(renamed = () => {}) {
+  const rename = ({ target }) => {
+    change({ name: target.value.trim() });
+    renamed();
+  };
+  const maxlength = catalogue.limits.name_length;
+  return html("label", {}, "Your name", html("input", { value: settings.name, maxlength, change: rename }));
+}
+
+/** The guest's card. */
+export const invited = (host, rules, accept) => ({
+  title: `${host} invites you`,
+  body: [
+    `The rules are ${rules.title}. ${diceInWords(rules.dice)}`,
+    nameField(),
+    quiet(`If you are ${host}, this is your friend's seat. Your private link leads back to yours.`),
+  ],
+  actions: [button("Join the game", accept, { class: "primary" })],
+});
+
+export function privateLink(room, seat) {
+  const link = linkField("private-link", "Your private link", `${linkTo(room)}&seat=${keyOf(room, seat)}`);
+  return [
+    html(
+      "div",
+      { class: "field-row" },
+      link,
+      button("Copy private link", ({ target }) => copy(link, target)),
+    ),
+    quiet("This private link leads back to your seat from any browser. Keep it, and do not send it to your friend."),
+  ];
 }

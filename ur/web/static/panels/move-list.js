@@ -6,7 +6,7 @@ const list = $("moves");
 
 export const chip = (side) => html("span", { class: `chip ${side}`, role: "img", "aria-label": side });
 
-function remark(ply) {
+export function remark(ply) {
   if (ply.verdict) return html("span", { class: `remark ${ply.verdict}` }, ply.verdict);
   if (ply.capture) return html("span", { class: "remark capture" }, "capture");
   return ply.extra_roll && html("span", { class: "remark again" }, "rolls again");

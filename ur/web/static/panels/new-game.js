@@ -3,9 +3,8 @@
 import { catalogue, loaded } from "../catalogue.js";
 import { $, html } from "../dom.js";
 import { startCasual } from "../modes/casual.js";
-import { hostOnline } from "../modes/online.js";
+import { hostOnline } from "../modes/joining.js";
 import { go } from "../navigation.js";
-import { chooseFile } from "../records.js";
 import { change, settings } from "../settings.js";
 import { mayStart } from "../unfinished.js";
 
@@ -62,10 +61,6 @@ $("open-new").addEventListener("click", () => {
 });
 
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
-$("open-file").addEventListener("click", () => {
-  dialog.close();
-  chooseFile(form.variant.value);
-});
 
 form.addEventListener("submit", async () => {
   const [opponent, variant, level] = [form.opponent.value, form.variant.value, form.level.value];

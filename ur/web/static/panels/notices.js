@@ -52,6 +52,7 @@ export function showCard({ title, body = [], actions = [], celebrate = false }) 
 
 export function hideCard() {
   $("card").hidden = true;
+  $("card").replaceChildren();
 }
 
 /** Whether the player really means to give up a game. `yes` and `no` label the buttons. */

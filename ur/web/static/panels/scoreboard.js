@@ -23,13 +23,20 @@ export function showTurn(side) {
   for (const label of [$("near"), $("far")]) label.classList.toggle("to-move", label.dataset.side === side);
 }
 
-/** Light's chance of winning, or null to hide the bar. */
-export function showChance(chance) {
+function moment({ winner, turn, roll }) {
+  if (winner) return "at the end";
+  return roll === null ? `before ${turn} rolls` : `before ${turn} plays the ${roll}`;
+}
+
+/** Light's chance of winning in the position `view`. Null hides the bar, and undefined leaves its place empty. */
+export function showChance(chance, view = null) {
   $("chance").hidden = chance === null;
-  if (chance === null) return;
-  const [left, bar, right] = $("chance").children;
+  $("chance").classList.toggle("unknown", chance === undefined);
+  if (!view) return;
+  const [left, bar, right, caption] = $("chance").children;
   const shown = Math.round(100 * chance) / 100;
-  [left.textContent, right.textContent] = [percent(shown), percent(1 - shown)];
+  [left.textContent, right.textContent] = [`Light ${percent(shown)}`, `Dark ${percent(1 - shown)}`];
+  caption.textContent = `To win, ${moment(view)}`;
   bar.firstChild.style.width = percent(chance, 1);
-  $("chance").setAttribute("aria-label", `Light's chance of winning: ${percent(chance)}`);
+  $("chance").setAttribute("aria-label", `Light's chance of winning, ${moment(view)}: ${percent(chance)}`);
 }

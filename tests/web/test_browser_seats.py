@@ -1,0 +1,178 @@
+"""No online game is lost by leaving, by a crash, or by going to another screen or device."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from web_page import (
+    ROLL,
+    Relay,
+    accept,
+    downloaded,
+    first_of,
+    give_up,
+    invite,
+    play_online,
+    position,
+    press,
+    shows,
+    stored,
+)
+
+from ur.cli import main
+from ur.support.folders import data_dir
+
+
+def room_of(link):
+    return link.partition("=")[2]
+
+
+def test_a_roll_waits_for_a_player_who_has_left_and_goes_on_from_any_screen(server, open_page, connect):
+    host = open_page(server.url)
+    link = invite(host, "Ann")
+    guest = connect(server, "Bo")
+    guest.join(room_of(link))
+    watcher = open_page(link)
+    expect(watcher.locator("#status")).to_have_text("Ann to roll")
+    guest.ask("leave")
+    host.click(ROLL)
+    for page in (host, watcher):
+        expect(page.locator("#status")).to_have_text("Waiting for Bo to come back")
+
+    host.goto("about:blank")
+    guest.join(guest.room)
+    guest.until(lambda news: news["present"] == ["dark"])
+    guest.commit()
+    guest.reveal()
+    assert guest.until(lambda news: news["revealed"])["seconds_left"] is None
+    expect(watcher.locator("#status")).to_have_text("Waiting for Ann to come back")
+
+    host.goto(f"{server.url}#play")
+    guest.until(lambda news: news["view"]["roll"] is not None or guest.plies)
+    expect(host.locator("#far b")).to_have_text("Computer")
+    expect(host.locator("#go-online.due")).to_have_count(0 if guest.plies else 1)
+
+
+def test_a_seat_outlasts_stale_storage_and_moves_by_its_private_link(server, open_page):
+    relay = Relay()
+    host = open_page(server.url, prepare=relay)
+    link = invite(host, "Ann", "masters")
+    entry, private = f"ur:room:{room_of(link)}", host.input_value("#private-link")
+    as_taken = host.evaluate("name => localStorage.getItem(name)", entry)
+    guest = open_page(link, name="Bo")
+    expect(guest.locator("#card")).to_contain_text("3 dice, and none counts as 4")
+    expect(host.locator("#far small")).to_have_text("invited")  # Opening the link takes no seat.
+    accept(guest)
+    first_of(host, ROLL)
+    play_online([host, guest], plies=3)
+
+    # As when the browser is killed before it has written its storage.
+    host.goto(f"{server.url}icon.svg")
+    host.evaluate("([name, text]) => localStorage.setItem(name, text)", [entry, as_taken])
+    host.goto(link)
+    play_online([host, guest], plies=5)
+
+    seed = stored(host, entry[3:])["seed"]
+    other = open_page(private.replace(seed, seed[::-1]))
+    expect(other.locator("#card")).to_contain_text("incomplete or mistyped")
+    other.goto(private)
+    expect(other.locator("#near")).to_contain_text("you")
+    expect(host.locator("#card")).to_contain_text("on another device")
+    assert other.url == link
+    play_online([other, guest], plies=7)
+    give_up(guest)
+    press(other, "Rematch")
+    press(guest, "Rematch")
+    expect(other.locator("#caption")).to_have_text("Game 2 · Masters")
+    first_of(guest, ROLL)
+    play_online([guest, other], plies=2)
+
+    press(host, "Rejoin")
+    shows(host, position(guest))
+    give_up(host)
+    assert "Verified" in CliRunner().invoke(main, ["verify", str(downloaded(host))]).output
+    assert relay.values("seal") and seed not in json.dumps(relay.sent)
+
+
+def test_a_roll_that_a_power_cut_loses_is_made_again_the_same(start_server, open_page, connect):
+    server = start_server()
+    host = open_page(server.url)
+    room = room_of(invite(host, "Ann", "masters"))
+
+    def answer_the_roll(guest):
+        guest.join(room)
+        guest.commit()
+        guest.until(lambda news: not news["note"].startswith("-"))
+        guest.reveal()
+        return guest
+
+    answer_the_roll(connect(server, "Bo"))
+    move = host.get_attribute(".option", "data-move")
+    server.stop()
+    with closing(sqlite3.connect(data_dir() / "online.sqlite3")) as db, db:
+        db.execute("UPDATE rooms SET facts = json_set(facts, '$.note', '- - - -')")
+    host.locator(".target.from").click()
+    guest = answer_the_roll(connect(start_server(port=server.port), "Bo"))
+    guest.until(lambda news: guest.plies)
+    assert guest.plies[0]["move"] == move
+    expect(host.locator("#moves li")).to_have_count(1)
+
+
+def test_links_that_lead_nowhere_or_to_other_games_cost_no_seat(server, open_page, connect, seat_two):
+    host = open_page(server.url)
+    link = invite(host, "Ann")
+    connect(server, "Bo").join(room_of(link))
+    first_of(host, ROLL)
+    host.evaluate("""() => {
+      for (let n = 0; n < 40; n++) {
+        const value = { side: n % 2 ? "light" : null };
+        localStorage.setItem(`ur:room:other${n}`, JSON.stringify({ version: 2, saved: Date.now() + 1, value }));
+      }
+    }""")
+    host.goto(link[:-3])
+    expect(host.locator("#card h2")).to_have_text("Game not found")
+    expect(host.locator("#card button")).to_have_text(["New game"])
+    host.goto(f"{server.url}#room={seat_two(server)[0].room}")
+    expect(host.locator("#panel")).to_contain_text("you are watching")
+    names = host.evaluate("Object.keys(localStorage).filter((name) => name.startsWith('ur:room:'))")
+    assert len(names) == 2 + 12 + 3 and f"ur:room:{room_of(link)[:-3]}" not in names
+    host.click("#go-online")
+    first_of(host, ROLL)
+    assert host.url == link
+
+
+def test_what_is_done_offline_arrives_and_a_rematch_is_announced(server, open_page):
+    relay = Relay()
+    host = open_page(server.url, prepare=relay, phone=True)
+    guest = accept(open_page(invite(host, "Ann", "masters"), name="Bo"))  # These dice have no zero.
+    host.tap(ROLL)
+    first_of(host, ".option")
+    relay.outward = lambda message: None
+    host.locator(".target.from").tap()
+    expect(host.locator("#status")).to_have_text("Tap again to move")
+    host.locator(".target.from").tap()
+    expect(host.locator("#status")).to_contain_text("You rolled")
+    give_up(host)
+    expect(host.locator("#status")).to_contain_text("You gave up")
+    relay.outward = lambda message: message
+    host.reload()
+    expect(guest.locator("#card h2")).to_have_text("You win")
+
+    guest.get_by_role("textbox", name="Your name").fill("Bea")
+    guest.keyboard.press("Enter")
+    expect(host.locator("#card h2")).to_have_text("Bea wins")
+
+    press(host, "Review")
+    expect(host.locator("#score")).to_have_text("Review")
+    expect(host.locator("#notice")).to_be_hidden()
+    press(guest, "Rematch")
+    expect(host.locator("#notice")).to_contain_text("Bea would like a rematch")
+    expect(host.locator("#open-new")).to_be_in_viewport(ratio=0.99)
+    press(guest, "Review")
+    press(host, "Go to the game")
+    press(host, "Rematch")
+    expect(guest.locator("#notice")).to_contain_text("Game 2 against Ann has begun")
+    press(guest, "Go to the game")
+    first_of(guest, ROLL)

@@ -1,0 +1,181 @@
+"""Review, trying again and analysis, in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from web_page import ROLL, casual_game, downloaded, first_of, give_up, new_game, press, shows, stored
+
+import ur
+
+RULES = "finkel,pieces=2"
+
+
+def careless_game(variant, plies=60):
+    """Both sides play their worst moves."""
+    game = ur.Game(variant, seed=3, light="Ann", dark="Bo")
+    while not game.over and len(game.plies) < plies:
+        game.roll()
+        game.play(ur.analyse(game.state, 2)[-1].move)
+    return game
+
+
+def open_file(page, text, name="game.ur"):
+    first_of(page, "nav:not([inert])")
+    page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+@pytest.fixture
+def reviewing(server, open_page):
+    """A page in the review of a game that it played as dark, and Python's exact review of that game."""
+    game = careless_game(RULES)
+    plies = [{"roll": ply.state.roll, "move": str(ply.move)} for ply in game.plies]
+    recent = {
+        "source": {"game": {"start": game.start.notation(), "plies": plies, "light": "Ann", "dark": "Bo"}},
+        **{"variant": RULES, "names": {"light": "Ann", "dark": "Bo"}, "winner": None, "own": "dark"},
+    }
+    page = open_page(f"{server.url}#review=one", {"recent:one": recent})
+    expect(page.locator("#panel")).to_contain_text("Exact")
+    return page, ur.review(game)
+
+
+def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
+    page, review = reviewing
+    page.set_viewport_size({"width": 1280, "height": 800})
+    expect(page.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
+    assert (
+        page.locator("#moves").bounding_box()["height"] > 8 * page.locator("#moves li").first.bounding_box()["height"]
+    )
+    for ply in review.plies:
+        if ply.verdict or ply.loss or abs(ply.luck) < 0.0005:
+            page.locator("#moves button").nth(ply.number - 1).dispatch_event("click")
+            first_of(page, f'#board[data-position="{ply.state.notation()}"]')
+            assert not re.search(r"\d-\d|[−+]0\.0 |0\.0 points worse", page.inner_text("#verdict").replace("10.0", ""))
+
+    ply = next(ply for ply in review.mistakes if ply.side is ur.DARK)
+    page.locator("#moves button").nth(ply.number - 1).click()
+    bar = [
+        f"Light {1 - ply.after_roll:.0%}",
+        f"Dark {ply.after_roll:.0%}",
+        f"To win, before dark plays the {ply.state.roll}",
+    ]
+    expect(page.locator("#chance span, #chance small")).to_have_text(bar)
+    expect(page.locator("#verdict")).to_contain_text(f"for Bo from {ply.after_roll:.1%} to {ply.win_chance:.1%}")
+    expect(page).to_have_url(re.compile(f"#review=one&ply={ply.number}$"))
+    page.reload()
+    shows(page, ply.state.notation())
+
+    page.locator("#panel").get_by_role("button", name="Analyse").click()
+    expect(page.locator("#results p")).to_have_text("Dark's chance of winning after each move:")
+    expect(page.locator("#chance span, #chance small")).to_have_text(bar)
+    page.go_back()
+    expect(page.locator("#verdict")).to_contain_text(ply.verdict.title())
+
+
+def test_each_of_your_mistakes_is_set_again(reviewing):
+    page, review = reviewing
+    first, second, *rest = (ply for ply in review.mistakes if ply.side is ur.DARK)
+    press(page, "Try again")
+    shows(page, first.state.notation())
+    expect(page.locator("#caption")).to_have_text(f"Mistake 1 of {2 + len(rest)}")
+    assert not page.locator("#over .arrow, #chance, #moves").filter(visible=True).count()
+    page.locator(f'[data-move="{first.move}"] .target.from').click()
+    expect(page.locator("#status")).to_contain_text(first.verdict)
+    expect(page.locator("#verdict")).to_contain_text(f"{100 * first.loss:.1f} points worse")
+    assert page.locator(".arrow.best").count() == 0
+    press(page, "Again")
+    page.locator(f'[data-move="{first.best}"] .target.from').click()
+    expect(page.locator("#status")).to_have_text("The best move")
+    press(page, "Next ›")
+    shows(page, second.state.notation())
+    press(page, "Show the answer")
+    expect(page.locator("#verdict")).to_contain_text(f"Bo wins {second.after_roll:.1%}")
+    expect(page.locator(".arrow.best")).to_have_count(1)
+
+
+def test_playing_on_keeps_the_side_the_roll_the_series_and_the_last_game(server, open_page):
+    page = open_page(server.url, {"game": casual_game("quick 0/0 light", 2, level="normal")})
+    give_up(page)
+    expect(page.locator("#score")).to_have_text("0 – 1")
+    page.goto(f"{server.url}#analyse=quick+2,6/3,7+dark+3")
+    press(page, "Play from here")
+    first_of(page, ".option")
+    shows(page, "quick 2,6/3,7 dark 3")
+    expect(page.locator('#near[data-side="dark"] b, #score, #total')).to_have_text(["You", "Practice", "3"])
+    page.locator('[data-move="7-10"] .target.from').click()
+    first_of(page, "#moves .chip.light")
+    give_up(page)
+    game = ur.Game.load(downloaded(page))
+    assert (game.plies[0].state.notation(), game.result) == ("quick 2,6/3,7 dark 3", "dark resigned")
+
+    new_game(page, "computer", "quick", "normal")
+    expect(page.locator("#score, #caption")).to_have_text(["0 – 1", "Game 2 · Quick"])
+    first_of(page, ROLL)
+    press(page, "Games")
+    expect(page.locator("#games-list b")).to_have_text(["Normal computer – Player", "Player – Normal computer"])
+    page.locator("#games-list").get_by_role("button", name="Review").last.click()
+    expect(page.locator("#status")).to_have_text("Light resigned.")
+
+
+def test_an_edit_loses_nothing_else(start_server, open_page):
+    server = start_server(depth=30, search_seconds=600)  # No search at this depth ever ends by itself.
+    page = open_page(f"{server.url}#analyse=finkel+0/0+light", depth="30")
+    page.fill("#notation", "finkel 3,7/5 dark")
+    page.click("#rolled-2", delay=100)
+    shows(page, "finkel 3,7/5 dark 2")
+    page.select_option("#light-home", "2")
+    page.select_option("#rules", "aseb")
+    shows(page, "aseb 3,7+2/5 dark 2")
+    page.select_option("#depth", "2")
+    expect(page.locator(".ranking li")).to_have_count(2)
+
+    page.fill("#notation", "aseb 3,7/5 drak")
+    page.click("#rolled-1")
+    expect(page.locator("#typo")).to_contain_text("drak")
+    expect(page.locator("#results")).to_contain_text("not a position")
+    expect(page.locator("#notation")).to_have_value("aseb 3,7/5 drak")
+    press(page, "Undo")
+    expect(page.locator("#notation")).to_have_value("aseb 3,7+2/5 dark 2")
+    press(page, "Undo")
+    expect(page).to_have_url(f"{server.url}#analyse=finkel+3,7%2B2/5+dark+2")
+    assert stored(page, "analysis") == "finkel 3,7+2/5 dark 2"
+
+
+def test_rgn_is_read_under_the_rules_that_it_fits_or_those_that_are_typed(server, open_page):
+    page = open_page(server.url, variant="masters")
+    open_file(page, re.sub(r"\[Ur\..*\n", "", careless_game("aseb", 120).dumps("rgn")), "long.rgn")
+    expect(page.locator("#score, #caption")).to_have_text(["Review", "Aseb"])
+    open_file(page, "1. A@A3", "short.rgn")
+    press(page, "Blitz")
+    expect(page.locator("#caption")).to_have_text("Blitz")
+    open_file(page, "1. A3A2", "middle.rgn")
+    expect(page.locator("#opening-text")).to_contain_text("no piece at A3")
+    page.fill("#opening-rules", "masters 2/0 light")
+    page.keyboard.press("Enter")
+    shows(page, "masters 3/0 dark")
+
+
+def test_a_phone_shows_the_words_with_the_board_and_scrolls_from_the_graph(server, open_page):
+    page = open_page(f"{server.url}#analyse=aseb+1,3,6,9,12/2,5+light+1", phone=True)
+    expect(page.locator(".ranking li")).to_have_count(5)
+    for part in ("#board", ".ranking", "#tools"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    for control in ("#open-help", "#rolled-1", "#editor rect", ".ranking button"):
+        box = page.locator(control).first.bounding_box()
+        assert min(box["width"], box["height"]) >= 39.5, control
+
+    open_file(page, careless_game("finkel").dumps())
+    page.get_by_role("button", name="Next mistake").tap()
+    expect(page.locator("#verdict")).to_contain_text("points worse")
+    for part in ("#board", "#verdict"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+    page.locator(".graph").scroll_into_view_if_needed()
+    box, marked = page.locator(".graph").bounding_box(), page.inner_text("#moves [aria-current]")
+    fingers = page.context.new_cdp_session(page)
+    for kind, drop in [("touchStart", 0), ("touchMove", 8), ("touchMove", 60), ("touchEnd", None)]:
+        points = [] if drop is None else [{"x": box["x"] + 0.8 * box["width"], "y": box["y"] + 10 + drop}]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert page.inner_text("#moves [aria-current]") == marked
+    page.locator(".graph").tap()
+    expect(page.locator("#moves [aria-current]")).not_to_have_text(marked, use_inner_text=True)

@@ -1,0 +1,43 @@
+"""Setting up a position for analysis. An edit keeps whatever it does not have to change."""
+
+import contextlib
+
+from ..errors import UrError
+from ..rules import DARK, LIGHT, MAX_PIECES, Side, State
+from . import _views
+from ._message import Json, Message
+
+
+def arrange(message: Message) -> Json:
+    """A position from the squares of its pieces. Those that are not listed wait."""
+    light, dark = (message.list(str(side), MAX_PIECES + 1) for side in (LIGHT, DARK))
+    state = State(message.variant(), light=light, dark=dark, turn=message.side("turn"))
+    rolled = message.has("roll") and state.winner is None
+    return _views.view(state.with_roll(message.integer("roll")) if rolled else state)
+
+
+def transfer(message: Message) -> Json:
+    """The position under other rules, with as many of its pieces as fit, and the number of those `left_out`."""
+    old, variant = message.position(), message.variant()
+    state = State(variant, turn=old.turn)
+    for side in Side:
+        squares = [square for square in old.squares(side) if square <= variant.length]
+        for square in squares + [variant.length + 1] * old.home(side):
+            state = _with_piece(state, side, square) or state
+    with contextlib.suppress(UrError):
+        state = state if old.roll is None else state.with_roll(old.roll)
+    return {**_views.view(state), "left_out": _entered(old) - _entered(state)}
+
+
+def _entered(state: State) -> int:
+    return sum(state.variant.pieces - state.waiting(side) for side in Side)
+
+
+def _with_piece(state: State, side: Side, square: int) -> State | None:
+    """None if the rules leave no room for it, or it would end the game."""
+    pieces = {each: [*filter(None, state.pieces(each)), *[square] * (each is side)] for each in Side}
+    try:
+        placed = State(state.variant, light=pieces[LIGHT], dark=pieces[DARK], turn=state.turn)
+    except UrError:
+        return None
+    return None if placed.winner else placed

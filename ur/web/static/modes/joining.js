@@ -1,0 +1,63 @@
+// Getting into an online room: as its host, by invitation, by a private link or as an onlooker.
+
+import { wait } from "../activity.js";
+import { rulesOf } from "../catalogue.js";
+import { ask, request } from "../connection.js";
+import { display } from "../display.js";
+import { $, button } from "../dom.js";
+import { go } from "../navigation.js";
+import { follow, following, peek } from "../online/following.js";
+import { loadSeat, newSeat, saveSeat, seatFrom } from "../online/seats.js";
+import { invited } from "../panels/invitation.js";
+import { confirmGivingUp, showCard } from "../panels/notices.js";
+import { showPlayers } from "../panels/scoreboard.js";
+import { settings } from "../settings.js";
+
+export async function hostOnline(variant) {
+  const seat = newSeat({ side: "light", dice: (await rulesOf(variant)).dice });
+  const { room } = await request("host", { variant, token: seat.token, name: settings.name });
+  saveSeat(room, seat);
+  go({ mode: "online", room });
+}
+
+export function showNotFound(reason) {
+  const advice = "If a friend invited you, ask them to send the whole link again.";
+  const actions = [button("New game", () => $("open-new").click(), { class: "primary" })];
+  display.blank();
+  showCard({ title: "Game not found", body: [reason, advice], actions });
+}
+
+/** The client of the place's `room`, or null if there is none. Nothing is stored for a link that leads nowhere. */
+export async function join({ room, seat: key }) {
+  const { client } = following;
+  if (!key && client?.room === room && !client.closed) return client;
+  display.blank();
+  const found = await wait(peek(room));
+  if (!found) return showNotFound("Its link is incomplete, or it has expired.");
+  const rules = await rulesOf(found.variant);
+  if (key) {
+    const seat = seatFrom(room, key);
+    if (!seat) return showNotFound("This private link is incomplete or mistyped.");
+    await takeBack(room, seat);
+  } else if (!found.names.dark && !loadSeat(room)?.side) {
+    await acceptance(found.names.light, rules);
+  }
+  return follow(room, rules);
+}
+
+async function takeBack(room, seat) {
+  const held = loadSeat(room);
+  if (held?.token === seat.token) return;
+  const question =
+    "This browser holds the other seat in this game. Only that seat's private link will lead back to it.";
+  if (held?.side && !(await confirmGivingUp(question, { yes: "Change seats", no: "Stay" }))) return;
+  if (following.client?.room === room) following.client.close();
+  saveSeat(room, seat);
+}
+
+async function acceptance(host, rules) {
+  display.open({ mode: "online", rules, own: "dark" });
+  showPlayers("dark", { light: { name: host }, dark: { name: "You" } }, [], rules.title);
+  display.show(await ask("view", { position: rules.start }));
+  await wait(new Promise((resolve) => showCard(invited(host, rules, resolve))));
+}

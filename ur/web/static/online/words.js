@@ -1,0 +1,28 @@
+// What an online game is waiting for, in words.
+
+import { catalogue } from "../catalogue.js";
+import { other, SIDES } from "../sides.js";
+import { readNote } from "./commit-reveal.js";
+
+const QUIET_SECONDS = 3; // A reveal that takes longer than this brings up the clock.
+
+/** Null unless the clock is running. */
+export function clockWords({ news }) {
+  if (news.seconds_left === null) return null;
+  const left = Math.max(0, news.seconds_left - (performance.now() - news.received) / 1000);
+  if (left >= catalogue.limits.reveal_seconds - QUIET_SECONDS) return null;
+  return `${news.names[other(news.revealed[0])]} must reveal within ${Math.ceil(left)} s, or forfeit`;
+}
+
+/** For a player who has nothing to do. Null while their own move is on its way. */
+export function waitWords({ news, verified: { side, game, turn } }) {
+  const { names, present, revealed, view } = news;
+  if (game.resigned) return "You gave up. Telling the server…";
+  const sent = readNote(news.note);
+  const rolling = view.roll === null && (turn.secret || SIDES.some((each) => sent[each].commitment));
+  const awaited = rolling ? SIDES.filter((each) => !revealed.includes(each)) : [view.turn];
+  const away = awaited.find((each) => !present.includes(each));
+  if (away) return `Waiting for ${names[away]} to come back`;
+  if (rolling) return "Rolling…";
+  return view.turn === side ? null : `${names[view.turn]} to ${view.roll === null ? "roll" : "move"}`;
+}
