@@ -48,13 +48,14 @@ NODE_BYTES, EDGE_BYTES = sizeof(Node) + sizeof(Choices), sizeof(Edge)
 
 
 cdef inline int _cells(const Ranking* ranking, Position bare, Position* cells) noexcept nogil:
-    # Lists a block's cells in order, from the one with empty entry squares, and gives their number.
-    cdef Squares mine, theirs, entries = 16 if ranking.lane else 1
-    cdef int total = 0
-    for mine in range(0 if bare.me & seen(ranking.rules, bare.you) else entries):
-        for theirs in range(entries if ranking.entry_count[mine] <= waiting(bare.me) else 0):
-            cells[total] = Position(with_entry(ranking, bare.me, mine), with_entry(ranking, bare.you, theirs))
-            total += ranking.entry_count[theirs] <= waiting(bare.you)
+    # Lists a block's cells, from the one with empty entry squares, and gives their number. They go by diagonals, in
+    # which no move joins two cells, so that the processor can work on several at once.
+    cdef int both, mine, last = 15 if ranking.lane else 0, total = 0
+    cdef const uint8_t* counts = ranking.entry_count
+    for both in range(0 if bare.me & seen(ranking.rules, bare.you) else 2 * last + 1):
+        for mine in range(max(both - last, 0), min(both, last) + 1):
+            cells[total] = Position(with_entry(ranking, bare.me, mine), with_entry(ranking, bare.you, both - mine))
+            total += (counts[mine] <= waiting(bare.me)) & (counts[both - mine] <= waiting(bare.you))
     return total
 
 
@@ -226,30 +227,32 @@ cdef class Graph:
                 choices.mistakes += share * (values[at] < best)
         return played
 
-    def push(self, float[::1] arrivals):
-        """Takes the visits that have arrived at each node and sends them on within the layer. Gives what is left."""
+    def push(self, float[::1] arrivals, float least):
+        """Sends on within the layer the visits that wait in each cell, if they are above `least`. Gives what is left."""
         cdef Flow* arrived = <Flow*>&arrivals[0]
         cdef const Edge* edge = self.edges
         cdef Node* one
         cdef Node* other
         cdef Flow a, b
         cdef size_t cell
-        cdef float staying
+        cdef float returns
         cdef double left = 0
         with nogil:
             for cell in range(self.total // 2):
                 one, other = &self.nodes[2 * cell], &self.nodes[2 * cell + 1]
-                staying = one.passes * other.passes
-                if arrived[one.slot].visits + arrived[other.slot].visits < 1e-25 or staying > 0.999999:
+                returns = _returns(one, other)
+                if arrived[one.slot].visits + arrived[other.slot].visits <= least or returns < 0:
                     left += arrived[one.slot].visits + arrived[other.slot].visits
                     edge += one.edges + other.edges
                     continue
                 a, arrived[one.slot] = arrived[one.slot], Flow(0, 0)
                 b, arrived[other.slot] = arrived[other.slot], Flow(0, 0)
-                a.visits = (a.visits + other.passes * b.visits) / (1 - staying)
+                a.visits += other.passes * b.visits
+                a.visits += a.visits * returns
                 b.visits += one.passes * a.visits
                 b.plies += one.passes * a.visits
-                a.plies = (a.plies + other.passes * (b.visits + b.plies)) / (1 - staying)
+                a.plies += other.passes * (b.visits + b.plies)
+                a.plies += a.plies * returns
                 b.plies += one.passes * a.plies
                 edge = _send(other, b, _send(one, a, edge, arrived), arrived)
                 left += b.visits * other.captures
@@ -311,14 +314,14 @@ cdef class Graph:
         cdef const Node* one
         cdef const Node* other
         cdef size_t cell
-        cdef float a, b, staying, change = 0, stride = 1 + boost
+        cdef float a, b, change = 0, stride = 1 + boost
         with nogil:
             for cell in reversed(range(self.total // 2)):
                 one, other = &self.nodes[2 * cell], &self.nodes[2 * cell + 1]
                 edge -= one.edges + other.edges
                 a, b = _gather(edge, one.edges, &values[0]), _gather(edge + one.edges, other.edges, &values[0])
-                staying = one.passes * other.passes
-                a = (a + one.passes * b) / (1 - staying) if staying < 0.999999 else 0
+                a += one.passes * b
+                a += a * _returns(one, other)
                 a, b = a - values[one.slot], b + other.passes * a - values[other.slot]
                 values[one.slot] += stride * a
                 values[other.slot] += stride * b
@@ -335,6 +338,12 @@ cdef inline double _solved(const Lookup* lookup, uint32_t index) noexcept nogil:
     if lookup.shift == 1:
         return ((<const uint16_t*>lookup.values)[index] - FULL_SCALE / 2.0) * (1.0 / FULL_SCALE)
     return (<const double*>lookup.values)[index] - 0.5
+
+
+cdef inline float _returns(const Node* one, const Node* other) noexcept nogil:
+    # How often two passes bring the dice back before either side moves, or -1 if neither ever can.
+    cdef float both = one.passes * other.passes
+    return both / (<float>1 - both) if both < <float>0.999999 else -1
 
 
 cdef inline const Edge* _send(Node* node, Flow flow, const Edge* edge, Flow* arrived) noexcept nogil:

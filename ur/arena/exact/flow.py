@@ -16,6 +16,7 @@ from .strategies import Graphs, GraphShape, Strategy, graph_bytes
 
 _LEFT_OVER = 2e-6  # The share of games that all the layers together may leave uncounted.
 _PATIENCE = 200  # After so many sweeps with no way out, play is taken never to end.
+_SKIPPED = 0.3
 _FLOW_BYTES = 8
 
 
@@ -74,7 +75,7 @@ def flow(
 
     def settle(layer: Layer) -> Graph:
         graph = graphs.build(layer)
-        _settle(graph, arrivals, _LEFT_OVER * (0.9 * graphs.sizes[layer] / cells + 0.1 / len(wanted)), layers)
+        _settle(graph, graphs.sizes[layer], arrivals, _LEFT_OVER * (0.9 * graphs.sizes[layer] / cells + 0.1 / len(wanted)), layers)
         return graph
 
     totals, done = np.zeros((2, len(Totals._fields))), 0
@@ -91,9 +92,10 @@ def flow(
     return totals
 
 
-def _settle(graph: Graph, arrivals: NDArray[np.float32], tolerance: float, layers: Layers) -> None:
-    history: list[float] = []
-    while not layers.stopped.is_set() and (left := graph.push(arrivals)) > tolerance:
+def _settle(graph: Graph, cells: int, arrivals: NDArray[np.float32], tolerance: float, layers: Layers) -> None:
+    history, left = list[float](), 0.0
+    # Most visits wait in a few cells, so the others are skipped until they hold a fair share.
+    while not layers.stopped.is_set() and (left := graph.push(arrivals, _SKIPPED * left / cells + 1e-25)) > tolerance:
         history.append(left)
         if len(history) > _PATIENCE and left > 0.9999 * history[-_PATIENCE]:
             state = State.from_key(graph.fullest(arrivals), layers.variant)

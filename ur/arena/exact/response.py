@@ -14,7 +14,7 @@ from .strategies import Graphs, GraphShape, Strategy
 BYTES = 8
 """What a position takes."""
 
-_TOLERANCE = 2e-6
+_TOLERANCE = 5e-6
 
 
 @dataclass

@@ -76,7 +76,7 @@ UR_INLINE void row_panel(const Tables *tables, const Row *row, int at, const int
   if (tables->visits) {
     visits = if_above(splat((float)(row->size - at)), load(PLACES, 1), row_values(tables->visits, &row->own, at), zero);
   }
-  const int scoring = any_above(visits, 0);
+  const int scoring = any_above(visits, 1e-13f); /* all the rarer decisions together are lost in a float's rounding */
   for (int roll = 0; roll < tables->rolls; roll++) {
     const Lead *leads = row->leads[roll], *end = leads + row->moves[roll];
     Eight best = row_values(tables->values, leads, at);
