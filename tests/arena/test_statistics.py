@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ur.arena import _formatting
-from ur.arena.statistics import GroupedMean, Interval, LuckAdjusted, elo, sequential_test
+from ur.arena.statistics import GroupedMean, Interval, LuckAdjusted, elo, log_likelihood_ratio, sequential_test
 
 
 def coverage(intervals, truth):
@@ -109,7 +109,8 @@ def test_one_group_says_nothing():
 def test_the_sequential_test_errs_one_time_in_twenty(rating, right):
     rate = 1 / (1 + 10 ** (-rating / 400))
     matches = np.random.default_rng(1).choice(3, (600, 2000), p=(0.85 - rate, 0.3, rate - 0.15))
-    verdicts = [sequential_test(GroupedMean().running(match, np.full(2000, 2))[:, 1:], (0, 40))[1] for match in matches]
+    sums = [GroupedMean().running(match, np.full(2000, 2))[:, 1:] for match in matches]
+    verdicts = [sequential_test(log_likelihood_ratio(running, (0, 40)))[1] for running in sums]
     assert 0.925 < verdicts.count(right) / 600 < 0.98
 
 

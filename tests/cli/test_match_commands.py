@@ -39,7 +39,9 @@ def test_match_prints_the_report():
 def test_match_json_keeps_its_fields():
     report = json.loads(run("match last first -n 4 --seed 1 --no-loss --json").stdout, parse_constant=pytest.fail)
     assert all(seconds > 0 for seconds in report.pop("seconds_per_move"))
-    assert report == {
+    added = {"light_wins": 2, "dark_wins": 2, "light_win_rate": 0.5, "lead_changes": None, "llr": None, "starts": []}
+    added |= {name: report[name] for name in ("light_interval", "captures", "llr_bounds")}
+    assert report == added | {
         "version": 1,
         "names": ["last", "first"],
         "variant": "finkel",
@@ -146,11 +148,11 @@ def ctrl_c_in_match(monkeypatch):
     def arrange(number):
         begun = set()
 
-        def interrupting(runner, outcomes):
+        def interrupting(runner, *batch):
             begun.add(runner)
             if len(begun) == number:
                 signal.raise_signal(signal.SIGINT)
-            add(runner, outcomes)
+            add(runner, *batch)
 
         monkeypatch.setattr(MatchRunner, "_add", interrupting)
 
@@ -159,7 +161,7 @@ def ctrl_c_in_match(monkeypatch):
 
 def test_ctrl_c_prints_the_games_that_were_finished(ctrl_c_in_match):
     line = "match normal easy -v quick --seed 1"
-    expected = ur.match("normal", "easy", "quick", games=2, seed=1)._as_json()
+    expected = ur.match("normal", "easy", "quick", games=2, seed=1).as_dict()
     ctrl_c_in_match(1)
     report = json.loads(run(f"{line} --json", code=130).stdout)
     assert report == expected | {"partial": True, "seconds_per_move": report["seconds_per_move"]}
@@ -173,3 +175,39 @@ def test_ctrl_c_in_a_tournament_prints_its_matches_so_far(ctrl_c_in_match):
     report = json.loads(run("tournament normal easy random -v quick -n 100 --json", code=130).stdout)
     assert (report["partial"], report["standings"]) == (True, [])
     assert [(match["names"][1], match["games"]) for match in report["matches"]] == [("easy", 100), ("random", 2)]
+
+
+def test_games_are_saved_in_pairs_and_never_replaced(tmp_path):
+    line = f"match normal easy -v quick --seed 1 -n 21 --save {tmp_path / 'new'}"
+    run(line)
+    files = sorted((tmp_path / "new").iterdir())
+    assert [file.name for file in files[:3]] == ["pair-01a.ur", "pair-01b.ur", "pair-02a.ur"]
+    assert (
+        tuple(map(ur.Game.load, files)) == ur.match("normal", "easy", "quick", games=21, seed=1, records=True).records
+    )
+    assert "already holds the games" in run(line, code=1).stderr
+
+
+def test_ctrl_c_saves_the_games_that_were_finished(ctrl_c_in_match, tmp_path):
+    ctrl_c_in_match(2)
+    run(f"tournament normal easy random -v quick -n 4 --save {tmp_path / 'new'}", code=130)
+    names = [file.stem for file in sorted((tmp_path / "new").iterdir())]
+    assert names == [
+        f"match-{game}" for game in ("1-pair-1a", "1-pair-1b", "1-pair-2a", "1-pair-2b", "2-pair-1a", "2-pair-1b")
+    ]
+
+
+def test_starts_are_read_from_a_file_as_people_save_it(tmp_path):
+    starts = [ur.State("quick", light=[3]).notation(), ur.State("quick", dark=[5], roll=2).notation()]
+    path = tmp_path / "starts.txt"
+    path.write_bytes(f"# openings\r\n {starts[0].upper()}\r\n\r\n{starts[1]}  # second\r\n".encode("utf-8-sig"))
+    line = f"match first last -n 4 --json --start {path}"
+    assert json.loads(run(line).stdout)["starts"] == starts
+    assert "line 2: the starting position is for quick" in run(f"{line} -v finkel", code=1).stderr
+    assert "names no file" in run(f"{line}x", code=1).stderr
+
+
+def test_a_sequential_test_shows_its_evidence_on_the_bar_and_in_the_report():
+    done = run("match normal easy -v quick --seed 1 --sprt 0 20")
+    llr = ur.match("normal", "easy", "quick", seed=1, sprt=(0, 20)).llr
+    assert all(f"LLR {llr:+.2f} (bounds -2.94, +2.94)" in text for text in (done.stdout, done.stderr))

@@ -17,6 +17,12 @@ BatchedPolicy = Callable[[NDArray[np.uint64]], ArrayLike]
 BATCH = 4096
 
 
+class IllegalActionError(IllegalMoveError):
+    """A policy's action is no move in `state`."""
+
+    state: State
+
+
 class Batched(Agent):
     """A user's function of an array of keys, with its answers checked. Forced moves are not put to it."""
 
@@ -45,10 +51,12 @@ class Batched(Agent):
         sources = np.ascontiguousarray(actions, np.int64)
         if (illegal := players.first_illegal(variant, keys, sources)) >= 0:
             state = State.from_key(keys[illegal], variant)
-            raise IllegalMoveError(
+            refusal = IllegalActionError(
                 f"the policy's action {actions[illegal]} at index {illegal} is illegal in '{state.notation()}': "
                 f"the legal ones are {', '.join(str(move.src) for move in state.legal_moves())}"
             )
+            refusal.state = state
+            raise refusal
         return sources
 
     def _move(self, state: State) -> Move:

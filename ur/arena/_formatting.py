@@ -1,13 +1,17 @@
 """Measured figures as people read them, and as JSON holds them."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
+from typing import Any
 
-from ..rules import Variant
+from ..draw.notebook import Block, as_html
+from ..rules import State, Variant
 from ..support.text import printable
 from .statistics import Interval
 
 MISSING = "-"
+FORMAT_VERSION = 1
 
 
 def percent(chance: float | None, interval: Interval | None) -> str:
@@ -49,22 +53,55 @@ def duration(seconds: float | None) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """Rows in columns, the first set to the left and the others to the right. Columns with no figures are left out."""
+    """Rows in columns, the first set to the left and the others to the right."""
     rows = [list(map(printable, row)) for row in rows]
-    columns = [column for column in zip(*rows, strict=True) if any(cell != MISSING for cell in column[1:])]
-    widths = [max(map(len, column)) for column in columns]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip()
-        for first, *others in zip(*columns, strict=True)
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip() for first, *others in rows
     )
 
 
-def plain(value: object) -> object:
+def filled(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """A table without the columns that have no figures."""
+    columns = [column for column in zip(*rows, strict=True) if any(cell != MISSING for cell in column[1:])]
+    return list(zip(*columns, strict=True))
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    """Paragraphs and tables, with empty lines between them."""
+    return "\n\n".join(block if isinstance(block, str) else table(block) for block in blocks)
+
+
+class Result:
+    """A dataclass that is shown in three ways: as text, in a notebook, and as plain data."""
+
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures in JSON's types, as `--json` prints them."""
+        return {"version": FORMAT_VERSION, **plain(public_fields(self))}
+
+    def __str__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+
+def public_fields(result: Any) -> dict[str, Any]:
+    """Those of a dataclass."""
+    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result) if field.name[0] != "_"}
+
+
+def plain(value: Any) -> Any:
     """`value` in JSON's types. An infinite Elo becomes null."""
+    if isinstance(value, Variant | State):
+        return value.name if isinstance(value, Variant) else value.notation()
+    if dataclasses.is_dataclass(value):
+        return value.as_dict() if isinstance(value, Result) else plain(public_fields(value))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value.name if isinstance(value, Variant) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

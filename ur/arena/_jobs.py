@@ -25,6 +25,9 @@ LARGEST_BATCH = 1 << 16
 class Job(Generic[Result]):
     """Work for some agents on any range of numbers. Its results do not depend on where the ranges begin and end."""
 
+    fixed_batch: int | None = None
+    """The size of every batch, for work that gains from large ones. Others grow to fit a time."""
+
     def __init__(self, agents: Sequence[Agent], variant: Variant) -> None:
         self.agents, self.variant = agents, variant
         self._made: list[Player] = []
@@ -76,10 +79,10 @@ def in_batches(
         with ThreadPoolExecutor(workers, "ur") as threads:
             yield from _submitted(job, total, workers, threads, BATCH_SECONDS)
     else:
-        start, size = 0, 1
+        start, size = 0, job.fixed_batch or 1
         while start < total:
             result, count, seconds = _timed(job, start, min(size, total - start))
-            start, size = start + count, _next_size(count, seconds, BATCH_SECONDS)
+            start, size = start + count, job.fixed_batch or _next_size(count, seconds, BATCH_SECONDS)
             yield result
 
 
@@ -87,16 +90,16 @@ def _submitted(
     job: Job[Result], total: int, workers: int, executor: Executor, batch_seconds: float
 ) -> Iterator[Result]:
     pending: deque[Future[tuple[Result, int, float]]] = deque()
-    start, size = 0, 1
+    start, size = 0, job.fixed_batch or 1
     try:
         while pending or start < total:
             while start < total and len(pending) < 2 * workers:
-                count = min(size, -((start - total) // workers))
+                count = min(size, total - start if job.fixed_batch else -((start - total) // workers))
                 pending.append(executor.submit(_timed, job, start, count))
                 start += count
             result, count, seconds = pending[0].result()
             pending.popleft()
-            size = _next_size(count, seconds, batch_seconds)
+            size = job.fixed_batch or _next_size(count, seconds, batch_seconds)
             yield result
     finally:
         running = [future for future in pending if not future.cancel()]

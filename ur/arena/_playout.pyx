@@ -5,14 +5,16 @@ and in any order. Each colour has dice of its own: light's tenth roll is the sam
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdlib cimport free, realloc
 
 from .._core cimport (
-    NO_MOVE, Pieces, Position, Rules, Squares, Step, key_dark_turn, key_position, key_roll, make_key, movable, now,
-    scramble, start, step, throw_dice,
+    NO_MOVE, NO_ROLL, Pieces, Position, Rules, Squares, Step, key_dark_turn, key_position, key_roll, lowest, make_key,
+    movable, now, scramble, start, step, throw_dice,
 )
 from ..agents.players cimport Player, Random, random_move
-from ..solver.table cimport Table, loss_of
+from ..evaluation.compiled cimport MoveValues
+from ..solver.table cimport Lookup, Table, chance, loss_of, rank_moves
 from ..support.interrupt cimport check_interrupt
 
 import numpy as np
@@ -20,19 +22,31 @@ import numpy as np
 cdef enum:
     POLL_PLIES = 1024
     TIMED_PAIRS = 64  # an instant player is timed in one pair of this many
+    NOBODY = 2  # the seat for which a finished game waits
+    NO_ANSWER = -2
 
 # What a game came to. Index 0 is the first player, whichever colour it had.
 cdef packed struct GameTotals:
     double score  # the first player's: 1, 0, or one half for a game cut short
     double plies
+    double captures
+    double lead_changes  # of the favourite, by the table
     double decisions[2]
     double loss[2]
     double timed[2]  # the decisions that were timed
     double seconds[2]
 
 GAME_TOTALS = np.dtype(
-    [("score", "f8"), ("plies", "f8"), *[(name, "f8", 2) for name in ("decisions", "loss", "timed", "seconds")]]
+    [(name, "f8") for name in ("score", "plies", "captures", "lead_changes")]
+    + [(name, "f8", 2) for name in ("decisions", "loss", "timed", "seconds")]
 )
+
+cdef packed struct LoggedPly:
+    uint32_t game  # its index among the outcomes
+    unsigned char roll
+    unsigned char source
+
+LOGGED_PLY = np.dtype([("game", "u4"), ("roll", "u1"), ("source", "u1")])
 
 cdef struct GameState:
     Position position
@@ -41,15 +55,22 @@ cdef struct GameState:
     int other_roll  # thrown ahead, so that the processor need not wait for it
     uint64_t dice   # those of the side to move
     uint64_t other_dice
+    int64_t captures
 
 
 cdef inline uint64_t substream(uint64_t seed, uint64_t number, uint64_t purpose) noexcept nogil:
     return scramble(scramble(scramble(seed) + number) + purpose)
 
 
-cdef inline GameState begin(const Rules* rules, uint64_t seed, uint64_t number) noexcept nogil:
-    cdef GameState play = GameState(start(rules), False, 0, 0, substream(seed, number, 0), substream(seed, number, 1))
+cdef inline GameState begin(const Rules* rules, uint64_t seed, uint64_t number, uint64_t key) noexcept nogil:
+    # From the position `key`. If that has a roll, it stands for the first that the dice give.
+    cdef bint dark = key_dark_turn(key)
+    cdef GameState play = GameState(
+        key_position(key), dark, 0, 0, substream(seed, number, dark), substream(seed, number, not dark), 0
+    )
     play.roll, play.other_roll = throw_dice(rules, &play.dice), throw_dice(rules, &play.other_dice)
+    if key_roll(key) != NO_ROLL:
+        play.roll = key_roll(key)
     return play
 
 
@@ -65,6 +86,7 @@ cdef inline bint advance(const Rules* rules, GameState* play, int source) noexce
     cdef uint64_t dice = (play.dice ^ play.other_dice) & changes
     play.position = Position(made.after.me ^ pieces, made.after.you ^ pieces)
     play.dark_turn ^= changes & 1
+    play.captures += made.capture
     play.roll, play.other_roll = roll ^ rolls, play.other_roll ^ rolls
     play.dice, play.other_dice = play.dice ^ dice, play.other_dice ^ dice
     return made.after.me == 0
@@ -83,40 +105,116 @@ cdef inline void random_ply(const Rules* rules, RandomGame* game) noexcept nogil
     game.plies_left -= 1
 
 
+# A game that can be put aside until a policy has answered.
+cdef struct Game:
+    GameState play
+    uint64_t streams[2]  # by seat
+    uint64_t number
+    bint dark_leads
+
+
+cdef inline double judge(Lookup* lookup, const GameState* play, int source, double* loss) noexcept nogil:
+    # The mover's chance after its move from `source`, whose loss goes to `loss`.
+    cdef MoveValues moves
+    cdef int at = 0
+    rank_moves(lookup, play.position, play.roll, &moves)
+    while moves.sources[at] != source:
+        at += 1
+    loss[0] = moves.chances[moves.best] - moves.chances[at]
+    return moves.chances[at]
+
+
+cdef inline bint dark_leads_at(Lookup* lookup, uint64_t key) noexcept nogil:
+    cdef MoveValues moves
+    if key_roll(key) == NO_ROLL:
+        return (chance(lookup, key_position(key)) > 0.5) == key_dark_turn(key)
+    rank_moves(lookup, key_position(key), key_roll(key), &moves)
+    return (moves.chances[moves.best] > 0.5) == key_dark_turn(key)
+
+
 @cython.final
 cdef class GameRunner:
-    """Two players, and perhaps a table to score their moves. Games 2n and 2n + 1 share dice and swap colours."""
+    """Two players, and perhaps a table to score their moves.
+
+    Games 2n and 2n + 1 share dice and swap colours. They begin at the nth key of `starts`, which are taken in turn.
+    """
 
     cdef Player first, second
     cdef Table table
     cdef uint64_t seed
     cdef uint64_t salts[2]
     cdef int64_t max_plies
-    cdef bint at_random
+    cdef const uint64_t[::1] starts
+    cdef bint at_random, logs
+    cdef bint waits[2]  # by seat: whether a policy makes its decisions
+    cdef LoggedPly* log
+    cdef size_t logged, log_size
+    cdef uint64_t first_number
     cdef double signals_due
-    cdef readonly Py_ssize_t played  # the games that `play` has finished
+    cdef readonly Py_ssize_t played  # how many of the first games are finished
     cdef readonly int culprit        # after a failure: the player that was to move,
+    cdef readonly uint64_t number    # in which game,
     cdef readonly uint64_t key       # and in which position
 
     def __cinit__(self, Player first not None, Player second not None, Table table, uint64_t seed, salts,
-                  int64_t max_plies):
+                  int64_t max_plies, const uint64_t[::1] starts not None, bint logs):
         self.first, self.second, self.table = first, second, table
-        self.seed, self.salts, self.max_plies = seed, salts, max_plies
-        self.at_random = type(first) is type(second) is Random and table is None
+        self.seed, self.salts, self.max_plies, self.starts, self.logs = seed, salts, max_plies, starts, logs
+        self.at_random = type(first) is type(second) is Random and table is None and not logs
+
+    def __dealloc__(self):
+        free(self.log)
+
+    def plies(self):
+        """With `logs`, every ply that was made, in that order."""
+        return np.frombuffer((<char*>self.log)[:self.logged * sizeof(LoggedPly)], LOGGED_PLY)
 
     def play(self, uint64_t number, GameTotals[::1] outcomes):
         """Fills `outcomes`, which are zeros, with the games from the even `number` on."""
-        self.played = 0
+        cdef Game game
+        self.played, self.first_number = 0, number
         with nogil:
             while self.played < outcomes.shape[0] and not self.first.halted:
                 if self.at_random and self.played + 2 <= outcomes.shape[0] and not self._is_timed(number + self.played):
                     self._random_pair(number + self.played, &outcomes[self.played])
                     self.played += 2
                 else:
-                    self._game(number + self.played, &outcomes[self.played])
+                    game = self._new_game(number + self.played)
+                    self._run(&game, &outcomes[self.played], NO_ANSWER)
                     self.played += 1
                 if self.played % 16 == 0:
                     check_interrupt(&self.signals_due)
+
+    def play_in_step(self, uint64_t number, outcomes, policies):
+        """As `play`, where a seat's policy, unless it is None, gives the sources for the keys of many games at once."""
+        cdef GameTotals[::1] totals = outcomes
+        cdef Py_ssize_t at, count = totals.shape[0]
+        cdef bytearray memory = bytearray(count * sizeof(Game))
+        cdef Game* games = <Game*><char*>memory
+        seats, keys = np.zeros(count, np.int64), np.zeros(count, np.uint64)
+        sources = np.full(count, NO_ANSWER, np.int64)
+        cdef int64_t[::1] seat_of = seats, source_of = sources
+        cdef uint64_t[::1] key_of = keys
+        self.played, self.first_number, self.waits = 0, number, [policy is not None for policy in policies]
+        for at in range(count):
+            games[at] = self._new_game(number + at)
+        while self.played < count and not self.first.halted:
+            with nogil:
+                for at in range(self.played, count):
+                    if seat_of[at] != NOBODY:
+                        seat_of[at] = self._run(&games[at], &totals[at], source_of[at])
+                        key_of[at] = self.key
+                    self.played += at == self.played and seat_of[at] == NOBODY
+                    if at % 16 == 0:
+                        check_interrupt(&self.signals_due)
+            for seat, policy in enumerate(policies):
+                asked = np.flatnonzero(seats == seat)
+                if len(asked):
+                    self.culprit, self.number, self.key = seat, number + int(asked[0]), keys[asked[0]]
+                    started = now()
+                    sources[asked] = policy(keys[asked])
+                    outcomes["seconds"][asked, seat] += (now() - started) / len(asked)
+                    outcomes["timed"][asked, seat] += 1
 
     cdef inline bint _is_timed(self, uint64_t number) noexcept nogil:
         return not (self.first.instant and self.second.instant) or number // 2 % TIMED_PAIRS == 0
@@ -124,14 +222,18 @@ cdef class GameRunner:
     cdef inline uint64_t _stream(self, uint64_t number, int seat) noexcept nogil:
         return substream(self.seed ^ self.salts[seat], number, 2 + seat)
 
+    cdef inline uint64_t _start(self, uint64_t number) noexcept nogil:
+        return self.starts[number // 2 % self.starts.shape[0]]
+
     cdef void _random_pair(self, uint64_t number, GameTotals* outcomes) noexcept nogil:
-        # The games that `_game` would play between two random players. A ply is one long chain of steps that each wait
+        # The games that `_run` would play between two random players. A ply is one long chain of steps that each wait
         # for the last, so the processor gets through two games at once in little more time than one.
         cdef const Rules* rules = self.first.rules
         cdef RandomGame games[2]
         cdef int swap
         for swap in range(2):
-            games[swap].play, games[swap].plies_left = begin(rules, self.seed, number // 2), self.max_plies
+            games[swap].play = begin(rules, self.seed, number // 2, self._start(number))
+            games[swap].plies_left = self.max_plies
             games[swap].streams[swap] = self._stream(number + swap, 0)
             games[swap].streams[1 - swap] = self._stream(number + swap, 1)
             games[swap].won = False
@@ -142,37 +244,57 @@ cdef class GameRunner:
             while games[swap].plies_left and not games[swap].won:
                 random_ply(rules, &games[swap])
             outcomes[swap].plies = self.max_plies - games[swap].plies_left
+            outcomes[swap].captures = games[swap].play.captures
             outcomes[swap].score = (games[swap].play.dark_turn != swap) if games[swap].won else 0.5
 
-    cdef int _game(self, uint64_t number, GameTotals* outcome) except -1 nogil:
+    cdef inline Game _new_game(self, uint64_t number) noexcept nogil:
+        cdef Game game
+        game.play, game.number = begin(self.first.rules, self.seed, number // 2, self._start(number)), number
+        game.streams[0], game.streams[1] = self._stream(number, 0), self._stream(number, 1)
+        game.dark_leads = self.table is not None and dark_leads_at(&self.table.lookup, self._start(number))
+        return game
+
+    cdef int _run(self, Game* game, GameTotals* outcome, int answer) except -1 nogil:
+        # Plays on until the game ends or needs a policy, and returns the seat for which it waits. `answer` is the
+        # source of the move for which it waited last.
         cdef const Rules* rules = self.first.rules
-        cdef GameState play = begin(rules, self.seed, number // 2)
-        cdef bint timed = self._is_timed(number)
-        cdef int64_t ply = 0
-        cdef int seat, source
-        cdef double started = 0
+        cdef GameState play = game.play
+        cdef bint timed = self._is_timed(game.number), swap = game.number & 1
+        cdef bint watched = self.logs or self.table is not None
+        cdef int64_t ply = <int64_t>outcome.plies
+        cdef int seat, source, waiting = NOBODY
+        cdef double started
         cdef Squares legal
         cdef bint choice
         cdef void* players[2]
         players[:] = [<void*>self.first, <void*>self.second]
-        self.first.stream, self.second.stream = self._stream(number, 0), self._stream(number, 1)
+        self.first.stream, self.second.stream, self.number = game.streams[0], game.streams[1], game.number
         outcome.score = 0.5
-        for ply in range(1, self.max_plies + 1):
-            self.culprit = seat = play.dark_turn ^ (number & 1)
+        while ply < self.max_plies:
+            self.culprit = seat = play.dark_turn ^ swap
             self.key = make_key(play.position, play.dark_turn, play.roll)
             legal = movable(rules, play.position, play.roll)
             choice = legal & (legal - 1) != 0
-            if timed and choice:
+            if self.waits[seat]:
+                if not choice:
+                    source = lowest(legal) if legal else NO_MOVE
+                elif answer != NO_ANSWER:
+                    source, answer = answer, NO_ANSWER
+                else:
+                    waiting = seat
+                    break
+            elif timed and choice:
                 started = now()
-            source = (<Player>players[seat]).choose(play.position, play.dark_turn, play.roll)
-            if timed and choice:
+                source = (<Player>players[seat]).choose(play.position, play.dark_turn, play.roll)
                 outcome.seconds[seat] += now() - started
                 outcome.timed[seat] += 1
                 if self.first.halted:
                     break
-            if self.table is not None and choice:
-                outcome.loss[seat] += loss_of(&self.table.lookup, play.position, play.roll, source)
-                outcome.decisions[seat] += 1
+            else:
+                source = (<Player>players[seat]).choose(play.position, play.dark_turn, play.roll)
+            if watched:
+                self._watch(game, play, source, choice, outcome)
+            ply += 1
             if advance(rules, &play, source):
                 outcome.score = 1 - seat
                 break
@@ -180,7 +302,32 @@ cdef class GameRunner:
                 check_interrupt(&self.signals_due)
                 if self.first.halted:
                     break
-        outcome.plies = ply
+        game.play, game.streams[0], game.streams[1] = play, self.first.stream, self.second.stream
+        outcome.plies, outcome.captures = ply, play.captures
+        return waiting
+
+    cdef inline int _watch(self, Game* game, GameState play, int source, bint choice,
+                           GameTotals* outcome) except -1 nogil:
+        # Scores and logs the move that is about to be made.
+        cdef int seat = play.dark_turn ^ (game.number & 1)
+        cdef bint dark_leads
+        cdef double loss
+        cdef void* grown
+        if self.table is not None:
+            dark_leads = (judge(&self.table.lookup, &play, source, &loss) > 0.5) == play.dark_turn
+            outcome.loss[seat] += loss
+            outcome.decisions[seat] += choice
+            outcome.lead_changes += dark_leads ^ game.dark_leads
+            game.dark_leads = dark_leads
+        if self.logs:
+            if self.logged == self.log_size:
+                grown = realloc(self.log, 2 * (self.log_size + POLL_PLIES) * sizeof(LoggedPly))
+                if not grown:
+                    with gil:
+                        raise MemoryError
+                self.log, self.log_size = <LoggedPly*>grown, 2 * (self.log_size + POLL_PLIES)
+            self.log[self.logged] = LoggedPly(game.number - self.first_number, play.roll, source)
+            self.logged += 1
         return 0
 
 
@@ -195,7 +342,7 @@ def self_play(Player player not None, uint64_t seed, int64_t max_plies, bint cho
     cdef GameState play
     with nogil:
         while filled < keys.shape[0]:
-            play = begin(rules, seed, number)
+            play = begin(rules, seed, number, make_key(start(rules), False, NO_ROLL))
             player.stream = substream(seed, number, 2)
             for _ply in range(max_plies):
                 legal = movable(rules, play.position, play.roll)

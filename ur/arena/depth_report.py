@@ -11,8 +11,8 @@ from ..rules import Variant
 from ..support.files import StrPath
 from ..support.text import printable
 from . import _formatting
+from ._formatting import FORMAT_VERSION
 from .depth_row import DepthRow
-from .results import FORMAT_VERSION
 
 
 class TextTable:

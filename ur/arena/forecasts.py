@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import agents
+from ..draw.notebook import Block
 from ..records.record import starting_state
 from ..rules import DARK, PASS, State, Variant
 from ..solver import policy
@@ -20,12 +21,11 @@ from ._jobs import worker_count
 from .exact import strategies
 from .exact.flow import Arrival, Totals, flow, flow_bytes
 from .exact.layers import Layers, Report, shares
-from .results import FORMAT_VERSION
 from .statistics import Interval
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forecast:
+class Forecast(_formatting.Result):
     """The games between two agents from `start`. A pair has light's figure and then dark's. `str` gives a report."""
 
     names: tuple[str, str]
@@ -41,8 +41,11 @@ class Forecast:
     loss: tuple[float | None, float | None]
     """The win chance given up at a decision in these games. None without a solution, or without a decision."""
 
-    def _as_json(self) -> Any:
-        return _formatting.plain({"version": FORMAT_VERSION, **vars(self), "start": self.start.notation()})
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat dict, so that several forecasts add up to a data frame."""
+        row = {"light": self.names[0], "dark": self.names[1], **self.as_dict()}
+        row |= {"light_loss": self.loss[0], "dark_loss": self.loss[1]}
+        return [{name: row[name] for name in row if name not in ("version", "names", "loss")}]
 
     def _figures(self) -> dict[str, str]:
         losses = (_formatting.points(loss, Interval(loss or 0, loss or 0)) for loss in self.loss)
@@ -55,12 +58,16 @@ class Forecast:
             **dict(zip(("light's loss, points", "dark's loss, points"), losses, strict=True)),
         }
 
-    def __str__(self) -> str:
-        return side_by_side([self])
+    def _blocks(self) -> list[Block]:
+        return _columns([self])
 
 
 def side_by_side(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] | None = None) -> str:
     """A report with a column for each forecast of the same two agents. `more` replaces the losses."""
+    return _formatting.as_text(_columns(forecasts, more))
+
+
+def _columns(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] | None = None) -> list[Block]:
     (light, dark), start = map(printable, forecasts[0].names), forecasts[0].start
     columns = [found._figures() for found in forecasts]
     if more:
@@ -68,7 +75,7 @@ def side_by_side(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] |
     rows = [["", *(found.variant.name for found in forecasts)]]
     rows += [[label, *(column[label] for column in columns)] for label in columns[0]]
     where = "" if start == State(start.variant) else f", from '{start.notation()}'"
-    return f"{light} (light) against {dark} (dark){where}\n\n{_formatting.table(rows)}"
+    return [f"{light} (light) against {dark} (dark){where}", rows]
 
 
 def forecast(

@@ -9,13 +9,13 @@ from typing import Any
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Holds a Ctrl-C back until the block ends, so that totals are never left half updated."""
+    """Holds a Ctrl-C back until the block ends, so that its work is not left half done. A second one gets through."""
     handler = signal.getsignal(signal.SIGINT)
     if not callable(handler) or threading.current_thread() is not threading.main_thread():
         yield
         return
-    held = []
-    signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
+    held: list[Any] = []
+    signal.signal(signal.SIGINT, lambda *arguments: handler(*held.pop()) if held else held.append(arguments))
     try:
         yield
     finally:

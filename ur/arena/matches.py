@@ -1,28 +1,42 @@
 """Matches between two agents."""
 
+import itertools
 import pickle
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
-from typing import SupportsIndex
+from typing import Any, SupportsIndex, TypeAlias
 
 from ..agents import Agent, AgentLike, as_agent
 from ..errors import UrError
-from ..rules import Variant
+from ..records.record import starting_state
+from ..rules import State, Variant, as_state
 from ..solver.policy import SolutionLike, find
-from ..support.checks import checked_progress, integer, real, shown
+from ..support.checks import checked_progress, flag, integer, real, shown
+from ._game_log import MOST_LOGGED
 from ._jobs import worker_count
 from ._match_runner import MOST_GAMES, MatchRunner, MatchSettings, checked_seed
 from .results import MatchResult
 from .sampling import MAX_PLIES, MOST_PLIES
 
 MOST_ELO = 1000
+MOST_STARTS = 1_000_000
+
+Starts: TypeAlias = State | str | Iterable[State | str] | None
+
+
+class SequentialProgress(float):
+    """The fraction done, with the log-likelihood ratio so far."""
+
+    llr: float
 
 
 def match(
     first: AgentLike,
     second: AgentLike,
-    variant: Variant | str = "finkel",
+    variant: Variant | str | None = None,
     *,
+    start: Starts = None,
+    records: bool = False,
     games: SupportsIndex = 1000,
     seed: SupportsIndex | None = None,
     sprt: tuple[float, float] | None = None,
@@ -37,28 +51,37 @@ def match(
     A `seed` gives the same dice whoever plays, and the same result for any number of `workers`. These are threads (by
     default one a core, but one alone for a function of your own), or with an `executor`, how many it has.
 
+    `start` is a position, or several that the pairs take in turn. `variant` is by default theirs, or else Finkel's.
+    `records=True` keeps every game, as the result's `records`.
+
     `sprt=(0, 20)` stops as soon as a sequential test can tell whether `first` is better by 0 Elo or by 20.
     `solution` scores every move: by default the cached one if there is one, and with False none.
-    A game is cut short after `max_plies`. `progress` is called with the fraction done.
+    A game is cut short after `max_plies`. `progress` is called with the fraction done, which in a sequential test has
+    the attribute `llr`.
     An agent that raises or gives an illegal move ends the match with a `MatchError`.
     """
     agents = as_agent(first), as_agent(second)
     bounds, report = _checked_bounds(sprt), checked_progress(progress)
-    settings = checked_settings(agents, variant, games, seed, solution, max_plies, workers, executor)
+    settings = checked_settings(agents, variant, start, records, games, seed, solution, max_plies, workers, executor)
     runner = MatchRunner(agents, settings, bounds)
 
-    def watch(outcomes: object) -> None:
-        report(runner.scores.size / settings.games)
+    def tell(done: float) -> None:
+        if runner.llr is not None:
+            done = SequentialProgress(done)
+            done.llr = runner.llr
+        report(done)
 
-    result = runner.play(watch)
+    result = runner.play(lambda outcomes: tell(runner.scores.size / settings.games))
     if result.verdict:
-        report(1.0)
+        tell(1.0)
     return result
 
 
 def checked_settings(
     agents: Sequence[Agent],
-    variant: Variant | str,
+    variant: Variant | str | None,
+    start: Starts,
+    records: object,
     games: object,
     seed: object,
     solution: SolutionLike,
@@ -67,7 +90,11 @@ def checked_settings(
     executor: Executor | None,
 ) -> MatchSettings:
     """The arguments that matches and tournaments share, checked before any game is played."""
-    rules = Variant.named(variant)
+    starts, keeps = _checked_starts(start, variant), flag(records, "records")
+    rules = starting_state(variant, starts[0] if starts else None).variant
+    if keeps:
+        integer(games, "games, where they are kept,", 1, MOST_LOGGED)
+        integer(max_plies, "max_plies, where games are kept,", 1, MAX_PLIES)
     settings = MatchSettings(
         variant=rules,
         games=integer(games, "games", 1, MOST_GAMES),
@@ -76,6 +103,8 @@ def checked_settings(
         workers=worker_count(workers, executor, calls_python=any(agent._calls_python for agent in agents)),
         executor=executor,
         solution=find(rules, given=solution),
+        starts=starts,
+        records=keeps,
     )
     for agent in agents:
         agent._player(rules)  # It may need a table or weights that these rules lack.
@@ -87,6 +116,22 @@ def checked_settings(
                     f"{agent.name} cannot be sent to another process ({error}): define it at the top of a module"
                 ) from error
     return settings
+
+
+def _checked_starts(start: Starts, variant: Variant | str | None) -> tuple[State, ...]:
+    if start is None:
+        return ()
+    several = isinstance(start, Iterable) and not isinstance(start, str)
+    given: list[Any] = list(itertools.islice(start, MOST_STARTS + 1)) if several else [start]  # type: ignore[arg-type]
+    if not 1 <= len(given) <= MOST_STARTS:
+        raise UrError(f"start must hold from 1 to {MOST_STARTS:,} positions")
+    starts = tuple(starting_state(variant, one if isinstance(one, str) else as_state(one)) for one in given)
+    for state in starts:
+        if state.variant is not starts[0].variant:
+            raise UrError(f"the starting positions must share their rules, not {starts[0].variant} and {state.variant}")
+        if state.winner is not None:
+            raise UrError(f"no game can start from '{state.notation()}': {state.winner} has won")
+    return starts
 
 
 def _checked_bounds(sprt: object) -> tuple[float, float] | None:

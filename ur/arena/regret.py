@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import agents
 from ..agents import batching
+from ..draw.notebook import Block
 from ..rules import State, Variant, seed_stream
 from ..solver.policy import SolutionLike, Wait, require
 from ..solver.table import Table
@@ -24,7 +25,7 @@ from .statistics import Interval
 
 
 @dataclass(frozen=True, kw_only=True)
-class Regret:
+class Regret(_formatting.Result):
     """How much win chance a policy gives up at a decision."""
 
     loss: float
@@ -37,6 +38,9 @@ class Regret:
     """Those in which the decisions arose. Both are 0 if nothing was sampled."""
     method: str = "sampled"
     """Or `exact`."""
+
+    def _blocks(self) -> list[Block]:
+        return [str(self)]
 
     def __str__(self) -> str:
         if self.method == "exact":

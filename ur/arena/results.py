@@ -1,19 +1,24 @@
 """What a match reports."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
+from ..draw.notebook import Block
 from ..errors import UrError
+from ..records import Game
 from ..rules import State, Variant
 from ..support.text import printable
 from . import _formatting, statistics
-from .statistics import Interval
+from ._game_log import MOST_LOGGED, GameLog
+from .statistics import SPRT_BOUND, Interval
 
-FORMAT_VERSION = 1
 _VERDICTS = {"H0": "H0, the lower Elo", "H1": "H1, the higher Elo"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchResult:
+class MatchResult(_formatting.Result):
     """A match, from the side of its first agent. A pair of figures has the first agent's and then the second's.
 
     Intervals are at 95%. Figures that need a solution are None without one. `str` gives a report.
@@ -41,6 +46,29 @@ class MatchResult:
     """Over the moves that were not forced. Processor time, but wall time on Windows or if a user's function plays."""
     verdict: str | None
     """Which hypothesis a sequential test accepted, H0 or H1, if it settled."""
+    llr: float | None = None
+    """A sequential test's log-likelihood ratio, which settles it on reaching either of `llr_bounds`."""
+    light_wins: int | None = None
+    """Whichever agent had light. This figure and those below are None in a result that release 0.1 pickled."""
+    light_win_rate: float | None = None
+    light_interval: Interval | None = None
+    captures: int | None = None
+    """In all the games, as are `plies` and `lead_changes`."""
+    lead_changes: int | None = None
+    """The plies after which the solution had a new favourite."""
+    starts: tuple[State, ...] = field(default=(), repr=False)
+    """The positions that were given as `start`."""
+    _log: GameLog | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def dark_wins(self) -> int | None:
+        """As `light_wins`."""
+        return None if self.light_wins is None else self.wins + self.losses - self.light_wins
+
+    @property
+    def llr_bounds(self) -> tuple[float, float] | None:
+        """Where a sequential test accepts H0, and where H1."""
+        return None if self.llr is None else (-SPRT_BOUND, SPRT_BOUND)
 
     @property
     def elo(self) -> float:
@@ -52,30 +80,67 @@ class MatchResult:
         """That of `elo`."""
         return statistics.elo_interval(self.interval)
 
-    def _as_json(self) -> object:
-        figures = {"version": FORMAT_VERSION, **vars(self), "elo": self.elo, "elo_interval": self.elo_interval}
-        return _formatting.plain(figures)
+    @cached_property
+    def records(self) -> tuple[Game, ...]:
+        """With `records=True`, the games in order. The first agent has light in the first game of each pair."""
+        return tuple(self._each_record())
 
-    def __str__(self) -> str:
+    def _each_record(self) -> Iterator[Game]:
+        return self._log.records() if self._log else iter(())
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each game, for a data frame."""
+        if self._log is None:
+            raise UrError(f"this result holds only totals: rows are kept for up to {MOST_LOGGED:,} games in all")
+        return self._log.rows()
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures in JSON's types, as `--json` prints them."""
+        derived = {name: getattr(self, name) for name in ("elo", "elo_interval", "dark_wins", "llr_bounds")}
+        return super().as_dict() | dict(_formatting.plain(derived))
+
+    def _blocks(self) -> list[Block]:
         first, second = map(printable, self.names)
         lines = [
             f"{first} {self.wins:,}, {second} {self.losses:,}, in {self.games:,} game{'s' * (self.games != 1)} "
-            f"of {self.variant} (seed {self.seed})"
+            f"of {self.variant} (seed {self.seed})",
+            *self._starts_in_words(),
         ]
         if self.cut_short:
             lines.append(f"Cut short, and scored as half a win: {self.cut_short:,}")
-        if self.verdict:
-            lines.append(f"The sequential test accepted {_VERDICTS[self.verdict]}.")
+        if self.verdict or self.llr is not None:
+            outcome = f"accepted {_VERDICTS[self.verdict]}" if self.verdict else "has not settled"
+            lines.append(f"The sequential test {outcome}." + ("" if self.llr is None else f" {evidence(self.llr)}"))
         if not self.games:
-            return lines[0]
-        lines += ["", f"Win rate of {first}, with 95% intervals"]
-        lines.append(f"  as played      {_formatting.percent(self.win_rate, self.interval)}")
+            return ["\n".join(lines)]
+        rates = [f"Win rate of {first}, with 95% intervals"]
+        rates.append(f"  as played      {_formatting.percent(self.win_rate, self.interval)}")
         if self.adjusted_interval:
-            lines.append(f"  luck-adjusted  {_formatting.percent(self.adjusted_win_rate, self.adjusted_interval)}")
-        lines.append(f"  in Elo         {_formatting.rating(self.elo, self.elo_interval)}")
+            rates.append(f"  luck-adjusted  {_formatting.percent(self.adjusted_win_rate, self.adjusted_interval)}")
+        rates.append(f"  in Elo         {_formatting.rating(self.elo, self.elo_interval)}")
         times = map(_formatting.duration, self.seconds_per_move)
         rows = zip(self.names, times, map(_formatting.points, self.loss, self.loss_interval), strict=True)
-        return "\n".join([*lines, "", _formatting.table([("agent", "time a move", "loss, points"), *rows])])
+        agents = _formatting.filled([("agent", "time a move", "loss, points"), *rows])
+        return ["\n".join(lines), "\n".join(rates), *self._games_in_words(), agents]
+
+    def _starts_in_words(self) -> list[str]:
+        if len(self.starts) < 2:
+            return [f"From '{start.notation()}'" for start in self.starts]
+        used = (self.games + 1) // 2
+        return [f"From {f'the first {used:,} of ' * (used < len(self.starts))}{len(self.starts):,} positions in turn"]
+
+    def _games_in_words(self) -> list[str]:
+        if self.light_wins is None:
+            return []
+        totals = {"plies": self.plies, "captures": self.captures, "changes of the favourite": self.lead_changes}
+        means = ", ".join(f"{total / self.games:.1f} {name}" for name, total in totals.items() if total is not None)
+        rate = _formatting.percent(self.light_win_rate, self.light_interval)
+        return [f"By colour: light {self.light_wins:,}, dark {self.dark_wins:,}, so light {rate}\nA game has {means}"]
+
+
+def evidence(llr: float) -> str:
+    """Where a sequential test stands."""
+    return f"LLR {llr:+.2f} (bounds {-SPRT_BOUND:+.2f}, {SPRT_BOUND:+.2f})"
 
 
 class MatchError(UrError):

@@ -182,13 +182,17 @@ def elo_interval(win_rates: Interval) -> Interval:
     return Interval(elo(win_rates.low), elo(win_rates.high))
 
 
-def sequential_test(running: NDArray[np.float64], bounds: tuple[float, float]) -> tuple[int, str] | None:
-    """The first column of sums at which the Elo is settled as at most `bounds[0]` (H0) or at least `bounds[1]` (H1).
+def log_likelihood_ratio(sums: NDArray[np.float64], bounds: tuple[float, float]) -> NDArray[np.float64]:
+    """The evidence, at each column of sums, that the Elo is `bounds[1]` and not `bounds[0]`.
 
-    This is the generalised sequential probability ratio test, with the normal likelihood of the mean score.
+    It takes the normal likelihood of the mean score, as the generalised sequential probability ratio test does.
     """
     low, high = (1 / (1 + 10 ** (-rating / 400)) for rating in bounds)
-    mean, variance = _padded(running)
-    evidence = (high - low) * (mean - (low + high) / 2) / variance
+    mean, variance = _padded(sums)
+    return np.asarray((high - low) * (mean - (low + high) / 2) / variance)
+
+
+def sequential_test(evidence: NDArray[np.float64]) -> tuple[int, str] | None:
+    """The first of these ratios that settles the Elo as at most the lower (H0) or at least the higher (H1)."""
     settled = np.flatnonzero(abs(evidence) >= SPRT_BOUND)
     return (int(settled[0]), "H1" if evidence[settled[0]] > 0 else "H0") if settled.size else None

@@ -2,23 +2,27 @@
 
 import copy
 import itertools
+import math
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
-from typing import SupportsIndex
+from dataclasses import dataclass, field, replace
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..agents import Agent, AgentLike, as_agent, distinct
+from ..draw.notebook import Block
 from ..errors import UrError
+from ..records import Game
 from ..rules import Variant
 from ..solver.policy import SolutionLike
-from ..support.checks import checked_progress, integer, shown
+from ..support.checks import checked_progress, flag, integer, shown
 from . import _formatting, interrupts, statistics
+from ._game_log import MOST_LOGGED
 from ._match_runner import MatchRunner, MatchSettings, by_pair
-from .matches import checked_settings
-from .results import FORMAT_VERSION, MatchError, MatchResult
+from .matches import Starts, checked_settings
+from .results import MatchError, MatchResult
 from .sampling import MAX_PLIES
 from .statistics import GroupedMean, Interval
 
@@ -44,7 +48,7 @@ class Standing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class TournamentResult:
+class TournamentResult(_formatting.Result):
     """A round robin. `str` gives its tables."""
 
     variant: Variant
@@ -54,11 +58,16 @@ class TournamentResult:
     matches: tuple[MatchResult, ...]
     """One for every two agents."""
 
-    def _as_json(self) -> object:
-        standings, matches = [vars(row) for row in self.standings], [match._as_json() for match in self.matches]
-        return _formatting.plain({"version": FORMAT_VERSION, **vars(self), "standings": standings, "matches": matches})
+    @property
+    def records(self) -> tuple[Game, ...]:
+        """With `records=True`, the games of each match in turn."""
+        return tuple(game for match in self.matches for game in match.records)
 
-    def __str__(self) -> str:
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each game of each match, for a data frame."""
+        return [{"match": number, **row} for number, match in enumerate(self.matches, 1) for row in match.rows()]
+
+    def _blocks(self) -> list[Block]:
         names = [row.name for row in self.standings]
         rates = {match.names: match.win_rate for match in self.matches}
         rates |= {(second, first): 1 - rate for (first, second), rate in rates.items()}
@@ -76,9 +85,10 @@ class TournamentResult:
             [name, *(f"{100 * rates[name, other]:.1f}" if other != name else "" for other in names)] for name in names
         ]
         title = f"{self.matches[0].games:,} games a match of {self.variant} (seed {self.seed}), with 95% intervals"
+        title = "\n".join([title, *self.matches[0]._starts_in_words()])
         if cut_short := sum(match.cut_short for match in self.matches):
             title += f"\nCut short, and scored as half a win: {cut_short:,}"
-        return "\n\n".join([title, _formatting.table(standings), _formatting.table(crosstable)])
+        return [title, _formatting.filled(standings), crosstable]
 
 
 class _Totals:
@@ -118,8 +128,10 @@ class _Totals:
 
 def tournament(
     agents: Iterable[AgentLike] | Mapping[str, AgentLike],
-    variant: Variant | str = "finkel",
+    variant: Variant | str | None = None,
     *,
+    start: Starts = None,
+    records: bool = False,
     games: SupportsIndex = 1000,
     seed: SupportsIndex | None = None,
     solution: SolutionLike = None,
@@ -131,7 +143,11 @@ def tournament(
     """Plays a `match` of `games` between every two `agents`, all on the same dice. A mapping gives them names."""
     entrants, report = _entrants(agents), checked_progress(progress)
     integer(games, f"games, for {len(entrants)} agents,", 1, MOST_SEATS // len(entrants))
-    settings = checked_settings(entrants, variant, games, seed, solution, max_plies, workers, executor)
+    most_logged = MOST_LOGGED // math.comb(len(entrants), 2)
+    if flag(records, "records"):
+        integer(games, f"games, where those of {len(entrants)} agents are kept,", 1, most_logged)
+    settings = checked_settings(entrants, variant, start, records, games, seed, solution, max_plies, workers, executor)
+    settings = replace(settings, most_logged=most_logged)
     totals = [_Totals(agent, settings.games) for agent in entrants]
     pairings = list(itertools.combinations(totals, 2))
     matches: list[MatchResult] = []

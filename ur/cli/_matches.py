@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from ..arena import interrupts
-from ..arena.results import MatchError, MatchResult
+from ..arena.matches import SequentialProgress
+from ..arena.results import MatchError, MatchResult, evidence
 from ..arena.sampling import MAX_PLIES
+from ..rules import Variant
 from ..terminal.progress import progress_bar
-from ._options import variant_option
+from ._match_files import prepare_folder, read_starts, save_games
+from ._options import VARIANT_HELP, VariantType
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -20,12 +24,16 @@ workers_option = click.option(
 )
 
 _OPTIONS = (
-    variant_option,
+    click.option("--variant", "-v", type=VariantType(), help=f"{VARIANT_HELP} By default the start's, or finkel."),
+    click.option("--start", metavar="POSITION|FILE", help="Begin from this position, or from each line of a file."),
     click.option("--games", "-n", type=int, default=1000, show_default=True, help="Games in a match."),
     seed_option,
     click.option("--no-loss", is_flag=True, help="Do not score moves by the cached solution, which takes time."),
     click.option("--max-plies", type=int, default=MAX_PLIES, show_default=True, help="Where a game is cut short."),
     workers_option,
+    click.option(
+        "--save", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path), help="Keep every game here."
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 
@@ -41,23 +49,38 @@ def play(
     run: Callable[..., Any],
     partial_json: Callable[[Sequence[MatchResult]], Any],
     *,
+    numbered: bool = False,
+    variant: Variant | None,
+    start: str | None,
+    save: Path | None,
     as_json: bool,
     no_loss: bool,
     **options: Any,
 ) -> None:
-    """Runs `run` and prints its result. After a Ctrl-C or an agent's failure, it prints the games so far.
+    """Runs `run` and prints its result. After a Ctrl-C or an agent's failure, it prints and saves the games so far.
 
-    `partial_json` gives the command's JSON for the matches that a Ctrl-C leaves.
+    `partial_json` gives the command's JSON for the matches that a Ctrl-C leaves. `numbered` is for several matches.
     """
 
     def show(result: Any, **marks: bool) -> None:
-        click.echo(json.dumps(result._as_json() | marks) if as_json else result)
+        click.echo(json.dumps(result.as_dict() | marks) if as_json else result)
 
+    def advance(done: float) -> None:
+        if isinstance(done, SequentialProgress):
+            bar.retitle(f"Playing: {evidence(done.llr)}")
+        bar(done)
+
+    options |= {"start": None if start is None else read_starts(start, variant), "records": save is not None}
+    if save is not None:
+        prepare_folder(save)
+    matches: Sequence[MatchResult] = ()
     try:
-        with progress_bar("Playing") as progress:
-            result = run(solution=False if no_loss else None, progress=progress, **options)
+        with progress_bar("Playing") as bar:
+            result = run(variant, solution=False if no_loss else None, progress=advance, **options)
+        matches = result.matches if numbered else [result]
+        show(result)
     except KeyboardInterrupt as interrupt:
-        matches = interrupts.kept(interrupt)
+        matches = matches or interrupts.kept(interrupt)
         if matches and as_json:
             click.echo(json.dumps(partial_json(matches) | {"partial": True}))
         elif matches:
@@ -65,10 +88,13 @@ def play(
             click.echo("".join(f"\n{match}\n" for match in matches), nl=False)
         raise
     except MatchError as error:
+        matches = [*error.earlier, error.result]
         for match in error.earlier:
             show(match)
             click.echo(err=True)
         show(error.result, partial=True)
         click.echo(f"\n{error.state}\n", err=True)
         raise
-    show(result)
+    finally:
+        if save is not None:
+            save_games(matches, save, numbered)

@@ -71,7 +71,7 @@ def command(
                 }
             )
         if as_json:
-            click.echo(json.dumps(forecasts[-1]._as_json() | ({} if names else {"perfect_beats": skills[-1]})))
+            click.echo(json.dumps(forecasts[-1].as_dict() | ({} if names else {"perfect_beats": skills[-1]})))
     if not as_json:
         more = [{f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in skill.items()} for skill in skills]
         click.echo(side_by_side(forecasts, None if names else more))

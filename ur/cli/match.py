@@ -29,7 +29,6 @@ def command(first: str, second: str, **options: Any) -> None:
     \b
       ur match hard easy
       ur match mybot:choose normal --games 100000 --sprt 0 20
+      ur match hard easy --start openings.txt --save games
     """
-    play(
-        functools.partial(match, agent_named(first), agent_named(second)), lambda begun: begun[0]._as_json(), **options
-    )
+    play(functools.partial(match, agent_named(first), agent_named(second)), lambda begun: begun[0].as_dict(), **options)

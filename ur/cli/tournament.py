@@ -22,10 +22,10 @@ def command(agents: tuple[str, ...], **options: Any) -> None:
     \b
       ur tournament random greedy easy normal hard
     """
-    play(functools.partial(tournament, list(map(agent_named, agents))), _partial_json, **options)
+    play(functools.partial(tournament, list(map(agent_named, agents))), _partial_json, numbered=True, **options)
 
 
 def _partial_json(matches: Sequence[MatchResult]) -> object:
     """There are no standings, since the agents have not met the same opponents."""
     first = matches[0]
-    return TournamentResult(variant=first.variant, seed=first.seed, standings=(), matches=tuple(matches))._as_json()
+    return TournamentResult(variant=first.variant, seed=first.seed, standings=(), matches=tuple(matches)).as_dict()

@@ -21,6 +21,10 @@ class Bar:
         self.shown.start()
         self.shown.update(self._task, completed=done)
 
+    def retitle(self, title: str) -> None:
+        """Changes the words before the bar."""
+        self.shown.update(self._task, description=title)
+
     def echo(self, text: str) -> None:
         """Prints to standard output, above the bar."""
         if sys.stdout.isatty() and self.shown.console.is_terminal:

@@ -75,7 +75,13 @@ def flow(
 
     def settle(layer: Layer) -> Graph:
         graph = graphs.build(layer)
-        _settle(graph, graphs.sizes[layer], arrivals, _LEFT_OVER * (0.9 * graphs.sizes[layer] / cells + 0.1 / len(wanted)), layers)
+        _settle(
+            graph,
+            graphs.sizes[layer],
+            arrivals,
+            _LEFT_OVER * (0.9 * graphs.sizes[layer] / cells + 0.1 / len(wanted)),
+            layers,
+        )
         return graph
 
     totals, done = np.zeros((2, len(Totals._fields))), 0
