@@ -18,6 +18,10 @@ LIGHT_PATHS = {
 ODDS = {
     "four-binary": {0: 1 / 16, 1: 4 / 16, 2: 6 / 16, 3: 4 / 16, 4: 1 / 16},
     "three-binary-0-max": {1: 3 / 8, 2: 3 / 8, 3: 1 / 8, 4: 1 / 8},
+    "three-binary": {0: 1 / 8, 1: 3 / 8, 2: 3 / 8, 3: 1 / 8},
+    "four-binary-0-max": {1: 4 / 16, 2: 6 / 16, 3: 4 / 16, 4: 1 / 16, 5: 1 / 16},
+    "d4": dict.fromkeys(range(1, 5), 1 / 4),
+    "d6": dict.fromkeys(range(1, 7), 1 / 6),
 }
 
 
@@ -33,7 +37,10 @@ class Rules:
         self.paths = [[None, *tiles.split(), None] for tiles in (light, light.translate(str.maketrans("AC", "CA")))]
         self.home = len(self.paths[0]) - 1
         self.rosettes = {"A1", "C1", "B4"} | ({"B8", "B12"} if variant.path == "aseb" else {"A7", "C7"})
-        self.odds = ODDS[variant.dice]
+        if "rosettes=" in variant.name.replace("safe_rosettes", ""):
+            self.rosettes = {path[square] for path in self.paths for square in variant.rosettes}
+        weights = [] if variant.dice in ODDS else list(map(int, variant.dice.split("-")))
+        self.odds = ODDS.get(variant.dice) or {roll: ways / sum(weights) for roll, ways in enumerate(weights) if ways}
 
     def start(self):
         return Position(((0,) * self.variant.pieces,) * 2, 0)
@@ -53,8 +60,8 @@ class Rules:
         me, you = position.turn, 1 - position.turn
         found = {}
         for src in sorted(set(position.pieces[me])):
-            dst = src + roll
-            if roll == 0 or dst > self.home:
+            dst = src + roll if self.variant.exact_exit else min(src + roll, self.home)
+            if roll == 0 or src == self.home or dst > self.home:
                 continue
             tile = self.paths[me][dst]
             if tile and any(self.paths[me][square] == tile for square in position.pieces[me]):
@@ -126,15 +133,19 @@ def exact_chances(variant):
     return {rules.state(position): chance for position, chance in found if rules.winner(position) is None}
 
 
-def random_variant(rng):
-    return ur.Variant(
-        path=rng.choice(list(LIGHT_PATHS)),
-        pieces=rng.randint(1, 7),
-        dice=rng.choice(list(ODDS)),
-        safe_rosettes=rng.random() < 0.5,
-        rosette_rolls=rng.random() < 0.5,
-        capture_rolls=rng.random() < 0.5,
-    )
+def random_variant(rng, **fixed):
+    """Any rules at all. About half are house rules in each of three ways."""
+    path, exact_exit = fixed.pop("path", None) or rng.choice(list(LIGHT_PATHS)), rng.random() < 0.5
+    weights = [rng.choice([0, 1, 2, 5, 36]) for _ in range(rng.randint(2, 7))]
+    weights[1 if exact_exit else -1] += 1
+    squares = range(1, len(LIGHT_PATHS[path].split()) + 1)
+    settings = {
+        "pieces": rng.randint(1, 7),
+        "dice": rng.choice([*ODDS, *list(ODDS)[:2], weights, weights, weights]),
+        **{option: rng.random() < 0.5 for option in ("safe_rosettes", "rosette_rolls", "capture_rolls")},
+        **({"rosettes": rng.sample(squares, rng.randint(0, 5))} if rng.random() < 0.5 else {}),
+    }
+    return ur.Variant(path=path, exact_exit=exact_exit, **settings | fixed)
 
 
 def random_states(variant, games, seed, max_plies=600):

@@ -16,7 +16,8 @@ cdef extern from "ur/bits.h" nogil:
 cdef enum:
     MAX_LENGTH = 27
     MAX_MOVES = 7
-    ROLLS = 5           # rolls run from 0 to 4
+    ROLLS = 7           # rolls run from 0 to 6 at the most
+    MOST_THROWS = 256
     NO_ROLL = -1
     NO_MOVE = 31        # the source square of a pass
     TRAY_SHIFT = 28
@@ -49,13 +50,14 @@ cdef struct Rules:
     Squares straight     # my square s is on the tile of the opponent's s
     Squares crossed      # my square s is on the tile of the opponent's 28 - s
     Squares twice        # my squares s and 28 - s are on one tile
-    Squares reach[ROLLS]           # the squares from which a roll does not overshoot; none for a roll of 0
-    Pieces piece[MAX_LENGTH + 2]   # what a piece on square 0 to length + 1 adds to its side
-    Squares clash[MAX_LENGTH + 2]  # the opponent's squares on the tile of mine
-    int rolls                      # the highest roll plus one, and at least 5
+    Squares reach[ROLLS]                # the squares from which a roll may be played; none for 0, or if never rolled
+    Pieces piece[MAX_LENGTH + ROLLS]    # what a piece on a square adds to its side; past the end, nothing
+    Squares clash[MAX_LENGTH + ROLLS]   # the opponent's squares on the tile of mine
+    int rolls                           # the highest roll plus one, and at least 5
+    int throws                          # the dice fall in so many ways, all equally likely
+    int odds[ROLLS]                     # how many of them give each roll
     double chances[ROLLS]
-    int odds[ROLLS]                # in sixteenths
-    uint8_t faces[16]              # the roll for each of 16 equally likely throws
+    uint8_t faces[MOST_THROWS]          # the roll for each
 
 
 # A variant's rules in compiled form: `(<CompiledRules?>variant._compiled).rules`. It lives as long as the process.
@@ -136,8 +138,13 @@ cdef inline Step step(const Rules* rules, Position position, int source, int rol
     made.capture = victim != 0
     made.after.me = position.me - rules.piece[source] + rules.piece[target]
     made.after.you = position.you - victim + (<Pieces>made.capture << TRAY_SHIFT)
-    made.again = ((rules.again >> target) & 1) | (made.capture & rules.capture_rolls)
+    made.again = ((<uint64_t>rules.again >> target) & 1) | (made.capture & rules.capture_rolls)
     return made
+
+
+cdef inline int landing(const Rules* rules, int source, int roll) noexcept nogil:
+    # The square that a legal move reaches. One past the end is home.
+    return min(source + roll, rules.length + 1)
 
 
 cdef inline Position to_roll(Step made) noexcept nogil:
@@ -151,9 +158,9 @@ cdef inline Squares hit_by(const Rules* rules, Pieces prey, Pieces hunter, int r
 
 
 cdef inline int hit_odds(const Rules* rules, Pieces hunter, int square) noexcept nogil:
-    # In sixteenths, that the next roll of `hunter` can capture a piece on the other side's `square`.
+    # The throws with which `hunter` can capture a piece on the other side's `square`.
     cdef int roll, odds = 0
-    for roll in range(1, ROLLS):
+    for roll in range(1, rules.rolls):
         if hit_by(rules, 1u << square, hunter, roll):
             odds += rules.odds[roll]
     return odds
@@ -213,4 +220,4 @@ cdef inline uint64_t next_random(uint64_t* stream) noexcept nogil:
 
 
 cdef inline int throw_dice(const Rules* rules, uint64_t* stream) noexcept nogil:
-    return rules.faces[next_random(stream) >> 60]
+    return rules.faces[(next_random(stream) >> 32) * rules.throws >> 32]

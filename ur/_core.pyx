@@ -41,8 +41,10 @@ cdef class CompiledRules:
         for square in range(1, rules.length + 1):
             rules.piece[square] = 1u << square
             rules.clash[square] = seen(rules, 1u << square)
-        for roll in range(1, ROLLS):
-            rules.reach[roll] = (1u << (rules.length + 2 - roll)) - 1
-        rules.odds, rules.chances, rules.rolls = odds, variant.roll_chances, len(odds)
+        rules.rolls, rules.throws = len(odds), sum(odds)
+        for roll in range(rules.rolls):
+            rules.odds[roll], rules.chances[roll] = odds[roll], variant.roll_chances[roll]
+            if roll and odds[roll]:
+                rules.reach[roll] = (1u << (rules.length + 2 - (roll if variant.exact_exit else 1))) - 1
         for face, roll in enumerate([value for value, times in enumerate(odds) for _ in range(times)]):
             rules.faces[face] = roll

@@ -59,7 +59,9 @@ def test_random_games_under_random_rules_agree_with_the_reference(seed):
             assert ur.perft(state.without_roll(), 2) == rules.perft(position, 2)
             for index, side in enumerate(ur.Side):
                 for square in state.squares(side):
-                    assert ur.hit_chance(state, side, square) == rules.hit_chance(position, index, square)
+                    assert ur.hit_chance(state, side, square) == pytest.approx(
+                        rules.hit_chance(position, index, square), abs=1e-15
+                    )
 
 
 @pytest.mark.parametrize(

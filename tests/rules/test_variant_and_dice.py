@@ -35,7 +35,7 @@ def test_every_variant_has_its_own_name_that_reads_back():
         )
         names.add(variant.name)
         assert eval(repr(variant)) is pickle.loads(pickle.dumps(variant)) is copy.deepcopy(variant) is variant
-    assert len(names) == 560
+    assert len(names) == 1680
 
 
 def test_the_same_rules_are_the_same_variant():
@@ -55,7 +55,7 @@ def test_the_same_rules_are_the_same_variant():
         ("finkel,pieces=2,pieces=3", "twice"),
         ("finkel,colour=red", "unknown setting"),
         ("finkel,path=round", "unknown path"),
-        ("finkel,dice=d6", "unknown dice"),
+        ("finkel,dice=d8", "unknown dice"),
         ("finkel,safe_rosettes=maybe", "yes, no"),
         (7, "Variant or its name"),
     ],

@@ -115,7 +115,10 @@ def test_classic_is_the_documented_sum(variant):
         pieces, middle = state.pieces(side), w["middle" if variant.safe_rosettes else "open_middle"]
         entered = len(pieces) - state.waiting(side)
         return (
-            w["progress"] * sum(pieces) + w["entered"] * entered + w["home"] * state.home(side) + middle * (8 in pieces)
+            w["progress"] * sum(pieces)
+            + w["entered"] * entered
+            + w["home"] * state.home(side)
+            + middle * (8 in pieces and 8 in variant.rosettes)
         )
 
     def risk(state, side):

@@ -9,7 +9,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Move, State, Variant, as_decision, seed_stream
 from ..search import engine, evaluators
-from ..support.checks import integer, shown
+from ..support.checks import flag, integer, shown
 from ..support.forks import after_fork
 from ..support.pickles import current_fields
 from . import players
@@ -119,15 +119,19 @@ class _Heuristic(Agent):
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
 
-    def __init__(self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int) -> None:
+    _selective = False  # Old pickles have no such field.
+
+    def __init__(
+        self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int, selective: bool = False
+    ) -> None:
         super().__init__(name, seed)
-        self._evaluator, self._depth = evaluator, depth
+        self._evaluator, self._depth, self._selective = evaluator, depth, selective
 
     def __call__(self, state: State) -> Move:
-        return engine.best_move(state, self._depth, evaluator=self._evaluator)
+        return engine.best_move(state, self._depth, evaluator=self._evaluator, selective=self._selective)
 
     def _compile(self, variant: Variant) -> players.Player:
-        searcher = engine.searcher_for(evaluators.resolve(self._evaluator, variant), self._depth)
+        searcher = engine.searcher_for(evaluators.resolve(self._evaluator, variant), self._depth, self._selective)
         return players.SearchPlayer(variant, searcher, self._depth)
 
     @property
@@ -136,7 +140,7 @@ class _Search(Agent):
 
     @property
     def _full_search(self) -> tuple[EvaluatorLike, int] | None:
-        return None if self._calls_python else (self._evaluator, self._depth)
+        return None if self._calls_python or self._selective else (self._evaluator, self._depth)
 
 
 class _Function(Agent):
@@ -160,20 +164,28 @@ def agent(
     seed: SupportsIndex | None = None,
     evaluator: EvaluatorLike = None,
     depth: SupportsIndex | None = None,
+    selective: bool = False,
 ) -> Agent:
     """A picklable function from a state with its roll to a move.
 
-    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3),
-    or a function of your own. Without a name, the agent searches with `evaluator` to `depth`, as `best_move` does.
+    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3,
+    or net:5s for a `selective` search), or a function of your own. Without a name, the agent searches with `evaluator`
+    to `depth`, as `best_move` does.
     `seed` fixes the choices of random and easy. Without it they are fresh in every copy and every process.
     """
+    selective = flag(selective, "selective")
     if name is None:
         evaluator = evaluators.checked(evaluator)
         depth = engine.DEFAULT_DEPTH if depth is None else integer(depth, "depth", 1, engine.MAX_DEPTH)
-        label = "perfect" if evaluator == "perfect" else f"{evaluators.name_of(evaluator)}:{depth}"
-        return _Search(label, seed, evaluator, depth)
+        if evaluator == "perfect":
+            return _Search("perfect", seed, evaluator, depth)
+        return _Search(f"{evaluators.name_of(evaluator)}:{depth}{'s' * selective}", seed, evaluator, depth, selective)
     if evaluator is not None or depth is not None:
         raise UrError("an agent takes a name, or an evaluator and a depth, but not both")
+    if selective:
+        if not isinstance(exact := agent(name), _Search):
+            raise UrError(f"{exact} does not search, so it cannot be selective")
+        return agent(seed=seed, evaluator=exact._evaluator, depth=exact._depth, selective=True)
     if isinstance(name, str):
         return _named(name, seed)
     if isinstance(name, _Heuristic) and seed is not None:
@@ -207,9 +219,10 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
         raise UrError(
             f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, or EVALUATOR:DEPTH, as in classic:3"
         )
+    selective, depth = depth.endswith("s"), depth.removesuffix("s")
     if colon and not (depth.isdecimal() and len(depth) < 10):
         raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
-    return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None)
+    return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None, selective=selective)
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import copy
 import importlib
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -67,8 +68,8 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
     path, _, depth = text.rpartition(":")
     if path.strip().lower() in (*NAMES, *evaluators.NAMES) and not depth.isidentifier():
         return agent(text, seed=seed)
-    if depth.isdecimal() and len(depth) < 10:
-        found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(depth))
+    if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
+        found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(searching[1]), selective=bool(searching[2]))
     elif text.lower().endswith(net.SUFFIX):
         found = agent(seed=seed, evaluator=evaluator_named(text))
     elif ":" in text or "." in text:

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from .._core cimport (
-    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, lowest, movable, next_random, step,
+    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, movable, next_random, step,
 )
 from ..search.searcher cimport Search, Searcher
 from ..evaluation.compiled cimport FUNCTION
@@ -114,7 +114,7 @@ cdef class Greedy(Heuristic):
 
 
 # How much a beginner likes each thing about a move, beside a whim of 0 to 1.
-cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR = 0.06
+cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR = 0.96
 # How often a beginner sees that a move captures or reaches a rosette, and how often thinks of being hit.
 cdef double SEES_CHANCE = 0.75, SEES_DANGER = 0.4
 
@@ -127,12 +127,13 @@ cdef struct Appeal:
 
 cdef inline Appeal appeal_of(const Rules* rules, Position position, int roll, int source, bint wary) noexcept nogil:
     cdef Squares shared = rules.straight | rules.crossed
-    cdef int target = source + roll
+    cdef int target = landing(rules, source, roll)
     cdef Step made = step(rules, position, source, roll)
+    cdef int risk = hit_odds(rules, position.you, source) - hit_odds(rules, made.after.you, target) if wary else 0
     return Appeal(
         BEARING_OFF * (target > rules.length) + ESCAPE * ((shared >> source) & ~(shared >> target) & 1),
         CAPTURE * made.capture + ROSETTE * ((rules.rosettes >> target) & 1),
-        FEAR * (hit_odds(rules, position.you, source) - hit_odds(rules, made.after.you, target)) if wary else 0,
+        FEAR * risk / rules.throws,
     )
 
 

@@ -51,6 +51,7 @@ evaluator_option = click.option(
 
 
 AGENT_HELP = (
-    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, EVALUATOR:DEPTH (as in classic:3), "
+    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, EVALUATOR:DEPTH (as in classic:3, "
+    "or net:5s for a selective search), "
     "your own as module:function, or your own evaluator as module:function:DEPTH or FILE.urnet:DEPTH."
 )

@@ -1,4 +1,4 @@
-/* The classic evaluator by table look-up, for paths of at most 16 squares whose first four are private.
+/* The classic evaluator by table look-up, for paths of at most 16 squares where no piece enters on a shared one.
  * There the odds of a hit are a sum over the hunter's pieces, so the progress at risk is a dot product. */
 #ifndef UR_CLASSIC_H
 #define UR_CLASSIC_H
@@ -7,7 +7,7 @@
 
 /* What some of a side's pieces add up to. */
 typedef struct {
-  uint8_t threat[16]; /* the odds, in sixteenths, of a hit on each of the opponent's squares */
+  uint8_t threat[16]; /* the throws that can hit each of the opponent's squares */
   uint8_t stake[16];  /* the progress that would be lost on each of its own */
 } ClassicRow;
 

@@ -11,7 +11,7 @@ from . import compiled
 from .evaluator import Evaluator
 
 MAX_WEIGHT = 100
-MIDDLE = 8  # The middle rosette, on every path.
+MIDDLE = 8  # The middle rosette, on every path, unless house rules have moved it.
 
 # From `ur.training.fit_classic("finkel")`, and `open_middle` from that of "blitz".
 _DEFAULTS = {
@@ -85,5 +85,5 @@ def square_features(variant: Variant, square: int) -> dict[str, int]:
         "progress": square,
         "entered": square > 0,
         "home": square > variant.length,
-        "middle" if variant.safe_rosettes else "open_middle": square == MIDDLE,
+        "middle" if variant.safe_rosettes else "open_middle": square == MIDDLE and square in variant.rosettes,
     }

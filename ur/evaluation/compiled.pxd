@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
-from .._core cimport MAX_MOVES, ROLLS, Pieces, Position, CompiledRules, Rules, Squares, hit_by, lowest
+from .._core cimport MAX_MOVES, Pieces, Position, CompiledRules, Rules, Squares, hit_by, lowest
 from ..rules.state cimport State
 
 
@@ -97,10 +97,10 @@ cdef inline float classic_short(const ClassicTables* tables, Position position, 
 
 
 cdef inline int at_stake(const Rules* rules, Pieces prey, Pieces hunter) noexcept nogil:
-    # The squares of progress that `prey` stands to lose to the next roll, in sixteenths.
+    # The squares of progress that `prey` stands to lose to the next roll, summed over the throws.
     cdef int roll, total = 0
     cdef Squares hit
-    for roll in range(1, ROLLS):
+    for roll in range(1, rules.rolls):
         hit = hit_by(rules, prey, hunter, roll)
         while hit:
             total += rules.odds[roll] * lowest(hit)

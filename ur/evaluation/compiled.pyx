@@ -77,7 +77,8 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
     cdef Pieces pieces
     cdef double total
     cdef int part, byte, square, lane
-    evaluator.kind = CLASSIC_SHORT if rules.length <= 16 and lowest(shared) >= ROLLS else CLASSIC_LONG
+    cdef bint by_table = rules.length <= 16 and lowest(shared) >= rules.rolls and rules.throws < 128
+    evaluator.kind = CLASSIC_SHORT if by_table else CLASSIC_LONG
     for part in range(4):
         for byte in range(256 if part < 3 else 64):
             pieces = <Pieces>byte << (8 * part + 1)
@@ -93,8 +94,8 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
                     tables.rows[part][byte].stake[square - 1] = square * ((pieces >> square) & 1)
     tables.tempo = [-tempo, tempo]
     for lane in range(4):
-        tables.risk[True][lane], tables.risk[True][lane + 4] = attack / 16, -danger / 16
-        tables.risk[False][lane], tables.risk[False][lane + 4] = danger / 16, -attack / 16
+        tables.risk[True][lane], tables.risk[True][lane + 4] = attack / rules.throws, -danger / rules.throws
+        tables.risk[False][lane], tables.risk[False][lane + 4] = danger / rules.throws, -attack / rules.throws
     return evaluator
 
 

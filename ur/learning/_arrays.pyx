@@ -133,9 +133,9 @@ def observe(CompiledRules compiled, const uint64_t[::1] keys, int viewer, float[
             own_turn = viewer < 0 or viewer == core.key_dark_turn(keys[index])
             write_side(rules, position.me if own_turn else position.you, row)
             write_side(rules, position.you if own_turn else position.me, row + width)
-            for roll in range(ROLLS):
+            for roll in range(rules.rolls):
                 row[2 * width + roll] = roll == core.key_roll(keys[index])
-            row[2 * width + ROLLS] = own_turn
+            row[2 * width + rules.rolls] = own_turn
 
 
 def step(CompiledRules compiled, uint64_t[::1] keys, const int64_t[::1] actions):

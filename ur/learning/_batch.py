@@ -14,7 +14,7 @@ from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
 from ..search.evaluators import resolve
 from ..solver.ranking import ranker
-from ..support.checks import integer
+from ..support.checks import flag, integer
 from . import _arrays
 from ._arrays import Need
 from ._encoding import action_count, masks_of, observation_size, observations_of
@@ -131,13 +131,18 @@ class Batch:
         )
 
     def best_actions(
-        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
+        self,
+        keys: ArrayLike,
+        depth: SupportsIndex | None = None,
+        *,
+        evaluator: EvaluatorLike = None,
+        selective: bool = False,
     ) -> NDArray[np.int64]:
         """The action that `ur.best_move` chooses."""
         keys = as_keys(keys, self._variant, Need.DECISION)
         depth, compiled = engine.limits(depth, None)[0], resolve(evaluator, self._variant)
         actions = np.empty(len(keys), np.int64)
-        _arrays.choose(engine.searcher_for(compiled, depth), keys, depth, actions)
+        _arrays.choose(engine.searcher_for(compiled, depth, flag(selective, "selective")), keys, depth, actions)
         return actions
 
     def sample(

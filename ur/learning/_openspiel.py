@@ -8,7 +8,7 @@ import pyspiel
 from ..arena.sampling import MAX_PLIES
 from ..errors import IllegalMoveError, UrError
 from ..records.record import starting_state
-from ..rules import DARK, LIGHT, SETTINGS, State, Variant
+from ..rules import DARK, LIGHT, State, Variant
 from ..support.checks import shown
 from ._actions import action_of, move_of
 from ._encoding import action_count, observation_size
@@ -20,8 +20,13 @@ _SIDES = (LIGHT, DARK)
 
 
 def _parameters(variant: Variant, max_plies: int) -> dict[str, Any]:
-    # One parameter a setting: OpenSpiel's game strings cannot hold the commas of a variant's name.
-    return {field: getattr(variant, field) for field in SETTINGS} | {"max_plies": max_plies}
+    # One parameter a setting: OpenSpiel's game strings cannot hold the commas of a variant's name. They would take
+    # 1-2-0-3 or 2+6 for a number, so those get a word in front.
+    settings = variant._settings | {"max_plies": max_plies}
+    squares = "+".join(map(str, variant.rosettes)) or "none"
+    settings["rosettes"] = "usual" if settings["rosettes"] is None else f"squares:{squares}"
+    settings["dice"] = "weights:" * variant.dice[0].isdecimal() + variant.dice
+    return settings
 
 
 _DEFAULTS = _parameters(Variant(), MAX_PLIES)
@@ -57,7 +62,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         settings = _DEFAULTS | (parameters or {})
         max_plies = ply_limit(settings.pop("max_plies"))
-        variant = Variant().replace(**settings)
+        rosettes, dice = (str(settings.pop(field)).rpartition(":")[2] for field in ("rosettes", "dice"))
+        variant = Variant().replace(**settings, dice=dice, rosettes=None if rosettes == "usual" else rosettes)
         info = pyspiel.GameInfo(
             num_distinct_actions=action_count(variant),
             max_chance_outcomes=len(variant.roll_chances),

@@ -3,14 +3,13 @@
 from .dice import Dice, seed_stream
 from .side import DARK, LIGHT, Side, as_side
 from .state import PASS, Move, State, as_decision, as_state, hit_chance, perft
-from .variant import MAX_PIECES, SETTINGS, Variant
+from .variant import MAX_PIECES, Variant
 
 __all__ = [
     "DARK",
     "LIGHT",
     "MAX_PIECES",
     "PASS",
-    "SETTINGS",
     "Dice",
     "Move",
     "Side",

@@ -1,6 +1,6 @@
-"""The boards, the five paths over them and the two kinds of dice, as data."""
+"""The boards and the five paths over them, as data."""
 
-import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 
@@ -31,20 +31,12 @@ PATHS = {
     "aseb": Path("aseb", (*_OUT, "B8", "B9", "B10", "B11", "B12"), "A12"),
 }
 
-# The roll for each number of marked tips. Each die shows one half the time.
-DICE = {
-    "four-binary": (0, 1, 2, 3, 4),
-    "three-binary-0-max": (4, 1, 2, 3),
-}
-
-
-def odds_of(dice: str) -> tuple[int, ...]:
-    """The odds of rolling 0 to 4, in sixteenths."""
-    thrown = len(DICE[dice]) - 1
-    ways = {roll: math.comb(thrown, tips) for tips, roll in enumerate(DICE[dice])}
-    return tuple(ways.get(roll, 0) * 16 // 2**thrown for roll in range(5))
-
 
 def mirrored(tile: str) -> str:
     """The tile that is to dark what `tile` is to light."""
     return {"A": "C", "B": "B", "C": "A"}[tile[0]] + tile[1:]
+
+
+def rosette_squares(path: str, tiles: Collection[str]) -> tuple[int, ...]:
+    """The squares of `path` that lie on these tiles or on their mirror images."""
+    return tuple(square for square, tile in enumerate(PATHS[path].tiles, 1) if tile in tiles or mirrored(tile) in tiles)

@@ -39,7 +39,7 @@ cdef class Dice:
         return self.compiled.variant
 
     def roll(self):
-        """The next roll, from 0 to 4."""
+        """The next roll."""
         return throw_dice(&self.compiled.rules, &self.stream)
 
     def __reduce__(self):

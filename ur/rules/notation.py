@@ -110,18 +110,23 @@ def read_move(state: "State", text: object) -> "Move":
     match = re.fullmatch(MOVE_PATTERN, words)
     if match is None:
         raise NotationError(f"{shown(text)} is not a move: write 0-2, a source square, tiles such as B2-B5, or pass")
-    variant, turn, roll = state.variant, state.turn, state.roll or 0
+    variant, turn = state.variant, state.turn
     sources = [0] if match[1] == "in" else _squares_named(variant, turn, match[1])
     source = next((square for square in sources if square in state.squares(turn)), sources[0])
-    if match[2] is None:
-        target = source + roll
-    else:
+    target = _landing(state, source)
+    if match[2] is not None:
         targets = [variant.length + 1] if match[2] in ("home", "off") else _squares_named(variant, turn, match[2])
-        target = source + roll if source + roll in targets else targets[0]
+        target = target if target in targets else targets[0]
     for move in legal:
         if move.dst and (move.src, move.dst) == (source, target):
             return move
     raise IllegalMoveError(_why_not(state, source, target))
+
+
+def _landing(state: "State", source: int) -> int:
+    """Where the roll takes a piece. Where that is past home, it overshoots."""
+    target = source + (state.roll or 0)
+    return target if state.variant.exact_exit else min(target, state.variant.length + 1)
 
 
 def why_illegal(state: "State", move: "Move") -> str:
@@ -140,18 +145,18 @@ def _must_move(state: "State") -> str:
 
 def _why_not(state: "State", source: int, target: int) -> str:
     variant, turn, roll = state.variant, state.turn, state.roll or 0
-    home = variant.length + 1
-    if source >= home or home < target != source + roll:
+    home, landing = variant.length + 1, _landing(state, source)
+    if source >= home or home < target != landing:
         square = source if source >= home else target
         return f"there is no square {square}: the path runs from 1 to {variant.length}, and 0 enters a piece"
     if roll == 0:
         reason = "a roll of 0 moves nothing, so the turn passes"
     elif source not in state.pieces(turn):
         reason = f"{turn} has no piece " + (f"on square {source}" if source else "waiting")
-    elif source + roll > home:
+    elif landing > home:
         reason = f"a roll of {roll} would overshoot: bearing off from square {source} needs exactly {home - source}"
-    elif target != source + roll:
-        reason = f"a roll of {roll} moves that piece to square {source + roll}"
+    elif target != landing:
+        reason = f"a roll of {roll} moves that piece to square {landing}"
     elif variant.tile(turn, target) in {variant.tile(turn, square) for square in state.squares(turn)}:
         reason = f"{turn}'s own piece is on square {target} ({variant.tile(turn, target)})"
     else:

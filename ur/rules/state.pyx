@@ -16,7 +16,7 @@ from ..errors import IllegalMoveError, UrError
 from .side import DARK, LIGHT, as_side
 from .variant import Variant
 
-MAX_PERFT_DEPTH = 13  # A ply has at most 29 branches, so the count fits in 64 bits.
+MAX_PERFT_DEPTH = 13  # A count that would not fit in 64 bits takes centuries.
 
 cdef object _LIGHT = LIGHT, _DARK = DARK
 cdef CompiledRules _FINKEL = Variant()._compiled
@@ -58,17 +58,18 @@ cdef inline int _code(Move move) noexcept:
 PASS = Move(0, 0)
 cdef Move _PASS = PASS
 cdef tuple _ONLY_PASS = (PASS,)
-cdef list _MOVES = [None] * ((MAX_LENGTH + 1) * 16)  # Filled as the moves occur.
+cdef list _MOVES = [None] * ((MAX_LENGTH + 1) << 5)  # Filled as the moves occur.
 
 
 cdef Move move_from(State state, int source):
     if source == NO_MOVE:
         return _PASS
     cdef Step made = core.step(&state.compiled.rules, state.position, source, state.rolled)
-    cdef int index = source << 4 | (state.rolled - 1) << 2 | made.capture << 1 | made.again
+    cdef int target = core.landing(&state.compiled.rules, source, state.rolled)
+    cdef int index = source << 5 | (target - source) << 2 | made.capture << 1 | made.again
     move = _MOVES[index]
     if move is None:
-        move = _MOVES[index] = Move(source, source + state.rolled, made.capture, made.again)
+        move = _MOVES[index] = Move(source, target, made.capture, made.again)
     return <Move>move
 
 
@@ -106,8 +107,7 @@ cdef int _checked_roll(State state, object roll) except -1:
         roll = integer(roll, "a roll")
     if not 0 <= roll < ROLLS or state.compiled.rules.odds[<int>roll] == 0:
         variant = state.compiled.variant
-        lowest = 0 if variant.roll_chances[0] else 1
-        raise UrError(f"a roll of {shown(roll)} is impossible: the {variant.dice} dice give {lowest} to 4")
+        raise UrError(f"a roll of {shown(roll)} is impossible: the {variant.dice} dice give {words.rolls(variant)}")
     if core.finished(state.position):
         raise UrError(f"the game is over, so there is no roll: {state.winner} has won")
     return roll
@@ -268,7 +268,7 @@ cdef class State:
         cdef Move wanted = <Move>move
         cdef Squares legal = core.movable(&self.compiled.rules, self.position, self.rolled)
         cdef Step made
-        if (legal >> wanted.src) & 1 and wanted.dst == wanted.src + self.rolled:
+        if (legal >> wanted.src) & 1 and wanted.dst == core.landing(&self.compiled.rules, wanted.src, self.rolled):
             made = core.step(&self.compiled.rules, self.position, wanted.src, self.rolled)
             if made.capture == wanted.capture and made.again == wanted.extra_roll:
                 return make_state(self.compiled, core.to_roll(made), self.dark_turn ^ (not made.again), NO_ROLL)
@@ -338,7 +338,7 @@ def hit_chance(state, side, square):
         return 0.0
     if hunter & rules.clash[target]:
         hunter += core.TRAY - (hunter & rules.clash[target])
-    return core.hit_odds(rules, hunter, target) / 16.0
+    return core.hit_odds(rules, hunter, target) / <double>rules.throws
 
 
 cdef uint64_t _count_leaves(const Rules* rules, Position position, int depth, int only_roll) except? 0 nogil:
@@ -350,7 +350,7 @@ cdef uint64_t _count_leaves(const Rules* rules, Position position, int depth, in
         return 1
     if depth == 6:
         check_interrupt(&due)
-    for roll in range(ROLLS):
+    for roll in range(rules.rolls):
         if rules.odds[roll] == 0 or only_roll not in (NO_ROLL, roll):
             continue
         left = core.movable(rules, position, roll)

@@ -1,24 +1,28 @@
 """The rules as data: path, dice, pieces and options, and the named presets."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, NoReturn
 
 from .._core import CompiledRules
 from ..errors import UrError
 from ..support.checks import flag, integer, one_of, shown
-from ._paths import DICE, ENTRY, PATHS, ROSETTES, mirrored, odds_of
+from ._odds import TIPPED, dice_name, odds_of
+from ._paths import ENTRY, PATHS, ROSETTES, mirrored, rosette_squares
 from .side import LIGHT, Side, as_side
 
 MAX_PIECES = 7
 
-_OPTIONS = ("safe_rosettes", "rosette_rolls", "capture_rolls")
-SETTINGS = ("path", "pieces", "dice", *_OPTIONS)
+_OPTIONS = ("safe_rosettes", "rosette_rolls", "capture_rolls", "exact_exit")
+SETTINGS = ("path", "pieces", "dice", *_OPTIONS, "rosettes")
+# Rosettes of None are the board's own.
 _PRESETS = {
-    "finkel": ("bell", 7, "four-binary", True, True, False),
-    "quick": ("bell", 3, "four-binary", True, True, False),
-    "blitz": ("bell", 5, "four-binary", False, True, True),
-    "royalur-blitz": ("masters", 5, "four-binary", False, True, True),
-    "masters": ("masters", 7, "three-binary-0-max", False, True, False),
-    "aseb": ("aseb", 5, "four-binary", True, True, False),
+    "finkel": ("bell", 7, "four-binary", True, True, False, True, None),
+    "quick": ("bell", 3, "four-binary", True, True, False, True, None),
+    "blitz": ("bell", 5, "four-binary", False, True, True, True, None),
+    "royalur-blitz": ("masters", 5, "four-binary", False, True, True, True, None),
+    "masters": ("masters", 7, "three-binary-0-max", False, True, False, True, None),
+    "aseb": ("aseb", 5, "four-binary", True, True, False, True, None),
 }
 _TRUTH = {"yes": True, "no": False, "true": True, "false": False, "on": True, "off": False, "1": True, "0": False}
 _AS_NAMED: Any = ...
@@ -36,6 +40,8 @@ class Variant:
     safe_rosettes: bool
     rosette_rolls: bool
     capture_rolls: bool
+    exact_exit: bool
+    """Whether bearing off needs the exact roll."""
     name: str
     """The preset's name, or the nearest preset's with the changes, such as `finkel,pieces=4`."""
     length: int
@@ -43,8 +49,10 @@ class Variant:
     rosettes: tuple[int, ...]
     """The squares of the path that are rosettes."""
     roll_chances: tuple[float, ...]
-    """The chance of each roll, from 0 to 4."""
-    _roll_by_tips: tuple[int, ...]
+    """The chance of each roll, from 0 to 4 or to the highest."""
+    _settings: dict[str, Any]
+    _odds: tuple[int, ...]
+    _roll_by_tips: tuple[int, ...]  # Empty unless the dice are of that kind.
     _compiled: CompiledRules
 
     def __new__(
@@ -53,14 +61,16 @@ class Variant:
         *,
         path: str = _AS_NAMED,
         pieces: int = _AS_NAMED,
-        dice: str = _AS_NAMED,
+        dice: str | Iterable[int] = _AS_NAMED,
         safe_rosettes: bool = _AS_NAMED,
         rosette_rolls: bool = _AS_NAMED,
         capture_rolls: bool = _AS_NAMED,
+        exact_exit: bool = _AS_NAMED,
+        rosettes: Iterable[int] | str = _AS_NAMED,
     ) -> "Variant":
-        named = Variant.named(name)
-        given = zip(SETTINGS, (path, pieces, dice, safe_rosettes, rosette_rolls, capture_rolls), strict=True)
-        return _checked(**{field: getattr(named, field) if value is _AS_NAMED else value for field, value in given})
+        values = path, pieces, dice, safe_rosettes, rosette_rolls, capture_rolls, exact_exit, rosettes
+        changes = {field: value for field, value in zip(SETTINGS, values, strict=True) if value is not _AS_NAMED}
+        return _checked(**Variant.named(name)._settings | changes)
 
     @staticmethod
     def named(name: "str | Variant") -> "Variant":
@@ -110,30 +120,54 @@ class Variant:
         return f"ur.Variant.named({self.name!r})"
 
 
-def _checked(path: object, pieces: object, dice: object, **options: object) -> Variant:
-    settings = (
-        one_of(path, "path", PATHS),
-        integer(pieces, "pieces", 1, MAX_PIECES),
-        one_of(dice, "dice", DICE),
-        *(flag(options[option], option) for option in _OPTIONS),
-    )
+def _checked(path: object, pieces: object, dice: object, rosettes: object, **options: object) -> Variant:
+    path, dice = one_of(path, "path", PATHS), dice_name(dice)
+    flags = {option: flag(options[option], option) for option in _OPTIONS}
+    if flags["exact_exit"] and not odds_of(dice)[1]:
+        raise UrError(f"the dice {dice} never roll 1, so a piece on the last square could not leave: add exact_exit=no")
+    settings = path, integer(pieces, "pieces", 1, MAX_PIECES), dice, *flags.values(), _checked_rosettes(rosettes, path)
     return _by_settings.get(settings) or _by_settings.setdefault(settings, _build(settings))
+
+
+def _checked_rosettes(rosettes: object, path: str) -> tuple[int, ...] | None:
+    if rosettes is None:
+        return None
+    if isinstance(rosettes, str) and rosettes.strip().lower() == "none":
+        rosettes = ()
+    elif isinstance(rosettes, str) and all(word.strip().isdecimal() and len(word) < 10 for word in rosettes.split("+")):
+        rosettes = map(int, rosettes.split("+"))
+    if isinstance(rosettes, str | bytes | dict) or not isinstance(rosettes, Iterable):
+        raise UrError(f"rosettes are squares of the path, as in 2+6+11 or (2, 6, 11), or none, not {shown(rosettes)}")
+    tiles = PATHS[path].tiles
+    named = [integer(square, f"a rosette on the {path} path", 1, len(tiles)) for square in islice(rosettes, 101)]
+    if len(named) > 100:
+        raise UrError("rosettes must list at most 100 squares")
+    squares = rosette_squares(path, [tiles[square - 1] for square in named])
+    return None if squares == rosette_squares(path, ROSETTES[PATHS[path].board]) else squares
 
 
 def _build(settings: tuple[Any, ...]) -> Variant:
     variant = object.__new__(Variant)
-    fields = vars(variant)
-    fields.update(zip(SETTINGS, settings, strict=True))
+    fields, given = vars(variant), dict(zip(SETTINGS, settings, strict=True))
+    fields.update(given, _settings=given)
     path, odds = PATHS[variant.path], odds_of(variant.dice)
+    if given["rosettes"] is None:
+        fields["rosettes"] = rosette_squares(variant.path, ROSETTES[path.board])
     fields.update(
         name=_name(settings),
         length=len(path.tiles),
-        rosettes=tuple(square for square, tile in enumerate(path.tiles, 1) if tile in ROSETTES[path.board]),
-        roll_chances=tuple(sixteenths / 16 for sixteenths in odds),
-        _roll_by_tips=DICE[variant.dice],
+        roll_chances=tuple(throws / sum(odds) for throws in odds),
+        _odds=odds,
+        _roll_by_tips=TIPPED.get(variant.dice, ()),
     )
     fields["_compiled"] = CompiledRules(variant, path.tiles, tuple(map(mirrored, path.tiles)), odds)
     return variant
+
+
+def _written(value: object) -> str:
+    if isinstance(value, tuple):
+        return "+".join(map(str, value)) or "none"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _name(settings: tuple[object, ...]) -> str:
@@ -141,7 +175,7 @@ def _name(settings: tuple[object, ...]) -> str:
     spellings = [
         [preset]
         + [
-            f"{field}={('yes' if value else 'no') if field in _OPTIONS else value}"
+            f"{field}={_written(value)}"
             for field, value, usual in zip(SETTINGS, settings, usual_settings, strict=True)
             if value != usual
         ]

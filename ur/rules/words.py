@@ -8,20 +8,36 @@ if TYPE_CHECKING:
     from .state import Move, State
 
 
+def rolls(variant: Variant) -> str:
+    """What the dice can give, such as `0 to 4`, or `1 or 3`."""
+    *lower, top = (roll for roll, chance in enumerate(variant.roll_chances) if chance)
+    if len(lower) > 1 and top - lower[0] == len(lower):
+        return f"{lower[0]} to {top}"
+    return f"{', '.join(map(str, lower))} or {top}" if lower else f"only {top}"
+
+
 def explain(variant: Variant) -> list[str]:
     """How to play, a sentence or two for each rule."""
-    dice = variant._roll_by_tips
+    if tips := variant._roll_by_tips:
+        dice = f"Roll {len(tips) - 1} dice, count the marked tips, and move one piece that far."
+        dice += f" No marked tip counts as {tips[0]}." * bool(tips[0])
+    else:
+        dice = f"Roll the die, which gives {rolls(variant)}, and move one piece that far."
+    rosettes = [
+        "Land on a rosette to roll again." if variant.rosette_rolls else "A rosette gives no extra roll.",
+        "A piece on a rosette cannot be captured." if variant.safe_rosettes else "A rosette gives no protection.",
+    ]
     return [
         f"Each side races {variant.pieces} {'piece' if variant.pieces == 1 else 'pieces'} along {variant.length} "
         "squares. The first to bring every piece home wins.",
-        f"Roll {len(dice) - 1} dice, count the marked tips, and move one piece that far. "
-        + (f"No marked tip counts as {dice[0]}." if dice[0] else "A roll of 0 passes the turn."),
+        dice + " A roll of 0 passes the turn." * bool(variant.roll_chances[0]),
         "You must move if you can. You may pass over any piece, but not land on your own.",
         "Land on a rival's piece to capture it: it goes back to wait"
         + (", and you roll again." if variant.capture_rolls else "."),
-        "Land on a rosette to roll again." if variant.rosette_rolls else "A rosette gives no extra roll.",
-        "A piece on a rosette cannot be captured." if variant.safe_rosettes else "A rosette gives no protection.",
-        "Bringing a piece home needs the exact roll.",
+        *(rosettes if variant.rosettes else []),
+        "Bringing a piece home needs the exact roll."
+        if variant.exact_exit
+        else "Any roll that passes the last square brings a piece home.",
     ]
 
 

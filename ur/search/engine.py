@@ -47,10 +47,11 @@ def new_searcher(table_mb: float = DEFAULT_TABLE_MB, prune: bool = True) -> Sear
     return _TreeSearch(int(float(table_mb) * 2**20), flag(prune, "prune"))
 
 
-def searcher_for(evaluator: CompiledEvaluator, depth: int) -> Searcher:
+def searcher_for(evaluator: CompiledEvaluator, depth: int, selective: bool = False) -> Searcher:
     """A searcher that uses `evaluator`, with no more table than `depth` can fill."""
     searcher = new_searcher(0 if evaluator.exact else min(DEFAULT_TABLE_MB, 4.0**depth / 4096))
     searcher.use(evaluator)
+    searcher.selective = selective
     return searcher
 
 
@@ -72,10 +73,12 @@ def _best_move(
     seconds: float | None,
     roll: _Whole,
     evaluator: EvaluatorLike,
+    selective: bool,
 ) -> Move:
     state = as_decision(state, roll)
     depth, seconds = limits(depth, seconds)
-    return searcher.best_move(resolve(evaluator, state.variant), state, depth, seconds)
+    selective = selective if selective is False else flag(selective, "selective")
+    return searcher.best_move(resolve(evaluator, state.variant), state, depth, seconds, selective)
 
 
 def _analyse(
@@ -113,16 +116,26 @@ def _win_chance(
 class Engine:
     """A search with its own evaluator, transposition table and statistics.
 
-    `table_mb` (0 for no table) and `prune` change the cost of a search, never its answer. Threads that share an engine
+    `table_mb` (0 for no table) and `prune` change the cost of a search, never its answer. `selective` is the
+    default of `best_move`, and the other methods stay exact. Threads that share an engine
     take turns.
     """
 
     def __init__(
-        self, evaluator: EvaluatorLike = None, *, table_mb: float = DEFAULT_TABLE_MB, prune: bool = True
+        self,
+        evaluator: EvaluatorLike = None,
+        *,
+        table_mb: float = DEFAULT_TABLE_MB,
+        prune: bool = True,
+        selective: bool = False,
     ) -> None:
         self._evaluator = checked(evaluator)
         self._searcher = new_searcher(table_mb, prune)
-        self._settings: dict[str, Any] = {"table_mb": table_mb, "prune": prune}
+        self._settings: dict[str, Any] = {
+            "table_mb": table_mb,
+            "prune": prune,
+            "selective": flag(selective, "selective"),
+        }
         self._lock = threading.RLock()
         _engines[id(self)] = self
 
@@ -146,9 +159,12 @@ class Engine:
         seconds: float | None = None,
         roll: SupportsIndex | None = None,
         evaluator: EvaluatorLike = None,
+        selective: bool | None = None,
     ) -> Move:
         """As `ur.best_move`."""
-        return self._ask(_best_move, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator)
+        evaluator = self._evaluator if evaluator is None else evaluator
+        selective = self._settings["selective"] if selective is None else selective
+        return self._ask(_best_move, state, depth, seconds, roll, evaluator, selective)
 
     def analyse(
         self,
@@ -190,7 +206,8 @@ class Engine:
         return functools.partial(Engine, self._evaluator, **self._settings), ()
 
     def __repr__(self) -> str:
-        return f"ur.Engine({self._evaluator!r}, table_mb={self._settings['table_mb']}, prune={self._settings['prune']})"
+        table_mb, prune, selective = self._settings.values()
+        return f"ur.Engine({self._evaluator!r}, table_mb={table_mb}, prune={prune}{', selective=True' * selective})"
 
 
 _engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
@@ -216,14 +233,17 @@ def best_move(
     seconds: float | None = None,
     roll: SupportsIndex | None = None,
     evaluator: EvaluatorLike = None,
+    selective: bool = False,
 ) -> Move:
     """The best move in `state`, which has its roll unless `roll` gives it. Of equal moves, the first.
 
     The search looks `depth` moves ahead (5 unless `seconds` is given), or deepens until `seconds` have passed,
     whichever comes first. A forced move is returned at once. `evaluator` is "classic", "net", "perfect", a `Classic`,
     a `Net`, a `Solution`, or a function from a state before its roll to the mover's chance of winning.
+
+    A `selective` search follows only the moves that look nearly best. It is far quicker, and now and then differs.
     """
-    return _best_move(_pool, state, depth, seconds, roll, evaluator)
+    return _best_move(_pool, state, depth, seconds, roll, evaluator, selective)
 
 
 def analyse(

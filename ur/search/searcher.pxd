@@ -4,9 +4,9 @@
 # A value here is the mover's chance of winning less one half, so that a change of turn negates it without rounding.
 
 from cpython.ref cimport PyObject
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from .._core cimport ROLLS, Position, Rules
+from .._core cimport ROLLS, Pieces, Position, Rules, Squares
 from ..evaluation.compiled cimport CompiledEvaluator, Kind, MoveValues
 
 cdef enum:
@@ -14,6 +14,7 @@ cdef enum:
 
 cdef enum Goal:
     BEST_MOVE
+    LIKELY_MOVE  # the selective search's
     BEST_VALUE
     EVERY_VALUE  # with any other goal, the chances of the moves that are not best may be only bounds
 
@@ -26,9 +27,22 @@ cdef struct HashTable:
     Entry* entries
     uint64_t slots  # those in use, 0 for no table
 
+# The moves of up to four rolls as the bits of one word, so that one loop takes them all.
+cdef struct MoveBit:
+    Pieces change  # what the move adds to its side
+    uint8_t source, roll, again, spare
+
+cdef struct MoveWord:
+    Squares reach[4]
+    uint8_t rolls[4]
+    uint8_t shifts[4]
+    MoveBit bits[64]
+
 cdef struct Search:
     const Rules* rules
     float chances[ROLLS]
+    int words
+    MoveWord moves[3]
     Kind kind
     const void* weights
     HashTable leaves     # what the network made of each position
@@ -36,6 +50,7 @@ cdef struct Search:
     HashTable deeper     # all the others
     uint32_t epoch   # entries of another epoch belong to other rules or another evaluator
     bint prune
+    bint settled     # a selective search has one move left, so deeper would change nothing
     bint stopped     # by the clock or an exception; from then on values mean nothing, and none is stored
     uint64_t nodes
     uint64_t hits
@@ -62,10 +77,11 @@ cdef class Searcher:
     cdef bint interrupted        # by a signal, whose exception is pending
     cdef object failure          # what a user's function raised
     cdef bint busy
+    cdef public bint selective   # whether `choose` is
     cdef readonly int depth
     cdef readonly double seconds
 
-    # Makes `evaluator` the evaluator, and its variant the rules.
+    # Takes `evaluator`, and its variant as the rules.
     cpdef int use(self, CompiledEvaluator evaluator) except -1
 
     # The source square of the best move at `depth` (NO_MOVE for a pass), in an unfinished position, after `use`.

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from .._core cimport NO_MOVE, NO_ROLL, count, finished, key_dark_turn, key_position, lowest, movable, now
+from .._core cimport NO_MOVE, NO_ROLL, Step, count, finished, key_dark_turn, key_position, lowest, movable, now, step
 from ..evaluation.compiled cimport FUNCTION, SOLVED, choices
 from ..rules.state cimport State, move_from
 from ..support.interrupt cimport interrupted, next_check
@@ -54,10 +54,10 @@ cdef class Searcher:
             self.search.nodes = self.search.hits = self.depth = 0
             self.seconds = 0
 
-    def best_move(self, CompiledEvaluator evaluator, State state, int depth, double seconds):
+    def best_move(self, CompiledEvaluator evaluator, State state, int depth, double seconds, bint selective):
         """The best move of a state with its roll. `seconds` is 0 for no time limit."""
         cdef MoveValues moves
-        self._run(evaluator, state, depth, seconds, BEST_MOVE, &moves)
+        self._run(evaluator, state, depth, seconds, LIKELY_MOVE if selective else BEST_MOVE, &moves)
         return move_from(state, moves.sources[moves.best])
 
     def analyse(self, CompiledEvaluator evaluator, State state, int depth, double seconds):
@@ -78,8 +78,8 @@ cdef class Searcher:
             return 0
         self._forget()
         self.evaluator = evaluator
-        self.search.chances = evaluator.compiled.variant.roll_chances
-        self.search.rules = &evaluator.compiled.rules
+        if self.search.rules != &evaluator.compiled.rules:
+            _take_rules(&self.search, &evaluator.compiled.rules)
         self.search.kind = evaluator.kind
         self.search.weights = evaluator.weights
         return 0
@@ -93,7 +93,7 @@ cdef class Searcher:
             self.evaluator.rank(position, roll, &moves)
         else:
             self._begin(depth)
-            self.rank(position, dark_turn, roll, depth, BEST_MOVE, &moves)
+            self.rank(position, dark_turn, roll, depth, LIKELY_MOVE if self.selective else BEST_MOVE, &moves)
             self._raise_failure()
         return moves.sources[moves.best]
 
@@ -150,7 +150,7 @@ cdef class Searcher:
         self.search.shallow.slots = min(self.capacity, wanted)
         self.search.deeper.slots = min(self.capacity, wanted // 4)
         self.search.leaves.slots = min(self.leaf_capacity, wanted)
-        self.search.stopped = False
+        self.search.stopped = self.search.settled = False
 
     cdef int _raise_failure(self) except -1 nogil:
         if self.interrupted:
@@ -172,7 +172,7 @@ cdef class Searcher:
         self.search.nodes = self.search.hits = 0
         self.search.next_poll = POLL_NODES
         self.signals_due = next_check(started)
-        if goal == BEST_MOVE and count(movable(self.search.rules, root.position, root.rolled)) <= 1:
+        if goal in (BEST_MOVE, LIKELY_MOVE) and count(movable(self.search.rules, root.position, root.rolled)) <= 1:
             depth = 1
         if depth < FIRST_FREE_DEPTH or evaluator.kind == FUNCTION:
             self._deepen(root.position, root.dark_turn, root.rolled, depth, deadline, goal, out)
@@ -202,6 +202,29 @@ cdef class Searcher:
             if self.search.stopped:
                 return
             out[0], self.depth, self.deadline = latest, reached, deadline
+            if self.search.settled:
+                return
+
+
+cdef void _take_rules(Search* search, const Rules* rules) noexcept:
+    cdef MoveWord* word = search.moves
+    cdef Step made
+    cdef int roll, source, width, part = 0, used = 0
+    memset(search.moves, 0, sizeof(search.moves))
+    search.rules = rules
+    for roll in range(ROLLS):
+        search.chances[roll] = rules.chances[roll]
+        if not rules.reach[roll]:
+            continue
+        width = count(rules.reach[roll])
+        if part == 4 or used + width > 64:
+            word, part, used = word + 1, 0, 0
+        word.reach[part], word.rolls[part], word.shifts[part] = rules.reach[roll], roll, used
+        for source in range(width):
+            made = step(rules, Position(0, 0), source, roll)
+            word.bits[used + source] = MoveBit(made.after.me, source, roll, made.again, 0)
+        part, used = part + 1, used + width
+    search.words = word - search.moves + 1
 
 
 # These stand apart because a nogil function with a Python variable takes the GIL at every exit.
@@ -236,10 +259,10 @@ cdef class SearcherPool:
         except IndexError:
             return self.make()
 
-    def best_move(self, evaluator, state, depth, seconds):
+    def best_move(self, evaluator, state, depth, seconds, selective):
         searcher = self.take()
         try:
-            return searcher.best_move(evaluator, state, depth, seconds)
+            return searcher.best_move(evaluator, state, depth, seconds, selective)
         finally:
             self.idle.append(searcher)
 

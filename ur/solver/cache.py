@@ -26,7 +26,10 @@ _damaged: set[tuple[str, _Identity]] = set()  # Remembered, in case they cannot 
 @functools.cache
 def _file_name(variant: Variant, precision: str) -> str:
     options = {"safe": variant.safe_rosettes, "rosette": variant.rosette_rolls, "capture": variant.capture_rolls}
-    words = variant.path, str(variant.pieces), variant.dice, *filter(options.get, options), precision
+    words: tuple[str, ...] = variant.path, str(variant.pieces), variant.dice, *filter(options.get, options)
+    if variant._settings["rosettes"] is not None:
+        words += ("+".join(map(str, ["rosettes", *variant.rosettes])),)
+    words += ("any-exit",) * (not variant.exact_exit) + (precision,)
     return "_".join(words) + urt.SUFFIX
 
 

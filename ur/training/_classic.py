@@ -46,8 +46,9 @@ def _feature(name: str, states: tuple[State, ...]) -> _Floats:
     """What one weight is multiplied by in each state, read off an evaluator that has no other."""
     engine = Engine(Classic(**dict.fromkeys(Classic().weights, 0.0) | {name: _PROBE}), table_mb=0)
     chances = np.array([engine.win_chance(state, 0) for state in states])
-    sixteenths: _Floats = np.round(16 * np.log(chances / (1 - chances)) / _PROBE)
-    return sixteenths / 16
+    throws = sum(states[0].variant._odds)
+    whole: _Floats = np.round(throws * np.log(chances / (1 - chances)) / _PROBE)
+    return whole / throws
 
 
 def _fitted(weights: _Floats, features: _Floats, truth: _Floats, signs: _Floats, best: NDArray[np.intp]) -> _Floats:

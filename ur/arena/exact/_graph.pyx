@@ -51,7 +51,7 @@ cdef inline int _cells(const Ranking* ranking, Position bare, Position* cells) n
     # Lists a block's cells, from the one with empty entry squares, and gives their number. They go by diagonals, in
     # which no move joins two cells, so that the processor can work on several at once.
     cdef int both, mine, last = 15 if ranking.lane else 0, total = 0
-    cdef const uint8_t* counts = ranking.entry_count
+    cdef const uint8_t* counts = <const uint8_t*>ranking.entry_count
     for both in range(0 if bare.me & seen(ranking.rules, bare.you) else 2 * last + 1):
         for mine in range(max(both - last, 0), min(both, last) + 1):
             cells[total] = Position(with_entry(ranking, bare.me, mine), with_entry(ranking, bare.you, both - mine))

@@ -107,7 +107,7 @@ UR_INLINE void row_panel(const Tables *tables, const Row *row, int at, const int
   store(scores->mistakes, plus(load(scores->mistakes, 1), mistakes));
   if (!tables->deeper) return;
   UR_VECTORISE
-  for (int k = 0; k < 8; k++) mean[k] = roll_mean(tables->chances, &by_roll[0][k], 8);
+  for (int k = 0; k < 8; k++) mean[k] = roll_mean(tables->chances, &by_roll[0][k], 8, tables->rolls);
   for (int k = 0; k < 8 && at + k < row->size; k++) tables->deeper[row->own.first + (at + k) * row->own.step] = mean[k];
 }
 

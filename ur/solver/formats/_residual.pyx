@@ -19,20 +19,18 @@ cdef enum:
 def largest_residual(Table table not None, uint64_t start, uint64_t stop):
     """Over the blocks that hold the numbers in this range. The path must not cross itself."""
     cdef const Ranking* ranking = table.lookup.ranking
-    cdef double odds[ROLLS]
     cdef double largest = 0
     cdef Position position
     cdef int column, columns
     if not ranking.lane:
         raise ValueError("the ranking has no blocks")
-    odds = [*table.variant.roll_chances, *[0] * ROLLS][:ROLLS]
     with nogil:
         while start < min(stop, ranking.slots):
             position = position_at(ranking, start)
             columns = _ways(ranking, position.me)
             start -= ranking.entry_rank[_entry(position.you)] * columns + ranking.entry_rank[_entry(position.me)]
             for column in range(columns):
-                largest = max(largest, _in_column(&table.lookup, start + column, odds))
+                largest = max(largest, _in_column(&table.lookup, start + column, table.lookup.rules.chances))
             start += columns * _ways(ranking, position.you)
     return largest
 

@@ -7,10 +7,10 @@ of phases, with either side to roll.
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..._core cimport ROLLS, Position, Rules, Squares, Step, lowest, movable, step
+from ..._core cimport Position, Rules, Squares, Step, lowest, movable, step
 from ._lanes cimport (
     AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, BlockGroup,
-    Sweep, Sweeper,
+    ROLLS, Sweep, Sweeper,
 )
 from ._layer cimport GUESS, SWEEP, Layer, Task
 from ..ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
@@ -156,7 +156,7 @@ cdef class BlockLayer(Layer):
         self.sweep_data.moves = kernel.lanes.moves
         self.sweep_data.entry_rolls = rules.again >> (LANE_SHIFT - 1) & 1
         for roll in range(ROLLS):
-            self.sweep_data.odds[roll] = rules.odds[roll] / 16.0
+            self.sweep_data.odds[roll] = rules.chances[roll]
         self.link(kernel, 0)
         self.link(kernel, 1)
         self.list_lanes(kernel.lanes)

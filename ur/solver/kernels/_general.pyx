@@ -12,7 +12,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from ..._core cimport (
-    BOARD, MAX_LENGTH, ROLLS, Pieces, Position, Rules, Squares, Step, lowest, movable, seen, side_fits, step,
+    BOARD, MAX_LENGTH, Pieces, Position, Rules, Squares, Step, lowest, movable, seen, side_fits, step,
 )
 from ._layer cimport GUESS, SWEEP, Layer, Task
 from ..ranking cimport Ranker, Ranking, in_play, index_of, rank_of_squares, side_at
@@ -59,7 +59,7 @@ cdef class GeneralKernel:
         self.ranker = ranker(variant)
         self.double = double
         self.tolerance = 2e-13 if double else 5e-7  # In long games a slow error can hide behind a quick one.
-        each = sizeof(Placing) + (ROLLS - 1) * variant.pieces * sizeof(GridMove)
+        each = sizeof(Placing) + (len(variant.roll_chances) - 1) * variant.pieces * sizeof(GridMove)
         self.overhead = 4 * self.ranker.ranking.sides * each
         pieces = range(1, variant.pieces + 1)
         keys = sorted([(one, other) for one in pieces for other in pieces if one >= other], key=sum)
@@ -100,7 +100,7 @@ cdef class GridLayer(Layer):
         """Lists a side's placings and their moves. `later` is the layer once it has borne off a piece."""
         cdef const Ranking* ranking = &self.ranker.ranking
         cdef GridSide* listed = &self.sides[side]
-        cdef size_t number, each = (ROLLS - 1) * listed.pieces
+        cdef size_t number, each = (ranking.rules.rolls - 1) * listed.pieces
         cdef int roll, _piece, source
         cdef Squares left
         cdef Pieces pieces
@@ -116,7 +116,7 @@ cdef class GridLayer(Layer):
                 left = pieces & BOARD & ~(1u << source)
                 listed.placings[number].numbers[source] = rank_of_squares(ranking, left, listed.pieces)
             move = listed.moves + number * each
-            for roll in range(1, ROLLS):
+            for roll in range(1, ranking.rules.rolls):
                 left = movable(ranking.rules, Position(pieces, 0), roll)
                 for _piece in range(listed.pieces):
                     move.successors[0] = move.successors[1] = Successor(&NO_WAY, 0, 1)
@@ -208,14 +208,14 @@ cdef inline double _moving(
     const Rules* rules, const GridSide* mover, size_t number, const Placing* other, double* passing
 ) noexcept nogil:
     # The part of the mover's value that comes from its moves. `passing` gets the chance that it has none.
-    cdef const GridMove* move = mover.moves + number * (ROLLS - 1) * mover.pieces
+    cdef const GridMove* move = mover.moves + number * (rules.rolls - 1) * mover.pieces
     cdef const Successor* successor
     cdef Squares victim
     cdef int roll, _piece, passes = rules.odds[0]
     cdef size_t theirs
     cdef bint stuck
     cdef double best, total = 0
-    for roll in range(1, ROLLS):
+    for roll in range(1, rules.rolls):
         best = NO_WAY
         for _piece in range(mover.pieces):
             victim = other.pieces & move.victims
@@ -226,8 +226,8 @@ cdef inline double _moving(
         stuck = best == NO_WAY
         passes += rules.odds[roll] * stuck
         total += rules.odds[roll] * (1 - stuck) * best
-    passing[0] = passes / 16.0
-    return total / 16
+    passing[0] = passes / <double>rules.throws
+    return total / rules.throws
 
 
 cdef double _sweep_row(

@@ -46,6 +46,10 @@ cdef extern from "ur/solver/kernels/block_layout.h" nogil:
         int entry_rolls
 
 
+cdef enum:
+    ROLLS = 5
+
+
 cdef class Sweeper:
     # Updates the blocks of `lanes` in turn, and gives the largest change.
     cdef double (*run)(const Sweep* sweep, const Lane* lanes, size_t total, double boost) noexcept nogil

@@ -11,7 +11,7 @@ A chunk is the arrangements with the same far squares.
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..._core cimport ROLLS, Position, Rules, Squares, Step, count, lowest, movable, seen, step
+from ..._core cimport Position, Rules, Squares, Step, count, lowest, movable, seen, step
 from ..ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
 
 from ..ranking import ranker

@@ -68,7 +68,13 @@ def memory_needed(variant: Variant, precision: str) -> int:
 
 
 def _kernel_for(variant: Variant, precision: str, kernel: str | None = None) -> Any:
-    if kernel == "general" or not ranker(variant).lane:
+    usual = (
+        variant._settings["rosettes"] is None
+        and variant.exact_exit
+        and all(variant._odds[1:])
+        and len(variant._odds) == 5
+    )
+    if kernel == "general" or not ranker(variant).lane or not usual:
         return _general.GeneralKernel(variant, precision == "double")
     return _blocks.BlockKernel(variant, precision == "double", kernel)
 
