@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ur
-from ur.learning import Batch, VectorEnv
+from ur.learning import Batch, VectorEnv, gym_env, gym_vector_env
 
 GAMES = 4096
 STEPS = 400
@@ -89,3 +89,24 @@ def test_exact_action_values(benchmark, record_figures, solution):
     batches = batch.sample(GAMES * 50, seed=1).reshape(50, GAMES)
     benchmark.pedantic(lambda: [batch.action_values(keys, evaluator=solution) for keys in batches], rounds=5)
     record_figures(positions_a_second=per_second(benchmark, batches.size))
+
+
+@pytest.mark.benchmark(group="gymnasium")
+@pytest.mark.parametrize("compiled", [True, False], ids=["gym_vector_env", "SyncVectorEnv"])
+def test_gymnasium_vector_env(benchmark, record_figures, compiled):
+    """The same games in both, with random legal actions that are chosen beforehand."""
+    vector = pytest.importorskip("gymnasium.vector")
+    games, steps, rng, actions = 256, 200, np.random.default_rng(1), []
+    env = gym_vector_env("finkel", games, "greedy")
+    infos = env.reset(seed=1)[1]
+    for _ in range(steps):
+        actions.append((rng.random(infos["action_mask"].shape) + infos["action_mask"]).argmax(axis=1))
+        infos = env.step(actions[-1])[4]
+    env = env if compiled else vector.SyncVectorEnv([lambda: gym_env("finkel", "greedy")] * games)
+
+    def reset():
+        env.reset(seed=1)
+
+    keys = benchmark.pedantic(lambda: [env.step(each)[4]["key"] for each in actions], setup=reset, rounds=3)
+    assert np.array_equal(keys[-1], infos["key"])
+    record_figures(steps_a_second=per_second(benchmark, games * steps))

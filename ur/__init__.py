@@ -30,6 +30,7 @@ _LAZY = {
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
     "records": ("Ending", "Game", "Ply"),
     "agents.batching": ("batched",),
+    "arena.depth_report": ("DepthRows",),
     "arena.depth_row": ("DepthRow",),
     "arena.depths": ("compare_depths",),
     "arena.forecasts": ("Forecast", "forecast"),
@@ -51,6 +52,7 @@ if _TYPE_CHECKING:
     from . import training as training
     from .agents import LADDER, Agent, AgentLike, agent
     from .agents.batching import batched
+    from .arena.depth_report import DepthRows
     from .arena.depth_row import DepthRow
     from .arena.depths import compare_depths
     from .arena.forecasts import Forecast, forecast
@@ -89,6 +91,7 @@ __all__ = [
     "Choice",
     "Classic",
     "DepthRow",
+    "DepthRows",
     "Dice",
     "Ending",
     "Engine",

@@ -127,7 +127,7 @@ def _best(engine: Engine, position: str, roll: int | None = None, **search: Any)
 def _analyse(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
     state = _rolled(position, roll)
     choices = engine.analyse(state, **search)
-    return {"moves": [choice._as_json() for choice in choices], **_method(engine, state, search)}
+    return {"moves": [choice.as_dict() for choice in choices], **_method(engine, state, search)}
 
 
 def _chance(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:

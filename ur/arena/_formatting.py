@@ -80,7 +80,7 @@ class Result:
 
     def as_dict(self) -> dict[str, Any]:
         """The figures in JSON's types, as `--json` prints them."""
-        return {"version": FORMAT_VERSION, **plain(public_fields(self))}
+        return {"version": FORMAT_VERSION, **fields_of(self)}
 
     def __str__(self) -> str:
         return as_text(self._blocks())
@@ -89,17 +89,18 @@ class Result:
         return as_html(self._blocks())
 
 
-def public_fields(result: Any) -> dict[str, Any]:
-    """Those of a dataclass."""
-    return {field.name: getattr(result, field.name) for field in dataclasses.fields(result) if field.name[0] != "_"}
+def fields_of(result: Any) -> dict[str, Any]:
+    """The public fields of a dataclass, in JSON's types."""
+    names = (field.name for field in dataclasses.fields(result))
+    return {name: plain(getattr(result, name)) for name in names if not name.startswith("_")}
 
 
 def plain(value: Any) -> Any:
     """`value` in JSON's types. An infinite Elo becomes null."""
     if isinstance(value, Variant | State):
         return value.name if isinstance(value, Variant) else value.notation()
-    if dataclasses.is_dataclass(value):
-        return value.as_dict() if isinstance(value, Result) else plain(public_fields(value))
+    if hasattr(value, "as_dict"):
+        return value.as_dict()
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):

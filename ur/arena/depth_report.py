@@ -4,8 +4,9 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from ..draw import plots
+from ..draw import notebook, plots
 from ..errors import UrError
 from ..rules import Variant
 from ..support.files import StrPath
@@ -29,6 +30,15 @@ class TextTable:
         return self._line("evaluator", {name: name for name in self._columns})
 
     def line(self, row: DepthRow) -> str:
+        return self._line(printable(row.evaluator), self._cells(row))
+
+    def grid(self, rows: Sequence[DepthRow]) -> list[list[str]]:
+        """The heading and the lines, cell by cell."""
+        cells = [(row.evaluator, self._cells(row)) for row in rows]
+        body = [[name, *(found.get(column, _formatting.MISSING) for column in self._columns)] for name, found in cells]
+        return [["evaluator", *self._columns], *body]
+
+    def _cells(self, row: DepthRow) -> dict[str, str]:
         win_rate = (row.adjusted_win_rate, row.adjusted_interval) if self._solved else (row.win_rate, row.interval)
         cells = {"depth": str(row.depth), "time": "too slow", "wins v. depth 1": _formatting.percent(*win_rate)}
         if row.seconds is not None:
@@ -37,7 +47,7 @@ class TextTable:
         if row.worst_loss is not None:
             cells |= {"loss": _formatting.points(row.loss, row.loss_interval), "method": row.method}
             cells |= {"best": f"{row.best_rate:.3%}", "worst": f"{100 * row.worst_loss:.2f}"}
-        return self._line(printable(row.evaluator), cells | ({"games": f"{row.games:,}"} if row.games else {}))
+        return cells | ({"games": f"{row.games:,}"} if row.games else {})
 
     def ending(self, rows: Sequence[DepthRow], variant: Variant) -> str:
         """Where each evaluator made its worst mistake, and a key."""
@@ -62,23 +72,50 @@ class TextTable:
         return "  ".join([name.ljust(self._name_width), *figures])
 
 
+class DepthRows(list[DepthRow]):
+    """What `compare_depths` returns: a list of rows that knows its `variant`."""
+
+    def __init__(self, rows: Iterable[DepthRow] = (), variant: Variant | str = "finkel") -> None:
+        super().__init__(rows)
+        self.variant = Variant.named(variant)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures in JSON's types, as `--json` prints them."""
+        rows = [row.as_dict() for row in self]
+        return {"version": FORMAT_VERSION, "variant": self.variant.name, "partial": False, "rows": rows}
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each row, for a data frame. An interval takes two columns."""
+        return [_flat(row, self.variant) for row in self]
+
+    def plot(self, path: StrPath | None = None) -> bytes | None:
+        """Writes the chart of loss against time. With no `path` it returns a PNG, which a notebook shows."""
+        return plot(self, self.variant, path, partial=False)
+
+    def _repr_html_(self) -> str:
+        solved, played = any(row.loss is not None for row in self), any(row.games for row in self)
+        table = TextTable([], solved, True, played)
+        return notebook.as_html([table.grid(self), table.ending(self, self.variant).strip()])
+
+
 def as_json(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:
     """The rows, with the format's version and the variant."""
-    return json.dumps(
-        _formatting.plain(
-            {"version": FORMAT_VERSION, "variant": variant, "partial": partial, "rows": list(map(vars, rows))}
-        )
-    )
+    return json.dumps(DepthRows(rows, variant).as_dict() | {"partial": partial})
 
 
 def as_csv(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:
     """A header and a line for each row, in which an interval takes two columns."""
     text = io.StringIO()
-    lines = [{**_flat(row, variant), "partial": partial} for row in rows]
+    lines = [{**_flat(row, variant), "evaluator": _as_text(row.evaluator), "partial": partial} for row in rows]
     writer = csv.DictWriter(text, list(lines[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(lines)
     return text.getvalue().rstrip("\n")
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{name}" if name[:1] in "=+-@\t\r" else name
 
 
 def _flat(row: DepthRow, variant: Variant) -> dict[str, object]:
@@ -89,13 +126,13 @@ def _flat(row: DepthRow, variant: Variant) -> dict[str, object]:
         if name.endswith("interval"):
             figure = next(reversed(cells))
             cells[f"{figure}_low"], cells[f"{figure}_high"] = value or (None, None)
-        else:  # A spreadsheet would run text that starts like a formula.
-            cells[name] = f"'{value}" if isinstance(value, str) and value[:1] in "=+-@\t\r" else value
+        else:
+            cells[name] = value
     return cells
 
 
-def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath, partial: bool) -> None:
-    """Writes the chart of loss against time."""
+def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath | None, partial: bool) -> bytes | None:
+    """As `DepthRows.plot`."""
     curves: dict[str, list[plots.Point]] = {}
     for row in rows:
         if row.seconds and row.loss is not None and row.loss_interval and row.loss_interval.high:
@@ -105,4 +142,4 @@ def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath, partial: boo
     title += ", with 95% intervals where sampled" * any(row.method == "sampled" for row in rows)
     if not curves:
         raise UrError("there is nothing to plot, since no row has both a time and a loss")
-    plots.loss_against_time(curves, title, path)
+    return plots.loss_against_time(curves, title, path)

@@ -1,7 +1,9 @@
 """What the depth benchmark reports."""
 
 from dataclasses import dataclass
+from typing import Any
 
+from . import _formatting
 from .statistics import Interval
 
 
@@ -31,3 +33,7 @@ class DepthRow:
     worst_loss: float | None = None
     worst_position: str | None = None
     """Where it made its worst mistake, in notation with the roll."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures in JSON's types."""
+        return _formatting.fields_of(self)

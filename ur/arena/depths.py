@@ -22,6 +22,7 @@ from . import sampling
 from ._depth_sample import ENOUGH_GAMES, Budget, DepthSampler
 from ._jobs import worker_count
 from ._match_runner import MOST_GAMES, MatchSettings, checked_seed
+from .depth_report import DepthRows
 from .depth_row import DepthRow
 from .exact import strategies, sweeps
 from .exact.flow import Arrival, flow, flow_bytes
@@ -44,7 +45,7 @@ def compare_depths(
     solution: policy.SolutionLike = None,
     workers: SupportsIndex | None = None,
     progress: Callable[[float], object] | None = None,
-) -> list[DepthRow]:
+) -> DepthRows:
     """A row for each of `evaluators` (by default the built-in ones; a mapping gives them names) at each of `depths`.
 
     Each row times real searches on one core, and plays the same evaluator at depth 1 on `workers` threads. Its loss is
@@ -58,7 +59,7 @@ def compare_depths(
     report = checked_progress(progress)
     find = policy.require if benchmark.exact else policy.find
     solved = find(benchmark.variant, policy.Wait.SECONDS, solution)
-    return list(benchmark.rows(solved, benchmark.swept(solved), report))
+    return DepthRows(benchmark.rows(solved, benchmark.swept(solved), report), benchmark.variant)
 
 
 class Benchmark:

@@ -46,6 +46,10 @@ class Standing:
     loss_interval: Interval | None
     seconds_per_move: float | None = field(compare=False)
 
+    def as_dict(self) -> dict[str, Any]:
+        """The figures in JSON's types."""
+        return _formatting.fields_of(self)
+
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentResult(_formatting.Result):

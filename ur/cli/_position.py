@@ -87,7 +87,7 @@ def answer(
 
 
 def _ranking_json(choices: list[Choice]) -> dict[str, Any]:
-    return {"best": str(choices[0].move), "moves": [choice._as_json() for choice in choices]}
+    return {"best": str(choices[0].move), "moves": [choice.as_dict() for choice in choices]}
 
 
 def _read(position: tuple[str, ...], roll: int | None, variant: Variant | None, **pieces: Any) -> State:

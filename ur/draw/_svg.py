@@ -3,42 +3,31 @@
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import NamedTuple
 
-from ..errors import UrError
-from ..rules import DARK, LIGHT, Side, Variant, as_side
-from ..support.checks import checked_text, shown
+from ..rules import DARK, LIGHT, Move, Side, State, Variant, as_side
+from ..support.checks import checked_text
 from ..support.text import printable
-from .layout import Cell, all_pieces, cell, occupants, returning, tally, tiles
+from .layout import Arrow, Cell, cell, checked_arrows, occupants, position, returning, square_numbers, tally, tiles
+from .notebook import Svg
 
 _TILE = 48
 _INK = "#2b2118"
 _COLOURS = {LIGHT: ("#fffaf0", "#1f3a6e"), DARK: ("#23252e", "#f0e4c8")}  # A piece, and its dots.
 
 
-class Arrow(NamedTuple):
-    """A move to draw, from square `src` to square `dst` of `side`'s path."""
-
-    side: Side
-    src: int
-    dst: int
-    colour: str = "#15803d"
-
-
 def svg_board(
-    variant: Variant | str,
-    light: Sequence[int],
-    dark: Sequence[int],
+    variant: State | Variant | str,
+    light: Sequence[int] | None = None,
+    dark: Sequence[int] | None = None,
     *,
-    arrows: Iterable[Arrow] = (),
+    arrows: Iterable[Arrow | Move] = (),
     caption: str = "",
+    numbers: Side | str | None = None,
 ) -> str:
-    """The board with its pieces, any `arrows`, and a `caption` beneath."""
-    variant = Variant.named(variant)
-    light, dark = all_pieces(variant, light, dark)
+    """The board with its pieces, any `arrows`, a `caption` beneath, and the `numbers` of one side's squares."""
+    state, drawn = position(variant, light, dark), checked_arrows(arrows, variant)
+    variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     caption = printable(checked_text(caption or "", "a caption"))
-    if not isinstance(arrows, Iterable):
-        raise UrError(f"arrows must be a list, not {shown(arrows)}")
     board = tiles(variant)
     columns = max(x for x, _ in board) + 1
     width, height = (columns + 1) * _TILE + 12, 3 * _TILE + 68 + 20 * bool(caption)
@@ -49,12 +38,14 @@ def svg_board(
     parts += [_text(14, _centre((0, y))[1] + 4, letter, 10, "middle") for y, letter in enumerate("ABC")]
     for place, (side, square) in occupants(variant, light, dark).items():
         parts.append(_piece(place, side, returning(variant, side, square)))
-    parts += [_arrow(variant, arrow, lane) for lane, arrow in enumerate(arrows)]
+    if numbers is not None:
+        parts += [_label(place, label) for place, label in square_numbers(variant, as_side(numbers)).items()]
+    parts += [_arrow(variant, arrow, lane) for lane, arrow in enumerate(drawn)]
     parts += [_text(_TILE, 17, tallies[0]), _text(_TILE, 3 * _TILE + 58, tallies[1])]
     if caption:
         parts.append(_text(_TILE, 3 * _TILE + 78, caption))
     label = escape("; ".join(filter(None, (*tallies, caption))))
-    return (
+    return Svg(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="sans-serif" role="img" aria-label="{label}">{"".join(parts)}</svg>'
     )
@@ -87,6 +78,11 @@ def _piece(place: Cell, side: Side, on_way_back: bool) -> str:
     return _at(place, f'<circle r="16" fill="{fill}" stroke="{_INK}" stroke-width="1.5"/>{face}')
 
 
+def _label(place: Cell, text: str) -> str:
+    ground = f'<rect x="-23" y="-23" width="{2 + 6.5 * len(text):g}" height="11" fill="#e6d3a8"/>'
+    return _at(place, ground + _text(-22, -14, text, 10))
+
+
 def _at(place: Cell, shapes: str) -> str:
     x, y = _centre(place)
     return f'<g transform="translate({x:g} {y:g})">{shapes}</g>'
@@ -94,11 +90,8 @@ def _at(place: Cell, shapes: str) -> str:
 
 def _arrow(variant: Variant, arrow: Arrow, lane: int) -> str:
     """Arrows alternate between two lanes, so that two along the middle column do not hide each other."""
-    if not isinstance(arrow, tuple | list) or len(arrow) != len(Arrow._fields):
-        raise UrError(f"an arrow is a ur.draw.Arrow(side, src, dst), not {shown(arrow)}")
     side, src, dst, colour = arrow
-    colour = printable(checked_text(colour, "an arrow's colour"))
-    (x0, y0), (x1, y1) = (_centre(cell(variant, as_side(side), square)) for square in (src, dst))
+    (x0, y0), (x1, y1) = (_centre(cell(variant, side, square)) for square in (src, dst))
     tip, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
     return (
         f'<path d="M0-3H{tip - 15:.1f}V-9L{tip:.1f} 0 {tip - 15:.1f} 9V3H0Z" fill="{escape(colour)}" stroke="#fff" '

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from ..rules import DARK, LIGHT, Side, Variant, as_side
-from .layout import all_pieces, occupants, returning, square_numbers, tally, tiles
+from ..rules import DARK, LIGHT, Side, State, Variant, as_side
+from .layout import occupants, position, returning, square_numbers, tally, tiles
 
 
 def text_board(
-    variant: Variant | str, light: Sequence[int], dark: Sequence[int], *, numbers: Side | str | None = None
+    variant: State | Variant | str,
+    light: Sequence[int] | None = None,
+    dark: Sequence[int] | None = None,
+    *,
+    numbers: Side | str | None = None,
 ) -> str:
     """The board, with `L` and `D` for the pieces, `*` for a rosette and `<` for a piece on its way back.
 
     With `numbers`, each tile also shows which square it is on that side's path.
     """
-    variant = Variant.named(variant)
-    light, dark = all_pieces(variant, light, dark)
+    state = position(variant, light, dark)
+    variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     board, pieces = tiles(variant), occupants(variant, light, dark)
     marks = {}
     for place, rosette in board.items():

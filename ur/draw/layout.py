@@ -1,11 +1,23 @@
 """Where tiles and pieces lie when the board is drawn across: column A on top, and row 1 on the left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from ..rules import DARK, LIGHT, Side, State, Variant
-from ..support.checks import integer
+from ..errors import UrError
+from ..rules import PASS, Move, Side, State, Variant, as_side
+from ..support.checks import checked_text, integer, shown
+from ..support.text import printable
 
 Cell = tuple[int, int]  # (x, y), from the top left tile
+
+
+class Arrow(NamedTuple):
+    """A move to draw, from square `src` to square `dst` of `side`'s path."""
+
+    side: Side
+    src: int
+    dst: int
+    colour: str = "#15803d"
 
 
 def cell(variant: Variant, side: Side, square: int) -> Cell:
@@ -20,10 +32,29 @@ def tiles(variant: Variant) -> dict[Cell, bool]:
     return {cell(variant, side, square): square in variant.rosettes for side in Side for square in squares}
 
 
-def all_pieces(variant: Variant, light: Sequence[int], dark: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
-    """One number for each of light's pieces and dark's, from lists as `State` takes and checks them."""
-    state = State(variant, light=light, dark=dark)
-    return state.pieces(LIGHT), state.pieces(DARK)
+def position(given: State | Variant | str, light: Sequence[int] | None, dark: Sequence[int] | None) -> State:
+    """What a drawing function is to draw: a state, or a variant with lists as `State` takes and checks them."""
+    if not isinstance(given, State):
+        return State(given, light=light, dark=dark)  # type: ignore[arg-type]
+    if light is not None or dark is not None:
+        raise UrError("a State has its own pieces: give light and dark only with a variant")
+    return given
+
+
+def checked_arrows(arrows: Iterable[Arrow | Move], given: State | Variant | str) -> list[Arrow]:
+    """A move becomes an arrow of the side whose turn it is in the state `given`. A pass has none."""
+    if not isinstance(arrows, Iterable):
+        raise UrError(f"arrows must be a list, not {shown(arrows)}")
+    checked = []
+    for arrow in arrows:
+        if isinstance(arrow, Move) and isinstance(given, State):
+            checked += [Arrow(given.turn, arrow.src, arrow.dst)] * (arrow != PASS)
+        elif isinstance(arrow, tuple | list) and len(arrow) == len(Arrow._fields):
+            side, src, dst, colour = arrow
+            checked.append(Arrow(as_side(side), src, dst, printable(checked_text(colour, "an arrow's colour"))))
+        else:
+            raise UrError(f"an arrow is a ur.draw.Arrow(side, src, dst), or with a State a Move, not {shown(arrow)}")
+    return checked
 
 
 def occupants(variant: Variant, light: Sequence[int], dark: Sequence[int]) -> dict[Cell, tuple[Side, int]]:

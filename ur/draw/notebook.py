@@ -1,4 +1,4 @@
-"""Reports as a notebook shows them."""
+"""Reports and pictures as a notebook shows them."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -7,6 +7,23 @@ from ..support.text import printable
 
 Block = str | Sequence[Sequence[str]]
 """A paragraph, or a table whose first row heads it."""
+
+
+class Svg(str):
+    """The text of a picture."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+class Png(bytes):
+    """The bytes of a picture."""
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self)
+
+    def __repr__(self) -> str:
+        return f"<a PNG of {len(self):,} bytes>"
 
 
 def as_html(blocks: Iterable[Block]) -> str:

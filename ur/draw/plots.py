@@ -1,5 +1,6 @@
 """Charts, which need the `plot` extra."""
 
+import io
 import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from ..support.checks import one_of
 from ..support.extras import needs_extra
 from ..support.files import StrPath, atomic_write
+from .notebook import Png
 
 FORMATS = ("png", "svg", "pdf")
 _COLOURS = ("#b4532a", "#1f4e9c", "#2a7f62", "#7a4e9c", "#555555")
@@ -23,16 +25,19 @@ class Point(NamedTuple):
     high: float
 
 
-def check_can_plot(path: StrPath) -> str:
+def check_can_plot(path: StrPath | None) -> str:
     """The format that the suffix of `path` names, if a chart can be drawn in it."""
-    kind = one_of(os.path.splitext(path)[1][1:], "suffix for a plot", FORMATS)
+    kind = "png" if path is None else one_of(os.path.splitext(path)[1][1:], "suffix for a plot", FORMATS)
     with needs_extra("plot", "a plot"):
         import matplotlib  # noqa: F401
     return kind
 
 
-def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: StrPath) -> None:
-    """Writes a chart with a curve for each evaluator. A depth that made no mistake is a triangle at its upper bound."""
+def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: StrPath | None) -> Png | None:
+    """Writes a chart with a curve for each evaluator, or with no `path` returns it.
+
+    A depth that made no mistake is a triangle at its upper bound.
+    """
     kind = check_can_plot(path)
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter
@@ -70,5 +75,10 @@ def loss_against_time(curves: Mapping[str, Sequence[Point]], title: str, path: S
     legend = axes.legend(lines, list(curves), frameon=False, title="Numbers are depths", loc="lower left")
     for label in legend.get_texts():
         label.set_parse_math(False)
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=kind, dpi=130)
+    if path is None:
+        return Png(drawn.getvalue())
     with atomic_write(path) as file:
-        figure.savefig(file, format=kind, dpi=130)
+        file.write(drawn.getvalue())
+    return None

@@ -12,5 +12,6 @@ class Choice(NamedTuple):
     move: Move
     win_chance: float
 
-    def _as_json(self) -> dict[str, object]:
+    def as_dict(self) -> dict[str, object]:
+        """One flat dict, as JSON has it."""
         return {**move_json(self.move), "win_chance": self.win_chance}

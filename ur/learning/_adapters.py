@@ -9,7 +9,10 @@ from ..support.extras import needs_extra
 from ._render import RENDER_METADATA
 
 if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
     from ._gymnasium import GymEnv
+    from ._gymnasium_vector import GymVectorEnv
     from ._openspiel import SpielGame
     from ._pettingzoo import AecEnv
 
@@ -43,6 +46,22 @@ def gym_env(
 
 # `gymnasium.make` reads this from an entry point, for the render modes that it adds, such as "rgb_array_list".
 gym_env.metadata = RENDER_METADATA  # type: ignore[attr-defined]
+
+
+def gym_vector_env(
+    variant: Variant | str = "finkel",
+    num_envs: int = 256,
+    opponent: AgentLike = "random",
+    *,
+    side: Side | str = "light",
+    max_plies: int = MAX_PLIES,
+    autoreset_mode: "AutoresetMode | str" = "NextStep",
+    render_mode: str | None = None,
+) -> "GymVectorEnv":
+    """A Gymnasium vector environment. It plays the games of a `SyncVectorEnv` over `gym_env`, in compiled code."""
+    with needs_extra("rl", "this environment"):
+        from ._gymnasium_vector import GymVectorEnv
+    return GymVectorEnv(variant, num_envs, opponent, side, max_plies, autoreset_mode, render_mode)
 
 
 def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES) -> "SpielGame":

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import CompiledRules
+from ..agents.players import Player
 from ..search.searcher import Searcher
 from ..solver.ranking import Ranker
 
@@ -33,3 +34,9 @@ def carry_on(
 def sample(ranker: Ranker, stream: int, out: NDArray[np.uint64]) -> int: ...
 def assess(searcher: Searcher, keys: NDArray[np.uint64], depth: int, out: NDArray[np.float64]) -> None: ...
 def choose(searcher: Searcher, keys: NDArray[np.uint64], depth: int, out: NDArray[np.int64]) -> None: ...
+
+NO_ACTION: int
+SOLO_GAME: np.dtype[np.void]
+
+def open_solo(player: Player, games: NDArray[np.void], indices: NDArray[np.int64]) -> None: ...
+def step_solo(player: Player, games: NDArray[np.void], actions: NDArray[np.int64]) -> None: ...

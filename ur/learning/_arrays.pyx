@@ -5,16 +5,40 @@ from libc.string cimport memcpy
 
 from .. cimport _core as core
 from .._core cimport NO_ROLL, ROLLS, Pieces, Position, CompiledRules, Rules, Squares, Step
+from ..agents.players cimport Player
 from ..search.searcher cimport Searcher
 from ..solver.ranking cimport Ranker
 from ..solver.table cimport random_position
 from ..support.interrupt cimport check_interrupt
 from ._numbering cimport action_count, action_from, legal_actions
 
+import numpy as np
+
 cpdef enum Need:
     POSITION  # any valid key
     MOVES     # one whose legal moves are known: it has its roll, or the game is over
     DECISION  # one with a roll
+
+cpdef enum:
+    NO_ACTION = -1
+
+# A learner's game against a player, with what its last step came to.
+cdef packed struct SoloGame:
+    uint64_t key
+    uint64_t dice
+    uint64_t stream  # the player's
+    int64_t plies_left
+    double reward
+    uint8_t dark  # the learner's side
+    uint8_t idle  # the learner is not to move
+    uint8_t illegal
+    uint8_t terminated
+    uint8_t truncated
+
+SOLO_GAME = np.dtype(
+    [("key", "u8"), ("dice", "u8"), ("stream", "u8"), ("plies_left", "i8"), ("reward", "f8")]
+    + [(name, "?") for name in ("dark", "idle", "illegal", "terminated", "truncated")]
+)
 
 # Bits spread out, to write several entries of a mask or an observation at a time.
 cdef uint8_t BYTES[256][8]
@@ -174,6 +198,56 @@ def carry_on(
             keys[index] = core.make_key(position, dark_turn, core.throw_dice(rules, &stream))
             turns[index], terminated[index], truncated[index] = dark_turn, won, cut
     return stream
+
+
+cdef int reply(Player player, SoloGame* game) except -1 nogil:
+    # Rolls, and lets `player` play until it is the learner's turn or the game is over.
+    cdef uint64_t dice = game.dice, key = game.key
+    cdef int source
+    player.stream, game.idle = game.stream, True
+    while not core.finished(core.key_position(key)):
+        if core.key_roll(key) == NO_ROLL:
+            key = with_roll(key, core.throw_dice(player.rules, &dice))
+        game.idle = core.key_dark_turn(key) != game.dark
+        if not (game.idle and game.plies_left):
+            break
+        source = player.choose(core.key_position(key), core.key_dark_turn(key), core.key_roll(key))
+        key, game.plies_left = play(player.rules, key, action_from(player.rules, source)), game.plies_left - 1
+    game.key, game.dice, game.stream = key, dice, player.stream
+    return 0
+
+
+def open_solo(Player player not None, SoloGame[::1] games, const int64_t[::1] indices):
+    """Brings the games at `indices` to the learner's first turn."""
+    cdef Py_ssize_t at
+    with nogil:
+        for at in range(indices.shape[0]):
+            reply(player, &games[indices[at]])
+
+
+def step_solo(Player player not None, SoloGame[::1] games, const int64_t[::1] actions):
+    """Plays each action but NO_ACTION, and the replies to it. An illegal one loses the game."""
+    cdef Py_ssize_t index
+    cdef SoloGame* game
+    cdef Position position
+    cdef double due = 0
+    with nogil:
+        for index in range(games.shape[0]):
+            game = &games[index]
+            if actions[index] == NO_ACTION:
+                continue
+            if game.plies_left and not game.idle:  # The player's opening may have ended the game.
+                game.illegal = not allows(player.rules, game.key, actions[index])
+                if not game.illegal:
+                    game.key, game.plies_left = play(player.rules, game.key, actions[index]), game.plies_left - 1
+                    reply(player, game)
+            position = core.key_position(game.key)
+            game.terminated = game.illegal or core.finished(position)
+            game.truncated = not (game.plies_left or game.terminated)
+            if game.terminated:
+                game.reward = 1 if core.swapped_if(position, core.key_dark_turn(game.key) != game.dark).me == 0 else -1
+            if index % 64 == 63:
+                check_interrupt(&due)
 
 
 def sample(Ranker ranker not None, uint64_t stream, uint64_t[::1] out):

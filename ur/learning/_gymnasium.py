@@ -21,6 +21,12 @@ Observation = NDArray[np.float32]
 _SIDES = {"light": (LIGHT,), "dark": (DARK,), "random": (LIGHT, DARK)}
 
 
+def episode_seeds(generator: np.random.Generator, sides: tuple[Side, ...]) -> tuple[int, int, Side]:
+    """The seeds of the next game's dice and of its opponent, and which of `sides` the learner has."""
+    dice, opponent, coin = generator.integers(2**63, size=3).tolist()
+    return dice, opponent, sides[coin % len(sides)]
+
+
 class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
     """The Royal Game of Ur against an agent. A step is the learner's move, and the opponent's replies to it."""
 
@@ -59,10 +65,9 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
     ) -> tuple[Observation, dict[str, Any]]:
         start = start_of(options, self.variant)
         super().reset(seed=None if seed is None else integer(seed, "seed", 0))
-        dice_seed, opponent_seed, coin = self.np_random.integers(2**63, size=3).tolist()
+        dice_seed, opponent_seed, self._side = episode_seeds(self.np_random, self._sides)
         self._dice = Dice(self.variant, dice_seed)
         self._opponent = agent(self._opponent, seed=opponent_seed)
-        self._side = self._sides[coin % len(self._sides)]
         self._current, self._ended = self._with_replies(Episode(start, self._max_plies)), False
         return self._report(illegal=False)
 

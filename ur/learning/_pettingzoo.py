@@ -7,13 +7,14 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ..draw.pixels import Image
 from ..errors import UrError
 from ..rules import DARK, LIGHT, Dice, State, Variant
 from ..support.checks import one_of
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit, start_of
-from ._render import RENDER_METADATA, Image, render, render_mode_of
+from ._render import RENDER_METADATA, render, render_mode_of
 
 _SIDES = {"player_0": LIGHT, "player_1": DARK}
 _AGENTS = {side: agent for agent, side in _SIDES.items()}

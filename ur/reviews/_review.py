@@ -22,12 +22,19 @@ class Review(ReviewFigures):
         """Everything as plain data, ready for JSON."""
         return data.as_dict(self)
 
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat dict for each ply, for a data frame."""
+        return data.rows(self)
+
     def html(self) -> str:
         """One page, which needs no other file, with the graph and a board for each mistake."""
         return page.page([self])
 
     def __str__(self) -> str:
         return table.table(self)
+
+    def _repr_html_(self) -> str:
+        return table.for_notebook(self)
 
     def __repr__(self) -> str:
         return f"<ur.review of {len(self.plies)} plies by {self.method}>"

@@ -1,12 +1,14 @@
 """The two players."""
 
 import enum
+import functools
 
 from ..support.checks import one_of
 
 
+@functools.total_ordering
 class Side(enum.Enum):
-    """A player. Light starts in column A and rolls first."""
+    """A player. Light starts in column A, rolls first and sorts first."""
 
     LIGHT = "light"
     DARK = "dark"
@@ -15,6 +17,9 @@ class Side(enum.Enum):
     def other(self) -> "Side":
         """The opponent."""
         return DARK if self is LIGHT else LIGHT
+
+    def __lt__(self, other: object) -> bool:
+        return (self, other) == (LIGHT, DARK) if isinstance(other, Side) else NotImplemented
 
     def __str__(self) -> str:
         return self.value

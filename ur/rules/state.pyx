@@ -280,6 +280,11 @@ cdef class State:
         """The legal move that `text` names: `0-2`, a source square, tiles such as `B2-B5`, or `pass`."""
         return notation.read_move(as_decision(self), text)
 
+    def describe(self, move):
+        """A legal move in words, such as `5 to 8 (B1 to B4), rolls again`."""
+        self.play(move)
+        return words.describe(self, move)
+
     def notation(self):
         """One line that `State.parse` reads back, such as `finkel 2,8+1/5 dark 3`."""
         return notation.write_state(self)

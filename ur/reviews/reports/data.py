@@ -37,8 +37,13 @@ def as_dict(review: ReviewFigures) -> dict[str, Any]:
             }
             for point in review.turning_points
         ],
-        "plies": [_ply(ply) for ply in review.plies],
+        "plies": [{**_ply(ply), "moves": [choice.as_dict() for choice in ply.choices]} for ply in review.plies],
     }
+
+
+def rows(review: ReviewFigures) -> list[dict[str, Any]]:
+    """As `Review.rows`."""
+    return [{**_ply(ply), "name": review.game.name(ply.side)} for ply in review.plies]
 
 
 def _side(review: ReviewFigures, side: Side) -> dict[str, Any]:
@@ -64,5 +69,4 @@ def _ply(ply: ReviewedPly) -> dict[str, Any]:
         "loss": ply.loss,
         "verdict": ply.verdict,
         "reason": ply.reason,
-        "moves": [choice._as_json() for choice in ply.choices],
     }

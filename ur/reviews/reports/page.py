@@ -180,7 +180,7 @@ def _mistake(review: ReviewFigures, ply: ReviewedPly, anchor: str) -> str:
     return f"""<figure class="card" id="{anchor}-ply{ply.number}">
 <figcaption><span>{_player(review, ply.side)} <span class="when">ply {ply.number}, rolled {state.roll}</span></span>
 <span class="badge {ply.verdict}">{ply.verdict} {words.signed(-ply.loss, 2)}</span></figcaption>
-{svg_board(state.variant, state.pieces(LIGHT), state.pieces(DARK), arrows=arrows)}
+{svg_board(state, arrows=arrows)}
 <p>{escape(ply.reason or "")}</p><table>{rows}</table></figure>"""
 
 

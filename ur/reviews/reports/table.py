@@ -1,8 +1,9 @@
-"""A review as text for a terminal."""
+"""A review as text for a terminal, and as tables for a notebook."""
 
 import textwrap
 from collections.abc import Callable, Iterator
 
+from ...draw.notebook import Block, as_html
 from ...rules import DARK, LIGHT
 from ..figures import ReviewFigures
 from . import words
@@ -11,19 +12,15 @@ Paint = Callable[[str, str], str]
 """Takes text and its role (`heading` or a verdict), and may colour it."""
 
 _WIDTH = 79
+_PLY_COLUMNS = "ply", "side", "roll", "luck", "move", "loss", "best", "light wins"
 _PLY_ROW = "{:>4}  {:<5} {:>5} {:>7}  {:<5} {:>7}  {:<5} {:>11}"
 
 
 def table(review: ReviewFigures, *, every_ply: bool = True, paint: Paint = lambda text, role: text) -> str:
     """The plies, the mistakes, the turning points, and last, where a terminal leaves them in sight, the totals."""
-    game = review.game
-    title = f"{words.player(game, LIGHT)} v {words.player(game, DARK)}"
+    title, *opening = _opening(review)
     sections = [
-        [
-            paint(title, "heading"),
-            f"{words.outcome(game)} after {len(review.plies)} plies of {game.variant}.",
-            f"Reviewed by {review.method}. Luck and loss are in points of win chance.",
-        ],
+        [paint(title, "heading"), *opening],
         list(_plies(review, paint)) if every_ply and review.plies else [],
         [paint("Mistakes", "heading"), *(list(_mistakes(review, paint)) or ["None."])],
         [paint("Turning points", "heading"), *_turning_points(review)] if review.turning_points else [],
@@ -33,8 +30,25 @@ def table(review: ReviewFigures, *, every_ply: bool = True, paint: Paint = lambd
     return "\n\n".join("\n".join(section) for section in sections if section)
 
 
+def for_notebook(review: ReviewFigures) -> str:
+    """The totals and the mistakes, in HTML."""
+    blocks: list[Block] = ["\n".join(_opening(review)), [("", "light", "dark"), *words.summary_rows(review)]]
+    mistakes = [[*words.ply_cells(ply), ply.verdict or "", ply.reason or ""] for ply in review.mistakes]
+    blocks.append([(*_PLY_COLUMNS, "verdict", "reason"), *mistakes] if mistakes else "No mistakes.")
+    return as_html([*blocks, words.story(review)])
+
+
+def _opening(review: ReviewFigures) -> list[str]:
+    game = review.game
+    return [
+        f"{words.player(game, LIGHT)} v {words.player(game, DARK)}",
+        f"{words.outcome(game)} after {len(review.plies)} plies of {game.variant}.",
+        f"Reviewed by {review.method}. Luck and loss are in points of win chance.",
+    ]
+
+
 def _plies(review: ReviewFigures, paint: Paint) -> Iterator[str]:
-    yield paint(_PLY_ROW.format("ply", "side", "roll", "luck", "move", "loss", "best", "light wins"), "heading")
+    yield paint(_PLY_ROW.format(*_PLY_COLUMNS), "heading")
     for ply in review.plies:
         row = _PLY_ROW.format(*words.ply_cells(ply))
         yield paint(f"{row}  {ply.verdict}", ply.verdict) if ply.verdict else row
