@@ -88,7 +88,7 @@ def test_depths_prints_a_table_and_writes_files(tmp_path):
     assert text.splitlines()[0] == (
         "evaluator,depth,decisions,seconds,nodes,table_hits,loss,loss_low,loss_high,games,win_rate,win_rate_low,"
         "win_rate_high,adjusted_win_rate,adjusted_win_rate_low,adjusted_win_rate_high,variant,version,"
-        "method,best_rate,worst_loss,worst_position,partial"
+        "method,best_rate,worst_loss,worst_position,selective,partial"
     )
     report = json.loads(run(f"{DEPTHS} --json").stdout)
     assert (report["version"], report["variant"]) == (1, "quick")

@@ -16,7 +16,7 @@ from ._decisions import DecisionJob, DecisionResults, by_game
 from ._match_runner import MatchRunner, MatchSettings
 from .depth_row import DepthRow
 
-POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for.
+POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for or they are quick.
 FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
 ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
 FEWEST_TIMED = 3  # Searches differ too much for fewer to mean anything.
@@ -47,17 +47,19 @@ class Budget:
 class DepthSampler:
     """Every row searches the front of one shuffled list of decisions. `decisions` and `games` fix a sample's size."""
 
-    def __init__(self, settings: MatchSettings, decisions: int | None, games: int | None) -> None:
+    def __init__(self, settings: MatchSettings, decisions: int | None, games: int | None, selective: bool) -> None:
         self._settings, self._decisions, self._games = settings, decisions, games
         player = "normal" if settings.solution is None else agents.agent(evaluator=settings.solution)
-        pool = sampling.self_play(player, settings.variant, max(POOL, decisions or 0), settings.seed, choices_only=True)
+        size = decisions if decisions and decisions > POOL else POOL * (10 if selective and not decisions else 1)
+        pool = sampling.self_play(player, settings.variant, size, settings.seed, choices_only=True)
         order = np.random.default_rng(seed_stream(settings.seed)).permutation(len(pool.keys))[:decisions]
         self._sample = sampling.Sample(pool.keys[order], pool.games[order])
         self._decisions_a_pair = len(pool.keys) / (int(pool.games[-1]) + 1)  # A player makes half of a game's.
 
-    def sampled_row(self, name: str, evaluator: EvaluatorLike, depth: int, seconds: float) -> DepthRow:
+    def sampled_row(self, name: str, evaluator: EvaluatorLike, depth: int, selective: bool, seconds: float) -> DepthRow:
         """A whole row, from real searches."""
-        plays, agent = depth > 1 and self._games != 0, agents.agent(evaluator=evaluator, depth=depth)
+        plays = depth > 1 and self._games != 0
+        agent = agents.agent(evaluator=evaluator, depth=depth, selective=selective)
         results = self._search(self._job(agent), seconds / (1 + plays))
         row, losses = _timed(name, depth, results), np.concatenate([batch.losses for batch in results])
         if self._settings.solution is not None:
@@ -66,7 +68,7 @@ class DepthSampler:
             where = State.from_key(self._sample.keys[losses.argmax()], self._settings.variant).notation()
             row = replace(row, loss=loss, loss_interval=interval, best_rate=best_rate, worst_loss=worst)
             row = replace(row, worst_position=where if worst else None)
-        return self.with_match(row, evaluator, agent, seconds / 2)
+        return self.with_match(replace(row, selective=selective), evaluator, agent, seconds / 2)
 
     def timed_row(
         self, name: str, evaluator: EvaluatorLike, depth: int, seconds: float | None, timing: bool

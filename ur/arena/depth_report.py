@@ -40,7 +40,11 @@ class TextTable:
 
     def _cells(self, row: DepthRow) -> dict[str, str]:
         win_rate = (row.adjusted_win_rate, row.adjusted_interval) if self._solved else (row.win_rate, row.interval)
-        cells = {"depth": str(row.depth), "time": "too slow", "wins v. depth 1": _formatting.percent(*win_rate)}
+        cells = {
+            "depth": f"{row.depth}{'s' * row.selective}",
+            "time": "too slow",
+            "wins v. depth 1": _formatting.percent(*win_rate),
+        }
         if row.seconds is not None:
             cells |= {"time": _formatting.duration(row.seconds), "decisions": f"{row.decisions:,}"}
             cells |= {"nodes": f"{row.nodes:,.0f}", "table hits": f"{row.table_hits:,.0f}"}
@@ -53,7 +57,7 @@ class TextTable:
         """Where each evaluator made its worst mistake, and a key."""
         lines = [
             f"The worst move of {printable(row.evaluator)} at depth {row.depth} is in '{row.worst_position}'."
-            for row in {row.evaluator: row for row in rows}.values()
+            for row in {row.evaluator: row for row in rows if not row.selective}.values()
             if row.worst_position
         ]
         lines.append(
@@ -63,6 +67,8 @@ class TextTable:
             lines.append(
                 "Loss is the win chance that a move gives up, in points, and worst the most. Best gave up none."
             )
+        if any(row.selective for row in rows):
+            lines.append("An s after the depth marks the selective search.")
         if self._solved and "games" in self._columns:
             lines.append("Wins have the luck of the dice taken out.")
         return "\n".join(["", *lines])
@@ -137,7 +143,7 @@ def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath | None, parti
     for row in rows:
         if row.seconds and row.loss is not None and row.loss_interval and row.loss_interval.high:
             point = plots.Point(row.depth, row.seconds, row.loss, *row.loss_interval)
-            curves.setdefault(row.evaluator, []).append(point)
+            curves.setdefault(row.evaluator + ", selective" * row.selective, []).append(point)
     title = f"Loss against perfect play in {variant}" + " (partial)" * partial
     title += ", with 95% intervals where sampled" * any(row.method == "sampled" for row in rows)
     if not curves:

@@ -33,6 +33,7 @@ class DepthRow:
     worst_loss: float | None = None
     worst_position: str | None = None
     """Where it made its worst mistake, in notation with the roll."""
+    selective: bool = False
 
     def as_dict(self) -> dict[str, Any]:
         """The figures in JSON's types."""

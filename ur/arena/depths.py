@@ -38,6 +38,7 @@ def compare_depths(
     *,
     evaluators: "Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike] | None" = None,
     exact: bool | None = None,
+    selective: bool = False,
     seconds: float | None = None,
     decisions: SupportsIndex | None = None,
     games: SupportsIndex | None = None,
@@ -51,11 +52,12 @@ def compare_depths(
     Each row times real searches on one core, and plays the same evaluator at depth 1 on `workers` threads. Its loss is
     exact, from a search of every position at once, unless the evaluator is a function, the tables do not fit, or
     `seconds` or `decisions` sets the size of a sample. `exact` decides outright. `games` fixes the length of a match.
+    With `selective`, sampled rows for the selective search follow.
 
     Loss needs a `solution`. By default the cached one serves, and a game no larger than Finkel's is solved if need be;
     False does without.
     """
-    benchmark = Benchmark(variant, depths, evaluators, exact, seconds, decisions, games, seed, workers)
+    benchmark = Benchmark(variant, depths, evaluators, exact, selective, seconds, decisions, games, seed, workers)
     report = checked_progress(progress)
     find = policy.require if benchmark.exact else policy.find
     solved = find(benchmark.variant, policy.Wait.SECONDS, solution)
@@ -71,6 +73,7 @@ class Benchmark:
         depths: Iterable[SupportsIndex],
         evaluators: "Iterable[EvaluatorLike] | Mapping[str, EvaluatorLike] | None",
         exact: object,
+        selective: object,
         seconds: float | None,
         decisions: object,
         games: object,
@@ -88,6 +91,7 @@ class Benchmark:
         self.seed = checked_seed(seed)
         self.workers = worker_count(workers, calls_python=any(map(callable, self.evaluators.values())))
         self.exact = None if exact is None else flag(exact, "exact")
+        self.selective = flag(selective, "selective")
         if self.exact and (functions := [name for name, given in self.evaluators.items() if callable(given)]):
             raise UrError(f"{functions[0]} is a function, whose loss can only be sampled")
         sampling.require_choices(self.variant)
@@ -110,26 +114,25 @@ class Benchmark:
     def rows(self, solution: Solution | None, swept: list[str], report: Report) -> Iterator[DepthRow]:
         """Each row as it is finished, with loss if there is a `solution`."""
         layers = Layers(State(self.variant), self.workers) if swept else None
-        sampled = [depth for name in self.evaluators if name not in swept for depth in self.depths]
-        budget = Budget(sampled, self.seconds, elastic=self.decisions is None and self.games is None)
+        searches = [(name, selective) for selective in (False, True)[: 1 + self.selective] for name in self.evaluators]
+        sampled = [(name, selective) for name, selective in searches if selective or name not in swept]
+        budget = Budget(self.depths * len(sampled), self.seconds, elastic=self.decisions is None and self.games is None)
         settings = MatchSettings(
             self.variant, ENOUGH_GAMES, self.seed, sampling.MAX_PLIES, solution, self.workers, None
         )
-        sampler = DepthSampler(settings, self.decisions, self.games)
-        costs = [
-            3 * self.depths[-1] + 2 if name in swept else sum(map(Budget.usual, self.depths))
-            for name in self.evaluators
-        ]
+        sampler = DepthSampler(settings, self.decisions, self.games, self.selective)
+        usual = list(map(Budget.usual, self.depths))
+        costs = [sum(usual) if search in sampled else 3 * self.depths[-1] + 2 for search in searches]
         flowing, *reports = shares(report, 12 * bool(swept), *costs)
         if solution and layers:
             solved, visits = solution._compiled_for(self.variant), layers.table()
             flow(layers, [None, None], solved, [Arrival(State(self.variant))], flowing, colours=1, visits=visits)
-        for name, step in zip(self.evaluators, reports, strict=True):
-            if layers and name in swept:
+        for (name, selective), step in zip(searches, reports, strict=True):
+            if layers and (name, selective) not in sampled:
                 yield from self._swept(name, sampler, layers, (visits, solved), step)
                 continue
-            for depth, done in zip(self.depths, shares(step, *map(Budget.usual, self.depths)), strict=True):
-                yield sampler.sampled_row(name, self.evaluators[name], depth, budget.take())
+            for depth, done in zip(self.depths, shares(step, *usual), strict=True):
+                yield sampler.sampled_row(name, self.evaluators[name], depth, selective, budget.take())
                 done(1)
 
     def _swept(

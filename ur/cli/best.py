@@ -10,6 +10,7 @@ from ._position import answer, position_options
 
 @click.command()
 @position_options
+@click.option("--selective", is_flag=True, help="Give only the move, by the far quicker selective search.")
 def command(**options: Any) -> None:
     """Rank the moves of a position, in words.
 

@@ -37,6 +37,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--exact/--sampled", default=None, help="How to find the loss. By default exactly, where that can be done."
 )
+@click.option("--selective", is_flag=True, help="Add sampled rows for the selective search.")
 @click.option("--seconds", type=float, help="Sample for this long. By default about 16 an evaluator.")
 @click.option("--decisions", type=int, help="Sample this many decisions at each depth, however long it takes.")
 @click.option("--games", type=int, help="Play this many games at each depth, however long it takes. 0 plays none.")
@@ -83,8 +84,9 @@ def command(
             raise NotSolvedError(advice)
         click.echo(f"Note: {advice}.", err=True)
     swept, rows = benchmark.swept(solution), list[DepthRow]()
+    sampled = benchmark.selective or len(swept) < len(benchmark.evaluators)
     played = benchmark.games != 0 and benchmark.depths != [1]
-    table = depth_report.TextTable(benchmark.evaluators, bool(solution), len(swept) < len(benchmark.evaluators), played)
+    table = depth_report.TextTable(benchmark.evaluators, bool(solution), sampled, played)
 
     def finish(partial: bool) -> None:
         show = _WRITERS["json"] if as_json else _WRITERS["csv"]
@@ -106,7 +108,7 @@ def command(
     except KeyboardInterrupt:
         if rows:
             finish(partial=True)
-            wanted = len(benchmark.evaluators) * len(benchmark.depths)
+            wanted = len(benchmark.evaluators) * len(benchmark.depths) * (1 + benchmark.selective)
             click.echo(f"Partial: stopped after {len(rows)} of {wanted} rows.", err=as_json or as_csv)
         raise
     finish(partial=False)
