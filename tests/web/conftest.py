@@ -6,8 +6,18 @@ import pytest
 from web_client import Client
 from web_servers import PATIENCE, ProcessServer, ThreadServer
 
-# Chromium would otherwise load its address bar's own pages for each window, which costs more than ours does.
-ARGUMENTS = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"]
+# For each window, Chromium would otherwise start a spare process and load its address bar's own pages, which costs more
+# than ours does.
+UNWANTED = "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+ARGUMENTS = ["--disable-gpu", f"--disable-features={UNWANTED}"]
+# The mosaic and the lighting are not painted, which is slow with no graphics card.
+BEFORE_THE_PAGE = """(entries) => {
+  delete Crypto.prototype.subtle;
+  delete Crypto.prototype.randomUUID;
+  if (location.protocol === "http:" && !localStorage.length) Object.assign(localStorage, entries);
+  document.adoptedStyleSheets = [new CSSStyleSheet()];
+  document.adoptedStyleSheets[0].replaceSync("#background, body::before { display: none }");
+}"""
 DESKTOP = {"viewport": {"width": 1024, "height": 640}}
 PHONE = {"viewport": {"width": 360, "height": 660}, "has_touch": True, "is_mobile": True}
 
@@ -76,28 +86,21 @@ def browser():
 def open_page(browser, start_server):
     """Opens a URL in a browser of its own, with `stored` entries, and without `crypto.subtle`, as over plain HTTP.
 
-    The test fails if the page throws, breaks its content security policy or asks another host for anything.
+    The test fails if the page throws, or breaks its content security policy, as by asking another host for anything.
     """
     contexts, problems = [], []
 
     def open_page(url, stored=None, phone=False, motion=False, prepare=None, **settings):
         entries = {"settings": {"pace": "instant", **settings}, **(stored or {})}
-        items = [
-            {"name": f"ur:{name}", "value": json.dumps({"version": 1, "value": value})}
-            for name, value in entries.items()
-        ]
-        origin = "/".join(url.split("/")[:3])
+        texts = {f"ur:{name}": json.dumps({"version": 1, "value": value}) for name, value in entries.items()}
         context = browser.new_context(
-            **(PHONE if phone else DESKTOP),
-            reduced_motion="no-preference" if motion else "reduce",
-            storage_state={"cookies": [], "origins": [{"origin": origin, "localStorage": items}]},
+            **(PHONE if phone else DESKTOP), reduced_motion="no-preference" if motion else "reduce"
         )
         contexts.append(context)
         context.set_default_timeout(1000 * PATIENCE)
-        context.add_init_script("delete Crypto.prototype.subtle; delete Crypto.prototype.randomUUID")
+        context.add_init_script(f"({BEFORE_THE_PAGE})({json.dumps(texts)})")
         context.on("weberror", lambda error: problems.append(error.error.stack))
         context.on("console", lambda message: "Security Policy" in message.text and problems.append(message.text))
-        context.on("request", lambda request: origin in request.url or problems.append(request.url))
         page = context.new_page()
         if prepare:
             prepare(page)

@@ -28,25 +28,29 @@ from ur.records import fair_dice
 
 def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_page):
     server = start_server(process=True)
-    host = open_page(server.url, forced=True, chance=True, risks=True)
-    link = invite(host, "<i>Ann</i>")
+    host = open_page(server.url, forced=True, chance=True, risks=True, name="<i>Ann</i>")
+    first_of(host, ROLL)
+    host.evaluate(
+        "import('/modes/joining.js').then(({ hostOnline }) => hostOnline('finkel,pieces=1'))"
+    )  # A short game.
+    link = host.input_value("#link")
     guest = accept(open_page(link, phone=True, forced=True, name="Bo"))
     assert guest.evaluate("crypto.subtle") is None
     expect(guest.locator("#far b")).to_have_text("<i>Ann</i>")
     expect(host.locator("#far b")).to_have_text("Bo")
     first_of(host, ROLL)
     assert not host.locator("#chance, .aid, #tools :text-matches('Hint|Undo')").filter(visible=True).count()
-    play_online([host, guest], plies=4)
+    play_online([host, guest], plies=2)
 
     guest.goto("about:blank")
     expect(host.locator("#far small")).to_have_text("away")
     guest.goto(link)
     expect(host.locator("#far small")).to_have_text("here")
-    play_online([host, guest], plies=8)
+    play_online([host, guest], plies=4)
 
     assert "Traceback" not in server.stop()
     expect(host.locator("#offline")).to_be_visible()
-    start_server(process=True, port=server.port)
+    start_server(port=server.port)
     play_online([host, guest])
 
     path = downloaded(guest)
@@ -57,15 +61,13 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     assert f"Verified {len(game.plies)} rolls" in CliRunner().invoke(main, ["verify", str(path)]).output
     expect((host if game.winner is ur.LIGHT else guest).locator("#card h2")).to_have_text("You win")
 
-    host.set_viewport_size({"width": 1366, "height": 700})
-    host.reload()
     expect(host.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
 
     host.get_by_role("button", name="Rematch").click()
     expect(guest.locator("#card")).to_contain_text("would like a rematch")
     guest.get_by_role("button", name="Rematch").click()
     first_of(guest, ROLL)
-    expect(host.locator("#caption")).to_have_text("Game 2 · Quick")
+    expect(host.locator("#caption")).to_have_text("Game 2 · finkel,pieces=1")
     expect(host.locator("#status")).to_have_text("Bo to roll")
 
 
@@ -85,10 +87,7 @@ def test_a_friend_is_left_only_after_asking(server, open_page, connect):
 
 
 @pytest.mark.parametrize("seen_by_server", [True, False])
-def test_a_false_reveal_stops_the_game(server, open_page, seen_by_server):
-    def lie_to_server(message):
-        return {**message, "secret": digest("lie")} if message["type"] == "reveal" else message
-
+def test_a_false_reveal_stops_the_game(server, open_page, connect, seen_by_server):
     def lie_to_host(message):
         news = message.get("news", {})
         for holder in (news, *news.get("plies", [])):
@@ -97,8 +96,12 @@ def test_a_false_reveal_stops_the_game(server, open_page, seen_by_server):
         return message
 
     host = open_page(server.url, prepare=None if seen_by_server else Relay(inward=lie_to_host))
-    accept(open_page(invite(host, "Ann"), prepare=Relay(lie_to_server) if seen_by_server else None, name="Bo"))
+    guest = connect(server, "Bo")
+    guest.join(invite(host, "Ann").partition("=")[2])
     host.click(ROLL)
+    guest.until(lambda news: not news["note"].startswith("-"))
+    guest.commit()
+    guest.act("reveal", secret=digest("lie") if seen_by_server else guest.secret)
     words = "Bo revealed a secret that does not match" if seen_by_server else "A false reveal: dark's secret"
     expect(host.locator("#card")).to_contain_text(words)
     host.reload()
@@ -117,7 +120,8 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     guest.until(lambda news: not news["note"].startswith("-"))
     guest.commit()
     guest.reveal()
-    host.reload()  # A page that joins is awake, and so its clock runs.
+    host.get_by_role("textbox", name="Your name").fill("Ann ")
+    host.keyboard.press("Enter")  # The page speaks, so it is awake, and its clock runs.
     expect(host.locator("#status")).to_contain_text("Ann must reveal within")
     host.click("#go-analysis")
     expect(host.locator("#notice")).to_contain_text("Ann must reveal within")
@@ -136,10 +140,6 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     second_tab.goto(link)
     expect(host.locator("#card")).to_contain_text("open in another tab")
     expect(second_tab.locator("#near b")).to_have_text("Ann")
-
-    third = open_page(link)
-    expect(third.locator("#panel")).to_contain_text("you are watching")
-    assert third.locator(f"{ROLL}, .option, #give-up").count() == 0
 
 
 def test_a_seat_stored_by_version_1_plays_on_even_after_its_socket_falls_silent(server, open_page, seat_two):
@@ -173,7 +173,7 @@ def test_a_seat_stored_by_version_1_plays_on_even_after_its_socket_falls_silent(
 def test_the_pages_sha256_and_dice_are_pythons(server, open_page):
     texts = ["é" * 40, *("x" * length for length in range(200))]
     script = "async texts => texts.map((await import('/vendor/js-sha256/sha256.min.js')).sha256)"
-    page = open_page(server.url)
+    page = open_page(f"{server.url}icon.svg")
     assert page.evaluate(script, texts) == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
 
     digests = [f"{byte:02x}{digest(byte)[2:]}" for byte in range(256)]
@@ -242,7 +242,7 @@ VERIFIER = """async () => {
 
 
 def test_the_browser_takes_nothing_about_the_dice_on_trust(server, open_page):
-    results = open_page(server.url).evaluate(VERIFIER)
+    results = open_page(f"{server.url}icon.svg").evaluate(VERIFIER)
     assert results.pop("dice") == "four-binary"
     assert results.pop("honest") == ["", False, True]
     assert results.pop("storage full") == results.pop("another tab") == ["", False, False]

@@ -36,6 +36,7 @@ def test_a_roll_waits_for_a_player_who_has_left_and_goes_on_from_any_screen(serv
     guest.join(room_of(link))
     watcher = open_page(link)
     expect(watcher.locator("#status")).to_have_text("Ann to roll")
+    assert watcher.locator(f"{ROLL}, .option, #give-up").count() == 0
     guest.ask("leave")
     host.click(ROLL)
     for page in (host, watcher):
