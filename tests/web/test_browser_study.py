@@ -179,3 +179,18 @@ def test_a_phone_shows_the_words_with_the_board_and_scrolls_from_the_graph(serve
     assert page.inner_text("#moves [aria-current]") == marked
     page.locator(".graph").tap()
     expect(page.locator("#moves [aria-current]")).not_to_have_text(marked, use_inner_text=True)
+    expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_oldest_games_make_room(server, open_page):
+    script = """async () => {
+      const { keep, recentGames } = await import("/recent.js");
+      let now = 0;
+      Date.now = () => ++now;
+      const kept = () => recentGames().map(({ number }) => number);
+      for (let number = 0; number < 35; number++) keep(number, { number });
+      const many = kept();
+      for (const number of [35, 36]) keep(number, { number, source: "x".repeat(600_000) });
+      return [many, kept()];
+    }"""
+    assert open_page(server.url).evaluate(script) == [list(range(34, 4, -1)), [36, *range(34, 6, -1)]]

@@ -54,6 +54,11 @@ class Display {
     if (!aided) showChance(null);
     restDice(rules.rolls.length - 1);
     this.takeFocus();
+    this.scrollIntoView();
+  }
+
+  /** On a phone, the panels lie a screen below the board. */
+  scrollIntoView() {
     scrollTo(0, 0);
   }
 

@@ -31,7 +31,7 @@ function giveBack(controls) {
 }
 
 addEventListener("pointerdown", () => (pointing = true));
-addEventListener("click", () => giveBack("button"));
+addEventListener("click", () => giveBack("button"), { capture: true }); // Before a dialog notes where the focus was.
 addEventListener("change", () => giveBack("[data-setting]"));
 addEventListener("close", () => display.takeFocus(), { capture: true });
 

@@ -20,8 +20,8 @@ export function keep(key, recent) {
   let room = MOST_CHARACTERS - JSON.stringify(recent).length;
   const others = entries(PREFIX).filter(({ name }) => name !== PREFIX + id);
   for (const [index, { name, size }] of others.entries()) {
-    room -= size;
-    if (room < 0 || index + 1 >= MOST_GAMES) remove(name);
+    if (size > room || index + 1 >= MOST_GAMES) remove(name);
+    else room -= size;
   }
   save(PREFIX + id, recent);
   return id;

@@ -82,7 +82,11 @@ export async function review({ id, ply: first, back = "casual" }) {
 
   display.open({ mode: "review", rules, own, aided: true, analysing: true });
   showPlayers(own ?? "light", sides, ["Review"], rules.title);
-  listMoves(plies, visit);
+  listMoves(plies, (index) => {
+    visit(index);
+    display.scrollIntoView();
+  });
+  chart.element.addEventListener("click", () => display.scrollIntoView());
   display.tools([
     button("‹", () => visit(at - 1), {
       "aria-label": "Previous move",
