@@ -1,6 +1,10 @@
-"""Prints the figures that a benchmark works out, beside pytest-benchmark's own times."""
+"""Shares the solved presets, and prints the figures that a benchmark works out beside pytest-benchmark's own times."""
+
+import os
 
 import pytest
+
+import ur
 
 FIGURES = {}
 
@@ -14,6 +18,14 @@ def record_figures(request, benchmark):
         FIGURES[request.node.name] = benchmark.extra_info
 
     return record
+
+
+@pytest.fixture(scope="module", params=ur.Variant.presets(), ids=str)
+def solution(request):
+    """Each preset's, which is solved unless UR_TABLES names a cache that has it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UR_CACHE_DIR", os.environ.get("UR_TABLES") or os.environ["UR_CACHE_DIR"])
+        return ur.solve(request.param)
 
 
 def pytest_terminal_summary(terminalreporter):

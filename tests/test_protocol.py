@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import ur
+from ur.cli import main
 from ur.protocol import MAX_LINE, replies
 
 DOC = (Path(__file__).parents[1] / "docs" / "protocol.md").read_text("utf-8")
@@ -29,6 +31,25 @@ def ask(**request):
 def test_the_documented_exchanges(request_line, reply):
     pattern = ".*".join(map(re.escape, reply.split("...")))
     assert re.fullmatch(pattern, next(replies(io.BytesIO(request_line.encode()))))
+
+
+def test_an_agent_answers_by_its_seed():
+    state = ur.State.parse(POSITION).with_roll(1)
+    moves = [ask(command="best", position=POSITION, roll=1, agent="level:1", seed=seed)["move"] for seed in range(20)]
+    assert moves == [str(ur.agent("level:1", seed=seed)(state)) for seed in range(20)]
+    for fields in {"agent": "os:getcwd"}, {"agent": 7}, {"agent": "easy", "depth": 2}, {"seed": 1}:
+        assert ask(command="best", position=POSITION, roll=1, **fields)["error"] == "bad_request"
+
+
+def test_the_engine_takes_a_users_net(tmp_path):
+    state = ur.State("finkel,pieces=2", light=[5])
+    net = ur.train(state.variant, decisions=2000)
+    net.save(tmp_path / "own.urnet")
+    requests = "\n".join(json.dumps({"command": "chance", "position": text}) for text in (state.notation(), POSITION))
+    output = CliRunner().invoke(main, ["engine", "-e", str(tmp_path / "own.urnet")], input=requests).stdout
+    own, other = map(json.loads, output.splitlines())
+    assert own["win_chance"] == ur.win_chance(state, evaluator=net) != ur.win_chance(state)
+    assert "trained for finkel,pieces=2" in other["message"]
 
 
 def test_variants_give_enough_to_draw_and_roll():

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from . import __version__
+from . import __version__, agents
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
+from .evaluation.evaluator import EvaluatorLike
 from .rules import State, Variant, as_state
 from .rules.as_json import Json, move_json, state_json, variant_json
 from .search import evaluators
@@ -22,9 +23,9 @@ _WIDE = re.compile(rb"[\0\xfe\xff]*(?:[{ \r]\0|\0[{ \r])")  # How a line of UTF-
 _ERRORS = {IllegalMoveError: "illegal_move", NotationError: "notation", NotSolvedError: "not_solved"}
 
 
-def replies(requests: IO[bytes]) -> Iterator[str]:
-    """The reply to each line that is not empty, as soon as it has been read."""
-    engine, begun = Engine(), False
+def replies(requests: IO[bytes], evaluator: EvaluatorLike = None) -> Iterator[str]:
+    """The reply to each line that is not empty, as soon as it has been read. `evaluator` serves where none is named."""
+    engine, begun = Engine(evaluator), False
     while line := requests.readline(MAX_LINE + 1):
         if not begun and _WIDE.match(line):  # Its lines cannot even be told apart.
             yield json.dumps(_failure(None, "bad_request", "the protocol is UTF-8, but this input is UTF-16 or UTF-32"))
@@ -94,8 +95,10 @@ def _rolled(position: str, roll: int | None) -> State:
 
 def _method(engine: Engine, state: State, search: Json) -> Json:
     """How the engine's last answer was found."""
-    evaluator = evaluators.name_for(search.get("evaluator"), state.variant)
-    return {"evaluator": evaluator, "depth": None if evaluator == "perfect" else engine.stats.depth}
+    evaluator = search.get("evaluator", engine._evaluator)
+    if evaluators.resolve(evaluator, state.variant).exact:
+        return {"evaluator": "perfect", "depth": None}
+    return {"evaluator": evaluators.name_for(evaluator, state.variant), "depth": engine.stats.depth}
 
 
 def _hello(engine: Engine) -> Json:
@@ -120,8 +123,18 @@ def _play(engine: Engine, position: str, move: str | int, roll: int | None = Non
     return {**move_json(played), **state_json(state.play(played))}
 
 
-def _best(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
-    return move_json(engine.best_move(_rolled(position, roll), **search))
+def _best(
+    engine: Engine, position: str, roll: int | None = None, agent: object = None, seed: int | None = None, **search: Any
+) -> Json:
+    if agent is None:
+        if seed is not None:
+            raise UrError("a seed is for an agent, since a search leaves nothing to chance")
+        return move_json(engine.best_move(_rolled(position, roll), **search))
+    if not isinstance(agent, str):
+        raise UrError(f'an agent is a name, such as "level:7", not {shown(agent)}')
+    if search:
+        raise UrError(f"an agent has its own way of choosing, so it takes no {' or '.join(search)}")
+    return move_json(agents.agent(agent, seed=seed)(_rolled(position, roll)))
 
 
 def _analyse(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:
@@ -144,7 +157,7 @@ _COMMANDS: dict[str, tuple[Callable[..., Json], tuple[str, ...], tuple[str, ...]
     "state": (_state, ("position",), ("roll",)),
     "moves": (_moves, ("position",), ("roll",)),
     "play": (_play, ("position", "move"), ("roll",)),
-    "best": (_best, ("position",), _SEARCH),
+    "best": (_best, ("position",), (*_SEARCH, "agent", "seed")),
     "analyse": (_analyse, ("position",), _SEARCH),
     "chance": (_chance, ("position",), _SEARCH),
 }

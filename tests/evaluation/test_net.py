@@ -105,12 +105,12 @@ def test_the_shipped_net_plays_quick_nearly_perfectly():
 
 
 def test_custom_rules_default_to_classic_and_have_no_net():
-    state = ur.State("finkel,pieces=4", light=[2, 6], dark=[7], roll=1)
+    state = ur.State("finkel,dice=d4", light=[2, 6], dark=[7], roll=1)
     assert ur.analyse(state) == ur.analyse(state, evaluator="classic")
-    with pytest.raises(ur.UrError, match="ur train finkel,pieces=4"):
+    with pytest.raises(ur.UrError, match="ur train finkel,dice=d4"):
         ur.best_move(state, evaluator="net")
-    with pytest.raises(ur.UrError, match="trained for quick, not for finkel,pieces=4"):
-        ur.best_move(state, evaluator=shipped(STATE.variant))
+    with pytest.raises(ur.UrError, match="trained for quick, not for finkel,pieces=2"):
+        ur.best_move(ur.State("finkel,pieces=2", roll=1), evaluator=shipped(STATE.variant))
 
 
 def test_a_net_saves_loads_and_pickles(tmp_path):

@@ -209,6 +209,20 @@ def test_leaving_a_streak_never_rolls_again_and_help_is_off(data):
         assert (data / "streaks" / "finkel.json").read_text() == before
 
 
+def test_a_streaks_game_keeps_its_rival_when_the_ladder_has_grown(monkeypatch):
+    file, rivals = StreakFile(ur.Variant(pieces=2)), []
+    file.streak, file.game = file.streak._replace(wins=6), ur.Game("finkel,pieces=2", tags={"Opponent": "hard"})
+    file.save()
+    monkeypatch.setattr(ur.agents, "agent", lambda name, seed: rivals.append(name) or ur.agents.as_agent(name))
+    play("--streak", "-v", "finkel,pieces=2")
+    assert (rivals, file.streak.rival) == (["hard"], "expert")
+
+
+def test_a_level_may_be_given_by_its_number(data):
+    play("-l", "7", "--seed", "1")
+    assert saved(data)[0].tags["Opponent"] == "level:7"
+
+
 def test_two_terminals_cannot_share_a_streak():
     first, second = StreakFile(ur.Variant()), StreakFile(ur.Variant())
     first.finish(ur.DARK)

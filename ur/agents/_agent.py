@@ -2,12 +2,13 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, SupportsIndex, TypeAlias
 
 from ..errors import UrError
-from ..evaluation.evaluator import EvaluatorLike
-from ..rules import Move, State, Variant, as_decision, seed_stream
+from ..evaluation.evaluator import Evaluator, EvaluatorLike
+from ..rules import Move, State, Variant, as_decision, as_state, seed_stream
 from ..search import engine, evaluators
 from ..support.checks import flag, integer, shown
 from ..support.forks import after_fork
@@ -27,6 +28,11 @@ _HEURISTICS: dict[str, type[players.Player]] = {
 }
 _SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
 NAMES = (*_HEURISTICS, *_SEARCHES)
+
+NUMBERED_LEVELS = tuple(f"level:{number}" for number in range(1, 11))
+# Those that space the levels evenly, as benchmarks/test_levels.py measures. The top level searches instead.
+_TEMPERATURES = dict(zip(NUMBERED_LEVELS, (0.213, 0.176, 0.145, 0.119, 0.096, 0.075, 0.057, 0.04, 0.025), strict=False))
+_TOP_LEVEL_DEPTH = 3
 
 _stream_lock = threading.RLock()  # Held while a seeded agent draws from its stream.
 
@@ -81,15 +87,14 @@ class Agent:
         """Whether it may play light and dark differently."""
         return self._calls_python
 
-    @property
-    def _full_search(self) -> tuple[EvaluatorLike, int] | None:
+    def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
         """Its evaluator and depth, if those decide its moves with no help from Python."""
         return None
 
     @property
     def _is_perfect(self) -> bool:
         """Whether it plays by whichever solution is at hand."""
-        return self._full_search is not None and self._full_search[0] == "perfect"
+        return False
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(current_fields(saved))
@@ -116,10 +121,24 @@ class _Heuristic(Agent):
         return self._kind in ("random", "easy")
 
 
+class _Level(_Heuristic):
+    """Errs by a temperature, and most often between moves that the default evaluator finds close."""
+
+    def _compile(self, variant: Variant) -> players.Player:
+        searcher = engine.searcher_for(evaluators.resolve(None, variant), 1)
+        return players.Softmax(variant, searcher, _TEMPERATURES[self._kind])
+
+    @property
+    def _chooses_at_random(self) -> bool:
+        return True
+
+
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
 
-    _selective = False  # Old pickles have no such field.
+    # Old pickles have neither field.
+    _selective = False
+    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})
 
     def __init__(
         self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int, selective: bool = False
@@ -128,19 +147,29 @@ class _Search(Agent):
         self._evaluator, self._depth, self._selective = evaluator, depth, selective
 
     def __call__(self, state: State) -> Move:
-        return engine.best_move(state, self._depth, evaluator=self._evaluator, selective=self._selective)
+        evaluator = self._evaluator_for(as_state(state).variant) if self._evaluator == "net" else self._evaluator
+        return engine.best_move(state, self._depth, evaluator=evaluator, selective=self._selective)
+
+    def _evaluator_for(self, variant: Variant) -> EvaluatorLike:
+        """It holds on to a stored net that it has found, so that every game, copy and pickle plays by the same one."""
+        if self._evaluator == "net" and variant not in self._kept_nets and (net := evaluators.kept_net(variant)):
+            self._kept_nets = {**self._kept_nets, variant: net}
+        return self._kept_nets.get(variant, self._evaluator)
 
     def _compile(self, variant: Variant) -> players.Player:
-        searcher = engine.searcher_for(evaluators.resolve(self._evaluator, variant), self._depth, self._selective)
-        return players.SearchPlayer(variant, searcher, self._depth)
+        evaluator = evaluators.resolve(self._evaluator_for(variant), variant)
+        return players.SearchPlayer(variant, engine.searcher_for(evaluator, self._depth, self._selective), self._depth)
 
     @property
     def _calls_python(self) -> bool:
         return callable(self._evaluator)
 
+    def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
+        return None if self._calls_python or self._selective else (self._evaluator_for(variant), self._depth)
+
     @property
-    def _full_search(self) -> tuple[EvaluatorLike, int] | None:
-        return None if self._calls_python or self._selective else (self._evaluator, self._depth)
+    def _is_perfect(self) -> bool:
+        return self._evaluator == "perfect"
 
 
 class _Function(Agent):
@@ -168,10 +197,10 @@ def agent(
 ) -> Agent:
     """A picklable function from a state with its roll to a move.
 
-    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect or EVALUATOR:DEPTH (such as classic:3,
-    or net:5s for a `selective` search), or a function of your own. Without a name, the agent searches with `evaluator`
-    to `depth`, as `best_move` does.
-    `seed` fixes the choices of random and easy. Without it they are fresh in every copy and every process.
+    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect, level:1 to level:10, EVALUATOR:DEPTH
+    (such as classic:3, or net:5s for a `selective` search), or a function of your own. Without a name, the agent
+    searches with `evaluator` to `depth`, as `best_move` does.
+    `seed` fixes the choices of random, easy and the levels. Without it they are fresh in every copy and every process.
     """
     selective = flag(selective, "selective")
     if name is None:
@@ -189,7 +218,7 @@ def agent(
     if isinstance(name, str):
         return _named(name, seed)
     if isinstance(name, _Heuristic) and seed is not None:
-        return _Heuristic(name._kind, seed)
+        return type(name)(name._kind, seed)
     if isinstance(name, Agent):
         return name
     if isinstance(name, type):
@@ -215,14 +244,29 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
         return _Heuristic(name, seed)
     if not colon and name in _SEARCHES:
         return _Search(name, seed, *_SEARCHES[name])
+    if name == "level":
+        if (level := f"level:{depth}") not in NUMBERED_LEVELS:
+            raise UrError(f"the levels are level:1 to level:10, not {shown(text)}")
+        return _Level(level, seed) if level in _TEMPERATURES else _Search(level, seed, None, _TOP_LEVEL_DEPTH)
     if name not in evaluators.NAMES:
         raise UrError(
-            f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, or EVALUATOR:DEPTH, as in classic:3"
+            f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, level:1 to level:10, "
+            "or EVALUATOR:DEPTH, as in classic:3"
         )
     selective, depth = depth.endswith("s"), depth.removesuffix("s")
     if colon and not (depth.isdecimal() and len(depth) < 10):
         raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
     return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None, selective=selective)
+
+
+def expert_warning(names: Iterable[str], variant: Variant) -> list[str]:
+    """A line to show if one of the agents with these names is `expert`, and has no net. Otherwise none."""
+    if "expert" not in names or evaluators.default_name(variant) == "net":
+        return []
+    return [
+        f"No net ships for {variant}, so expert has only classic, and plays as hard does. "
+        f"Train one with {evaluators.how_to_train(variant)}, and then play net:5."
+    ]
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -66,7 +66,7 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
     """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH`."""
     text = text.strip()
     path, _, depth = text.rpartition(":")
-    if path.strip().lower() in (*NAMES, *evaluators.NAMES) and not depth.isidentifier():
+    if path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier():
         return agent(text, seed=seed)
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
         found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(searching[1]), selective=bool(searching[2]))

@@ -4,10 +4,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from .._core cimport (
-    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, movable, next_random, step,
+    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, movable, next_random, packed,
+    step, to_roll,
 )
 from ..search.searcher cimport Search, Searcher
-from ..evaluation.compiled cimport FUNCTION
+from ..evaluation.compiled cimport FUNCTION, squash
 from ..rules.state cimport Move, State, make_state, move_from
 
 from ..errors import IllegalMoveError
@@ -59,7 +60,7 @@ cdef class Player:
 cdef class Heuristic(Player):
     """A player that does not search."""
 
-    def __cinit__(self, variant):
+    def __cinit__(self, variant, *parts):
         self.instant = True
 
     def chances(self, State state):
@@ -170,6 +171,59 @@ cdef class Easy(Heuristic):
 
 cdef inline double uniform(uint64_t* stream) noexcept nogil:
     return (next_random(stream) >> 11) / 9007199254740992.0
+
+
+cdef class Softmax(Heuristic):
+    """Any move, by how good `classic` or a net finds it: each `temperature` behind in logits divides its chance by e.
+
+    Logits keep a game that is all but decided from being played at random, as win chances would not.
+    """
+
+    cdef Searcher searcher
+    cdef float temperature
+
+    def __cinit__(self, variant, Searcher searcher not None, float temperature):
+        self.searcher, self.temperature = searcher, temperature
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        cdef double chances[MAX_MOVES]
+        cdef double left = uniform(&self.stream)
+        cdef Options options
+        cdef int at = 0
+        options.count = 0
+        while legal:
+            options.sources[options.count] = lowest(legal)
+            options.count += 1
+            legal &= legal - 1
+        self.weigh(position, dark_turn, roll, &options, chances)
+        while at + 1 < options.count and left >= chances[at]:
+            left -= chances[at]
+            at += 1
+        return options.sources[at]
+
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil:
+        cdef uint64_t positions[MAX_MOVES]  # None is finished: a side that has a choice has two pieces left.
+        cdef float signs[MAX_MOVES]
+        cdef float logits[MAX_MOVES]
+        cdef float best = -INFINITY
+        cdef double lean, total = 0
+        cdef Step made
+        cdef int at
+        for at in range(options.count):
+            made = step(self.rules, position, options.sources[at], roll)
+            positions[at], signs[at] = packed(to_roll(made)), 2 * made.again - 1
+        self.searcher.scores(positions, options.count, logits)
+        for at in range(options.count):
+            logits[at] *= signs[at]
+            best = max(best, logits[at])
+        for at in range(options.count):
+            lean = squash((logits[at] - best) / self.temperature)
+            chances[at] = (0.5 + lean) / (0.5 - lean)  # The exponential, which libm rounds differently on each system.
+            total += chances[at]
+        for at in range(options.count):
+            chances[at] /= total
+        return MIXED
 
 
 cdef class SearchPlayer(Player):

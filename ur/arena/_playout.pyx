@@ -24,6 +24,7 @@ cdef enum:
     TIMED_PAIRS = 64  # an instant player is timed in one pair of this many
     NOBODY = 2  # the seat for which a finished game waits
     NO_ANSWER = -2
+    BARREN_GAMES = 200  # self-play gives up if so many yield no position
 
 # What a game came to. Index 0 is the first player, whichever colour it had.
 cdef packed struct GameTotals:
@@ -333,7 +334,10 @@ cdef class GameRunner:
 
 def self_play(Player player not None, uint64_t seed, int64_t max_plies, bint choices_only, uint64_t[::1] keys,
               int64_t[::1] games):
-    """Fills `keys` with the positions that `player` meets against itself, and `games` with the game of each."""
+    """Fills `keys` with the positions that `player` meets against itself, and `games` with the game of each.
+
+    Returns whether it could.
+    """
     cdef const Rules* rules = player.rules
     cdef Py_ssize_t filled = 0
     cdef int64_t _ply, number = 0
@@ -341,7 +345,7 @@ def self_play(Player player not None, uint64_t seed, int64_t max_plies, bint cho
     cdef Squares legal
     cdef GameState play
     with nogil:
-        while filled < keys.shape[0]:
+        while filled < keys.shape[0] and (filled or number < BARREN_GAMES):
             play = begin(rules, seed, number, make_key(start(rules), False, NO_ROLL))
             player.stream = substream(seed, number, 2)
             for _ply in range(max_plies):
@@ -355,6 +359,7 @@ def self_play(Player player not None, uint64_t seed, int64_t max_plies, bint cho
                     break
             number += 1
             check_interrupt(&signals_due)
+    return filled == keys.shape[0]
 
 
 def decide(Player player not None, uint64_t seed, uint64_t number, const uint64_t[::1] keys, int64_t[::1] sources):

@@ -75,7 +75,8 @@ def _columns(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] | Non
     rows = [["", *(found.variant.name for found in forecasts)]]
     rows += [[label, *(column[label] for column in columns)] for label in columns[0]]
     where = "" if start == State(start.variant) else f", from '{start.notation()}'"
-    return [f"{light} (light) against {dark} (dark){where}", rows]
+    warnings = [line for found in forecasts for line in agents.expert_warning(found.names, found.variant)]
+    return ["\n".join([f"{light} (light) against {dark} (dark){where}", *warnings]), rows]
 
 
 def forecast(
@@ -141,7 +142,8 @@ class Forecaster:
 
     def _flow(self, solved: Table | None, arrivals: list[Arrival], report: Report) -> NDArray[np.float64]:
         layers, (light, dark) = self.layers, self.agents
-        alike = light._full_search is not None and light._full_search == dark._full_search
+        search = light._full_search(layers.variant)
+        alike = search is not None and search == dark._full_search(layers.variant)
         sweeps = [strategies.sweeps_for(agent, layers.variant, solved) for agent in self.agents]
         for_light, for_dark, flowing = shares(report, sweeps[0], 0 if alike else sweeps[1], 20)
         first = strategies.strategy(light, layers, solved, for_light)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..agents import expert_warning
 from ..draw.notebook import Block
 from ..errors import UrError
 from ..records import Game
@@ -105,6 +106,7 @@ class MatchResult(_formatting.Result):
             f"{first} {self.wins:,}, {second} {self.losses:,}, in {self.games:,} game{'s' * (self.games != 1)} "
             f"of {self.variant} (seed {self.seed})",
             *self._starts_in_words(),
+            *expert_warning(self.names, self.variant),
         ]
         if self.cut_short:
             lines.append(f"Cut short, and scored as half a win: {self.cut_short:,}")

@@ -11,7 +11,7 @@ from ..rules import Variant, seed_stream
 from ..support.checks import integer
 from . import _playout
 
-MAX_PLIES = 10_000  # Where games are cut short by default. Only on the paths that cross themselves do they get so far.
+MAX_PLIES = 10_000  # Where games are cut short by default. No preset's get so far.
 MOST_PLIES = 10**9
 MOST_POSITIONS = 100_000_000
 
@@ -38,7 +38,9 @@ def self_play(
     if choices_only:
         require_choices(variant)
     sample = Sample(np.empty(count, np.uint64), np.empty(count, np.int64))
-    _playout.self_play(agents.as_agent(agent)._player(variant), seed_stream(seed), max_plies, choices_only, *sample)
+    player = agents.as_agent(agent)._player(variant)
+    if not _playout.self_play(player, seed_stream(seed), max_plies, choices_only, *sample):
+        raise UrError(f"in games of {variant} every move was forced, so there are no decisions to measure")
     return sample
 
 

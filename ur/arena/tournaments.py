@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import Agent, AgentLike, as_agent, distinct
+from ..agents import Agent, AgentLike, as_agent, distinct, expert_warning
 from ..draw.notebook import Block
 from ..errors import UrError
 from ..records import Game
@@ -89,7 +89,7 @@ class TournamentResult(_formatting.Result):
             [name, *(f"{100 * rates[name, other]:.1f}" if other != name else "" for other in names)] for name in names
         ]
         title = f"{self.matches[0].games:,} games a match of {self.variant} (seed {self.seed}), with 95% intervals"
-        title = "\n".join([title, *self.matches[0]._starts_in_words()])
+        title = "\n".join([title, *self.matches[0]._starts_in_words(), *expert_warning(names, self.variant)])
         if cut_short := sum(match.cut_short for match in self.matches):
             title += f"\nCut short, and scored as half a win: {cut_short:,}"
         return [title, _formatting.filled(standings), crosstable]

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ..agents import expert_warning
 from ..arena import interrupts
 from ..arena.matches import SequentialProgress
 from ..arena.results import MatchError, MatchResult, evidence
@@ -79,6 +80,9 @@ def play(
             result = run(variant, solution=False if no_loss else None, progress=advance, **options)
         matches = result.matches if numbered else [result]
         show(result)
+        if as_json:  # Otherwise the report says it.
+            for line in expert_warning([name for match in matches for name in match.names], result.variant):
+                click.echo(line, err=True)
     except KeyboardInterrupt as interrupt:
         matches = matches or interrupts.kept(interrupt)
         if matches and as_json:

@@ -46,12 +46,12 @@ evaluator_option = click.option(
     "--evaluator",
     "-e",
     callback=lambda ctx, param, text: evaluator_named(text),
-    help="classic, net, perfect, a network's or a table's file, or module:function. By default net for a preset.",
+    help="classic, net, perfect, a network's or a table's file, or module:function. By default net where one ships.",
 )
 
 
 AGENT_HELP = (
-    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, EVALUATOR:DEPTH (as in classic:3, "
-    "or net:5s for a selective search), "
+    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, level:1 to level:10, "
+    "EVALUATOR:DEPTH (as in classic:3, or net:5s for a selective search), "
     "your own as module:function, or your own evaluator as module:function:DEPTH or FILE.urnet:DEPTH."
 )

@@ -4,17 +4,21 @@ import sys
 
 import click
 
+from ..evaluation.evaluator import EvaluatorLike
 from ..protocol import replies
+from ._options import evaluator_option
 
 
 @click.command()
-def command() -> None:
+@evaluator_option
+def command(evaluator: EvaluatorLike) -> None:
     """Answer JSON requests from another program, one a line.
 
     \b
     It reads standard input until that ends. Try:
       {"command": "hello"}
       {"command": "best", "position": "finkel 2,8/5 light", "roll": 3}
+      {"command": "best", "position": "finkel 2,8/5 light 3", "agent": "level:7"}
     """
-    for reply in replies(sys.stdin.buffer):
+    for reply in replies(sys.stdin.buffer, evaluator):
         click.echo(reply)

@@ -22,7 +22,8 @@ _NOT_IN_A_STREAK = ("file", "resume", "level", "side", "dice", "hints", "seed", 
 @click.option(
     "--level",
     "-l",
-    help=f"The opponent: {', '.join(agents.LEVELS)}, any other agent, or human for two people. By default normal.",
+    help=f"The opponent: {', '.join(agents.LEVELS)}, a level from 1 to 10, any other agent, or human for two people. "
+    "By default normal.",
 )
 @click.option("--side", type=click.Choice(["light", "dark"], False), help="Yours. By default light.")
 @click.option("--name", "my_name", help="Your name, for the record.")

@@ -45,7 +45,7 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
     if output is not None:
         check_output(output, TABLE)
         if names_rgu(output):
-            rgu.check_path(variant)
+            rgu.check_rules(variant)
     started = time.perf_counter()
     solution = _sound_table(variant, precision) if cache else None
     if solution:

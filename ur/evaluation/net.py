@@ -92,12 +92,7 @@ class Net(Evaluator):
 
 @functools.cache
 def shipped(variant: Variant) -> Net:
-    """The network that comes with the package."""
-    if variant not in Variant.presets():
-        raise UrError(
-            f"no net weights ship for {variant}, only for the presets: use the classic evaluator, "
-            f"or make your own with `ur train {variant}` and pass its file (--evaluator FILE, or ur.Net.load(FILE))"
-        )
+    """The network that comes with the package for a preset."""
     return Net.load(os.path.join(os.path.dirname(__file__), "weights", variant.name + SUFFIX))
 
 

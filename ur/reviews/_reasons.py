@@ -42,7 +42,7 @@ class _Comparison:
         elif best.extra_roll and not played.extra_roll:
             source = self._rosette(best.dst) if best.dst in rosettes else f"the capture on {self._at(best.dst)}"
             yield f"misses the extra roll from {source}"
-        elif best.dst == MIDDLE and self.variant.safe_rosettes:
+        elif best.dst == MIDDLE and MIDDLE in rosettes and self.variant.safe_rosettes:
             yield f"passes up {self._rosette(MIDDLE)}"
         if played.src in rosettes and self.variant.safe_rosettes and played.src in self.shared:
             yield f"gives up {self._rosette(played.src)}"

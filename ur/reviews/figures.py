@@ -94,7 +94,7 @@ class Summary(NamedTuple):
     blunders: int
     luck: float
     rolls: tuple[int, ...]
-    """How often it rolled 0 to 4."""
+    """How often it had each roll, from 0 to 4 or to the highest."""
     expected_rolls: tuple[float, ...]
 
 

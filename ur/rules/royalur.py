@@ -42,7 +42,15 @@ def variant_from_settings(settings: object) -> Variant:
 
 
 def settings_of(variant: Variant) -> dict[str, object]:
-    """The settings object for `variant`, ready for JSON."""
+    """The settings object for `variant`, ready for JSON, or a UrError if it has a rule that RoyalUr lacks."""
+    lacking = {
+        f"the dice {variant.dice}": variant.dice not in _DICE_NAMES,
+        "other rosettes than the board's": variant._settings["rosettes"] is not None,
+        "exact_exit=no": not variant.exact_exit,
+    }
+    if any(lacking.values()):
+        rules = ", or ".join(filter(lacking.get, lacking))
+        raise UrError(f"RoyalUr's settings cannot hold {rules}: use our own format, .ur for a game or .urt for a table")
     return {
         "board_shape": PATHS[variant.path].board,
         "paths": variant.path,

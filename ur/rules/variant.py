@@ -1,5 +1,6 @@
 """The rules as data: path, dice, pieces and options, and the named presets."""
 
+import functools
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NoReturn
@@ -118,6 +119,14 @@ class Variant:
 
     def __repr__(self) -> str:
         return f"ur.Variant.named({self.name!r})"
+
+
+@functools.cache
+def presets_holding(variant: Variant) -> tuple[Variant, ...]:
+    """The presets that are `variant` once any extra pieces are home, fewest pieces first."""
+    larger = (preset for preset in Variant.presets() if preset.pieces >= variant.pieces)
+    alike = (preset for preset in larger if preset.replace(pieces=variant.pieces) is variant)
+    return tuple(sorted(alike, key=lambda preset: preset.pieces))
 
 
 def _checked(path: object, pieces: object, dice: object, rosettes: object, **options: object) -> Variant:

@@ -5,6 +5,7 @@ from ..evaluation.classic import Classic
 from ..evaluation.compiled import CompiledEvaluator, for_function
 from ..evaluation.evaluator import Evaluator, EvaluatorLike
 from ..rules import Variant
+from ..rules.variant import presets_holding
 from ..support.checks import one_of, shown
 
 NAMES = ("classic", "net", "perfect")
@@ -28,8 +29,22 @@ def checked(evaluator: EvaluatorLike) -> EvaluatorLike:
 
 
 def default_name(variant: Variant) -> str:
-    """The evaluator that plays `variant` when none is named."""
-    return "net" if variant in Variant.presets() else "classic"
+    """The evaluator that plays `variant` when none is named. What the user has stored never changes it."""
+    return "net" if presets_holding(variant) else "classic"
+
+
+def kept_net(variant: Variant) -> Evaluator | None:
+    """The user's stored network, if that is what "net" means under these rules."""
+    if presets_holding(variant):
+        return None
+    from ..evaluation.kept import kept
+
+    return kept(variant)
+
+
+def how_to_train(variant: Variant) -> str:
+    """The command after which "net" serves `variant`."""
+    return f"`ur train {variant} --keep`"
 
 
 def name_of(thing: object) -> str:
@@ -49,21 +64,30 @@ def resolve(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
     if (evaluator is None or type(evaluator) is str) and (known := _built_in.get((evaluator, variant))):
         return known
     evaluator = checked(evaluator)
+    if evaluator == "net":
+        evaluator = kept_net(variant) or evaluator
     if evaluator is None or isinstance(evaluator, str):
-        compiled = _named(evaluator or default_name(variant), variant)._compiled_for(variant)
+        compiled = _named(evaluator or default_name(variant), variant)
         if not compiled.exact:  # The cached table may be deleted or replaced.
             _built_in[evaluator, variant] = compiled
         return compiled
     return evaluator._compiled_for(variant) if isinstance(evaluator, Evaluator) else for_function(variant, evaluator)
 
 
-def _named(name: str, variant: Variant) -> Evaluator:
+def _named(name: str, variant: Variant) -> CompiledEvaluator:
     if name == "perfect":
         from ..solver import cached
 
-        return cached(variant)
+        return cached(variant)._compiled_for(variant)
     if name == "net":
         from ..evaluation.net import shipped
 
-        return shipped(variant)
-    return _CLASSIC
+        if not presets_holding(variant):
+            raise UrError(
+                f"no net weights ship for {variant}, and none are kept: use the classic evaluator, "
+                f"or make your own with {how_to_train(variant)}"
+            )
+        # A position does not count the pieces that are home, so the preset's evaluator takes it as it is.
+        preset = presets_holding(variant)[0]
+        return shipped(preset)._compiled_for(preset)
+    return _CLASSIC._compiled_for(variant)

@@ -1,12 +1,14 @@
 """The folder of solved tables."""
 
 import functools
+import itertools
 import os
 from contextlib import ExitStack, suppress
 from typing import BinaryIO
 
 from ..errors import NotSolvedError, UrError
 from ..rules import Variant
+from ..rules.variant import presets_holding
 from ..support.files import atomic_write, clear_abandoned
 from ..support.folders import cache_dir
 from .formats import urt
@@ -19,7 +21,7 @@ _BATCH_BYTES = 16 << 20
 _ABANDONED_SECONDS = 3600  # A partial file that nobody has written to for this long was left by a kill.
 
 _Identity = tuple[int, int, int]
-_opened: dict[str, tuple[_Identity, Table]] = {}
+_opened: dict[str, tuple[_Identity, dict[Variant, Table]]] = {}  # A file's own table, and those taken from it.
 _damaged: set[tuple[str, _Identity]] = set()  # Remembered, in case they cannot be deleted.
 
 
@@ -42,16 +44,19 @@ def _identity(path: str) -> _Identity:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def open_table(variant: Variant, precision: str) -> Solution:
-    """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good."""
-    path = path_of(variant, precision)
-    known, table = _opened.get(path, (None, None))
+def open_table(variant: Variant, precision: str, part: Variant | None = None) -> Solution:
+    """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good.
+
+    With `part`, which is the same rules with fewer pieces, it is the solution of those.
+    """
+    path, part = path_of(variant, precision), part or variant
+    known, tables = _opened.get(path, (None, {}))
     try:
         identity = _identity(path)
     except OSError:
         _opened.pop(path, None)  # Its mapping would keep a deleted file on the disk.
         raise
-    if table is None or known != identity:
+    if known != identity:
         if (path, identity) in _damaged:
             raise UrError(f"{path} is damaged")
         solution = Solution.load(path)
@@ -59,8 +64,11 @@ def open_table(variant: Variant, precision: str) -> Solution:
             raise UrError(f"{path} holds another table: {solution.variant} in {solution.precision} precision")
         table = solution._compiled_for(variant)
         table.on_damage = lambda: _discard(path, identity, variant)
-        _opened[path] = identity, table
-    return Solution(table, path)
+        tables = {variant: table}
+        _opened[path] = identity, tables
+    if part not in tables:
+        tables[part] = tables[variant].part_for(part)
+    return Solution(tables[part], path)
 
 
 def _discard(path: str, identity: _Identity, variant: Variant) -> UrError:
@@ -78,16 +86,19 @@ def _advice(variant: Variant) -> str:
 
 
 def cached(variant: Variant | str = "finkel") -> Solution:
-    """The cached solution of `variant`, or a NotSolvedError. It never solves, and repeated calls are quick."""
+    """The cached solution of `variant`, or a NotSolvedError. It never solves, and repeated calls are quick.
+
+    Rules that have no table of their own use that of a preset which differs only in having more pieces.
+    """
     variant = Variant.named(variant)
     problem = f"{variant} is not solved yet"
-    for precision in PRECISIONS:
+    for source, precision in itertools.product(dict.fromkeys((variant, *presets_holding(variant))), PRECISIONS):
         try:
-            return open_table(variant, precision)
+            return open_table(source, precision, variant)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except (OSError, UrError) as error:
-            problem = f"the cached table of {variant} is unusable ({error})"
+            problem = f"the cached table of {source} is unusable ({error})"
     raise NotSolvedError(f"{problem}: {_advice(variant)}")
 
 

@@ -9,7 +9,7 @@ from ..errors import NotSolvedError, UrError
 from ..rules import Variant
 from ..support.checks import shown
 from ._solve import solve
-from .cache import cached
+from .cache import cached, path_of
 from .ranking import ranker
 from .solution import Solution
 
@@ -54,7 +54,7 @@ def find(
     may_solve = wait and wait_for(variant) <= wait
     with suppress(NotSolvedError):
         solution = cached(variant)
-        if not may_solve or solution.precision != "single":  # Otherwise `solve` opens it, and can mend it.
+        if not may_solve or solution.path != path_of(variant, "single"):  # Otherwise `solve` opens it, and can mend it.
             return solution
     return solve(variant, progress=progress) if may_solve else None
 

@@ -7,6 +7,7 @@ from ..errors import UrError
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import Evaluator
 from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
+from ..rules.variant import presets_holding
 from ..support.checks import checked_path
 from ..support.files import StrPath, atomic_write
 from ..support.text import without_controls
@@ -138,6 +139,8 @@ def names_rgu(path: str) -> bool:
 def _reopen(path: str, variant: Variant) -> Solution:
     """Unpickles a solution that has a file. Stored pickles name this function."""
     solution = Solution.load(path)
+    if solution.variant is not variant and solution.variant in presets_holding(variant):
+        return Solution(solution._compiled_for(solution.variant).part_for(variant), path)
     if solution.variant is not variant:
         raise UrError(
             f"{without_controls(path)} held the solution of {variant}, but now holds that of {solution.variant}"

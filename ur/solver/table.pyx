@@ -4,15 +4,17 @@ from cpython.buffer cimport PyBUF_READ
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.memoryview cimport PyMemoryView_FromMemory, PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint32_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
 from .._core cimport NO_ROLL
 from ..evaluation.compiled cimport SOLVED, choices
 from ..rules.state cimport State, move_from
+from .ranking cimport GROUPS
 
 from zlib import crc32
 
 from ..errors import UrError
+from ..support.memory import allocate
 from .ranking import ranker
 
 
@@ -90,6 +92,29 @@ cdef class Table(CompiledEvaluator):
             if not self.lookup.sound[block] and not _check_block(&self.lookup, block):
                 break
             PyErr_CheckSignals()
+
+    def part_for(self, variant):
+        """A new table of `variant`, which has these rules with fewer pieces, on a path with a lane.
+
+        Both rankings order the positions within a pair of groups alike, so the values are copied a run at a time.
+        """
+        cdef Ranker smaller = ranker(variant)
+        cdef const Ranking* ranking = &smaller.ranking
+        cdef int run, groups, shift = self.lookup.shift
+        cdef uint64_t first, end, source, size, block
+        values = allocate(ranking.slots << shift)
+        cdef uint8_t[::1] out = values
+        for run in range(ranking.runs):
+            first, groups = ranking.run_first[run], ranking.run_groups[run]
+            end = ranking.run_first[run + 1] if run + 1 < ranking.runs else ranking.slots
+            source = self.lookup.ranking.first[groups // GROUPS][groups % GROUPS]
+            source, size = source << shift, (end - first) << shift
+            for block in range(source >> BLOCK_SHIFT, ((source + size - 1) >> BLOCK_SHIFT) + 1):
+                if not self.lookup.sound[block]:
+                    _check_block(&self.lookup, block)
+            memcpy(&out[first << shift], self.lookup.values + source, size)
+        self.check()
+        return Table(variant, values)
 
     cdef int check_nogil(self) except -1 nogil:
         return _fail(self) if self.lookup.damaged else 0

@@ -9,7 +9,7 @@ import click
 from ..errors import NotationError, UrError
 from ..records import Game
 from ..reviews.reports.words import name, player
-from ..rules import PASS, Move, Side, State, Variant
+from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
 from ..rules.words import describe, explain
 from ..search.engine import analyse
 from ..solver import policy
@@ -28,6 +28,7 @@ _COMMANDS = {
     "quit": "stop for now; the game is kept",
     "help": "show this list",
 }
+_DEADLOCK = "Neither side can ever move again."
 
 
 def ask(prompt: str) -> str:
@@ -51,8 +52,19 @@ def confirm(question: str, *, default: bool) -> bool:
 
 
 def _rules(variant: Variant) -> str:
-    odds = ", ".join(f"{roll} ({chance:.0%})" for roll, chance in enumerate(variant.roll_chances) if chance)
-    return "\n".join([*explain(variant), f"The dice give {odds}. A rosette is marked *."])
+    odds = ", ".join(
+        f"{roll} ({chance:.{0 if 0.01 < chance < 0.99 else 1}%})"
+        for roll, chance in enumerate(variant.roll_chances)
+        if chance
+    )
+    return "\n".join([*explain(variant), f"The dice give {odds}." + " A rosette is marked *." * bool(variant.rosettes)])
+
+
+def _deadlocked(state: State) -> bool:
+    """Whether every roll of both sides is a pass, as safe rosettes can bring about."""
+    turns = (State(state.variant, light=state.pieces(LIGHT), dark=state.pieces(DARK), turn=side) for side in Side)
+    rolls = [roll for roll, chance in enumerate(state.variant.roll_chances) if chance]
+    return all(turn.with_roll(roll).legal_moves() == (PASS,) for turn in turns for roll in rolls)
 
 
 class GameLoop:
@@ -81,6 +93,9 @@ class GameLoop:
                 game.roll()
             elif state.roll is not None and state.legal_moves() == (PASS,):
                 self._move(PASS)
+                if _deadlocked(game.state):
+                    click.echo(_DEADLOCK)
+                    game.end("abandoned", note=_DEADLOCK)
             elif state.roll is not None and state.turn in self._computers:
                 self._move(self._computers[state.turn](state))
             else:

@@ -48,6 +48,8 @@ def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> 
         rival = agents.agent(evaluator=solved(variant, "--level expert needs no table"))
         rival.name = "perfect"
     rival._player(variant)
+    for line in agents.expert_warning([rival.name], variant):
+        click.secho(line, fg="yellow")
     return rival
 
 
@@ -70,6 +72,7 @@ def play_series(
     keep = Autosave(game, file)
     tags, variant = game.tags, game.variant
     opponent = (level or tags.get("Opponent", "normal")).strip()
+    opponent = f"level:{opponent}" if opponent.isdecimal() else opponent
     rival = None if opponent.lower() == HUMAN else _rival(opponent, variant, seed, trusted=level is not None)
     me = as_side(side or tags.get("Side", "light"))
     manual = (dice or tags.get("Dice")) == "manual"
@@ -91,7 +94,8 @@ def play_series(
         finally:
             _leave(game, keep)
         _conclude(game, keep.path)
-        score[game.winner or me] += 1
+        if game.winner:
+            score[game.winner] += 1
         click.echo("\nScore: " + ", ".join(f"{name(game, side)} {wins}" for side, wins in score.items()) + ".")
         if not confirm("Play again?", default=True):
             return
@@ -104,7 +108,8 @@ def play_streak(variant: Variant, my_name: str | None) -> None:
     file = StreakFile(variant)
     while True:
         streak = file.streak
-        rival = _rival(streak.rival, variant, None, trusted=False)
+        begun = file.game.tags.get("Opponent") if file.game else None  # The ladder may have grown since.
+        rival = _rival(begun or streak.rival, variant, None, trusted=False)
         if file.game is None:
             tags = {"Opponent": rival.name, "Event": f"Streak, after {streak.wins} won"}
             file.game = Game(start=streak.start, light=my_name or "", dark=rival.name.title(), tags=tags)

@@ -26,9 +26,9 @@ _MANY_CALLS = 20_000_000
 
 
 def _evaluator(agent: Agent, variant: Variant, solved: Table | None) -> CompiledEvaluator | None:
-    if agent._full_search is None:
+    if (search := agent._full_search(variant)) is None:
         return None
-    return solved if solved and agent._is_perfect else resolve(agent._full_search[0], variant)
+    return solved if solved and agent._is_perfect else resolve(search[0], variant)
 
 
 def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
@@ -40,8 +40,8 @@ def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
 
 def sweeps_for(agent: Agent, variant: Variant, solved: Table | None) -> int:
     """How many passes over the table `strategy` will make."""
-    evaluator = _evaluator(agent, variant, solved)
-    return agent._full_search[1] if agent._full_search and evaluator and not evaluator.exact else 0
+    search, evaluator = agent._full_search(variant), _evaluator(agent, variant, solved)
+    return search[1] if search and evaluator and not evaluator.exact else 0
 
 
 def strategy(agent: Agent, layers: Layers, solved: Table | None, report: Report) -> Strategy:

@@ -18,7 +18,7 @@ MAX_BYTES = 10_000_000
 
 _WRITERS = {"ur": plain.write, "json": _royalur_json.write, "rgn": _rgn.write}
 _OURS = re.compile(r"\s*+(?:#[^\r\n]*+\s*+)*+ur\s++record\b", re.IGNORECASE)
-_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"“„«]|/(?![/*])|1\s*+\.\s*+(?:[abc][@0-9]|[0-4]\s*+-))", re.IGNORECASE)
+_RGN = re.compile(r"\s*+(?:\[\s*+[\w\"“„«]|/(?![/*])|1\s*+\.\s*+(?:[abc][@0-9]|[0-6]\s*+-))", re.IGNORECASE)
 _JSON_LIST = re.compile(r'\s*+\[\s*+(?:"[^"]*+"|[\w.]++)\s*+[,\]]')
 
 

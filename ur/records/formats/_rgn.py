@@ -29,6 +29,7 @@ _TOKEN = re.compile(
 
 def write(game: Record) -> str:
     """The RGN of `game`."""
+    _check_rules(game.variant)
     for key in filter(_OUR_TAG.fullmatch, game.tags):
         raise UrError(f"RGN keeps the tag name {key} for its own use: rename the tag, or use another format")
     tags = {**game.tags, **_our_tags(game)}
@@ -48,6 +49,11 @@ def write(game: Record) -> str:
             rows[-1] += f" {action}"
         last = side
     return "\n".join(rows) + "#" * game.over
+
+
+def _check_rules(variant: Variant) -> None:
+    if not variant.exact_exit:
+        raise UrError("RGN cannot hold exact_exit=no, since it does not say which roll bore a piece off: use .ur")
 
 
 def _our_tags(game: Record) -> dict[str, str]:
@@ -106,6 +112,7 @@ def read(text: str, rules: Variant | None, first: State | None, most_plies: int 
     if start is None and first is None and turns and turns[0][1].startswith("/"):
         start = State(variant or rules or Variant(), turn=DARK)
     game = begin(variant, start, tags, rules, first, most_plies)
+    _check_rules(game.variant)
     try:
         stopped = _replay(game, turns, ours) if variant else _replay_under_guessed_rules(game, turns, ours)
     except UrError as error:
@@ -220,7 +227,7 @@ def _act(game: Record, side: Side, token: re.Match[str]) -> None:
     )
     if source is None:
         raise IllegalMoveError(f"{action} is illegal: {side} has no piece at {token['src']}")
-    reach = range(source + 1, min(source + 4, variant.length + 1) + 1)
+    reach = range(source + 1, min(source + len(variant.roll_chances) - 1, variant.length + 1) + 1)
     target = next((square for square in reach if _place(variant, side, square) == token["dst"]), None)
     if target is None:
         raise IllegalMoveError(f"{action} is illegal: no roll takes {side} from {token['src']} to {token['dst']}")

@@ -22,7 +22,7 @@ _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 _FIELD = re.compile(rf"(?!(?:light|dark|l|d)\s++[0-9])({_NAME}|{_QUOTED})\s*+:(.*)", re.IGNORECASE | re.DOTALL)
 _PLY = re.compile(r"(?:[0-9]{1,9} ?[.)] ?)?(?:(light|dark|l|d)\b:? ?)?(?:([0-9]{1,2})(?:(?: ?: ?| )(.*))?)?")
 _HEADER = re.compile(r"ur record ([0-9]{1,9})")
-_WRITTEN_PLY = re.compile(r"[0-9]+\. (?:light|dark) [0-4] (?:pass|[0-9]+-[0-9]+[x*]*)")
+_WRITTEN_PLY = re.compile(r"[0-9]+\. (?:light|dark) [0-9] (?:pass|[0-9]+-[0-9]+[x*]*)")
 _PLY_OF_A_SIDE = re.compile(rf"[0-9]|[0-9]{{1,2}}(?:-[0-9]{{1,2}}|(?: ?: ?| )(?:pass|--|{MOVE_PATTERN}))")
 _PLY_OF_ANYONE = re.compile(r"[0-4] (?:pass|[abc]?[0-9]{1,2}[-x][abc]?[0-9]{1,2}[x*]*)")
 

@@ -26,7 +26,9 @@ _BATCH = 1 << 20
 _TOLERANCE = 1e-3
 
 
-def check_path(variant: Variant) -> None:
+def check_rules(variant: Variant) -> None:
+    """Refuses those that the format cannot hold."""
+    settings_of(variant)
     if not ranker(variant).lane:
         raise UrError(
             f"an .rgu table cannot hold the {variant.path} path: it crosses itself, "
@@ -37,7 +39,7 @@ def check_path(variant: Variant) -> None:
 def write(table: Table, file: BinaryIO) -> None:
     """Writes 16-bit values, as RoyalUr's own tables have."""
     variant = table.variant
-    check_path(variant)
+    check_rules(variant)
     header = {"value_type": "percent16", "author": "royal-game-of-ur", "game_settings": settings_of(variant)}
     text = json.dumps(header, separators=(",", ":")).encode()
     keys = RguKeys(variant, variant.pieces)
@@ -59,7 +61,7 @@ def read(file: BinaryIO) -> Table:
     if not isinstance(header, dict) or "game_settings" not in header:
         raise UrError("its header has no game_settings")
     variant = variant_from_settings(header["game_settings"])
-    check_path(variant)
+    check_rules(variant)
     width = _WIDTHS[one_of(header.get("value_type", "percent16"), "value_type", _WIDTHS)]
     sizes = [_count(file, "map size", 2**31) for _ in range(_count(file, "number of maps", _MAX_MAPS))]
     entries = sum(sizes)

@@ -1,0 +1,98 @@
+"""House rules in the parts that are built on the core."""
+
+import collections
+import io
+import json
+import random
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from played import random_game
+from reference import random_variant
+
+import ur
+from ur.cli import main
+from ur.protocol import replies
+
+NAMES = [
+    "quick,dice=d6",
+    "quick,dice=1-2-0-0-0-3,rosettes=2+6+11",
+    "quick,dice=four-binary-0-max,rosettes=none,exact_exit=no",
+    "quick,path=skiriuk,dice=d6",
+]
+VARIANTS = [*map(ur.Variant, NAMES), *(random_variant(random.Random(seed), pieces=2) for seed in range(6))]
+ENDLESS = "finkel,pieces=2,dice=0-0-0-0-0-0-1,exact_exit=no"  # Each side enters on 6, and captures the other.
+every_variant = pytest.mark.parametrize("variant", VARIANTS, ids=str)
+
+
+def run(*words, lines=()):
+    return CliRunner().invoke(main, words, input="".join(f"{line}\n" for line in lines), catch_exceptions=False)
+
+
+@every_variant
+def test_a_record_holds_the_game_or_refuses_it(variant):
+    game = random_game(variant, plies=300)
+    assert ur.Game.loads(game.dumps()) == game
+    if variant.exact_exit:
+        assert ur.Game.loads(game.dumps("rgn")) == game
+    else:
+        with pytest.raises(ur.UrError, match="cannot hold exact_exit=no"):
+            game.dumps("rgn")
+
+
+@pytest.mark.parametrize("change", ["dice=d4", "dice=three-binary", "rosettes=none", "exact_exit=no"])
+def test_royalurs_settings_hold_no_house_rule(change, tmp_path):
+    variant = f"finkel,pieces=1,{change}"
+    for thing, name in (ur.Game(variant), "game.json"), (ur.solve(variant, cache=False), "table.rgu"):
+        with pytest.raises(ur.UrError, match="cannot hold"):
+            thing.save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_record_that_is_cut_after_a_high_roll_is_refused():
+    with pytest.raises(ur.NotationError, match="cut short"):
+        ur.Game.loads("ur record 1\nvariant: quick,dice=d6\n\n1. light 6 0-6\n2. dark  5 0")
+
+
+@every_variant
+def test_a_review_counts_every_roll_and_names_only_real_rosettes(variant):
+    game = random_game(variant, plies=300)
+    review = ur.review(game, depth=1)
+    for side, totals in review.sides.items():
+        counts = collections.Counter(ply.state.roll for ply in game.plies if ply.state.turn is side)
+        assert totals.rolls == tuple(counts[roll] for roll in range(len(variant.roll_chances)))
+    assert review.html().count('<div class="bar">') == 2 * np.count_nonzero(variant.roll_chances)
+    assert 8 in variant.rosettes or "middle rosette" not in str(review)
+
+
+@every_variant
+def test_a_batch_plays_and_observes_as_states_do(variant):
+    plies = random_game(variant, plies=300).plies
+    batch, keys = ur.learning.Batch(variant), [ply.state.key for ply in plies]
+    rolls = batch.observe(keys)[:, 2 * (variant.length + 2) : -1]
+    assert (rolls == np.eye(len(variant.roll_chances))[[ply.state.roll for ply in plies]]).all()
+    after = batch.step(keys, [ur.learning.action_of(ply.move, variant) for ply in plies])
+    assert after.tolist() == [ply.state.play(ply.move).key for ply in plies]
+
+
+def test_the_protocol_and_ur_best_take_a_six():
+    position = "finkel,dice=d6,exact_exit=no 12+6/0 light"
+    request = json.dumps({"command": "best", "position": position, "roll": 6}).encode()
+    assert json.loads(next(replies(io.BytesIO(request))))["move"] == "12-15"
+    answer = json.loads(run("best", position, "--json").stdout)
+    assert [(roll["roll"], roll["best"]) for roll in answer["rolls"]] == [
+        (n, f"12-{min(12 + n, 15)}") for n in range(1, 7)
+    ]
+
+
+def test_endless_games_are_cut_short_or_refused():
+    assert ur.match("level:3", "hard", ENDLESS, games=2, max_plies=100, solution=False).cut_short == 2
+    with pytest.raises(ur.UrError, match="every move was forced"):
+        ur.arena.sampling.self_play("random", ur.Variant(ENDLESS), 10, 1, 100, choices_only=True)
+
+
+def test_the_terminal_ends_a_deadlock():
+    output = run("play", "--start", "finkel,path=skiriuk,pieces=1,dice=0-1,rosettes=5+6 5/22 light", lines="nn").output
+    assert "Neither side can ever move again" in output
+    assert "Score: Light 0, Normal 0" in output
