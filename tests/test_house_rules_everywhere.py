@@ -92,7 +92,8 @@ def test_endless_games_are_cut_short_or_refused():
         ur.arena.sampling.self_play("random", ur.Variant(ENDLESS), 10, 1, 100, choices_only=True)
 
 
-def test_the_terminal_ends_a_deadlock():
-    output = run("play", "--start", "finkel,path=skiriuk,pieces=1,dice=0-1,rosettes=5+6 5/22 light", lines="nn").output
+def test_the_terminal_ends_a_deadlock_and_reviews_it():
+    output = run("play", "--start", "finkel,path=skiriuk,pieces=1,dice=0-1,rosettes=5+6 5/22 light", lines="yn").output
     assert "Neither side can ever move again" in output
+    assert "Totals" in output
     assert "Score: Light 0, Normal 0" in output

@@ -1,5 +1,6 @@
 """Which net or table serves rules that are not a preset."""
 
+import os
 import pickle
 
 import pytest
@@ -68,7 +69,7 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
     path = keep(second)
     assert ur.analyse(state, evaluator="net") == ur.analyse(state, evaluator=second)
     assert ur.regret("net:1", OWN, exact=True).loss != loss
-    path.unlink()
+    os.unlink(path)
     assert ur.regret(pickle.loads(pickle.dumps(agent)), OWN, exact=True).loss == loss
     with pytest.raises(ur.UrError, match="none are kept"):
         ur.best_move(state, evaluator="net")

@@ -123,5 +123,5 @@ def _most_exposed(here: State, there: State, side: Side) -> int:
 
 
 def _odds(chance: float, stress: str = "") -> str:
-    article = "an" if round(100 * chance) in range(80, 90) else "a"
+    article = "an" if round(100 * chance) in (8, 11, 18, *range(80, 90)) else "a"
     return f"{stress}{article} {chance:.0%} chance" if chance else "no chance"

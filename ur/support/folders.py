@@ -6,9 +6,14 @@ from pathlib import Path
 import platformdirs
 
 
+def data_path() -> str:
+    """The folder of saved games, streaks, kept nets and online rooms, which `UR_DATA_DIR` moves."""
+    return os.path.expanduser(os.environ.get("UR_DATA_DIR") or platformdirs.user_data_dir("ur", appauthor=False))
+
+
 def data_dir() -> Path:
-    """The folder of saved games, streaks and online rooms, which `UR_DATA_DIR` moves. It is made if it is missing."""
-    folder = Path(os.environ.get("UR_DATA_DIR") or platformdirs.user_data_dir("ur", appauthor=False)).expanduser()
+    """That folder, which is made if it is missing."""
+    folder = Path(data_path())
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

@@ -12,10 +12,10 @@ from ..reviews.reports.words import name, player
 from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
 from ..rules.words import describe, explain
 from ..search.engine import analyse
-from ..solver import policy
 from ..support.text import printable, without_marks
 from ._board import board
 from .output import in_words
+from .solving import at_hand
 
 _COMMANDS = {
     "hint": "rank the moves",
@@ -194,7 +194,7 @@ class GameLoop:
         state = self._game.state
         if state.roll is None:
             raise UrError("Type the roll first")
-        choices = analyse(state, evaluator=policy.find(state.variant, policy.Wait.MOMENT))
+        choices = analyse(state, evaluator=at_hand(state.variant))
         # Ranks are left out, since a number at the start of a line is what a player types.
         click.echo("\n".join(f"      {line.partition('. ')[2]}" for line in in_words(state, choices)))
 

@@ -18,13 +18,12 @@ from ..reviews import review
 from ..reviews.reports.words import name, outcome, player
 from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
 from ..search.engine import DEFAULT_DEPTH
-from ..solver import policy
 from ..support.text import without_controls
 from ._board import in_colour
 from ._game_loop import GameLoop, confirm
 from .output import echo_review
 from .saving import HUMAN, Autosave, StreakFile, take_offline
-from .solving import solved
+from .solving import at_hand, solved
 
 
 def prepare_terminal(context: click.Context) -> None:
@@ -171,7 +170,7 @@ def _conclude(game: Game, path: Path | None) -> None:
     if path:
         click.echo(f"The game is saved as {_typed(path)}")
     if game.plies and confirm("Review it?", default=True):
-        found = review(game, evaluator=policy.find(game.variant, policy.Wait.MOMENT), depth=DEFAULT_DEPTH)
+        found = review(game, evaluator=at_hand(game.variant), depth=DEFAULT_DEPTH)
         click.echo()
         echo_review(found, every_ply=False)
         if path:

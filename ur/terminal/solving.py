@@ -19,6 +19,14 @@ def announce(variant: Variant, instead: str, precision: str = "single") -> None:
         click.echo(f"Solving {variant} needs {cost}. Ctrl-C stops it; {instead}.", err=True)
 
 
+def at_hand(variant: Variant) -> Solution | None:
+    """The solution, if it takes at most a moment. Rules whose games may never end have none."""
+    try:
+        return policy.find(variant, policy.Wait.MOMENT)
+    except UrError:
+        return None
+
+
 def solved(variant: Variant, instead: str) -> Solution:
     """The solution, however long it takes. `instead` is the way round it."""
     if policy.find(variant) is None:
