@@ -9,7 +9,7 @@ PAGE = Path(__file__).resolve().parents[2] / "docs" / "learning.md"
 
 def test_the_learner_in_the_docs_learns(tmp_path, monkeypatch):
     pytest.importorskip("matplotlib").use("agg")
-    (code,) = re.findall(r"```python\n(import .*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    (code,) = re.findall(r"```python\n(import matplotlib.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
     short, changes = re.subn(r"(?m)^STEPS = .*$", "STEPS = 2000", code)
     assert changes == 1
     monkeypatch.chdir(tmp_path)

@@ -138,7 +138,9 @@ def test_pickled_values_equal_fresh_ones():
 
 @pytest.mark.parametrize("name", ["value-match", "value-tournament", "value-regret", "review-read", "review-fresh"])
 def test_a_pickled_result_still_prints(name):
-    assert "points" in str(unpickled(name))
+    result = unpickled(name)
+    assert "points" in str(result) and "points" in result._repr_html_()
+    assert json.loads(json.dumps(result.as_dict()))["version"] == 1
 
 
 def test_pickled_players_of_the_shipped_net_and_the_cache_use_todays():

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..support.checks import one_of
+from ..support.checks import checked_path, one_of
 from ..support.extras import needs_extra
 from ..support.files import StrPath, atomic_write
 from .notebook import Png
@@ -27,7 +27,7 @@ class Point(NamedTuple):
 
 def check_can_plot(path: StrPath | None) -> str:
     """The format that the suffix of `path` names, if a chart can be drawn in it."""
-    kind = "png" if path is None else one_of(os.path.splitext(path)[1][1:], "suffix for a plot", FORMATS)
+    kind = "png" if path is None else one_of(os.path.splitext(checked_path(path))[1][1:], "suffix for a plot", FORMATS)
     with needs_extra("plot", "a plot"):
         import matplotlib  # noqa: F401
     return kind
