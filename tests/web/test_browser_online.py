@@ -1,10 +1,13 @@
 """Online games in real browsers, with an honest server and with one whose messages are tampered with."""
 
 import hashlib
+import json
+import random
 
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
+from reference import ODDS, random_variant
 from web_client import digest
 from web_page import (
     ROLL,
@@ -67,7 +70,7 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(guest.locator("#card")).to_contain_text("would like a rematch")
     guest.get_by_role("button", name="Rematch").click()
     first_of(guest, ROLL)
-    expect(host.locator("#caption")).to_have_text("Game 2 · finkel,pieces=1")
+    expect(host.locator("#caption")).to_have_text("Game 2 · Finkel (pieces 1)")
     expect(host.locator("#status")).to_have_text("Bo to roll")
 
 
@@ -179,12 +182,21 @@ def test_the_pages_sha256_and_dice_are_pythons(server, open_page):
     digests = [f"{byte:02x}{digest(byte)[2:]}" for byte in range(256)]
     script = """async ([dice, digests]) => {
       const { throwOf } = await import("/online/rolls.js");
-      return digests.map((digest) => throwOf(dice, digest));
+      return JSON.stringify(digests.split(" ").map((digest) => throwOf(dice, digest)));
     }"""
-    for variant in ur.Variant.presets():
-        throws = (fair_dice.tips(variant, randomness) for randomness in digests)
-        expected = [{"tips": tips, "roll": fair_dice.roll_of(variant, tips)} for tips in throws]
-        assert page.evaluate(script, [variant.dice, digests]) == expected
+    drawn = [random_variant(random.Random(seed)).dice for seed in range(30)]
+    for dice in dict.fromkeys([*ODDS, *drawn]):
+        variant = ur.Variant(dice=dice, exact_exit=False)
+        expected = [{"tips": fair_dice.tips(variant, one), "roll": fair_dice.roll_of(variant, one)} for one in digests]
+        assert json.loads(page.evaluate(script, [dice, " ".join(digests)])) == expected
+
+    words = "async dice => dice.map((await import('/online/rolls.js')).diceInWords)"
+    assert page.evaluate(words, ["four-binary-0-max", "d4", "1-2-0-3", "0-0-1"]) == [
+        "A roll counts the marked tips of 4 dice, and none counts as 5.",
+        "A roll is 1, 2, 3 or 4, each as likely.",
+        "A roll is 0 (1 in 6), 1 (2 in 6) or 3 (3 in 6).",
+        "A roll is always 2.",
+    ]
 
 
 # Runs the verifier, as light, through one honest ply up to a step, and then gives it altered news.

@@ -3,12 +3,14 @@
 import base64
 import http.client
 import json
+import math
 import signal
 import socket
 import subprocess
 import sys
 import threading
 from collections import Counter
+from fractions import Fraction
 from types import SimpleNamespace
 
 import psutil
@@ -102,7 +104,7 @@ def test_search_and_solve_are_limited(server, connect):
         client.ask("analyse", position="finkel 0/0 light", depth=10)
     with pytest.raises(RefusedError, match="unknown level"):
         client.ask("reply", position="finkel 0/0 light 2", level="classic:30", seed=digest(1), ply=0)
-    with pytest.raises(RefusedError, match="only the presets"):
+    with pytest.raises(RefusedError, match="too large for the board"):
         client.ask("solve", variant="finkel,path=murray")
 
 
@@ -140,10 +142,20 @@ def test_any_value_in_any_field_gets_a_result_or_a_reason(server, seat_two):
     check()
 
 
-@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
-def test_the_tips_give_each_variant_its_exact_odds(variant):
-    rolls = Counter(fair_dice.roll_of(variant, fair_dice.tips(variant, f"{byte:02x}")) for byte in range(256))
-    assert tuple(rolls[roll] / 256 for roll in range(5)) == variant.roll_chances
+@pytest.mark.parametrize("dice", ["four-binary", "three-binary-0-max", "three-binary", "four-binary-0-max", "d4"])
+def test_a_digests_first_byte_gives_these_dice_their_exact_odds(dice):
+    variant = ur.Variant(dice=dice)
+    rolls = Counter(fair_dice.roll_of(variant, f"{byte:02x}{digest(byte)[2:]}") for byte in range(256))
+    assert tuple(rolls[roll] / 256 for roll in range(len(variant.roll_chances))) == variant.roll_chances
+
+
+@pytest.mark.parametrize("weights", [(0, 1, 1, 1, 1, 1, 1), (1, 2, 0, 3), (100, 1, 0, 0, 0, 0, 154)], ids=str)
+def test_each_roll_has_its_share_of_the_digests_to_within_one(weights):
+    variant, first = ur.Variant(dice=weights), 0
+    for roll, weight in enumerate(weights):
+        after = math.ceil(Fraction(sum(weights[: roll + 1]), sum(weights)) * 2**256)
+        assert not weight or {fair_dice.roll_of(variant, f"{end:064x}") for end in (first, after - 1)} == {roll}
+        first = after
 
 
 def test_a_seed_and_a_ply_fix_the_roll(server, connect):

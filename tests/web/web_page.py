@@ -108,6 +108,7 @@ def new_game(page, *choices, name=None):
     if name:
         page.fill("#new-name input", name)
     page.get_by_role("button", name="Start").click()
+    first_of(page, "#new:not([open])")
 
 
 def seed_for(*rolls):

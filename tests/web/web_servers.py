@@ -13,6 +13,7 @@ PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only wh
 
 class ThreadServer:
     def __init__(self, allowed_hosts=(), addresses=(), port=0, **limits):
+        limits.setdefault("small_solve_seconds", PATIENCE)
         self._server = make_server(Limits(**limits), "127.0.0.1", allowed_hosts, addresses)
         listener = listen("127.0.0.1", port)
         self.port = listener.getsockname()[1]

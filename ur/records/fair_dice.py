@@ -3,7 +3,9 @@
 Records made this way are stored by users, so none of the hashed texts may ever change within a `SCHEME`.
 """
 
+import bisect
 import hashlib
+import itertools
 import re
 from dataclasses import dataclass, field
 
@@ -39,13 +41,16 @@ def commitment(link: str, side: Side, secret: str) -> str:
 
 
 def tips(variant: Variant, randomness: str) -> list[bool]:
-    """Which dice show a marked tip: the low bits of a digest's first byte."""
+    """Which dice show a marked tip: the low bits of a digest's first byte. Empty for dice that have no tips."""
     return [bool(int(randomness[:2], 16) >> die & 1) for die in range(len(variant._roll_by_tips) - 1)]
 
 
-def roll_of(variant: Variant, marked: list[bool]) -> int:
-    """What those tips count."""
-    return variant._roll_by_tips[sum(marked)]
+def roll_of(variant: Variant, randomness: str) -> int:
+    """What the tips count. For other dice, each roll in turn takes its share of the 2**256 digests."""
+    if variant._roll_by_tips:
+        return variant._roll_by_tips[sum(tips(variant, randomness))]
+    bounds = list(itertools.accumulate(variant._odds))
+    return bisect.bisect(bounds, int(randomness, 16) * bounds[-1] >> 256)
 
 
 @dataclass
@@ -68,8 +73,8 @@ class Throw:
         )
         return next(wrong, None)
 
-    def tips(self, variant: Variant, link: str) -> list[bool]:
-        return tips(variant, digest("dice", link, self.secrets[LIGHT], self.secrets[DARK]))
+    def roll(self, variant: Variant, link: str) -> int:
+        return roll_of(variant, digest("dice", link, self.secrets[LIGHT], self.secrets[DARK]))
 
     def note(self) -> str:
         """As a record's note: light's commitment and secret, then dark's."""

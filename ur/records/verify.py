@@ -36,7 +36,7 @@ def _check(number: int, state: State, note: str, link: str) -> None:
             return
         if not throw.complete:
             raise UrError("it has a roll, but not both secrets")
-        roll = fair_dice.roll_of(state.variant, throw.tips(state.variant, link))
+        roll = throw.roll(state.variant, link)
         if roll != state.roll:
             raise UrError(f"the secrets give a roll of {roll}, but the record has {state.roll}")
     except UrError as error:

@@ -9,7 +9,8 @@ import click
 from ..errors import NotationError, UrError
 from ..records import Game
 from ..reviews.reports.words import name, player
-from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
+from ..rules import PASS, Move, Side, State, Variant
+from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain
 from ..search.engine import analyse
 from ..support.text import printable, without_marks
@@ -28,7 +29,6 @@ _COMMANDS = {
     "quit": "stop for now; the game is kept",
     "help": "show this list",
 }
-_DEADLOCK = "Neither side can ever move again."
 
 
 def ask(prompt: str) -> str:
@@ -60,13 +60,6 @@ def _rules(variant: Variant) -> str:
     return "\n".join([*explain(variant), f"The dice give {odds}." + " A rosette is marked *." * bool(variant.rosettes)])
 
 
-def _deadlocked(state: State) -> bool:
-    """Whether every roll of both sides is a pass, as safe rosettes can bring about."""
-    turns = (State(state.variant, light=state.pieces(LIGHT), dark=state.pieces(DARK), turn=side) for side in Side)
-    rolls = [roll for roll, chance in enumerate(state.variant.roll_chances) if chance]
-    return all(turn.with_roll(roll).legal_moves() == (PASS,) for turn in turns for roll in rolls)
-
-
 class GameLoop:
     """Plays `game` to its end. The sides not among the `computers` are people, and `keep` follows every change."""
 
@@ -93,9 +86,9 @@ class GameLoop:
                 game.roll()
             elif state.roll is not None and state.legal_moves() == (PASS,):
                 self._move(PASS)
-                if _deadlocked(game.state):
-                    click.echo(_DEADLOCK)
-                    game.end("abandoned", note=_DEADLOCK)
+                if deadlocked(game.state):
+                    click.echo(DEADLOCK)
+                    game.end("abandoned", note=DEADLOCK)
             elif state.roll is not None and state.turn in self._computers:
                 self._move(self._computers[state.turn](state))
             else:

@@ -3,10 +3,13 @@
 import re
 from concurrent.futures import Future
 
+from ..evaluation.evaluator import Evaluator
 from ..reviews import review
 from ..reviews.figures import ReviewedPly
-from ..rules import LIGHT
+from ..rules import LIGHT, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
+from ..search.evaluators import kept_net
+from ..solver import Solution
 from . import _views
 from ._message import Json, Message
 from ._records import Records
@@ -21,52 +24,58 @@ class Analysis:
     def __init__(self, solutions: Solutions, records: Records, limits: Limits) -> None:
         self._solutions, self._records, self._limits = solutions, records, limits
 
+    def _evaluator(self, variant: Variant) -> Evaluator | None:
+        """The solution, else a net that the user has kept. None is the default."""
+        return self._solutions.for_study(variant) or kept_net(variant)
+
     def chance(self, message: Message) -> Json:
         state = message.position()
-        solution = self._solutions.for_study(state.variant)
-        return {"light": win_chance(state, _QUICK_DEPTH, evaluator=solution, side=LIGHT)}
+        return {"light": win_chance(state, _QUICK_DEPTH, evaluator=self._evaluator(state.variant), side=LIGHT)}
 
     def hint(self, message: Message) -> Json:
         state = message.position()
-        best = analyse(state, evaluator=self._solutions.for_study(state.variant))[0]
+        best = analyse(state, evaluator=self._evaluator(state.variant))[0]
         return {**_views.move(state, best.move), "win_chance": best.win_chance}
 
     def analyse(self, message: Message, unwanted: Future[None]) -> Json:
         """The search stops as soon as `unwanted` is done."""
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
-        solution = self._solutions.for_study(state.variant)
-        engine, seconds = Engine(solution, table_mb=0 if solution else 4), self._limits.search_seconds
+        evaluator = self._evaluator(state.variant)
+        solved = isinstance(evaluator, Solution)
+        engine, seconds = Engine(evaluator, table_mb=0 if solved else 4), self._limits.search_seconds
         unwanted.add_done_callback(lambda _: engine._expire())
         if state.roll is None:
             choices, chance = [], engine.win_chance(state, depth, seconds=seconds)
         else:
             choices = engine.analyse(state, depth, seconds=seconds)
             chance = choices[0].win_chance
-        exact = solution is not None or state.winner is not None
+        exact = solved or state.winner is not None
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
             "choices": [{**_views.move(state, move), "win_chance": value} for move, value in choices],
-            **_method(None if exact else engine.stats.depth),
+            **_method(None if exact else engine.stats.depth, evaluator),
         }
 
     def review(self, message: Message) -> Json:
         game = self._records.game(message)
         depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else _QUICK_DEPTH
-        found = review(game, evaluator=self._solutions.for_study(game.variant), depth=depth)
+        evaluator = self._evaluator(game.variant)
+        found = review(game, evaluator=evaluator, depth=depth)
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
             best = _views.move(ply.state, ply.best)
             reason = told["reason"] and re.sub(rf"\b{ply.best}\b", best["label"], told["reason"])
             told.update(_views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
-        return {**report, **_method(found.depth)}
+        return {**report, **_method(found.depth, evaluator)}
 
 
-def _method(depth: int | None) -> Json:
+def _method(depth: int | None, evaluator: Evaluator | None) -> Json:
     """Where figures come from: a search to `depth`, or else the solution."""
     if depth is None:
         return {"exact": True, "method": "Exact, with perfect play."}
-    return {"exact": False, "method": f"Estimated by looking {depth} move{'s' * (depth > 1)} ahead."}
+    net = ", with the net that you trained" if evaluator else ""
+    return {"exact": False, "method": f"Estimated by looking {depth} move{'s' * (depth > 1)} ahead{net}."}
 
 
 def _alternatives(ply: ReviewedPly) -> list[Json]:

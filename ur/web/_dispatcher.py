@@ -10,7 +10,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import shown
 from ..support.cpu import thread_count
-from . import _editor, _opponents, _play, _views
+from . import _editor, _opponents, _play
 from ._analysis import Analysis
 from ._lobby import Client, Lobby
 from ._message import Json, Message
@@ -25,11 +25,11 @@ _Handler = Callable[[Message], Json]
 class Dispatcher:
     def __init__(self, lobby: Lobby, limits: Limits, addresses: Sequence[str]) -> None:
         self.lobby, self.limits = lobby, limits
-        self._solutions = Solutions()
+        self._solutions = Solutions(limits)
         records = Records(limits)
         self._analysis = analysis = Analysis(self._solutions, records, limits)
         catalogue = {
-            "presets": [_views.rules(variant) for variant in Variant.presets()],
+            "presets": [_play.rules(variant, self._solutions) for variant in Variant.presets()],
             "levels": _opponents.levels(),
             "limits": dataclasses.asdict(limits),
             "addresses": list(addresses),
@@ -42,7 +42,6 @@ class Dispatcher:
             "catalogue": (lambda message: catalogue, None),
             "ping": (lambda message: {}, None),
             "cancel": (lambda message: {}, None),
-            "rules": (_play.rules, None),
             "view": (_play.view, None),
             "arrange": (_editor.arrange, None),
             "transfer": (_editor.transfer, None),
@@ -53,6 +52,7 @@ class Dispatcher:
             "host": (lobby.host, None),
             "peek": (lobby.peek, None),
             **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch"), (lobby.act, None)),
+            "rules": (lambda message: _play.rules(message.variant(), self._solutions), self._files),
             "reply": (functools.partial(_play.reply, solutions=self._solutions), self._players),
             "chance": (analysis.chance, self._players),
             "hint": (analysis.hint, self._players),

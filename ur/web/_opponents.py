@@ -18,7 +18,10 @@ _STRENGTHS = ("Beginner", "Fair", "Good", "Strong", "Very strong", _LEVEL_NOTES[
 
 
 def levels() -> list[Json]:
-    return [{"name": name, "title": name.title(), "note": _LEVEL_NOTES[name]} for name in agents.LEVELS]
+    """The named strengths, each with a `note`, and then the levels, each with its `number`."""
+    named = [{"name": name, "title": name.title(), "note": _LEVEL_NOTES[name]} for name in agents.LEVELS]
+    numbered = enumerate(agents.NUMBERED_LEVELS, 1)
+    return [*named, *({"name": name, "title": f"Level {number}", "number": number} for number, name in numbered)]
 
 
 def rivals(variant: Variant) -> list[Json]:

@@ -2,15 +2,15 @@
 
 from .. import agents
 from ..records import fair_dice
-from ..rules import DARK, LIGHT, Move, State, as_decision
+from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..support.checks import one_of
 from . import _views
 from ._message import Json, Message
 from ._solutions import Solutions
 
 
-def rules(message: Message) -> Json:
-    return _views.rules(message.variant())
+def rules(variant: Variant, solutions: Solutions) -> Json:
+    return {**_views.rules(variant), "solvable": solutions.offered(variant)}
 
 
 def view(message: Message) -> Json:
@@ -40,9 +40,9 @@ def _randomness(message: Message, purpose: str) -> str:
 
 
 def roll(message: Message) -> Json:
-    state = message.position()
-    tips = fair_dice.tips(state.variant, _randomness(message, "roll"))
-    return {"tips": tips, "view": _views.view(state.with_roll(fair_dice.roll_of(state.variant, tips)))}
+    state, randomness = message.position(), _randomness(message, "roll")
+    rolled = state.with_roll(fair_dice.roll_of(state.variant, randomness))
+    return {"tips": fair_dice.tips(state.variant, randomness), "view": _views.view(rolled)}
 
 
 def move(message: Message) -> Json:
@@ -56,7 +56,7 @@ def reply(message: Message, solutions: Solutions) -> Json:
     if message.has("wins"):
         name = agents.Streak(state.variant, message.integer("wins")).rival
     else:
-        name = one_of(message.text("level"), "level", agents.LEVELS)
+        name = one_of(message.text("level"), "level", (*agents.LEVELS, *agents.NUMBERED_LEVELS))
     if name == "perfect" and (solution := solutions.find(state.variant)):
         return _played(state, solution.best_move(state))
     return _played(state, agents.agent(name, seed=int(_randomness(message, "reply"), 16))(state))

@@ -7,6 +7,7 @@ from ..errors import UrError
 from ..records import Game, fair_dice
 from ..records.fair_dice import Throw
 from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
+from ..rules.deadlock import DEADLOCK, deadlocked
 from . import _views
 from ._message import Json
 
@@ -134,13 +135,15 @@ class Room:
             raise LateError("that turn has passed")
 
     def _roll(self) -> None:
-        self.game.roll(fair_dice.roll_of(self.variant, self.throw.tips(self.variant, self.link)))
+        self.game.roll(self.throw.roll(self.variant, self.link))
 
     def _make(self, move: Move, seal: str | None = None) -> None:
         state = self.game.play(move).state
         self.plies.append({**_views.ply(state, move), "note": self.throw.note(), "seal": seal})
         self.link, self.throw = fair_dice.next_link(self.link, state.roll, move), Throw()
-        if len(self.plies) >= self._most_plies and not self.game.over:
+        if move == PASS and deadlocked(self.game.state):
+            self.game.end("abandoned", note=DEADLOCK)
+        elif len(self.plies) >= self._most_plies and not self.game.over:
             self.game.end("abandoned", note=f"an online game has at most {self._most_plies} plies")
 
     def _wins(self) -> dict[Side, int]:

@@ -1,11 +1,14 @@
 """Rules, positions and plies as the page is told of them: with everything worked out, since it holds no rules."""
 
 import functools
+import math
 
 from ..draw import layout
 from ..rules import Move, Side, State, Variant, hit_chance
 from ..rules.as_json import move_json, state_json, variant_json
+from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain, status
+from ..search.evaluators import default_name
 from ._message import Json
 from ._opponents import rivals
 
@@ -20,10 +23,16 @@ _TITLES = {
 }
 
 
-@functools.cache
+def _title(variant: Variant) -> tuple[str, str]:
+    preset, *changes = variant.name.replace("_", " ").replace("=", "\xa0").split(",")
+    title, note = _TITLES[preset]
+    return (f"{title} ({', '.join(changes)})", "House rules") if changes else (title, note)
+
+
+@functools.lru_cache(maxsize=256)
 def rules(variant: Variant) -> Json:
     """How to draw a variant and explain it."""
-    title, note = _TITLES.get(variant.name, (variant.name, "Custom rules"))
+    title, note = _title(variant)
     tiles: dict[layout.Cell, Json] = {}
     for side in Side:
         for square in range(1, variant.length + 1):
@@ -39,9 +48,10 @@ def rules(variant: Variant) -> Json:
             str(side): [layout.cell(variant, side, square) for square in range(variant.length + 2)] for side in Side
         },
         "rolls": variant._roll_by_tips,
-        "odds": variant.roll_chances,
+        "odds": [throws // math.gcd(*variant._odds) for throws in variant._odds],
         "sentences": explain(variant),
         "rivals": rivals(variant),
+        "has_net": default_name(variant) == "net",
     }
 
 
@@ -53,6 +63,7 @@ def view(state: State) -> Json:
         "pieces": {str(side): state.pieces(side) for side in Side},
         "risks": {str(side): _risks(state, side) for side in Side},
         "moves": [] if state.roll is None else [move(state, legal) for legal in state.legal_moves()],
+        "deadlock": DEADLOCK if deadlocked(state) else None,
         "words": " ".join([*(_whereabouts(state, side) for side in Side), f"{status(state).capitalize()}."]),
     }
 

@@ -20,6 +20,10 @@ class Limits:
     plies: int = 2000
     depth: int = 9
     search_seconds: float = 3
+    small_solve_seconds: float = 10
+    """For a solve that an analysis starts unasked. Some dice make the values of even a small game slow to settle."""
+    house_solve_seconds: float = 600
+    """For a solve, on request, of rules that are not a preset."""
     reveal_seconds: float = 120
     unjoined_seconds: float = DAY
     idle_seconds: float = 14 * DAY

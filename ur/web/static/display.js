@@ -5,7 +5,7 @@
 
 import { pause, wait } from "./activity.js";
 import { board } from "./board/board.js";
-import { dimDice, restDice, throwDice } from "./board/dice.js";
+import { dimDice, openDice, throwDice } from "./board/dice.js";
 import { $ } from "./dom.js";
 import { addMove, listMoves } from "./panels/move-list.js";
 import { flash, hideCard, speak } from "./panels/notices.js";
@@ -52,7 +52,7 @@ class Display {
     board.open(rules, own ?? "light", aided, analysing ? null : own);
     listMoves(plies);
     if (!aided) showChance(null);
-    restDice(rules.rolls.length - 1);
+    openDice(rules);
     this.takeFocus();
     this.scrollIntoView();
   }

@@ -27,6 +27,8 @@ export const range = (count) => Array.from({ length: count }, (_, index) => inde
 
 export const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)}%`;
 
+export const either = (items) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(items.map(String));
+
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
   html("a", { href, download: name }).click();

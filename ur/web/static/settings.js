@@ -12,6 +12,7 @@ const DEFAULTS = {
   name: "",
   opponent: "computer",
   variant: "finkel",
+  house: null,
   level: "normal",
   depth: "5",
 };

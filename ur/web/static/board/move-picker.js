@@ -91,7 +91,7 @@ export class MovePicker {
     return svg(
       "g",
       {
-        class: move.capture ? "option capture" : "option",
+        class: move.capture ? "option capture" : move.dst === geometry.home ? "option home" : "option",
         role: "button",
         tabindex: 0,
         "aria-label": move.words,

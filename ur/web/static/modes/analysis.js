@@ -2,7 +2,7 @@
 
 import { board } from "../board/board.js";
 import { showRoll } from "../board/dice.js";
-import { catalogue, rulesOf } from "../catalogue.js";
+import { rulesOf } from "../catalogue.js";
 import { ask, dropStudy, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
 import { button, html, percent, range } from "../dom.js";
@@ -81,7 +81,7 @@ class PositionEditor {
     stay({ position: view.position });
     display.show(view);
     display.say(view.winner ? `${TITLES[view.winner]} has won` : "Pick a tile to edit");
-    showRoll(this.rules, view.roll);
+    showRoll(view.roll);
     this.form.show(view);
     this.#undo.disabled = this.#earlier.length === 0;
     this.#playOn.disabled = view.winner !== null;
@@ -102,7 +102,7 @@ class PositionEditor {
     board.showArrows(best?.dst ? [{ ...best, kind: "best" }] : []);
     this.#results.replaceChildren(...results(view, light, choices, play));
     this.#method.textContent = method;
-    this.#exact.hidden = exact || !catalogue.presets.includes(this.rules);
+    this.#exact.hidden = exact || !this.rules.solvable;
     this.form.showExact(exact);
     speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}.` : ""}`);
   }
@@ -164,8 +164,7 @@ class PositionEditor {
   async #play() {
     if (!(await mayStart("casual"))) return;
     const { variant, position, turn } = this.view;
-    const solvable = catalogue.presets.includes(this.rules);
-    const level = settings.level === "perfect" && !solvable ? "expert" : settings.level;
+    const level = settings.level === "perfect" && !this.rules.solvable ? "expert" : settings.level;
     startPractice({ variant, start: position, level, own: this.own ?? turn });
   }
 }

@@ -14,7 +14,7 @@ import { onChange, settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
 import { load, save } from "../storage.js";
-import { keepGame, newGame, play, yieldToOtherTabs } from "./local.js";
+import { keepGame, newGame, play, showStopped, yieldToOtherTabs } from "./local.js";
 
 const ENTRY = "game";
 
@@ -68,8 +68,9 @@ export async function playCasual() {
   const game = load(ENTRY) ?? storeNewGame({ variant: settings.variant, level: settings.level });
   const rules = await rulesOf(game.variant);
   const { own } = game;
+  const note = game.level === "expert" && !rules.has_net ? "Expert, with no net" : levelOf(game)?.title;
   const players = own
-    ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note: levelOf(game).title } }
+    ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note } }
     : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
   let view = null;
 
@@ -137,7 +138,7 @@ export async function playCasual() {
     display.show(await ask("view", { position: game.position }));
     if (!(await solve(rules, [button("Choose another game", () => $("open-new").click())]))) return;
   }
-  await play(game, {
+  const stopped = await play(game, {
     computer: own && { side: other(own), level: game.level },
     store: () => save(ENTRY, game),
     observe: (shown) => {
@@ -146,16 +147,16 @@ export async function playCasual() {
     },
   });
 
+  const again = () => (game.practice ? startPractice : startCasual)(game);
+  if (stopped) return showStopped(stopped, again, keep(game), "casual");
+
   const winner = players[game.winner].name;
   showScore();
   showCard({
     title: winner === "You" ? "You win" : `${winner} wins`,
     celebrate: game.winner === (own ?? game.winner),
     body: [game.resigned ? `${players[game.resigned].name} gave up.` : margin(view, players)],
-    actions: [
-      button("Play again", () => (game.practice ? startPractice : startCasual)(game), { class: "primary" }),
-      ...recordButtons(keep(game), "casual"),
-    ],
+    actions: [button("Play again", again, { class: "primary" }), ...recordButtons(keep(game), "casual")],
   });
 }
 

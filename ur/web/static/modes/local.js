@@ -2,13 +2,14 @@
 
 import { activitySignal, begin, pause } from "../activity.js";
 import { showDice, showRoll } from "../board/dice.js";
+import { catalogue } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button } from "../dom.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { showCard } from "../panels/notices.js";
-import { keepPlayed } from "../recent.js";
+import { keepPlayed, recordButtons } from "../recent.js";
 import { firstIn } from "../sides.js";
 import { watch } from "../storage.js";
 
@@ -42,8 +43,15 @@ export function yieldToOtherTabs(name, mode) {
   watch(name, () => begin(stepAside), activitySignal());
 }
 
+/** Ends a game that has no winner, for the `reason` that `play` gave. `id` and `back` are as for `recordButtons`. */
+export function showStopped(reason, again, id, back) {
+  const actions = [button("Play again", again, { class: "primary" }), ...recordButtons(id, back)];
+  showCard({ title: "Game stopped", body: [reason, "It does not count."], actions });
+}
+
 /**
- * Plays `game` until it has a winner. `computer` has its `side` and what chooses its agent, or is null for two people.
+ * Plays `game` until it has a winner, or else returns why it stopped without one, as it may under house rules.
+ * `computer` has its `side` and what chooses its agent, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
 export async function play(game, { computer, store, observe = (_view) => {} }) {
@@ -56,11 +64,14 @@ export async function play(game, { computer, store, observe = (_view) => {} }) {
   let view = await ask("view", { position: game.position });
   show(view);
   if (view.roll !== null && !game.winner) {
-    if (game.position === game.start) showRoll(display.rules, view.roll);
+    if (game.position === game.start) showRoll(view.roll);
     else showDice({ ...(await ask("roll", randomness())), roll: view.roll });
   }
 
-  while (!game.winner) {
+  const { plies: most } = catalogue.limits;
+  const stopped = () => view.deadlock ?? (game.plies.length >= most ? `Nobody has won in ${most} moves.` : null);
+
+  while (!game.winner && !stopped()) {
     const human = view.turn !== computer?.side;
     if (view.roll === null) {
       await (human ? display.askRoll(view.turn) : pause(TURN_MS));
@@ -86,4 +97,5 @@ export async function play(game, { computer, store, observe = (_view) => {} }) {
     show(view);
   }
   display.say("");
+  return game.winner ? null : stopped();
 }

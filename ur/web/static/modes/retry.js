@@ -44,7 +44,7 @@ export async function retry({ id, ply: first = 0, back }) {
     const view = await ask("view", { position: mistakes[index].position });
     if (index !== at) return null;
     display.show(view, { arrows });
-    showRoll(rules, view.roll);
+    showRoll(view.roll);
     return view;
   }
 

@@ -1,7 +1,7 @@
 // Stepping through a recent game, with its graph and its mistakes.
 
 import { showRoll } from "../board/dice.js";
-import { catalogue, rulesOf } from "../catalogue.js";
+import { rulesOf } from "../catalogue.js";
 import { ask, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
 import { button, html, percent } from "../dom.js";
@@ -67,7 +67,7 @@ export async function review({ id, ply: first, back = "casual" }) {
     display.show(view, { arrows: arrowsOf(ply) });
     display.say(heading);
     display.notes([remarks]);
-    showRoll(rules, view.roll);
+    showRoll(view.roll);
     if (ply) showChance(ply.side === "light" ? ply.after_roll : 1 - ply.after_roll, view);
     else showChance(report.end_chance, { ...view, roll: null });
     chart.mark(index);
@@ -116,7 +116,7 @@ export async function review({ id, ply: first, back = "casual" }) {
       button("Analyse", analyse),
       button("Download", () => downloadRecord(source)),
       button("Back", () => go({ mode: back })),
-      !report.exact && catalogue.presets.includes(rules) && button("Solve for an exact review", exact),
+      !report.exact && rules.solvable && button("Solve for an exact review", exact),
     ),
   ]);
   await visit(first ? first - 1 : plies.length);

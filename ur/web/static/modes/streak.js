@@ -10,7 +10,7 @@ import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { settings } from "../settings.js";
 import { load, save } from "../storage.js";
-import { keepGame, newGame, play, yieldToOtherTabs } from "./local.js";
+import { keepGame, newGame, play, showStopped, yieldToOtherTabs } from "./local.js";
 
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
 const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant, number, start), wins, best });
@@ -68,11 +68,14 @@ export async function playStreak({ variant }) {
   display.open({ mode: "streak", rules, own: "light", who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  await play(game, { computer: { side: "dark", wins }, store: () => save(entry, game) });
+  const stopped = await play(game, { computer: { side: "dark", wins }, store: () => save(entry, game) });
+
+  const id = keepGame(game, { light: settings.name || "Player", dark: rival.title }, "light");
+  display.tools([]);
+  if (stopped) return showStopped(stopped, () => resume(gameAt(variant, before)), id, "streak");
 
   const won = game.winner === "light";
   const next = after[game.winner];
-  display.tools([]);
   showStanding();
   showCard({
     title: won ? `You beat ${rival.title.replace(/^The/, "the")}` : `${rival.title} wins`,
@@ -85,7 +88,7 @@ export async function playStreak({ variant }) {
       : [`Your run ends at ${winsIn(wins)}. Your best is ${next.best}.`],
     actions: [
       button(won ? "Next rival" : "New run", () => resume(gameAt(variant, next)), { class: "primary" }),
-      ...recordButtons(keepGame(game, { light: settings.name || "Player", dark: rival.title }, "light"), "streak"),
+      ...recordButtons(id, "streak"),
     ],
   });
 }

@@ -1,19 +1,23 @@
 // The dialog that chooses the opponent, the rules and the strength.
 
 import { catalogue, loaded } from "../catalogue.js";
+import { request } from "../connection.js";
 import { $, html } from "../dom.js";
 import { startCasual } from "../modes/casual.js";
 import { hostOnline } from "../modes/joining.js";
 import { go } from "../navigation.js";
 import { change, settings } from "../settings.js";
 import { mayStart } from "../unfinished.js";
+import { fillHouseRules, houseRules } from "./house-rules.js";
 
 const OPPONENTS = [
-  { name: "computer", title: "Computer", note: "Five strengths" },
+  { name: "computer", title: "Computer", note: "Easy to perfect" },
   { name: "two", title: "Two players", note: "At one screen" },
   { name: "online", title: "Online friend", note: "Send a link" },
   { name: "streak", title: "Streak", note: "Climb the ladder" },
 ];
+
+const HOUSE = { name: "house", title: "House rules", note: "Your own dice, rosettes and more" };
 
 const NOTES = {
   streak: "Each win brings a stronger rival, and one loss ends the run. A run that you have begun goes on.",
@@ -23,52 +27,83 @@ const NOTES = {
 const dialog = $("new");
 const form = dialog.firstElementChild;
 
+const choice = (setting, value, ...label) =>
+  html("label", {}, html("input", { type: "radio", name: setting, value }), label);
+
 function offer(setting, choices) {
-  $(`new-${setting}`).lastElementChild.append(
-    ...choices.map(({ name, title, note }) =>
-      html(
-        "label",
-        {},
-        html("input", { type: "radio", name: setting, value: name }),
-        html("b", {}, title),
-        html("small", {}, note),
-      ),
-    ),
+  $(`new-${setting}`)
+    .querySelector(".choices")
+    .append(
+      ...choices.map(({ name, title, note }) => choice(setting, name, html("b", {}, title), html("small", {}, note))),
+    );
+}
+
+const preset = (variant) => catalogue.presets.find(({ name }) => name === variant);
+
+const chosenLevel = () => (form.opponent.value === "computer" ? form.level.value : null);
+
+const outOfReach = (rules) => chosenLevel() === "perfect" && !rules.solvable;
+
+function noteOn(rules) {
+  if (outOfReach(rules))
+    return `These rules are too large for the board to solve. For Perfect, first run “ur solve ${rules.name}”.`;
+  if (chosenLevel() !== "expert" || rules.has_net) return null;
+  return (
+    "No net ships for these rules, so Expert has only the classic evaluator, and plays as Hard does. " +
+    `For better hints, analysis and reviews, run “ur train ${rules.name} --keep”.`
   );
 }
 
-function adapt() {
+/** Shows the parts that the choices call for, and returns the chosen rules, or null if they are refused. */
+async function adapt() {
   const opponent = form.opponent.value;
   $("new-level").hidden = opponent !== "computer";
   $("new-name").hidden = opponent !== "online";
-  $("new-note").textContent = NOTES[opponent] ?? "";
+  $("house").hidden = form.variant.value !== HOUSE.name;
+  const house = $("house").hidden ? null : await houseRules();
+  const rules = preset(form.variant.value) ?? house;
+  $("new-note").textContent = (rules && noteOn(rules)) ?? NOTES[form.opponent.value] ?? "";
+  return rules;
 }
 
 loaded.then(() => {
   offer("opponent", OPPONENTS);
-  offer("variant", catalogue.presets);
-  offer("level", catalogue.levels);
+  offer("variant", [...catalogue.presets, HOUSE]);
+  offer(
+    "level",
+    catalogue.levels.filter(({ note }) => note),
+  );
+  for (const { name, number } of catalogue.levels.filter(({ number }) => number)) {
+    $("new-numbered").append(choice("level", name, html("span", { class: "unseen" }, "Level "), `${number}`));
+  }
   form.player.maxLength = catalogue.limits.name_length;
 });
 
-form.addEventListener("change", adapt);
+form.addEventListener("input", adapt);
 
-$("open-new").addEventListener("click", () => {
-  for (const setting of ["opponent", "variant", "level"]) form[setting].value = settings[setting];
+$("open-new").addEventListener("click", async () => {
+  for (const setting of ["opponent", "level"]) form[setting].value = settings[setting];
+  form.variant.value = preset(settings.variant)?.name ?? HOUSE.name;
   form.player.value = settings.name;
+  const house = preset(settings.variant) ? (settings.house ?? settings.variant) : settings.variant;
+  fillHouseRules(preset(house) ?? (await request("rules", { variant: house })));
   adapt();
   dialog.showModal();
 });
 
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
 
-form.addEventListener("submit", async () => {
-  const [opponent, variant, level] = [form.opponent.value, form.variant.value, form.level.value];
-  change({ opponent, variant, level, name: form.player.value.trim() });
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const rules = await adapt();
+  if (!dialog.open || !rules || outOfReach(rules)) return;
+  const [opponent, variant] = [form.opponent.value, rules.name];
+  const house = $("house").hidden ? settings.house : variant;
+  change({ opponent, variant, house, level: form.level.value, name: form.player.value.trim() });
   dialog.close();
   const mode = opponent === "online" || opponent === "streak" ? opponent : "casual";
   if (!(await mayStart(mode))) return;
   if (mode === "online") hostOnline(variant);
   else if (mode === "streak") go({ mode, variant });
-  else startCasual({ variant, level: opponent === "computer" ? level : null });
+  else startCasual({ variant, level: chosenLevel() });
 });

@@ -1,0 +1,113 @@
+"""House rules and the ten levels, in a real browser."""
+
+from playwright.sync_api import expect
+from web_page import (
+    ROLL,
+    Relay,
+    accept,
+    casual_game,
+    downloaded,
+    first_of,
+    give_up,
+    invite,
+    play_online,
+    press,
+    saved_game,
+    shows,
+    stored,
+    take_step,
+)
+
+import ur
+from ur.records.verify import verify
+
+DEADLOCK = "finkel,path=skiriuk,pieces=1,dice=0-1,rosettes=5+6 5/22 light"
+
+
+def test_house_rules_from_the_form_to_the_review(server, open_page):
+    relay = Relay()
+    page = open_page(server.url, prepare=relay)
+    press(page, "New game")
+    page.check('#new input[value="house"]')
+    page.select_option("[name=dice]", label="Your own weights")
+    page.locator("#house-weights input").nth(1).fill("0")
+    press(page, "Start")
+    expect(page.locator("#house-problem")).to_contain_text("The dice 1-0-6-4-1 never roll 1")
+
+    page.get_by_label("Exact roll").uncheck()
+    expect(page.locator("#house-problem")).to_be_hidden()
+    page.select_option("[name=path]", "masters")
+    page.check('#new input[value="perfect"]')
+    expect(page.locator("#new-note")).to_contain_text("too large for the board to solve")
+    press(page, "Start")
+    page.check('#new input[value="expert"]')
+    expect(page.locator("#new-note")).to_contain_text("Expert has only the classic evaluator")
+
+    page.fill("[name=pieces]", "2")
+    page.select_option("[name=dice]", "d6")
+    for tile in "C1", "B2":
+        page.get_by_label(f"Rosette on {tile}").click()
+    page.get_by_label("Level 7").check()
+    press(page, "Start")
+    rules = ur.Variant(path="masters", pieces=2, dice="d6", exact_exit=False, rosettes=(6, 8, 12))
+    shows(page, f"{rules} 0/0 light")
+    expect(page.locator("#far small")).to_have_text("Level 7")
+    page.click(ROLL)
+    first_of(page, ".option")
+    expect(page.locator(".die .pip")).to_have_count(int(page.inner_text("#total")))
+    while take_step(page, "#moves .chip.dark"):
+        pass
+    assert relay.values("level") == {"level:7"}
+
+    press(page, "How to play")
+    expect(page.locator("#help-odds span")).to_have_text(["1 in 6"] * 6)
+    page.keyboard.press("Escape")
+    give_up(page)
+    press(page, "Review")
+    expect(page.locator("#panel")).to_contain_text("Exact")
+    assert ur.Game.load(downloaded(page)).variant is rules
+    press(page, "New game")
+    expect(page.locator("[name=dice]")).to_have_value("d6")
+    expect(page.locator("#house-rosettes [aria-pressed=true]")).to_have_text(
+        ["6", "8", "12", "16"], use_inner_text=True
+    )
+
+
+def test_a_finger_brings_home_the_piece_that_it_chose_and_a_link_analyses_any_roll(server, open_page):
+    rules = ur.Variant("finkel,dice=four-binary-0-max,exact_exit=no")
+    page = open_page(server.url, {"game": casual_game(f"{rules} 12,14/0 light 5")}, phone=True)
+    page.tap('[data-move^="12-"] .from')
+    page.tap('[data-move^="12-"] .to')
+    shows(page, f"{rules} 14+1/0 dark")
+
+    page.goto(f"{server.url}#analyse=finkel,dice=1-0-0-2-0-0-3,exact_exit=no,rosettes=2%2B6+13/0+light+6")
+    expect(page.locator("[id^=rolled-]")).to_have_text(["–", "0", "3", "6"])
+    expect(page.locator(".ranking")).to_contain_text("13 → home")
+    expect(page.locator("#dice")).to_have_text("6")
+    expect(page.locator("#exact")).to_be_visible()
+
+
+def test_a_game_that_cannot_end_is_stopped_and_does_not_count(start_server, open_page):
+    endless, stuck = "finkel,pieces=2,dice=0-0-0-0-0-0-1,exact_exit=no", DEADLOCK.split()[0]
+    entries = {"game": casual_game(f"{endless} 0/0 light"), f"streak:{stuck}": saved_game(DEADLOCK, wins=2, best=2)}
+    page = open_page(start_server(plies=3).url, entries, forced=True)
+    while take_step(page):
+        pass
+    expect(page.locator("#card")).to_contain_text("Nobody has won in 3 moves")
+
+    page.evaluate("hash => location.hash = hash", f"streak={stuck.replace('+', '%2B')}")
+    expect(page.locator("#card")).to_contain_text("Neither side can ever move again")
+    press(page, "Play again")
+    first_of(page, ROLL)
+    assert stored(page, f"streak:{stuck}")["wins"] == 2
+
+
+def test_both_players_are_shown_weighted_dice_and_check_their_rolls(server, open_page):
+    host = open_page(server.url, variant="quick,dice=1-2-0-0-0-3")
+    guest = open_page(invite(host, "Ann", "house"))
+    words = "A roll is 0 (1 in 6), 1 (2 in 6) or 5 (3 in 6)."
+    expect(guest.locator("#card")).to_contain_text(words)
+    expect(host.locator("#online-dice")).to_contain_text(words)
+    play_online([host, accept(guest)], 3)
+    give_up(host)
+    assert verify(ur.Game.load(downloaded(guest))) >= 3

@@ -1,0 +1,79 @@
+"""House rules, the ten levels and kept nets, as the server answers for them."""
+
+import pytest
+from web_client import RefusedError, digest, play_move
+
+import ur
+from ur.evaluation.kept import keep
+from ur.records.verify import verify
+from ur.solver import policy
+from ur.web._room import Room
+from ur.web._solutions import Solutions
+
+ENDLESS = "finkel,pieces=2,dice=0-0-0-0-0-0-1,exact_exit=no"  # Each side enters on 6, and captures the other.
+
+
+@pytest.mark.parametrize("dice", ["d6", "four-binary-0-max", "1-2-0-3"])
+def test_an_online_game_verifies(server, seat_two, dice):
+    players = seat_two(server, f"quick,dice={dice},rosettes=2+6")
+    for _ in range(6):
+        play_move(*players)
+    game = ur.Game.loads(players[0].record())
+    assert game.variant.dice == dice and verify(game) == len(game.plies) >= 6
+
+
+def test_an_online_game_stops_at_a_deadlock():
+    start = ur.State.parse("finkel,path=skiriuk,pieces=1,dice=0-1,rosettes=5+6 5/22 light")
+    room, secret = Room("room", start.variant, 2000), digest(1)
+    room.game = ur.Game(start=start)
+    sides = [room.sit(token, "") for token in "ab"]
+    for side in sides:
+        room.commit(side, room.link, digest("commit", room.link, side, secret))
+    for side in sides:
+        room.reveal(side, room.link, secret)
+    assert room.news(0)["ending"] == {"reason": "abandoned", "loser": None, "note": "Neither side can ever move again."}
+
+
+def test_endless_rules_are_studied(server, connect):
+    client, position = connect(server), f"{ENDLESS} 0/0 light 6"
+    assert client.ask("hint", position=position)["move"] == "0-6"
+    assert client.ask("analyse", position=position, depth=9)["choices"][0]["move"] == "0-6"
+
+
+def test_a_slow_solve_is_stopped_and_not_begun_again_unasked(start_server, connect, monkeypatch):
+    client = connect(start_server(messages_a_second=10_000, small_solve_seconds=0, house_solve_seconds=0))
+    begun, require = [], policy.require
+    monkeypatch.setattr(policy, "require", lambda *given, **more: begun.append(1) or require(*given, **more))
+    for _ in range(2):
+        assert not client.ask("analyse", position="quick,dice=255-1 0/0 light", depth=1)["exact"]
+    assert len(begun) == 1
+    with pytest.raises(RefusedError, match="stops a solve after 0 seconds"):
+        while not client.ask("solve", variant="quick,dice=255-1")["solved"]:
+            pass
+
+
+def test_the_solve_is_offered_for_presets_and_small_rules(server, connect):
+    client = connect(server)
+    names = "masters", "finkel,dice=d6", "masters,dice=d6", "finkel,path=murray"
+    assert [client.ask("rules", variant=name)["solvable"] for name in names] == [True, True, False, False]
+    state = ur.State.parse("finkel,pieces=2,dice=d6 3,7/5 light 2")
+    while not client.ask("solve", variant=state.variant.name)["solved"]:
+        pass
+    reply = client.ask("reply", position=state.notation(), level="perfect", seed=digest(1), ply=0)
+    assert reply["ply"]["move"] == str(ur.solve(state.variant).best_move(state))
+
+
+def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, connect, monkeypatch):
+    client, state = connect(server), ur.State.parse("finkel,pieces=2,dice=d6 3,7/5 light 2")
+    net = ur.train(state.variant, seed=1, decisions=2000)
+    monkeypatch.setattr(Solutions, "for_study", lambda self, variant: None)  # As if the rules were large.
+    ask = {"position": state.notation(), "depth": 2, "level": "expert", "seed": digest(1), "ply": 0}
+    before = client.ask("analyse", **ask)
+    keep(net)
+    found = client.ask("analyse", **ask)
+    assert found["light"] == ur.analyse(state, 2, evaluator=net)[0].win_chance != before["light"]
+    assert "net that you trained" in found["method"] and "net" not in before["method"]
+    assert client.ask("hint", **ask)["win_chance"] == ur.analyse(state, evaluator=net)[0].win_chance
+    game = {"start": state.notation(), "plies": [{"roll": 2, "move": "3-5"}]}
+    assert "net that you trained" in client.ask("review", game=game)["method"]
+    assert client.ask("reply", **ask)["ply"]["move"] == str(ur.agent("hard")(state))
