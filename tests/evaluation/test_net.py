@@ -13,8 +13,8 @@ from reference import decisions
 
 import ur
 from ur.evaluation.net import MAX_BYTES, shipped
-from ur.evaluation.windows import numbering
-from ur.training._windows import windows_for
+from ur.evaluation.windows import layout
+from ur.training._windows import HEAD, windows_for
 
 WEIGHTS = Path(ur.__file__).parent / "evaluation" / "weights"
 QUICK = (WEIGHTS / "quick.urnet").read_bytes()
@@ -36,7 +36,7 @@ def row_number(state, window):
                 square in state.squares(owner)
                 for owner, colour in zip(sides, ur.Side, strict=True)
                 for square in range(1, variant.length + 1)
-                if variant.tile(colour, square) == part
+                if part in (tile := variant.tile(colour, square), ("my_" if owner is sides[0] else "their_") + tile)
             ]
             digit, values = standing.index(True) + 1 if any(standing) else 0, len(standing) + 1
         row, size = row + digit * size, size * values
@@ -45,26 +45,31 @@ def row_number(state, window):
 
 def plain_reader(data):
     """The documented file and network, in NumPy."""
-    _, header, packed = data.split(b"\n", 2)
-    body = zlib.decompress(packed)
-    hidden, bias, output, direct = np.split(np.frombuffer(body[:1216], "<f4").astype(float), [256, 272, 288])
-    low, high = np.frombuffer(body[1216:], np.uint8).astype(int).reshape(2, -1, 64)
+    first, line, packed = data.split(b"\n", 2)
+    header, body, old = json.loads(line), zlib.decompress(packed), first.startswith(b"URNET 1 ")
+    units, head = (16, "") if old else (8, header["head"])
+    floats = row_number(ur.State(header["variant"]), head)[1] * (units + 3) * units
+    heads = np.frombuffer(body, "<f4", floats).astype(float).reshape(-1, units + 3, units)
+    low, high = np.frombuffer(body[4 * floats :], np.uint8).astype(int).reshape(2, -1, 64)
     stored = low + 256 * high
     rows = np.where(stored % 2, -(stored + 1) // 2, stored // 2)
 
     def chance(state):
         sums, start = 0, 0
-        for window in json.loads(header)["windows"]:
+        for window in header["windows"]:
             row, size = row_number(state, window)
             sums, start = sums + rows[start + row], start + size
-        units = (sums[:32] * sums[32:]).reshape(16, 2).sum(1)
-        return 1 / (1 + math.exp(-(np.maximum(units @ hidden.reshape(16, 16) + bias, 0) @ output + units @ direct)))
+        if not old:
+            sums[:16] = np.maximum(sums[:16], 0)
+        found = (sums[:32] * sums[32:]).reshape(-1, units, 2).sum((0, 2))
+        *hidden, bias, output, direct = heads[row_number(state, head)[0]]
+        return 1 / (1 + math.exp(-(np.maximum(found @ hidden + bias, 0) @ output + found @ direct)))
 
     return chance
 
 
-def sealed(rest):
-    return b"URNET 1 %08x\n" % zlib.crc32(rest) + rest
+def sealed(rest, version=2):
+    return b"URNET %d %08x\n" % (version, zlib.crc32(rest)) + rest
 
 
 def changed(data, body=lambda body: body, **header):
@@ -85,9 +90,10 @@ def test_the_default_is_the_documented_network(variant):
 def test_every_position_picks_the_documented_rows(path):
     variant = ur.Variant(path=path)
     windows = windows_for(variant)
-    starts, shares = numbering(variant, [window.split() for window in windows])
+    starts, heads, shares = layout(variant, windows, HEAD)
+    spans = [*itertools.pairwise(starts), (0, heads)]
     for state in decisions(variant, 20, seed=2):
-        for start, end, window, sides in zip(starts, starts[1:], windows, shares, strict=False):
+        for (start, end), window, sides in zip(spans, (*windows, HEAD), shares, strict=True):
             total = sum(
                 share.tray[state.waiting(side)] + sum(share.squares[square] for square in state.squares(side))
                 for share, side in zip(sides, (state.turn, state.turn.other), strict=True)
@@ -125,7 +131,7 @@ def test_a_file_of_version_1_keeps_its_meaning():
     header = json.dumps({"variant": "quick", "windows": windows}).encode()
     layers = struct.pack("<304f", *((index % 7 - 3) * 1e-4 for index in range(304)))
     low = bytes(index * 7 % 23 for index in range(25 * 64))
-    data = sealed(header + b"\n" + zlib.compress(layers + low + bytes(len(low))))
+    data = sealed(header + b"\n" + zlib.compress(layers + low + bytes(len(low))), version=1)
     chance = ur.win_chance(STATE.without_roll(), 0, evaluator=ur.Net(data))
     assert chance == pytest.approx(plain_reader(data)(STATE), abs=1e-6)
     assert chance == pytest.approx(0.521672, abs=1e-6)
@@ -139,7 +145,11 @@ def test_a_file_of_version_1_keeps_its_meaning():
         pytest.param(QUICK[:-9], "damaged or cut short", id="short"),
         pytest.param(QUICK + b"x", "damaged or cut short", id="long"),
         pytest.param(QUICK + bytes(MAX_BYTES), "at most", id="huge"),
-        pytest.param(QUICK.replace(b"URNET 1", b"URNET 2", 1), "version 2.*upgrade", id="newer"),
+        pytest.param(QUICK.replace(b"URNET 2", b"URNET 3", 1), "version 3.*upgrade", id="newer"),
+        pytest.param(QUICK.replace(b"URNET 2", b"URNET 1", 1), "do not fit", id="older"),
+        pytest.param(QUICK.replace(b"URNET 2", b"URNET 0", 1), "damaged", id="never was"),
+        pytest.param(changed(QUICK, head=None), "header is damaged", id="no head"),
+        pytest.param(changed(QUICK, head="home"), "do not fit", id="other heads"),
         pytest.param(sealed(b"[" * 3000), "header is damaged", id="nested"),
         pytest.param(changed(QUICK, variant="finkel"), "do not fit", id="other rules"),
         pytest.param(changed(QUICK, variant=3), "variant", id="no rules"),

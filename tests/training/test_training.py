@@ -1,16 +1,19 @@
 import statistics
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from reference import exact_chances
 
 import ur
 from ur.cli import main
+from ur.learning import Batch
 from ur.support import cpu
 from ur.training import fit_classic
 from ur.training._examples import Examples
 
 SMALL = "finkel,pieces=2"
+EXAMPLE = np.dtype([("position", "u8"), ("chance", "f4"), ("sign", "i2"), ("moves", "i2")])
 
 
 def loss(evaluator, variant):
@@ -19,10 +22,35 @@ def loss(evaluator, variant):
 
 def test_examples_are_decisions_with_their_exact_values():
     solution, truth = ur.solve(SMALL), exact_chances(SMALL)
-    for decision in Examples(solution._compiled_for(solution.variant), 1, forced=False).take():
+    for decision in Examples(solution._compiled_for(solution.variant), 1, for_net=False).take():
         assert [chance for _, chance, _ in decision] == pytest.approx([truth[s] for s, _, _ in decision], abs=2e-5)
         leads = [sign * (chance - 0.5) for _, chance, sign in decision]
         assert len(leads) > 1 and leads[0] == max(leads)
+
+
+@pytest.mark.parametrize("variant", ["quick", "masters,pieces=2", "finkel,path=murray,pieces=2"])
+def test_a_batch_holds_whole_runs_of_real_positions(variant):
+    solution = ur.solve(variant)
+    examples = Examples(solution._compiled_for(solution.variant), 1, for_net=True)
+    examples.revisit(np.frombuffer(examples.batch(500), EXAMPLE)["position"].tolist())
+    batch = np.frombuffer(examples.batch(50_000), EXAMPLE)
+    keys = (batch["position"] & 0xFFFFFFFF) >> 1 | batch["position"] >> 33 << 30
+    assert Batch(variant).evaluate(keys, evaluator=solution).astype(np.float32).tolist() == batch["chance"].tolist()
+    assert (Batch(variant).winners(keys) < 0).all()
+    leads, moves, at = (batch["sign"] * (batch["chance"] - 0.5)).tolist(), batch["moves"].tolist(), 0
+    while at < len(moves):
+        run = slice(at, at := at + moves[at])
+        assert moves[run] == [run.stop - run.start] * len(leads[run]) and leads[run][0] > max(leads[run]) - 1e-7
+    assert at == len(moves) and max(moves) > 1
+
+
+def test_a_misjudged_position_comes_back():
+    solution, rare = ur.solve("quick"), 0b101010 | 0b110 << 44  # 1,3,5 against 13,14
+    examples = Examples(solution._compiled_for(solution.variant), 1, for_net=True)
+    before = np.frombuffer(examples.batch(20_000), EXAMPLE)["position"] == rare
+    examples.revisit([rare])
+    after = np.frombuffer(examples.batch(20_000), EXAMPLE)["position"] == rare
+    assert before.sum() < 5 and after.sum() > 100
 
 
 @pytest.mark.parametrize("variant", [SMALL, "masters,pieces=2", "finkel,path=murray,pieces=2"])

@@ -34,7 +34,7 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int) -> 
     check_output(output, NETWORK)
     integer(decisions, "decisions", 1, MAX_DECISIONS)
     solution = solved(variant, "the classic evaluator needs no training")
-    if decisions >= DEFAULT_DECISIONS:
+    if decisions > DEFAULT_DECISIONS:
         click.echo(f"Learning from {decisions:,} decisions takes minutes; --decisions sets fewer.", err=True)
     with progress_bar(f"Training for {variant}") as progress:
         net = train(variant, seed=seed, decisions=decisions, progress=progress)

@@ -26,12 +26,13 @@ cdef extern from "ur/evaluation/net.h" nogil:
     enum:
         NET_WINDOWS
         NET_WIDTH
+        NET_RECTIFIED
         NET_UNITS
 
     ctypedef struct NetIndex:
-        uint16_t shares[2][3][1024][8]
+        uint16_t shares[2][3][1024][NET_WINDOWS + 1]
 
-    ctypedef struct NetLayers:
+    ctypedef struct NetHead:
         float hidden[NET_UNITS][NET_UNITS]
         float bias[NET_UNITS]
         float output[NET_UNITS]
@@ -39,10 +40,11 @@ cdef extern from "ur/evaluation/net.h" nogil:
 
     ctypedef struct NetTables:
         NetIndex index
-        NetLayers layers
         const int16_t* rows
+        const void* heads
+        int version
 
-    void net_rows(const NetIndex* index, Pieces me, Pieces you, uint16_t* rows)
+    void net_picks(const NetIndex* index, uint64_t position, uint16_t* picks)
     void net_scores(const NetTables* net, const uint64_t* positions, int total, float* logits)
 
 
@@ -85,7 +87,7 @@ cdef class CompiledEvaluator:
 cdef list choices(State state, const MoveValues* moves)
 
 
-# Builds the index from `RowNumbering.shares`.
+# Builds the index from `Layout.shares`.
 cdef int fill_index(NetIndex* index, object shares) except -1
 
 

@@ -15,5 +15,5 @@ def for_classic(
     variant: Variant, worth: Sequence[float], tempo: float, attack: float, danger: float
 ) -> CompiledEvaluator: ...
 def for_net(
-    variant: Variant, shares: list[list[Shares]], layers: bytes, low: bytes, high: bytes
+    variant: Variant, version: int, shares: list[list[Shares]], heads: bytes, low: bytes, high: bytes
 ) -> CompiledEvaluator: ...

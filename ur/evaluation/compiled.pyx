@@ -104,7 +104,7 @@ cdef int fill_index(NetIndex* index, object shares) except -1:
     cdef int by_waiting[8]
     cdef int window, side, part, bits, bit
     cdef uint16_t* share
-    for window in range(NET_WINDOWS):
+    for window in range(NET_WINDOWS + 1):
         for side in range(2):
             squares = shares[window][side].squares
             by_waiting = shares[window][side].tray
@@ -120,20 +120,20 @@ cdef int fill_index(NetIndex* index, object shares) except -1:
     return 0
 
 
-def for_net(variant, shares, bytes layers not None, bytes low not None, bytes high not None):
-    """This network. `low` and `high` hold the bytes of the weights of every row that `shares` can pick.
+def for_net(variant, int version, shares, bytes heads not None, bytes low not None, bytes high not None):
+    """This network. It has every head that `shares` can pick, and in `low` and `high` the bytes of every row.
 
     A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
     """
     cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
-    cdef size_t at, head = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
-    cdef NetTables* tables = <NetTables*>_allocate(evaluator, head + len(low) * sizeof(int16_t))
-    cdef int16_t* rows = <int16_t*>(<char*>tables + head)
+    cdef size_t at, start = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
+    cdef NetTables* tables = <NetTables*>_allocate(evaluator, start + len(low) * sizeof(int16_t) + len(heads))
+    cdef int16_t* rows = <int16_t*>(<char*>tables + start)
     cdef int stored
     fill_index(&tables.index, shares)
-    memcpy(&tables.layers, <char*>layers, sizeof(NetLayers))
+    tables.heads = memcpy(rows + len(low), <char*>heads, len(heads))
     for at in range(<size_t>len(low)):
         stored = (<uint8_t*>high)[at] << 8 | (<uint8_t*>low)[at]
         rows[at] = (stored >> 1) ^ -(stored & 1)
-    tables.rows, evaluator.kind = rows, NET
+    tables.rows, tables.version, evaluator.kind = rows, version, NET
     return evaluator

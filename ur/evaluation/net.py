@@ -1,12 +1,11 @@
 """The learned evaluator, and its files.
 
 A file is a line with `URNET`, the version and the CRC-32 of the rest; a line of JSON with the rules, the windows and
-how it was trained; and a zlib stream of the layers' floats, the low byte of each row weight, and then each high byte.
+how it was trained; and a zlib stream of the heads' floats, the low byte of each row weight, and then each high byte.
 """
 
 import functools
 import json
-import math
 import os
 import struct
 import zlib
@@ -18,18 +17,18 @@ from ..support.checks import checked_path, shown
 from ..support.files import StrPath, atomic_write
 from . import compiled
 from .evaluator import Evaluator
-from .windows import WINDOWS, numbering
+from .windows import WINDOWS, layout
 
 SUFFIX = ".urnet"
-VERSION = 1
+VERSION = 2
 WIDTH = 64
-UNITS = 16
+UNITS = 8
 MAX_BYTES = 10_000_000
 
 _MAGIC = b"URNET "
 _MAX_HEADER = 4096
-_MAX_FLOAT = 1e6  # With these at most, no sum in the layers overflows.
-_LAYERS = struct.Struct(f"<{UNITS * (UNITS + 3)}f")
+_MAX_FLOAT = 1e6  # With these at most, no sum in a head overflows.
+_HEAD_FLOATS = {1: 16 * (16 + 3), 2: UNITS * (UNITS + 3)}  # by version
 
 
 class Net(Evaluator):
@@ -41,15 +40,17 @@ class Net(Evaluator):
         """Reads the bytes of a file."""
         if not isinstance(data, bytes):
             raise UrError(f"a Net is made from a file's bytes, not {shown(data)}: use Net.load or ur.train")
-        self._variant, windows, packed = _split(data)
-        rows = numbering(self._variant, windows)
-        weights = rows.starts[-1] * WIDTH
-        body = _inflated(packed, _LAYERS.size + 2 * weights)
-        floats = _LAYERS.unpack_from(body)
-        if not all(math.isfinite(weight) and abs(weight) <= _MAX_FLOAT for weight in floats):
+        version, rest = _unsealed(data)
+        line, _, packed = rest.partition(b"\n")
+        self._variant, windows, head = _header(line, version)
+        starts, heads, shares = layout(self._variant, windows, head)
+        count, weights = heads * _HEAD_FLOATS[version], starts[-1] * WIDTH
+        body = _inflated(packed, 4 * count + 2 * weights)
+        floats = struct.unpack_from(f"<{count}f", body)
+        if not all(abs(weight) <= _MAX_FLOAT for weight in floats):
             raise UrError("the network has a weight that is out of range")
-        layers, planes = struct.pack(f"{len(floats)}f", *floats), body[_LAYERS.size :]
-        self._compiled = compiled.for_net(self._variant, rows.shares, layers, planes[:weights], planes[weights:])
+        low, high = body[4 * count : -weights], body[-weights:]
+        self._compiled = compiled.for_net(self._variant, version, shares, struct.pack(f"{count}f", *floats), low, high)
         self._data = data
 
     @staticmethod
@@ -96,40 +97,45 @@ def shipped(variant: Variant) -> Net:
     return Net.load(os.path.join(os.path.dirname(__file__), "weights", variant.name + SUFFIX))
 
 
-def assembled(header: dict[str, Any], layers: list[float], low: bytes, high: bytes) -> Net:
-    """A new network. `header` names the `variant` and the `windows`."""
+def assembled(header: dict[str, Any], heads: list[float], low: bytes, high: bytes) -> Net:
+    """A new network. `header` names the `variant`, the `windows` and the `head`."""
     # The only repeats are the zeros of rows that no position picks.
-    packer = zlib.compressobj(strategy=zlib.Z_RLE)
-    parts = [packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in (_LAYERS.pack(*layers), low, high)]
+    packer, floats = zlib.compressobj(strategy=zlib.Z_RLE), struct.pack(f"<{len(heads)}f", *heads)
+    parts = [packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in (floats, low, high)]
     rest = b"".join([json.dumps(header).encode(), b"\n", *parts, packer.flush()])
-    return Net(_first_line(rest) + b"\n" + rest)
+    return Net(_first_line(VERSION, rest) + b"\n" + rest)
 
 
-def _first_line(rest: bytes) -> bytes:
-    return b"%s%d %08x" % (_MAGIC, VERSION, zlib.crc32(rest))
+def _first_line(version: int, rest: bytes) -> bytes:
+    return b"%s%d %08x" % (_MAGIC, version, zlib.crc32(rest))
 
 
-def _split(data: bytes) -> tuple[Variant, list[list[str]], bytes]:
-    """The rules, the windows and the packed weights."""
+def _unsealed(data: bytes) -> tuple[int, bytes]:
+    """The version, and what follows the first line."""
     if not data.startswith(_MAGIC):
         raise UrError("this is not a network that `ur train` made")
     if len(data) > MAX_BYTES:
         raise UrError(f"a network has at most {MAX_BYTES:,} bytes")
     first, _, rest = data.partition(b"\n")
-    version = first[len(_MAGIC) :].partition(b" ")[0][:9]
-    if version.isdigit() and int(version) != VERSION:
-        raise UrError(f"the network has format version {int(version)}, and this ur reads {VERSION}: upgrade ur")
-    if first != _first_line(rest):
+    digits = first[len(_MAGIC) :].partition(b" ")[0][:9]
+    version = int(digits) if digits.isdigit() else VERSION
+    if version > VERSION:
+        raise UrError(f"the network has format version {version}, and this ur reads up to {VERSION}: upgrade ur")
+    if version not in _HEAD_FLOATS or first != _first_line(version, rest):
         raise UrError("the network is damaged or cut short")
-    line, _, packed = rest.partition(b"\n")
+    return version, rest
+
+
+def _header(line: bytes, version: int) -> tuple[Variant, list[str], str]:
+    """The rules, the windows that pick rows, and the one that picks the head."""
     try:
         header = json.loads(line[:_MAX_HEADER])
-        name, windows = header["variant"], [window.split() for window in header["windows"]]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        name, windows, head = header["variant"], [*header["windows"]], header["head"] if version > 1 else ""
+    except (ValueError, LookupError, TypeError, RecursionError):
         windows = []
-    if len(windows) != WINDOWS:
+    if len(windows) != WINDOWS or not all(isinstance(window, str) for window in (*windows, head)):
         raise UrError("the network's header is damaged")
-    return Variant.named(name), windows, packed
+    return Variant.named(name), windows, head
 
 
 def _inflated(packed: bytes, size: int) -> bytes:

@@ -13,13 +13,11 @@ UR_INLINE float ur_total(__m256 eight) {
   return _mm_cvtss_f32(_mm_add_ss(total, _mm_movehdup_ps(total)));
 }
 
-UR_INLINE float ur_total_of_sixteen(const float *terms) {
-  return ur_total(_mm256_add_ps(_mm256_loadu_ps(terms), _mm256_loadu_ps(terms + 8)));
-}
+UR_INLINE float ur_total_of_eight(const float *terms) { return ur_total(_mm256_loadu_ps(terms)); }
 #else
-UR_INLINE float ur_total_of_sixteen(const float *terms) {
+UR_INLINE float ur_total_of_eight(const float *terms) {
   float four[4];
-  for (int i = 0; i < 4; i++) four[i] = (terms[i] + terms[i + 8]) + (terms[i + 4] + terms[i + 12]);
+  for (int i = 0; i < 4; i++) four[i] = terms[i] + terms[i + 4];
   return (four[0] + four[2]) + (four[1] + four[3]);
 }
 #endif

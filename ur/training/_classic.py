@@ -29,7 +29,7 @@ def fit_classic(
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
     table = policy.require(variant, policy.Wait.MINUTES)._compiled_for(variant)
-    examples = Examples(table, seed_stream(seed), forced=False)
+    examples = Examples(table, seed_stream(seed), for_net=False)
     taken: list[list[tuple[State, float, int]]] = []
     while len(taken) < count:
         taken += examples.take()

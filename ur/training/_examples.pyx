@@ -1,17 +1,25 @@
 """An endless supply of decisions with their exact answers, from games of every quality."""
 
+from libc.stdint cimport uint32_t
+
 from .._core cimport (
     NO_ROLL, Rules, Squares, Step, count, finished, lowest, movable, next_random, start, step, swapped, throw_dice,
     to_roll,
 )
 from ..solver.table cimport chances
 from ..rules.state cimport make_state
+from ._example cimport lead
+from ._set_ups cimport below, nudged, scattered
 
 from ..errors import UrError
 
 cdef enum:
     FORCED_ONE_IN = 2
     WARM_UP = 150  # decisions a game, after which the games are at all stages
+    SET_UP_ONE_IN = 7   # of the games; it shares no factor with the 8 below
+    RESTART_ONE_IN = 3  # of their decisions
+
+cdef float FAR = 0.008  # a move this far behind the best is taught half the time
 
 # Game number n makes this many moves in 16 at random, by n % 8, and the others perfectly.
 cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
@@ -20,27 +28,28 @@ cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
 cdef class Examples:
     """Decisions between two or more moves, in the game that `table` solves.
 
-    With `forced`, some runs have one outcome alone: a position that no choice leads to still needs the right value.
+    A network must know more than the choices that games bring. So `for_net`, some runs have one outcome alone, and
+    some games last a few moves from a position that is set up at random, or next to one that was misjudged.
     """
 
-    def __cinit__(self, Table table not None, uint64_t stream, bint forced):
+    def __cinit__(self, Table table not None, uint64_t stream, bint for_net):
         cdef Example outcomes[MOST_EXAMPLES]
         cdef int game, _round
         if table.lookup.rules.pieces == 1:
             raise UrError("with one piece a side every move is forced, so there is nothing to learn")
-        self.table, self.stream, self.forced = table, stream, forced
+        self.table, self.stream, self.for_net = table, stream, for_net
         for game in range(GAMES):
             self.positions[game] = start(table.lookup.rules)
         with nogil:
             for _round in range(WARM_UP * GAMES // DRAW):
-                self.draw(outcomes)
+                self._draw(outcomes)
 
     def take(self):
         """Some decisions. Each is a list, best move first, of the state that a move leads to, the chance of the side
         that rolls next there, and 1 if that side made the move or -1 if not."""
         cdef Example outcomes[MOST_EXAMPLES]
         cdef Example* outcome
-        cdef int at, total = self.draw(outcomes)
+        cdef int at, total = self._draw(outcomes)
         self.table.check()
         compiled, taken, decision = self.table.variant._compiled, [], []
         for at in range(total):
@@ -51,7 +60,25 @@ cdef class Examples:
             decision.append((make_state(compiled, outcome.position, False, NO_ROLL), outcome.chance, outcome.sign))
         return taken
 
-    cdef int draw(self, Example* outcomes) noexcept nogil:
+    def batch(self, int decisions):
+        """The `Example`s of at least so many decisions, as bytes, less most moves that are plainly bad."""
+        cdef int total = 0, _round, draws = (decisions + DRAW - 1) // DRAW
+        cdef bytearray found = bytearray(draws * MOST_EXAMPLES * sizeof(Example))
+        cdef Example* outcomes = <Example*><char*>found
+        with nogil:
+            for _round in range(draws):
+                total += _thinned(outcomes + total, self._draw(outcomes + total), &self.stream)
+        self.table.check()
+        return (<char*>outcomes)[:total * sizeof(Example)]
+
+    def revisit(self, list positions not None):
+        """Brings more examples like these packed positions, which came in a batch."""
+        cdef uint64_t position
+        for position in positions:
+            self.misjudged[self.reported % REMEMBERED] = Position(<uint32_t>position, position >> 32)
+            self.reported += 1
+
+    cdef int _draw(self, Example* outcomes) noexcept nogil:
         cdef Position positions[MOST_EXAMPLES]
         cdef double found[MOST_EXAMPLES]
         cdef int game, at, best, played, total = 0, first = 0
@@ -82,6 +109,10 @@ cdef class Examples:
         cdef Squares legal = 0
         cdef Step made
         cdef int at, roll = 0
+        cdef bint set_up = self.for_net and game % SET_UP_ONE_IN == 0
+        if set_up and below(RESTART_ONE_IN, &self.stream) == 0:
+            outcomes[0] = Example(self._set_up(), 0, 1, 1)
+            return 1
         while True:
             roll = throw_dice(rules, &self.stream)
             legal = movable(rules, position, roll)
@@ -89,8 +120,8 @@ cdef class Examples:
                 break
             position = to_roll(step(rules, position, lowest(legal), roll)) if legal else swapped(position)
             if finished(position):
-                position = start(rules)
-            if self.forced and next_random(&self.stream) % FORCED_ONE_IN == 0:
+                position = self._set_up() if set_up else start(rules)
+            if self.for_net and next_random(&self.stream) % FORCED_ONE_IN == 0:
                 outcomes[0] = Example(position, 0, 1, 1)
                 return 1
         cdef int moves = count(legal)
@@ -99,3 +130,27 @@ cdef class Examples:
             outcomes[at] = Example(to_roll(made), 0, 2 * made.again - 1, moves)
             legal &= legal - 1
         return moves
+
+    cdef Position _set_up(self) noexcept nogil:
+        cdef const Rules* rules = self.table.lookup.rules
+        cdef int known = min(self.reported, <uint64_t>REMEMBERED)
+        if not known or below(2, &self.stream):
+            return scattered(rules, &self.stream)
+        return nudged(rules, self.misjudged[below(known, &self.stream)], &self.stream)
+
+
+cdef int _thinned(Example* outcomes, int total, uint64_t* stream) noexcept nogil:
+    # Drops moves at random, the worse the likelier, and then each best move that has no rival left.
+    cdef int at, first, moves, kept = 0, read = 0
+    cdef float reach
+    while read < total:
+        first, moves = kept, outcomes[read].moves
+        reach = lead(&outcomes[read]) + FAR - FAR * 1024 / (1 + below(1024, stream))
+        for at in range(read, read + moves):
+            outcomes[kept] = outcomes[at]
+            kept += (at == read) | (lead(&outcomes[at]) >= reach)
+        for at in range(first, kept):
+            outcomes[at].moves = kept - first
+        kept -= (moves > 1) & (kept == first + 1)
+        read += moves
+    return kept

@@ -1,166 +1,288 @@
 """Gradient descent for the network of evaluation/net.h, in floats.
 
 A decision's loss is the error in each move's distance from the best, which counts most where that distance is small,
-plus a little of the error in each value. Rows learn after every decision, at a rate that falls with the gradients they
-have lately seen (Adagrad by row, with a fading memory); the layers learn after every batch, by Adam. There is one
-thread and no library function that rounds freely, so a seed gives the same weights on both kernels.
+plus some of the error in each value, and much more of it where it is large. Chances are first stretched at both ends,
+so that a game that is nearly won still has something to teach.
+
+Rows learn every few decisions. Their gradients are whitened, since nearly all of one points the way that merely raises
+the logit, and a row's rate falls with the gradients that it has lately seen (Adagrad, with a fading memory). Heads
+learn by Adam. There is one thread and no library function that rounds freely, so both kernels give the same weights.
 """
 
 cimport cython
 from libc.math cimport fabsf, sqrtf
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t, uintptr_t
 
-from .._core cimport MAX_MOVES, Position, next_random
-from ..evaluation.compiled cimport NET_UNITS, NET_WIDTH, NET_WINDOWS, NetIndex, NetLayers, fill_index, net_rows, squash
-from ._examples cimport DRAW, MOST_EXAMPLES, Examples, Example
+from .._core cimport MAX_MOVES, next_random, packed
+from ..evaluation.compiled cimport (
+    NET_RECTIFIED, NET_UNITS, NET_WIDTH, NET_WINDOWS, NetHead, NetIndex, fill_index, net_picks, squash,
+)
+from ._example cimport Example
 
 cdef enum:
-    BATCH_DRAWS = 4
-    FADE_BATCHES = 1024
+    GROUP = 44           # at least so many examples go through together
+    MOST = GROUP + MAX_MOVES
+    HEAD_BATCH = 512     # examples for each step of a head
+    WORST_OF = 6         # groups, of which the worst position is reported
+    SETTLING = 64        # batches for each fading and whitening
+    CACHE_LINE = 64
 
-BATCH = BATCH_DRAWS * DRAW
-
-cdef float ROW_RATE = 1.0, DENSE_RATE = 0.008
-cdef float FADE = 0.9         # what a row remembers of its gradients after FADE_BATCHES
+cdef float ROW_RATE = 0.35, HEAD_RATE = 0.02
+cdef float FADE = 0.75        # what is remembered of past gradients after SETTLING batches
+cdef float DAMPING = 0.003    # directions with less than this of the mean variance are not whitened in full
 cdef float SMOOTHING = 0.002  # errors below this count by their square, and larger ones by their size
-cdef float CLOSE = 0.01       # a move this far behind the best counts half
+cdef float CLOSE = 0.008      # a move this far behind the best counts half
 cdef float VALUE_SHARE = 0.2, FORCED_SHARE = 0.6  # the weight of a value's error, in a choice and alone
+cdef float LARGE = 0.007, LARGE_SLOPE = 200, LARGE_SHARE = 10  # where that weight starts to rise, how fast and how far
 cdef float MOMENTUM_RATE = 0.1, VARIANCE_RATE = 0.005
 
 
 cdef extern from "ur/training/backprop.h" nogil:
-    ctypedef struct Dense:
-        NetLayers layers
-        float offset[NET_WIDTH]
-
     ctypedef struct Trace:
-        pass
+        float units[NET_UNITS]
+        float hidden[NET_UNITS]
 
-    float net_forward(const Dense* dense, float** rows, Trace* trace)
-    float net_backward(const Dense* dense, const float* transposed, const Trace* trace, float by_logit,
-                       Dense* gradient, float* by_sums)
-    void net_descend(float* row, const float* by_sums, float stride)
-
-
-# A position on its way through.
-cdef struct Activation:
-    Trace trace
-    uint16_t rows[8]
-    float chance
+    void net_forward(const float* rows, const uint16_t* picks, Trace* trace)
+    float net_logit(const NetHead* head, const float* units, float* hidden)
+    void net_backward(const NetHead* head, const float* transposed, const Trace* trace, float by_logit,
+                      NetHead* gradient, float* by_sums)
+    void row_add(float* row, float factor, const float* other)
+    float row_times(const float* row, const float* matrix, float* out)
 
 
-cdef inline float pull(float error) noexcept nogil:
-    return error / (fabsf(error) + SMOOTHING)
+cdef struct Square:
+    float rows[NET_WIDTH][NET_WIDTH]
+
+cdef struct Head:
+    NetHead weights, gradient, momentum, variance
+    float transposed[NET_UNITS][NET_UNITS]
+    float unseen  # the share of `variance` that still comes from its start at zero
+    int examples  # in `gradient`
+    char padding[24]
+
+# A group of examples on its way through.
+cdef struct Work:
+    Square whitening, covariance
+    Trace traces[MOST]
+    float by_sums[MOST][NET_WIDTH]
+    uint16_t picks[MOST][NET_WINDOWS + 1]
+    float logits[MOST]
+    float misses[MOST]  # how far each chance is off
+    float by_logits[MOST]
 
 
 @cython.final
 cdef class Trainer:
-    """Fits `rows`, which starts as zeros, to `examples`. `shares` is as in `RowNumbering`."""
+    """A network with this `Layout`, which starts at random."""
 
-    cdef Examples examples
     cdef NetIndex index
-    cdef float[:, ::1] rows
-    cdef float[::1] recent  # for each row, the fading sum of its squared gradients
-    cdef Dense dense, gradient, momentum, variance
-    cdef float transposed[NET_UNITS][NET_UNITS]
-    cdef float unseen       # the share of `variance` that still comes from its start at zero
-    cdef uint64_t batches
+    cdef Work* work
+    cdef Head* heads
+    cdef float* rows
+    cdef float* recent  # for each row, the fading sum of its squared gradients
+    cdef int head_count, row_count
+    cdef uint64_t batches, groups
+    cdef list blocks    # what the pointers point into
 
-    def __cinit__(self, Examples examples not None, shares, float[:, ::1] rows, float[::1] recent, uint64_t stream):
-        cdef NetLayers* layers = &self.dense.layers
-        cdef int unit, to
-        self.examples, self.rows, self.recent, self.unseen = examples, rows, recent, 1
-        fill_index(&self.index, shares)
-        for unit in range(NET_UNITS):
+    def __cinit__(self, layout, uint64_t stream):
+        cdef NetHead first
+        cdef float offset
+        cdef int at, to
+        self.blocks, self.head_count, self.row_count = [], layout.heads, layout.starts[NET_WINDOWS]
+        self.work = <Work*>self._allocate(sizeof(Work))
+        self.heads = <Head*>self._allocate(self.head_count * sizeof(Head))
+        self.rows = <float*>self._allocate(self.row_count * NET_WIDTH * sizeof(float))
+        self.recent = <float*>self._allocate(self.row_count * sizeof(float))
+        fill_index(&self.index, layout.shares)
+        for at in range(NET_UNITS):
             for to in range(NET_UNITS):
-                layers.hidden[unit][to] = _within(0.43, &stream)
-            layers.bias[unit] = 0.05
-            layers.output[unit] = _within(0.3, &stream)
-            layers.direct[unit] = _within(0.2, &stream)
-        for unit in range(NET_WIDTH):
-            self.dense.offset[unit] = _within(0.3, &stream)
+                first.hidden[at][to] = _within(0.43, &stream)
+            first.bias[at], first.output[at], first.direct[at] = 0.05, _within(0.3, &stream), _within(0.2, &stream)
+        for at in range(self.head_count):
+            self.heads[at].weights, self.heads[at].unseen = first, 1
+            _transpose(&self.heads[at])
+        for at in range(NET_WIDTH):
+            self.work.whitening.rows[at][at] = 1
+            offset = <float>0.2 + _within(0.1, &stream) if at < NET_RECTIFIED else _within(0.3, &stream)
+            for to in range(layout.starts[NET_WINDOWS - 1], self.row_count):  # Products of zeros would never learn.
+                self.rows[to * NET_WIDTH + at] = offset
 
-    def dense_weights(self):
-        """The floats of `NetLayers`, and then the offsets."""
-        return (<char*>&self.dense)[:sizeof(Dense)]
+    cdef void* _allocate(self, size_t size) except NULL:
+        self.blocks.append(bytearray(size + CACHE_LINE))
+        cdef char* block = self.blocks[len(self.blocks) - 1]
+        return block + -<uintptr_t>block % CACHE_LINE
 
-    def run(self, int batches, float pace):
-        """Learns from so many batches, at `pace` times the full rates."""
-        cdef Example outcomes[MOST_EXAMPLES]
-        cdef int at, to, total, _batch, _draw
-        with nogil:
-            for _batch in range(batches):
-                for at in range(NET_UNITS):
-                    for to in range(NET_UNITS):
-                        self.transposed[to][at] = self.dense.layers.hidden[at][to]
-                for _draw in range(BATCH_DRAWS):
-                    at, total = 0, self.examples.draw(outcomes)
-                    while at < total:
-                        _learn(self, outcomes + at, ROW_RATE * pace)
-                        at += outcomes[at].moves
-                _end_batch(self, DENSE_RATE * pace)
-        self.examples.table.check()
+    def weights(self):
+        """The floats of the rows, and of each `NetHead`, as bytes."""
+        cdef int at
+        heads = b"".join([(<char*>&self.heads[at].weights)[:sizeof(NetHead)] for at in range(self.head_count)])
+        return (<char*>self.rows)[:self.row_count * NET_WIDTH * sizeof(float)], heads
+
+    def learn(self, bytes batch not None, float pace):
+        """Learns from these `Example`s at `pace` times the full rates. Gives the positions that it knew least well."""
+        cdef const Example* outcomes = <const Example*><char*>batch
+        cdef const Example* end = outcomes + len(batch) // sizeof(Example)
+        cdef int at, total
+        cdef float most = -1
+        cdef uint64_t worst = 0
+        misjudged = []
+        while outcomes < end:
+            total = 0
+            while total < GROUP and outcomes + total < end:
+                total += outcomes[total].moves
+            with nogil:
+                _forward(self, outcomes, total)
+                _weigh(self.work, outcomes, total)
+                _backward(self, total, pace)
+            for at in range(total):
+                if self.work.misses[at] > most:
+                    most, worst = self.work.misses[at], packed(outcomes[at].position)
+            outcomes += total
+            self.groups += 1
+            if self.groups % WORST_OF == 0:
+                misjudged.append(worst)
+                most = -1
+        self.batches += 1
+        if self.batches < SETTLING or self.batches % SETTLING == 0:
+            _whiten(self.work)
+            for at in range(self.row_count):
+                self.recent[at] *= FADE if self.batches >= SETTLING else 1
+        return misjudged
 
 
 cdef float _within(float limit, uint64_t* stream) noexcept:
     return limit * (<float>(next_random(stream) >> 40) / (1 << 23) - 1)
 
 
-cdef inline void _learn(Trainer trainer, const Example* outcomes, float rate) noexcept nogil:
-    cdef Activation passes[MAX_MOVES]
-    cdef float errors[MAX_MOVES]
-    cdef float pulls[MAX_MOVES]
-    cdef float behind, apart
-    cdef int move
-    for move in range(outcomes.moves):
-        _forward(trainer, outcomes[move].position, &passes[move])
-        errors[move] = (passes[move].chance - outcomes[move].chance) * outcomes[move].sign
-        pulls[move] = (VALUE_SHARE if outcomes.moves > 1 else FORCED_SHARE) * pull(errors[move])
-    for move in range(1, outcomes.moves):
-        behind = (outcomes[0].chance - 0.5) * outcomes[0].sign - (outcomes[move].chance - 0.5) * outcomes[move].sign
-        apart = pull(errors[move] - errors[0]) * CLOSE / (CLOSE + behind)
-        pulls[move] += apart
-        pulls[0] -= apart
-    for move in range(outcomes.moves):
-        pulls[move] *= outcomes[move].sign * passes[move].chance * (1 - passes[move].chance)
-        _backward(trainer, &passes[move], pulls[move], rate)
+cdef void _forward(Trainer trainer, const Example* outcomes, int total) noexcept nogil:
+    cdef Work* work = trainer.work
+    cdef NetHead* head
+    cdef int at
+    for at in range(total):
+        net_picks(&trainer.index, packed(outcomes[at].position), work.picks[at])
+    for at in range(total):
+        net_forward(trainer.rows, work.picks[at], &work.traces[at])
+    for at in range(total):
+        head = &trainer.heads[work.picks[at][NET_WINDOWS]].weights
+        work.logits[at] = net_logit(head, work.traces[at].units, work.traces[at].hidden)
 
 
-cdef inline void _forward(Trainer trainer, Position position, Activation* done) noexcept nogil:
-    cdef float* rows[NET_WINDOWS]
-    cdef int window
-    net_rows(&trainer.index, position.me, position.you, done.rows)
-    for window in range(NET_WINDOWS):
-        rows[window] = &trainer.rows[done.rows[window], 0]
-    done.chance = 0.5 + squash(net_forward(&trainer.dense, rows, &done.trace))
+cdef inline float _pull(float error) noexcept nogil:
+    return error / (fabsf(error) + SMOOTHING)
 
 
-cdef inline void _backward(Trainer trainer, const Activation* done, float by_logit, float rate) noexcept nogil:
-    cdef float by_sums[NET_WIDTH]
-    cdef float squared = net_backward(
-        &trainer.dense, trainer.transposed[0], &done.trace, by_logit, &trainer.gradient, by_sums
-    )
-    cdef int window, row
-    for window in range(NET_WINDOWS):
-        row = done.rows[window]
-        trainer.recent[row] += squared
-        net_descend(&trainer.rows[row, 0], by_sums, rate / sqrtf(trainer.recent[row] + <float>1e-12))
+cdef inline float _stretched(float chance) noexcept nogil:
+    return <float>0.3 * (chance - <float>0.5) + <float>0.5 * (sqrtf(chance) - sqrtf(1 - chance))
 
 
-cdef void _end_batch(Trainer trainer, float rate) noexcept nogil:
-    cdef float* weights = <float*>&trainer.dense
-    cdef float* gradient = <float*>&trainer.gradient
-    cdef float* momentum = <float*>&trainer.momentum
-    cdef float* variance = <float*>&trainer.variance
-    cdef Py_ssize_t at
-    trainer.unseen = trainer.unseen * (1 - VARIANCE_RATE) if trainer.unseen > 1e-9 else 0
-    rate *= sqrtf(1 - trainer.unseen)
-    for at in range(<Py_ssize_t>(sizeof(Dense) // sizeof(float))):
+cdef inline float _slope(float chance) noexcept nogil:
+    # Of `_stretched`, by the logit. It never quite vanishes, so that a false certainty can be unlearned.
+    cdef float win = sqrtf(chance), loss = sqrtf(1 - chance)
+    return win * loss * (<float>0.3 * win * loss + <float>0.25 * (win + loss)) + <float>1e-4
+
+
+cdef void _weigh(Work* work, const Example* outcomes, int total) noexcept nogil:
+    # From `logits` to `misses` and `by_logits`.
+    cdef float truths[MOST]
+    cdef float signs[MOST]
+    cdef float errors[MOST]
+    cdef float slopes[MOST]
+    cdef float pulls[MOST]
+    cdef float chance, apart
+    cdef int at, best = 0, end = 0
+    for at in range(total):
+        truths[at], signs[at] = outcomes[at].chance, outcomes[at].sign
+        pulls[at] = VALUE_SHARE if outcomes[at].moves > 1 else FORCED_SHARE
+    for at in range(total):
+        chance = <float>0.5 + squash(work.logits[at])
+        work.misses[at] = fabsf(chance - truths[at])
+        truths[at], slopes[at] = signs[at] * _stretched(truths[at]), signs[at] * _slope(chance)
+        errors[at] = signs[at] * _stretched(chance) - truths[at]
+        pulls[at] += min(max(LARGE_SLOPE * (work.misses[at] - LARGE), <float>0), LARGE_SHARE)
+        pulls[at] *= _pull(errors[at])
+    for at in range(total):
+        best = at if at == end else best
+        end = best + outcomes[best].moves
+        apart = _pull(errors[at] - errors[best]) * CLOSE / (CLOSE + truths[best] - truths[at])
+        pulls[at] += apart
+        pulls[best] -= apart
+    for at in range(total):
+        work.by_logits[at] = pulls[at] * slopes[at]
+
+
+cdef void _backward(Trainer trainer, int total, float pace) noexcept nogil:
+    cdef Work* work = trainer.work
+    cdef Head* head
+    cdef float whitened[NET_WIDTH]
+    cdef float squared, rate = -ROW_RATE * pace
+    cdef float strides[NET_WINDOWS]
+    cdef int at, window
+    for at in range(total):
+        head = &trainer.heads[work.picks[at][NET_WINDOWS]]
+        head.examples += 1
+        net_backward(
+            &head.weights, head.transposed[0], &work.traces[at], work.by_logits[at], &head.gradient, work.by_sums[at]
+        )
+    cdef const float* sample = work.by_sums[trainer.groups % total]
+    for at in range(NET_WIDTH):
+        row_add(work.covariance.rows[at], sample[at], sample)
+    for at in range(total):
+        squared = row_times(work.by_sums[at], work.whitening.rows[0], whitened)
+        for window in range(NET_WINDOWS):
+            trainer.recent[work.picks[at][window]] += squared
+            strides[window] = rate / sqrtf(trainer.recent[work.picks[at][window]] + <float>1e-12)
+        for window in range(NET_WINDOWS):
+            row_add(trainer.rows + work.picks[at][window] * NET_WIDTH, strides[window], whitened)
+        head = &trainer.heads[work.picks[at][NET_WINDOWS]]
+        if head.examples >= HEAD_BATCH:
+            _step_head(head, HEAD_RATE * pace)
+
+
+cdef void _step_head(Head* head, float rate) noexcept nogil:
+    cdef float* weights = <float*>&head.weights
+    cdef float* gradient = <float*>&head.gradient
+    cdef float* momentum = <float*>&head.momentum
+    cdef float* variance = <float*>&head.variance
+    cdef size_t at
+    head.examples, head.unseen = 0, head.unseen * (1 - VARIANCE_RATE) if head.unseen > 1e-9 else 0
+    rate *= sqrtf(1 - head.unseen)
+    for at in range(sizeof(NetHead) // sizeof(float)):
         momentum[at] += MOMENTUM_RATE * (gradient[at] - momentum[at])
         variance[at] += VARIANCE_RATE * (gradient[at] * gradient[at] - variance[at])
         weights[at] -= rate * momentum[at] / (sqrtf(variance[at]) + <float>1e-9)
         gradient[at] = 0
-    trainer.batches += 1
-    if trainer.batches % FADE_BATCHES == 0:
-        for at in range(trainer.recent.shape[0]):
-            trainer.recent[at] *= FADE
+    _transpose(head)
+
+
+cdef void _transpose(Head* head) noexcept nogil:
+    cdef int at
+    for at in range(NET_UNITS * NET_UNITS):
+        head.transposed[at % NET_UNITS][at // NET_UNITS] = head.weights.hidden[at // NET_UNITS][at % NET_UNITS]
+
+
+cdef void _whiten(Work* work) noexcept nogil:
+    # Makes `whitening` the inverse square root of `covariance`, by Newton-Schulz steps, and lets that fade.
+    cdef Square root, step
+    cdef float trace = 1e-30
+    cdef int row, column, _round
+    for row in range(NET_WIDTH):
+        trace += work.covariance.rows[row][row]
+    for row in range(NET_WIDTH):
+        for column in range(NET_WIDTH):
+            root.rows[row][column] = work.covariance.rows[row][column] / trace + DAMPING / NET_WIDTH * (row == column)
+            work.whitening.rows[row][column] = row == column
+            work.covariance.rows[row][column] *= FADE
+    for _round in range(16):
+        step = _product(&work.whitening, &root)
+        for row in range(NET_WIDTH):
+            for column in range(NET_WIDTH):
+                step.rows[row][column] = (3 * (row == column) - step.rows[row][column]) / 2
+        root, work.whitening = _product(&root, &step), _product(&step, &work.whitening)
+
+
+cdef Square _product(const Square* left, const Square* right) noexcept nogil:
+    cdef Square product
+    cdef int row
+    for row in range(NET_WIDTH):
+        row_times(left.rows[row], right.rows[0], product.rows[row])
+    return product
