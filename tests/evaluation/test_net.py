@@ -171,6 +171,15 @@ def test_any_changed_bit_is_refused():
             ur.Net(QUICK[:at] + bytes([QUICK[at] ^ 1 << rng.randrange(8)]) + QUICK[at + 1 :])
 
 
+@pytest.mark.parametrize("depth", [1, 2, 3, 5])
+def test_the_net_plays_a_won_race_as_the_table_does(depth):
+    assert ur.best_move(ur.State.parse("finkel 12,14+5/0 light 1"), depth) == ur.Move(12, 13)
+
+
+def test_the_net_knows_a_position_that_games_seldom_reach():
+    assert ur.win_chance(ur.State.parse("finkel 1,3,5+4/0 light"), 0) == pytest.approx(0.85437, abs=0.02)
+
+
 @pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
 def test_the_net_knows_positions_that_no_choice_leads_to(variant):
     """With one piece each, the other pieces do not matter, so the one-piece game gives the exact values."""
