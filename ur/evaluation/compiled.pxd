@@ -24,6 +24,7 @@ cdef extern from "ur/evaluation/classic.h" nogil:
 
 cdef extern from "ur/evaluation/net.h" nogil:
     enum:
+        NET_BATCH
         NET_WINDOWS
         NET_WIDTH
         NET_RECTIFIED

@@ -1,6 +1,6 @@
 """Makes evaluators ready for the compiled search."""
 
-from libc.stdint cimport uintptr_t
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.string cimport memcpy
 
 from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, waiting
@@ -8,10 +8,12 @@ from ..rules.state cimport make_state, move_from
 
 from ..support.checks import shown
 from ..errors import UrError
+from ..support.memory import allocate
 from .choice import Choice
 
 cdef enum:
     CACHE_LINE = 64
+    LARGE_PAGE = 1 << 21
 
 
 cdef class CompiledEvaluator:
@@ -53,10 +55,9 @@ cdef list choices(State state, const MoveValues* moves):
 
 
 cdef void* _allocate(CompiledEvaluator evaluator, size_t size) except NULL:
-    """Zeroed memory for the evaluator's weights, which starts on a cache line."""
-    evaluator.owner = bytearray(size + CACHE_LINE)
-    cdef char* block = evaluator.owner
-    block += -<uintptr_t>block % CACHE_LINE
+    """Zeroed memory for the weights. Large pages, where the system has them, make a net's rows quicker to reach."""
+    evaluator.owner = memoryview(allocate(size + -size % LARGE_PAGE if size > LARGE_PAGE // 4 else size))
+    cdef void* block = PyMemoryView_GET_BUFFER(evaluator.owner).buf
     evaluator.weights = block
     return block
 

@@ -11,7 +11,7 @@
 #define NET_WIDTH 64
 #define NET_RECTIFIED 16 /* so many of the sums count as 0 when they are negative */
 #define NET_UNITS 8
-#define NET_BATCH 64
+#define NET_BATCH 256
 
 /* A window's row number is a sum over the pieces, so ten bits of a side's pieces give their share of all of them. */
 typedef struct {

@@ -4,13 +4,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint64_t
 
 from .._core cimport (
-    MAX_MOVES, ROLLS, Position, Squares, Step, barred, lowest, packed, seen, sources, step, swapped_if, to_roll,
+    MAX_MOVES, ROLLS, Position, Squares, Step, barred, lowest, packed, seen, sources, step, swapped, swapped_if,
+    to_roll,
 )
 from ..evaluation.compiled cimport (
-    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, NET, ClassicTables, NetTables, classic_long, classic_short, net_scores,
-    squash, squash_eight,
+    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, classic_long, classic_short,
+    net_scores, squash, squash_eight,
 )
-from .searcher cimport Entry, MoveBit, MoveWord, Search, Searcher, slot
+from .searcher cimport MoveBit, MoveWord, Search, Searcher
 
 
 cdef extern from "ur/search/mean.h" nogil:
@@ -30,6 +31,12 @@ cdef struct Leaves:
     Step steps[MOST_LEAVES]
     uint8_t rolls[MOST_LEAVES]
     float scores[MOST_LEAVES]
+
+# Leaves that wait for the net. Each counts, times its sign, towards the best of one position's roll.
+cdef struct Waiting:
+    uint64_t keys[NET_BATCH]
+    float signs[NET_BATCH]
+    float* bests[NET_BATCH]
 
 
 cdef inline Step passing(Position position) noexcept nogil:
@@ -63,23 +70,11 @@ cdef inline float score(Search* search, Step made, bint dark_turn) noexcept nogi
 
 
 cdef inline void score_by_net(Search* search, const Step* moves, int total, float* scores) noexcept nogil:
-    # Through a small table, since a third of the positions were lately reached in another order.
-    cdef Entry* entries[MOST_LEAVES]
     cdef uint64_t keys[MOST_LEAVES]
-    cdef int places[MOST_LEAVES]
-    cdef float logits[MOST_LEAVES]
-    cdef int at, unknown = 0
+    cdef int at
     for at in range(total):
-        keys[unknown], places[unknown] = packed(swapped_if(moves[at].after, not moves[at].again)), at
-        entries[unknown] = slot(&search.leaves, keys[unknown], 0)
-        scores[at] = entries[unknown].value
-        unknown += (entries[unknown].position != keys[unknown]) | (entries[unknown].note != search.epoch)
-    for at in range((unknown + 31) // 32):
-        net_scores(<const NetTables*>search.weights, keys + 32 * at, min(unknown - 32 * at, 32), logits + 32 * at)
-    for at in range(unknown):
-        scores[places[at]] = logits[at]
-        if search.leaves.slots:
-            entries[at][0] = Entry(keys[at], logits[at], search.epoch)
+        keys[at] = packed(swapped_if(moves[at].after, not moves[at].again))
+    net_scores(<const NetTables*>search.weights, keys, total, scores)
     for at in range(total):
         scores[at] = INFINITY if moves[at].after.me == 0 else (2 * moves[at].again - 1) * scores[at]
 
@@ -176,3 +171,47 @@ cdef inline float last_level_by_table(Search* search, Position position) noexcep
             left, nodes = left & (left - 1), nodes + 1
     search.nodes += nodes
     return mean_of_best(search, by_roll, True)
+
+
+cdef inline int list_for_net(const Search* search, Position position, float* by_roll, Waiting* waiting,
+                             int total) noexcept nogil:
+    # Adds a position's leaves to the `total` that wait, and gives their new number.
+    cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
+    cdef Squares prey = seen(search.rules, position.you)
+    cdef const MoveBit* move
+    cdef Step made
+    cdef uint64_t left
+    cdef int word
+    clear_scores(by_roll)
+    waiting.keys[total], waiting.signs[total], waiting.bests[total] = packed(swapped(position)), -1, by_roll
+    total += 1
+    for word in range(search.words):
+        left = move_bits(&search.moves[word], own, free)
+        while left:
+            move = &search.moves[word].bits[lowest(left)]
+            made = Step(Position(position.me + move.change, position.you), False, move.again)
+            if <uint64_t>prey >> move.target & 1 or made.after.me == 0:
+                made = step(search.rules, position, move.source, move.roll)
+                by_roll[move.roll] = by_roll[move.roll] if made.after.me else INFINITY
+            waiting.keys[total] = packed(swapped_if(made.after, not made.again))
+            waiting.signs[total], waiting.bests[total] = 2 * made.again - 1, by_roll + move.roll
+            left, total = left & (left - 1), total + 1
+    return total
+
+
+cdef void last_levels_by_net(Search* search, const Node* nodes, const int* places, int total,
+                             float* values) noexcept nogil:
+    # The same for a net, for the nodes at several `places` at once, since long batches keep the processor busy.
+    cdef float by_roll[MOST_LEAVES][8]
+    cdef float logits[NET_BATCH]
+    cdef Waiting waiting
+    cdef int node, at, leaves = 0
+    for node in range(total):
+        leaves = list_for_net(search, nodes[places[node]].position, by_roll[node], &waiting, leaves)
+        if leaves + MOST_LEAVES > NET_BATCH or node + 1 == total:
+            net_scores(<const NetTables*>search.weights, waiting.keys, leaves, logits)
+            for at in range(leaves):
+                waiting.bests[at][0] = max(waiting.bests[at][0], waiting.signs[at] * logits[at])
+            search.nodes, leaves = search.nodes + leaves, 0
+    for node in range(total):
+        values[places[node]] = mean_of_best(search, by_roll[node], True)

@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 
 from .._core cimport MAX_MOVES, NO_MOVE, ROLLS, Position, Squares, Step, lowest, movable, packed, step, swapped_if
-from ..evaluation.compiled cimport CLASSIC_SHORT, FUNCTION, NET, MoveValues, NetTables, net_scores
+from ..evaluation.compiled cimport CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, MoveValues, NetTables, net_scores
 from .searcher cimport BEST_MOVE, EVERY_VALUE, LIKELY_MOVE, Entry, Goal, Search, Searcher, slot
 
 include "_last_level.pxi"
@@ -29,11 +29,6 @@ cdef struct Margins:
 cdef Margins NET_MARGINS = Margins(0.03, 0.6, 0.004), CLASSIC_MARGINS = Margins(0.15, 0.7, 0.01)
 
 
-def tune(net, classic):
-    global NET_MARGINS, CLASSIC_MARGINS
-    NET_MARGINS, CLASSIC_MARGINS = Margins(net[0], net[1], net[2]), Margins(classic[0], classic[1], classic[2])
-
-
 cdef inline const Margins* margins(const Search* search) noexcept nogil:
     return &NET_MARGINS if search.kind == NET else &CLASSIC_MARGINS
 
@@ -42,29 +37,48 @@ cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
     return packed(node.position) | (node.dark_turn & (search.kind == FUNCTION))
 
 
-cdef inline float cached_last_level(Search* search, Node node) noexcept nogil:
-    cdef uint64_t position = identity(search, node)
-    cdef Entry* entry = slot(&search.shallow, position, 0)
-    cdef float value
-    if entry.position == position and entry.note == search.epoch:
-        search.hits += 1
-        return entry.value
-    value = last_level_by_table(search, node.position) if search.kind == CLASSIC_SHORT else last_level(search, node)
-    if search.shallow.slots and not search.stopped:
-        entry[0] = Entry(position, value, search.epoch)
-    return value
+cdef inline Node node_after(Step made, bint dark_turn) noexcept nogil:
+    return Node(swapped_if(made.after, not made.again), dark_turn ^ (not made.again))
+
+
+cdef void after_each(Search* search, const Step* moves, int total, bint dark_turn, float* values) noexcept nogil:
+    # `after` for several moves at a depth of 1. Those that the table lacks are worked out together.
+    cdef Entry* entries[MOST_LEAVES]
+    cdef Node nodes[MOST_LEAVES]
+    cdef Entry* entry
+    cdef int places[MOST_LEAVES]
+    cdef int at, index, unknown = 0
+    for at in range(total):
+        nodes[at] = node_after(moves[at], dark_turn)
+        entry = entries[at] = slot(&search.shallow, identity(search, nodes[at]), 0)
+        values[at], places[unknown] = entry.value, at
+        unknown += (moves[at].after.me != 0) & (
+            (entry.position != identity(search, nodes[at])) | (entry.note != search.epoch)
+        )
+    search.nodes, search.hits = search.nodes + total, search.hits + total - unknown
+    if search.kind == NET:
+        last_levels_by_net(search, nodes, places, unknown, values)
+    for index in range(unknown):
+        at = places[index]
+        if search.kind == CLASSIC_SHORT:
+            values[at] = last_level_by_table(search, nodes[at].position)
+        elif search.kind != NET:
+            values[at] = last_level(search, nodes[at])
+        if search.shallow.slots and not search.stopped:
+            entries[at][0] = Entry(identity(search, nodes[at]), values[at], search.epoch)
+    for at in range(total):
+        values[at] = 0.5 if moves[at].after.me == 0 else (2 * moves[at].again - 1) * values[at]
 
 
 cdef float after(Search* search, Step made, bint dark_turn, int depth, int bound) noexcept nogil:
     # The value of a move to the side that made it, with `depth` (at least 1) moves still to come.
-    cdef Node node = Node(swapped_if(made.after, not made.again), dark_turn ^ (not made.again))
     cdef int sign = 2 * made.again - 1
+    cdef float value
+    if depth == 1 or made.after.me == 0:
+        after_each(search, &made, 1, dark_turn, &value)
+        return value
     search.nodes += 1
-    if made.after.me == 0:
-        return 0.5
-    if depth == 1:
-        return sign * cached_last_level(search, node)
-    return sign * before_roll(search, node, depth, bound if bound == LIKELY else sign * bound)
+    return sign * before_roll(search, node_after(made, dark_turn), depth, bound if bound == LIKELY else sign * bound)
 
 
 cdef inline uint32_t note(const Search* search, int depth, int bound) noexcept nogil:
@@ -88,42 +102,70 @@ cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept
 
     cdef Leaves moves
     cdef float by_roll[8]
-    cdef int favourites[8]
-    cdef int at, roll
-    cdef float found, margin = margins(search).inner * (0.25 if search.kind == FUNCTION else 1)
-    # One move above the last level a bound costs as much as the value, so there is nothing to prune.
-    cdef bint favourites_first = bound != UPPER and (bound != EXACT or (search.prune and depth > 2))
+    cdef float found
     list_leaves(search, node.position, &moves)
     clear_scores(by_roll)
-    if favourites_first:
-        find_favourites(search, node, &moves, favourites)
-        for roll in range(1, search.rules.rolls):
-            if favourites[roll]:
-                by_roll[roll] = after(search, moves.steps[favourites[roll]], node.dark_turn, depth - 1, bound)
-    for at in range(1, 1 if bound == LOWER else moves.total):
-        roll = moves.rolls[at]
-        if favourites_first and (
-            at == favourites[roll] or (
-                moves.scores[at] < moves.scores[favourites[roll]] - margin if bound == LIKELY
-                else after(search, moves.steps[at], node.dark_turn, depth - 1, UPPER) <= by_roll[roll]
-            )
-        ):
-            continue
-        by_roll[roll] = max(by_roll[roll], after(search, moves.steps[at], node.dark_turn, depth - 1, bound))
-    by_roll[0] = after(search, moves.steps[0], node.dark_turn, depth - 1, bound) if may_pass(search, by_roll) else 0
+    if bound == LOWER or bound == LIKELY:
+        keep_favourites(search, node, &moves, margins(search).inner if bound == LIKELY else -1)
+    if bound == EXACT and search.prune and depth > 2:  # At depth 2 a bound costs as much as the value.
+        search_with_bounds(search, node, &moves, depth - 1, by_roll)
+    else:
+        search_all(search, node, &moves, depth - 1, bound, by_roll)
     found = mean_of_best(search, by_roll, False)
     if search.deeper.slots and not search.stopped:
         entry[0] = Entry(position, found, note(search, depth, bound))
     return found
 
 
-cdef inline bint may_pass(const Search* search, const float* by_roll) noexcept nogil:
+cdef inline bint may_pass(const Search* search, const Leaves* moves) noexcept nogil:
     # Whether some roll has no move, as a roll of 0 never has.
-    cdef int roll
-    for roll in range(search.rules.rolls):
-        if search.rules.odds[roll] and by_roll[roll] == -INFINITY:
-            return True
-    return False
+    cdef int at, rolls = 0
+    if search.rules.odds[0]:
+        return True
+    for at in range(1, moves.total):
+        rolls += search.rules.odds[moves.rolls[at]] * (moves.rolls[at] != moves.rolls[at - 1])
+    return rolls < search.rules.throws
+
+
+cdef inline void search_all(Search* search, Node node, Leaves* moves, int depth, int bound,
+                            float* by_roll) noexcept nogil:
+    # Fills in the best value of each roll, with `depth` moves still to come.
+    cdef int at, first = not may_pass(search, moves)
+    moves.scores[0] = 0
+    if depth == 1:
+        after_each(search, moves.steps + first, moves.total - first, node.dark_turn, moves.scores + first)
+    for at in range(first, moves.total if depth > 1 else 0):
+        moves.scores[at] = after(search, moves.steps[at], node.dark_turn, depth, bound)
+    for at in range(moves.total):
+        by_roll[moves.rolls[at]] = max(by_roll[moves.rolls[at]], moves.scores[at])
+
+
+cdef inline void search_with_bounds(Search* search, Node node, Leaves* moves, int depth, float* by_roll) noexcept nogil:
+    # The same, exactly: each roll's favourite first, and another move only if its upper bound is higher.
+    cdef int favourites[8]
+    cdef int at, roll
+    find_favourites(search, node, moves, favourites)
+    by_roll[0] = after(search, moves.steps[0], node.dark_turn, depth, EXACT) if may_pass(search, moves) else 0
+    for roll in range(1, search.rules.rolls):
+        if favourites[roll]:
+            by_roll[roll] = after(search, moves.steps[favourites[roll]], node.dark_turn, depth, EXACT)
+    for at in range(1, moves.total):
+        roll = moves.rolls[at]
+        if at != favourites[roll] and after(search, moves.steps[at], node.dark_turn, depth, UPPER) > by_roll[roll]:
+            by_roll[roll] = max(by_roll[roll], after(search, moves.steps[at], node.dark_turn, depth, EXACT))
+
+
+cdef inline void keep_favourites(Search* search, Node node, Leaves* moves, float margin) noexcept nogil:
+    # Drops each move but the pass, the favourites, and those within `margin` of them.
+    cdef int favourites[8]
+    cdef int at, favourite, kept = 1
+    find_favourites(search, node, moves, favourites)
+    margin *= 0.25 if search.kind == FUNCTION else 1  # Its scores are chances, not logits.
+    for at in range(1, moves.total):
+        favourite = favourites[moves.rolls[at]]
+        moves.steps[kept], moves.rolls[kept] = moves.steps[at], moves.rolls[at]
+        kept += (at == favourite) | (moves.scores[at] >= moves.scores[favourite] - margin)
+    moves.total = kept
 
 
 cdef inline void find_favourites(Search* search, Node node, Leaves* moves, int* favourites) noexcept nogil:
@@ -206,6 +248,9 @@ cdef class TreeSearch(Searcher):
             score_all(search, moves, out.count, dark_turn, scores)
             for index in range(out.count):
                 out.chances[index] = 0.5 + as_value(search, scores[index])
+            # `classic` often errs, and a wrong favourite costs more than a far shallower search.
+            for index in range(out.count if goal != LIKELY_MOVE and search.kind != NET and depth > 3 else 0):
+                out.chances[index] = 0.5 + after(search, moves[index], dark_turn, depth - 3, EXACT)
             find_best(out)
         if goal == LIKELY_MOVE:
             choose_selectively(search, moves, dark_turn, depth, out)
@@ -228,8 +273,8 @@ cdef class TreeSearch(Searcher):
             position = Position(<uint32_t>positions[at], positions[at] >> 32)
             if search.kind != NET:
                 found[at] = score(search, Step(position, False, True), False)
-            elif at % 32 == 0:
-                net_scores(<const NetTables*>search.weights, positions + at, min(total - at, 32), found + at)
+            elif at % NET_BATCH == 0:
+                net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
 
 
 cdef inline bint beats(const MoveValues* moves, int index) noexcept nogil:

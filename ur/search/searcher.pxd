@@ -30,7 +30,7 @@ cdef struct HashTable:
 # The moves of up to four rolls as the bits of one word, so that one loop takes them all.
 cdef struct MoveBit:
     Pieces change  # what the move adds to its side
-    uint8_t source, roll, again, spare
+    uint8_t source, roll, again, target
 
 cdef struct MoveWord:
     Squares reach[4]
@@ -45,7 +45,6 @@ cdef struct Search:
     MoveWord moves[3]
     Kind kind
     const void* weights
-    HashTable leaves     # what the network made of each position
     HashTable shallow    # positions one move from the leaves
     HashTable deeper     # all the others
     uint32_t epoch   # entries of another epoch belong to other rules or another evaluator
@@ -70,7 +69,6 @@ cdef class Searcher:
     cdef CompiledEvaluator evaluator
     cdef Entry* memory
     cdef uint64_t capacity       # of `shallow`, and of `deeper`
-    cdef uint64_t leaf_capacity
     cdef double deadline
     cdef public bint expired     # set from any thread: every time limit counts as reached
     cdef double signals_due

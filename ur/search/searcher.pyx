@@ -13,7 +13,6 @@ from ..errors import UrError
 
 cdef enum:
     POLL_NODES = 8192   # about a tenth of a millisecond
-    MOST_LEAF_SLOTS = 16384  # beyond the cache, the network is quicker than its table
     FIRST_FREE_DEPTH = 3  # a shallower search takes less time than handing over the GIL
     BATCH = 64
 
@@ -24,14 +23,12 @@ cdef class Searcher:
     def __cinit__(self, size_t size, bint prune):
         self.search.prune, self.deadline = prune, INFINITY
         self.search.searcher = <PyObject*>self
-        self.leaf_capacity = min(size // sizeof(Entry) // 4, <size_t>MOST_LEAF_SLOTS)
-        self.capacity = (size // sizeof(Entry) - self.leaf_capacity) // 2
-        self.memory = <Entry*>calloc(2 * self.capacity + self.leaf_capacity + 1, sizeof(Entry))
+        self.capacity = size // sizeof(Entry) // 2
+        self.memory = <Entry*>calloc(2 * self.capacity + 1, sizeof(Entry))
         if self.memory == NULL:
             raise UrError(f"there is not enough memory for a table of {size >> 20} MB")
         self.search.shallow.entries = self.memory
         self.search.deeper.entries = self.memory + self.capacity
-        self.search.leaves.entries = self.memory + 2 * self.capacity
 
     def __dealloc__(self):
         free(self.memory)
@@ -142,14 +139,13 @@ cdef class Searcher:
     cdef void _forget(self) noexcept:
         self.search.epoch += 1u << EPOCH_SHIFT
         if self.search.epoch == 0:
-            memset(self.memory, 0, (2 * self.capacity + self.leaf_capacity) * sizeof(Entry))
+            memset(self.memory, 0, 2 * self.capacity * sizeof(Entry))
 
     cdef void _begin(self, int depth) noexcept nogil:
         # A shallow search keeps to the start of each table, which then stays in the processor's cache.
         cdef uint64_t wanted = (<uint64_t>4) << min(2 * depth, 40)
         self.search.shallow.slots = min(self.capacity, wanted)
         self.search.deeper.slots = min(self.capacity, wanted // 4)
-        self.search.leaves.slots = min(self.leaf_capacity, wanted)
         self.search.stopped = self.search.settled = False
 
     cdef int _raise_failure(self) except -1 nogil:
@@ -222,7 +218,7 @@ cdef void _take_rules(Search* search, const Rules* rules) noexcept:
         word.reach[part], word.rolls[part], word.shifts[part] = rules.reach[roll], roll, used
         for source in range(width):
             made = step(rules, Position(0, 0), source, roll)
-            word.bits[used + source] = MoveBit(made.after.me, source, roll, made.again, 0)
+            word.bits[used + source] = MoveBit(made.after.me, source, roll, made.again, source + roll)
         part, used = part + 1, used + width
     search.words = word - search.moves + 1
 

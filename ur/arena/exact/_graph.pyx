@@ -228,7 +228,7 @@ cdef class Graph:
         return played
 
     def push(self, float[::1] arrivals, float least):
-        """Sends on within the layer the visits that wait in each cell, if they are above `least`. Gives what is left."""
+        """Sends on within the layer the visits that wait in each cell, if above `least`. Gives what is left."""
         cdef Flow* arrived = <Flow*>&arrivals[0]
         cdef const Edge* edge = self.edges
         cdef Node* one
