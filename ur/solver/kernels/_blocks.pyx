@@ -7,10 +7,10 @@ of phases, with either side to roll.
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..._core cimport Position, Rules, Squares, Step, lowest, movable, step
+from ..._core cimport Position, Rules, Squares, Step, barred, landing, movable, step
 from ._lanes cimport (
-    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, PANEL, TAIL, Blocks, Lane, Lanes, LayerSide, BlockGroup,
-    ROLLS, Sweep, Sweeper,
+    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, TAIL, WIDEST_PANEL, BlockGroup, Blocks, Lane, Lanes,
+    LayerSide, Sweep, Sweeper,
 )
 from ._layer cimport GUESS, SWEEP, Layer, Task
 from ..ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
@@ -54,7 +54,8 @@ cdef class BlockKernel:
         self.ranker = ranker(variant)
         self.width = 8 if double else 4
         self.tolerance = 2e-12 if double else 5e-6
-        self.overhead = 200 * 3 ** <object>self.ranker.ranking.lane  # The lanes, their moves and the layers' lists.
+        # The lanes, their moves and the layers' lists.
+        self.overhead = 40 * len(variant.roll_chances) * 3 ** <object>self.ranker.ranking.lane
         self.constants = allocate(2 * ROW * self.width)
         self.constants[:] = array("d" if double else "f", [NO_WAY] * ROW + [0.5] * ROW).tobytes()
         self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
@@ -67,20 +68,23 @@ cdef class BlockKernel:
     cdef list exits_from(self, int before, Squares tail):
         """The moves that change a side's phase: (kind, roll, the next phase, whether it rolls again)."""
         cdef const Ranking* ranking = &self.ranker.ranking
-        cdef int source, roll, last = LANE_SHIFT + ranking.lane - 1, tail_moves = 0
+        cdef const Rules* rules = ranking.rules
+        cdef int source, roll, last = LANE_SHIFT + ranking.lane - 1
         cdef Position position = Position(tail << (last + 1) | (before > 0) << last, 0)
-        cdef Squares left
         cdef Step made
+        moves = [  # Leaving from the last square stands for leaving from any, with any roll.
+            (LEAVE + roll - 1, last, roll)
+            for roll in range(1, rules.length + 2 - last) if before and not barred(rules, position) >> (last + roll) & 1
+        ]
+        moves += [
+            (TAIL + source + landing(rules, source, roll) - 2 * last - 3, source, roll)
+            for source in range(last + 1, rules.length + 1)
+            for roll in range(1, rules.rolls) if movable(rules, position, roll) >> source & 1
+        ]
         exits = []
-        for roll in range(1, ROLLS):
-            left = movable(ranking.rules, position, roll)
-            while left:
-                source = lowest(left)
-                left &= left - 1
-                made = step(ranking.rules, position, source, roll)
-                phase = before - (source == last), tail_of(ranking, made.after.me)
-                exits.append((LEAVE + roll - 1 if source == last else TAIL + tail_moves, roll, phase, made.again))
-                tail_moves += source != last
+        for kind, source, roll in moves:
+            made = step(rules, position, source, roll)
+            exits.append((kind, roll, (before - (source == last), tail_of(ranking, made.after.me)), made.again))
         return exits
 
 
@@ -135,7 +139,7 @@ cdef class BlockLayer(Layer):
     cdef size_t block_bytes(self, int side, int mine, int theirs) noexcept nogil:
         # The last row has room for its panels' extra columns.
         cdef int columns = self.columns(side, theirs), rows = self.columns(1 - side, mine)
-        return (rows * columns + (2 * PANEL - columns) % PANEL) * self.width
+        return (rows * columns + (ROW - columns) % WIDEST_PANEL) * self.width
 
     cdef Blocks blocks(self, int side, int mine, int theirs, bint again) noexcept nogil:
         return Blocks(
@@ -154,8 +158,9 @@ cdef class BlockLayer(Layer):
         self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
         self.every, self.sweeper = kernel.lanes, kernel.sweeper
         self.sweep_data.moves = kernel.lanes.moves
-        self.sweep_data.entry_rolls = rules.again >> (LANE_SHIFT - 1) & 1
-        for roll in range(ROLLS):
+        self.sweep_data.entry_rolls = rules.again & (1 << LANE_SHIFT) - 1
+        self.sweep_data.top_roll = rules.rolls - 1
+        for roll in range(rules.rolls):
             self.sweep_data.odds[roll] = rules.chances[roll]
         self.link(kernel, 0)
         self.link(kernel, 1)
@@ -171,7 +176,7 @@ cdef class BlockLayer(Layer):
         cdef char* constants = <char*>self.hold("constants", kernel.constants)
         cdef BlockGroup* block_group
         cdef BlockLayer later
-        cdef int mine, theirs, kind, roll, mine_after, theirs_after, later_side
+        cdef int mine, theirs, kind, roll, mine_after, theirs_after, later_side, tail_set
         cdef bint again
         linked.always_again = ranking.rules.capture_rolls or (
             self.tail[side] << (LANE_SHIFT + ranking.lane) & ranking.rules.again
@@ -187,12 +192,12 @@ cdef class BlockLayer(Layer):
                     else:
                         block_group.targets[kind] = Blocks(constants, 0, 0)
 
-        linked.blocked = 7 << LEAVE
+        memset(linked.tail_kinds, BLOCKED, sizeof(linked.tail_kinds))
         for kind, roll, phase, again in kernel.exits[self.key[side]]:
-            linked.blocked &= ~(1 << kind)
             if kind >= TAIL:
-                linked.tail_rolls[linked.tail_moves] = roll - 1
-                linked.tail_moves += 1
+                tail_set = linked.tail_kinds[0][roll - 1] != BLOCKED
+                linked.tail_kinds[tail_set][roll - 1] = kind
+                linked.tail_sets = max(linked.tail_sets, tail_set + 1)
             later = None if phase == WON else kernel.layers[_key(phase, self.key[1 - side])]
             later_side = later is not None and later.key[0] != phase
             for mine in range(kind < BLOCKED, self.before[side] + 1):

@@ -5,19 +5,18 @@ from ..ranking cimport Ranker
 
 cdef extern from "ur/solver/kernels/block_layout.h" nogil:
     enum:
-        PANEL, NO_WAY, AGAIN, CAPTURE, ENTER, LEAVE, BLOCKED, TAIL, KINDS
+        WIDEST_PANEL, NO_WAY, AGAIN, CAPTURE, ENTER, LEAVE, BLOCKED, TAIL, KINDS
 
     ctypedef struct LaneMove:
-        uint16_t rank
+        uint8_t rank[2]
         uint8_t kind
-        uint8_t roll
 
     ctypedef struct LaneSide:
         uint32_t first_move
         uint16_t rank
         uint8_t pieces
-        uint8_t moves
         uint8_t on_rosette
+        uint8_t never_passes
 
     ctypedef struct Lane:
         LaneSide sides[2]
@@ -28,26 +27,22 @@ cdef extern from "ur/solver/kernels/block_layout.h" nogil:
         int columns
 
     ctypedef struct BlockGroup:
-        Blocks targets[16]
+        Blocks targets[15]
         int spare
         int columns
 
     ctypedef struct LayerSide:
         BlockGroup groups[8][8]
-        int tail_moves
-        int tail_rolls[4]
-        int blocked
+        int tail_sets
+        uint8_t tail_kinds[2][6]
         int always_again
 
     ctypedef struct Sweep:
         LayerSide sides[2]
         const LaneMove* moves
-        double odds[5]
+        double odds[7]
+        int top_roll
         int entry_rolls
-
-
-cdef enum:
-    ROLLS = 5
 
 
 cdef class Sweeper:

@@ -11,7 +11,7 @@ A chunk is the arrangements with the same far squares.
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..._core cimport Position, Rules, Squares, Step, count, lowest, movable, seen, step
+from ..._core cimport Position, Rules, Squares, Step, barred, count, landing, lowest, movable, seen, step
 from ..ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
 
 from ..ranking import ranker
@@ -48,7 +48,7 @@ cdef class Lanes:
         for mine in range(COUNTS):
             for theirs in range(COUNTS):
                 lanes += ranking.arrangements[mine][theirs]
-                moves += ranking.arrangements[mine][theirs] * (ROLLS - 1) * (2 + mine + theirs)
+                moves += ranking.arrangements[mine][theirs] * (ranking.rules.rolls - 1) * (2 + mine + theirs)
         self.near_bits = ranking.lane // 2  # Those that Masters' sides cross in opposite directions are all far.
         by_count = sorted([(count(first), first) for first in range(1u << self.near_bits)], reverse=True)
         for at, (_, first) in enumerate(by_count):
@@ -124,39 +124,41 @@ cdef class Lanes:
     cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil:
         cdef const Ranking* ranking = &self.ranker.ranking
         cdef const Rules* rules = ranking.rules
-        cdef Squares last_entry = 1u << (LANE_SHIFT - 1), left, mine_after, theirs_after
+        cdef Squares last_entry = 1u << (LANE_SHIFT - 1), mine_after, theirs_after
         cdef Position position = Position(mine << LANE_SHIFT | last_entry, theirs << LANE_SHIFT)
-        cdef LaneMove* moves = self.moves + self.total_moves
-        cdef LaneMove* move
-        cdef int roll, source, beyond, total = ROLLS - 1
+        cdef Squares left = position.me, closed = barred(rules, position), legal
+        cdef LaneMove* move = self.moves + self.total_moves
+        cdef int roll, source, beyond, rank, answered = 0
         cdef Step made
-        for roll in range(1, ROLLS):
-            moves[roll - 1].kind = BLOCKED
-            left = movable(rules, position, roll)
-            if count(mine) == rules.pieces:
-                left &= ~last_entry
-            while left:
-                source = lowest(left)
-                left &= left - 1
-                made = step(rules, position, source, roll)
-                mine_after, theirs_after = lane_of(ranking, made.after.me), lane_of(ranking, made.after.you)
-                move = moves + (roll - 1 if source < LANE_SHIFT else total)
-                total += source >= LANE_SHIFT
-                move.rank, move.roll = self.rank(mine_after, theirs_after), roll - 1
-                beyond = source + roll - LANE_SHIFT - ranking.lane
-                if beyond >= 0:
-                    move.kind = LEAVE + beyond
-                    continue
-                move.kind = AGAIN * made.again + CAPTURE * made.capture + ENTER * (source < LANE_SHIFT)
-                self.touches[
-                    chunk * self.chunks
-                    + (self.chunk_at(theirs_after, mine_after) if side else self.chunk_at(mine_after, theirs_after))
-                ] = True
         cdef LaneSide view
-        view.first_move, view.moves = self.total_moves, total
-        view.rank, view.pieces = self.rank(mine, theirs), count(mine)
+        view.first_move, view.rank, view.pieces = self.total_moves, self.rank(mine, theirs), count(mine)
         view.on_rosette = mine << LANE_SHIFT & rules.again != 0
-        self.total_moves += total
+        while left:
+            source = lowest(left)
+            left &= left - 1
+            for roll in range(1, rules.rolls):
+                # A spare piece may come from further back, and so with another roll.
+                legal = movable(rules, position, roll) if source >= LANE_SHIFT else ~(closed >> roll)
+                move.kind = BLOCKED
+                if legal >> source & 1 and (source >= LANE_SHIFT or view.pieces < rules.pieces):
+                    made = step(rules, position, source, roll)
+                    mine_after, theirs_after = lane_of(ranking, made.after.me), lane_of(ranking, made.after.you)
+                    rank = self.rank(mine_after, theirs_after)
+                    move.rank[0], move.rank[1] = rank & 255, rank >> 8
+                    beyond = landing(rules, source, roll) - LANE_SHIFT - ranking.lane
+                    if beyond >= 0:
+                        move.kind = LEAVE + beyond
+                    else:
+                        move.kind = AGAIN * made.again + CAPTURE * made.capture + ENTER * (source < LANE_SHIFT)
+                        answered |= (source >= LANE_SHIFT) << roll
+                        if side:
+                            mine_after, theirs_after = theirs_after, mine_after
+                        self.touches[chunk * self.chunks + self.chunk_at(mine_after, theirs_after)] = True
+                move += 1
+        for roll in range(rules.rolls):
+            answered |= (rules.odds[roll] == 0) << roll
+        view.never_passes = answered == (1 << rules.rolls) - 1
+        self.total_moves = move - self.moves
         return view
 
     cdef list schedule(self, bint symmetric):

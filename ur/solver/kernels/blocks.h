@@ -2,6 +2,8 @@
 #ifndef UR_BLOCKS_H
 #define UR_BLOCKS_H
 
+#include <string.h>
+
 #include "block_layout.h"
 #include "ur/bits.h"
 
@@ -20,17 +22,17 @@ static const uint8_t ROWS[8] = {1, 5, 11, 15, 16, 16, 16, 16};                  
 #endif
 
 #define real float
+#define REAL_BYTES 4
+#define BY_TYPE(of_float, of_double) of_float
 #define NAME(name) name##_float
-#if defined(__AVX2__)
-#include "panel_avx2.h"
-#else
-#include "panel_portable.h"
-#endif
+#include "panel.h"
 #include "sweep.h"
 
 #define real double
+#define REAL_BYTES 8
+#define BY_TYPE(of_float, of_double) of_double
 #define NAME(name) name##_double
-#include "panel_portable.h"
+#include "panel.h"
 #include "sweep.h"
 
 #endif

@@ -8,18 +8,20 @@ from mmap import mmap
 from typing import Any, NamedTuple
 
 from ...errors import UrError
-from ...rules import Variant
+from ...rules import State, Variant
 from ...support import memory
 from ..formats.urt import VALUE_BYTES
 from ..ranking import ranker
 from ..table import Table
 from . import _blocks, _general
 from ._allocation import allocations
+from ._endless import endless_key
 from ._layer import Layer
 from .converge import converge
 
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
+_RARE = 1 / 16
 
 
 class SolveStats(NamedTuple):
@@ -50,6 +52,7 @@ def compute(
     if isinstance(run.kernel, _general.GeneralKernel):
         keep = None  # Its layers are spread over the whole table.
     memory.require(size + run.all_bytes, f"solving {variant}" + " in double precision" * (precision == "double"))
+    _refuse_endless(variant, progress or float)
     values = memory.allocate(size)
 
     def report() -> None:
@@ -67,14 +70,32 @@ def memory_needed(variant: Variant, precision: str) -> int:
     return ranker(variant).slots * VALUE_BYTES[precision] + _Run(_kernel_for(variant, precision)).all_bytes
 
 
+def _refuse_endless(variant: Variant, progress: Callable[[float], object]) -> None:
+    if not _plainly_ends(variant) and (key := endless_key(variant, lambda: progress(0), _REPORT_SECONDS)):
+        raise UrError(
+            f"cannot solve {variant}, since play may never end: from '{State.from_key(key, variant).notation()}' "
+            "the sides can be stuck or go round for ever, whatever they roll"
+        )
+
+
+def _plainly_ends(variant: Variant) -> bool:
+    """Whether the search for endless play, which can take as long as a solve, may be left out.
+
+    A run of 0s lets one side play alone, so only a deadlock could go on. That needs safe rosettes where the sides meet
+    head on, and on the Masters path also a gap in the rolls 1 to 3. With all the rolls 1 to 4 it is not proved that
+    captures cannot go on for ever, but the search has found no such rules.
+    """
+    zero, *rolls = map(bool, variant.roll_chances)
+    if not ranker(variant).lane:
+        return all(rolls[:4]) and variant._settings["rosettes"] is None
+    may_deadlock = variant.path == "masters" and variant.safe_rosettes and not all(rolls[:3])
+    return all(rolls[:4]) or (zero and not may_deadlock)
+
+
 def _kernel_for(variant: Variant, precision: str, kernel: str | None = None) -> Any:
-    usual = (
-        variant._settings["rosettes"] is None
-        and variant.exact_exit
-        and all(variant._odds[1:])
-        and len(variant._odds) == 5
-    )
-    if kernel == "general" or not ranker(variant).lane or not usual:
+    # A side may wait for a roll that it can play. The block kernel needs sweeps in proportion, and its floats drift.
+    playable = variant.roll_chances[1] if variant.exact_exit else 1 - variant.roll_chances[0]
+    if kernel == "general" or not ranker(variant).lane or (playable < _RARE and not kernel):
         return _general.GeneralKernel(variant, precision == "double")
     return _blocks.BlockKernel(variant, precision == "double", kernel)
 
