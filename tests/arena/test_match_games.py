@@ -4,12 +4,15 @@ import itertools
 import json
 import math
 import pickle
+import random
 
 import numpy as np
 import pytest
 from match_bots import Spy, rearmost, split_into_games
+from reference import random_variant
 
 import ur
+from ur.support import cpu
 
 AHEAD = ur.State("quick", light=[5], light_home=1, dark=[2], turn="dark")
 
@@ -62,6 +65,20 @@ def test_keeping_random_games_does_not_change_them(start):
         for records in (False, True)
     )
     assert (fast, fast.rows(), fast.records) == (kept, kept.rows(), ())
+
+
+@pytest.mark.parametrize("kernel", cpu.available())
+def test_random_games_are_the_same_under_any_rules_on_either_build(kernel, monkeypatch):
+    monkeypatch.setenv("UR_KERNEL", kernel)
+    rng = random.Random(1)
+    for _ in range(20):
+        variant, options = random_variant(rng), {"seed": 3, "solution": False, "max_plies": rng.choice([1, 60, 500])}
+        starts = [ur.State(variant), ur.State(variant, light=[2], turn="dark")]
+        fast, kept = (
+            ur.match("random", "random", games=201, start=starts, records=records, workers=1, **options)
+            for records in (False, True)
+        )
+        assert fast.rows() == kept.rows()
 
 
 def test_pairs_take_the_starts_in_turn():

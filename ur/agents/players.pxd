@@ -2,7 +2,12 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest, next_random
+from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest
+
+
+cdef extern from "ur/agents/nth_bit.h" nogil:
+    uint32_t nth_bit(uint32_t bits, int skipped)
+
 
 cdef enum:
     MIXED = MAX_MOVES
@@ -42,11 +47,6 @@ cdef class Random(Heuristic):
     pass
 
 
-cdef inline int random_move(Squares legal, uint64_t* stream) noexcept nogil:
-    # One of `legal`, each as likely as the others, or NO_MOVE if it is empty. It has no branch to mispredict.
-    cdef Squares rest[MAX_MOVES]
-    cdef int skipped
-    rest[0] = legal
-    for skipped in range(1, MAX_MOVES):
-        rest[skipped] = rest[skipped - 1] & (rest[skipped - 1] - 1)
-    return lowest(rest[((next_random(stream) >> 32) * count(legal)) >> 32] | 1u << NO_MOVE)
+cdef inline int drawn_move(Squares legal, uint64_t draw) noexcept nogil:
+    # One of `legal` by 32 random bits, each as likely as the others, or NO_MOVE if it is empty. It has no branch.
+    return lowest(nth_bit(legal, draw * count(legal) >> 32) | 1u << NO_MOVE)

@@ -79,7 +79,7 @@ cdef class Random(Heuristic):
     """Any legal move, each as likely as the others."""
 
     cdef int choose(self, Position position, bint dark_turn, int roll) except -1 nogil:
-        return random_move(movable(self.rules, position, roll), &self.stream)
+        return drawn_move(movable(self.rules, position, roll), next_random(&self.stream) >> 32)
 
     cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
                    double* chances) except -1 nogil:

@@ -182,8 +182,8 @@ class MatchRunner:
         light[1::2] = 1 - light[1::2]
         self.light_wins += int(np.count_nonzero(light == 1))
         self.light_scores.add(by_pair(light), sizes)
-        self.seconds += outcomes["seconds"].sum(axis=0)
-        self.timed += outcomes["timed"].sum(axis=0)
+        self.seconds += [seconds.sum() for seconds in outcomes["seconds"].T]
+        self.timed += [timed.sum() for timed in outcomes["timed"].T]
         self.scores.add(by_pair(scores), sizes)
         if self.settings.solution is not None:
             loss, decisions = by_pair(outcomes["loss"]), by_pair(outcomes["decisions"])

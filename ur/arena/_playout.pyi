@@ -9,6 +9,8 @@ from ..solver.table import Table
 GAME_TOTALS: np.dtype[np.void]
 LOGGED_PLY: np.dtype[np.void]
 
+class RandomLoop: ...
+
 class GameRunner:
     def __init__(
         self,

@@ -12,16 +12,18 @@ from .._core cimport (
     NO_MOVE, NO_ROLL, Pieces, Position, Rules, Squares, Step, key_dark_turn, key_position, key_roll, lowest, make_key,
     movable, now, scramble, start, step, throw_dice,
 )
-from ..agents.players cimport Player, Random, random_move
+from ..agents.players cimport Player, Random
 from ..evaluation.compiled cimport MoveValues
 from ..solver.table cimport Lookup, Table, chance, loss_of, rank_moves
 from ..support.interrupt cimport check_interrupt
 
 import numpy as np
 
+from ..support import cpu
+
 cdef enum:
     POLL_PLIES = 1024
-    TIMED_PAIRS = 64  # an instant player is timed in one pair of this many
+    TIMED_PAIRS = 512  # an instant player is timed in one pair of this many
     NOBODY = 2  # the seat for which a finished game waits
     NO_ANSWER = -2
     BARREN_GAMES = 200  # self-play gives up if so many yield no position
@@ -93,17 +95,8 @@ cdef inline bint advance(const Rules* rules, GameState* play, int source) noexce
     return made.after.me == 0
 
 
-cdef struct RandomGame:
-    GameState play
-    uint64_t streams[2]  # by colour
-    int64_t plies_left
-    bint won
-
-
-cdef inline void random_ply(const Rules* rules, RandomGame* game) noexcept nogil:
-    cdef Squares legal = movable(rules, game.play.position, game.play.roll)
-    game.won = advance(rules, &game.play, random_move(legal, &game.streams[game.play.dark_turn]))
-    game.plies_left -= 1
+cdef class RandomLoop:
+    """One build of the loop over random games, as `_random_games.pyx` makes it."""
 
 
 # A game that can be put aside until a policy has answered.
@@ -146,7 +139,8 @@ cdef class GameRunner:
     cdef uint64_t salts[2]
     cdef int64_t max_plies
     cdef const uint64_t[::1] starts
-    cdef bint at_random, logs
+    cdef RandomLoop random_loop  # None unless the games need no more than that
+    cdef bint logs
     cdef bint waits[2]  # by seat: whether a policy makes its decisions
     cdef LoggedPly* log
     cdef size_t logged, log_size
@@ -161,7 +155,9 @@ cdef class GameRunner:
                   int64_t max_plies, const uint64_t[::1] starts not None, bint logs):
         self.first, self.second, self.table = first, second, table
         self.seed, self.salts, self.max_plies, self.starts, self.logs = seed, salts, max_plies, starts, logs
-        self.at_random = type(first) is type(second) is Random and table is None and not logs
+        cdef bint rolled = key_roll(np.max(starts)) != NO_ROLL  # The roll is a key's highest part.
+        if type(first) is type(second) is Random and table is None and not logs and not rolled:
+            self.random_loop = cpu.load("ur.arena._random_games").loop()
 
     def __dealloc__(self):
         free(self.log)
@@ -176,14 +172,15 @@ cdef class GameRunner:
         self.played, self.first_number = 0, number
         with nogil:
             while self.played < outcomes.shape[0] and not self.first.halted:
-                if self.at_random and self.played + 2 <= outcomes.shape[0] and not self._is_timed(number + self.played):
-                    self._random_pair(number + self.played, &outcomes[self.played])
-                    self.played += 2
+                if self.random_loop is not None and not self._is_timed(number + self.played):
+                    self.played += self._random_games(
+                        number + self.played, &outcomes[self.played], outcomes.shape[0] - self.played
+                    )
                 else:
                     game = self._new_game(number + self.played)
                     self._run(&game, &outcomes[self.played], NO_ANSWER)
                     self.played += 1
-                if self.played % 16 == 0:
+                if self.played % 16 == 0 or self.random_loop is not None:
                     check_interrupt(&self.signals_due)
 
     def play_in_step(self, uint64_t number, outcomes, policies):
@@ -226,27 +223,23 @@ cdef class GameRunner:
     cdef inline uint64_t _start(self, uint64_t number) noexcept nogil:
         return self.starts[number // 2 % self.starts.shape[0]]
 
-    cdef void _random_pair(self, uint64_t number, GameTotals* outcomes) noexcept nogil:
-        # The games that `_run` would play between two random players. A ply is one long chain of steps that each wait
-        # for the last, so the processor gets through two games at once in little more time than one.
-        cdef const Rules* rules = self.first.rules
-        cdef RandomGame games[2]
-        cdef int swap
-        for swap in range(2):
-            games[swap].play = begin(rules, self.seed, number // 2, self._start(number))
-            games[swap].plies_left = self.max_plies
-            games[swap].streams[swap] = self._stream(number + swap, 0)
-            games[swap].streams[1 - swap] = self._stream(number + swap, 1)
-            games[swap].won = False
-        while games[0].plies_left and not (games[0].won | games[1].won):
-            random_ply(rules, &games[0])
-            random_ply(rules, &games[1])
-        for swap in range(2):
-            while games[swap].plies_left and not games[swap].won:
-                random_ply(rules, &games[swap])
-            outcomes[swap].plies = self.max_plies - games[swap].plies_left
-            outcomes[swap].captures = games[swap].play.captures
-            outcomes[swap].score = (games[swap].play.dark_turn != swap) if games[swap].won else 0.5
+    cdef int _random_games(self, uint64_t number, GameTotals* outcomes, Py_ssize_t most) except -1 nogil:
+        # Plays some of the games before the next that is timed, and says how many.
+        cdef RandomGame games[2 * TIMED_PAIRS]
+        cdef int at, side, seat, total = min(most, <int>(2 * TIMED_PAIRS - number % (2 * TIMED_PAIRS)))
+        cdef uint64_t key
+        for at in range(total):
+            key = self._start(number + at)
+            games[at].position, games[at].dark_turn = key_position(key), key_dark_turn(key)
+            for side in range(2):
+                seat = side ^ key_dark_turn(key) ^ ((number + at) & 1)
+                games[at].dice[side] = substream(self.seed, (number + at) // 2, side ^ key_dark_turn(key))
+                games[at].streams[side] = self._stream(number + at, seat)
+        self.random_loop.play(self.first, games, total, self.max_plies)
+        for at in range(total):
+            outcomes[at].plies, outcomes[at].captures = games[at].plies, games[at].captures
+            outcomes[at].score = 0.5 if games[at].winner < 0 else games[at].winner == <int>((number + at) & 1)
+        return total
 
     cdef inline Game _new_game(self, uint64_t number) noexcept nogil:
         cdef Game game

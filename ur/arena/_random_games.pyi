@@ -1,0 +1,3 @@
+from ._playout import RandomLoop
+
+def loop() -> RandomLoop: ...
