@@ -185,4 +185,7 @@ cdef class Lanes:
             if stage == len(stages):
                 stages.append([])
             stages[stage].append(chunk)
+        sizes = [self.starts[chunk + 1] - self.starts[chunk] for chunk in range(self.chunks)]
+        # With the largest first, threads finish a stage together.
+        stages = [sorted(chunks, key=sizes.__getitem__, reverse=True) for chunks in stages]
         return self.schedules.setdefault(symmetric, stages)

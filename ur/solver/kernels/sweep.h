@@ -5,6 +5,7 @@ Blocks are packed in memory, so a panel's row may run on into the next. Those ex
 others, and then dropped. */
 
 #define EACH_ROW UNROLLED for (int row = 0; row < ROWS[spare]; row++)
+#define EACH_ROLL(top) UNROLLED for (int roll = 1; roll <= MAX_ROLL; roll++) if (roll <= 4 || roll <= (top))
 #define PACKED(block, row, columns) LOAD((block) + panel * PANEL + (row) * (size_t)(columns))
 
 /* Where a move leads from an arrangement. */
@@ -40,30 +41,36 @@ UR_INLINE void NAME(plan)(const Sweep* sweep, const Lane* lane, int side, NAME(P
   const LaneSide view = lane->sides[side];
   const BlockGroup* group = plan->group = &layer->groups[view.pieces][lane->sides[!side].pieces];
   const LaneMove* moves = sweep->moves + view.first_move;
-  int at, total = (1 + view.pieces) * sweep->top_roll;
+  const int top_roll = sweep->top_roll;
+  NAME(Exit)* exit = plan->exit;
   plan->ended = NAME(block)(&group->targets[0], view.rank);
   plan->again = view.on_rosette | layer->always_again ? NAME(block)(&group->targets[AGAIN], view.rank) : NULL;
   plan->settled = view.never_passes & !group->spare;
-  for (at = 0; at < total; at++) {
-    const Blocks* blocks = &group->targets[moves[at].kind];
-    plan->exit[at] = (NAME(Exit)){NAME(block)(blocks, moves[at].rank[0] | moves[at].rank[1] << 8), blocks->columns};
-  }
-  for (int set = 0; set < layer->tail_sets; set++) {
-    for (int roll = 0; roll < sweep->top_roll; roll++) {
-      const Blocks* blocks = &group->targets[layer->tail_kinds[set][roll]];
-      plan->exit[at++] = (NAME(Exit)){NAME(block)(blocks, view.rank), blocks->columns};
+  for (int set = 0; set <= view.pieces; set++) {
+    EACH_ROLL(top_roll) {
+      const Blocks* blocks = &group->targets[moves->kind];
+      *exit++ = (NAME(Exit)){NAME(block)(blocks, moves->rank[0] | moves->rank[1] << 8), blocks->columns};
+      moves++;
     }
   }
-  plan->exits = at;
+  for (int set = 0; set < layer->tail_sets; set++) {
+    for (int roll = 0; roll < top_roll; roll++) {
+      const Blocks* blocks = &group->targets[layer->tail_kinds[set][roll]];
+      *exit++ = (NAME(Exit)){NAME(block)(blocks, view.rank), blocks->columns};
+    }
+  }
+  plan->exits = (int)(exit - plan->exit);
 }
 
-/* Starts to bring a plan's blocks into the cache. */
-UR_INLINE void NAME(fetch)(const NAME(Plan)* plan) {
+/* Starts to bring a plan's blocks into the cache. Those that its spare pieces lead to were swept a moment ago. */
+UR_INLINE void NAME(fetch)(const NAME(Plan)* plan, int top_roll) {
   const int size = plan->group->targets[0].step + 32;
   for (int line = 0; line < size; line += 64) {
     ur_prefetch((const char*)plan->ended + line);
     ur_prefetch((const char*)(plan->again ? plan->again : plan->ended) + line);
-    for (int at = 0; at < plan->exits; at++) ur_prefetch((const char*)plan->exit[at].block + line);
+    for (const NAME(Exit)* set = plan->exit + top_roll; set < plan->exit + plan->exits; set += top_roll) {
+      EACH_ROLL(top_roll) ur_prefetch((const char*)set[roll - 1].block + line);
+    }
   }
 }
 
@@ -92,9 +99,7 @@ UR_INLINE void NAME(load)(const int spare, const NAME(Plan)* plan, int panel, NA
   const real* ended = plan->ended;
   const size_t columns = plan->group->columns;
   EACH_ROW work->ended[panel][row] = PACKED(ended, row, columns);
-  UNROLLED for (int roll = 1; roll <= MAX_ROLL; roll++) {
-    if (roll <= 4 || roll <= work->top_roll) NAME(gather)(spare, roll, plan, panel, work);
-  }
+  EACH_ROLL(work->top_roll) NAME(gather)(spare, roll, plan, panel, work);
 }
 
 /* Works out one panel of `again` from `best` and the moves within the block: on the entry squares, and passes. A move
@@ -203,6 +208,7 @@ static double NAME(sweep_lanes)(const Sweep* sweep, const Lane* lanes, size_t to
     const NAME(Plan)* plan = plans[at & 1];
     const NAME(Steps)* steps[2] = {&NAME(steps)[plan[0].group->spare], &NAME(steps)[plan[1].group->spare]};
     const int settled = plan[0].settled | plan[1].settled;
+    if (at + 32 < total) ur_prefetch(lanes + at + 32);
     UNROLLED for (int side = 0; side < 2; side++) {
       if (at + 8 < total) ur_prefetch(sweep->moves + lanes[at + 8].sides[side].first_move);
       steps[side]->load(&plan[side], &work[side]);
@@ -210,7 +216,7 @@ static double NAME(sweep_lanes)(const Sweep* sweep, const Lane* lanes, size_t to
     UNROLLED for (int round = 0; round < ROUNDS; round++) {
       if (round < 2 && at + 1 < total) {
         NAME(plan)(sweep, lanes + at + 1, round, &plans[~at & 1][round]);
-        NAME(fetch)(&plans[~at & 1][round]);
+        NAME(fetch)(&plans[~at & 1][round], sweep->top_roll);
       }
       /* With a side settled, it takes one turn and then the other takes one. */
       if (!settled || round == !plan[0].settled) steps[0]->turn(plan[0].group->columns, &work[0], &work[1]);
