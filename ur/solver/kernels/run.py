@@ -127,7 +127,8 @@ class _Run:
         return sum(layer.positions for layer in leading)
 
     def solve(self, table: mmap, threads: int, report: Callable[[], object]) -> None:
-        self.table, self.memory = table, memoryview(memory.allocate(self.bytes))
+        self.table, self.span = table, memory.allocate(self.bytes)
+        self.memory = memoryview(self.span)
         self.kernel.prepare()
         workers: list[threading.Thread] = []
         try:
@@ -149,6 +150,7 @@ class _Run:
             for layer in self.fractions:
                 layer.release()
             self.memory.release()
+            del self.span
         if self.errors:
             raise self.errors[0]
 
@@ -188,6 +190,9 @@ class _Run:
         layer.open(self.kernel, self.memory[allocation.start : allocation.end], self.table)
         layer.guess()
         sweeps = converge(layer, self.kernel.tolerance, lambda done: self.fractions.update({layer: done}))
+        if len(self.solved) + 1 == len(self.allocations):  # The last layer makes room for its part of the table.
+            memory.release(self.span, 0, allocation.start)
+            memory.release(self.span, allocation.end, self.bytes)
         layer.export()
         layer.release()
         with self.changed:
