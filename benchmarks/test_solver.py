@@ -42,8 +42,18 @@ def in_a_new_process(variant, threads, cache):
     ],
 )
 def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):
+    on_one_thread(benchmark, record_figures, ur.Variant(pieces=pieces), kernel)
+
+
+@pytest.mark.parametrize("changes", ["", ",dice=d6,exact_exit=no,rosettes=2+6+11"])
+@pytest.mark.parametrize("rules", ["finkel,pieces=5", "masters,pieces=4", "aseb,pieces=4"])
+def test_house_rules_on_one_thread(benchmark, record_figures, rules, changes):
+    on_one_thread(benchmark, record_figures, ur.Variant.named(rules + changes), None)
+
+
+def on_one_thread(benchmark, record_figures, variant, kernel):
     started = time.process_time()
-    _, effort = benchmark.pedantic(compute, [ur.Variant(pieces=pieces)], {"kernel": kernel}, rounds=1)
+    _, effort = benchmark.pedantic(compute, [variant], {"kernel": kernel}, rounds=1)
     seconds = time.process_time() - started
     record_figures(core_seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
 
