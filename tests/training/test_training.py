@@ -102,3 +102,19 @@ def test_bad_input_is_refused_before_the_wait(line, cause, tmp_path, monkeypatch
     result = CliRunner().invoke(main, line.split())
     assert result.exit_code == 1 and cause in result.output
     assert not list(tmp_path.iterdir())
+
+
+def test_self_play_needs_no_solution_and_beats_classic(cache):
+    net = ur.train(SMALL, solution=False, decisions=3_000_000)
+    assert not cache.exists()
+    assert loss(net, SMALL) < loss("classic", SMALL) / 3
+
+
+def test_rules_too_large_to_solve_are_learned_by_self_play_and_can_be_kept(cache, monkeypatch, tmp_path):
+    monkeypatch.setenv("UR_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    variant = ur.Variant(path="skiriuk", dice="d6")
+    result = CliRunner().invoke(main, f"train {variant} --decisions 500000 --keep")
+    assert "It serves as net" in result.stdout and not cache.exists() and not list(tmp_path.glob("*.urnet"))
+    state, again = ur.State(variant, light=[3, 9], dark=[6], roll=3), ur.train(variant, decisions=500_000)
+    assert ur.analyse(state, 2, evaluator="net") == ur.analyse(state, 2, evaluator=again) != ur.analyse(state, 2)

@@ -7,12 +7,16 @@ import click
 from ..agents import agent
 from ..arena.regret import regret
 from ..errors import UrError
+from ..evaluation import kept
 from ..evaluation.net import SUFFIX
 from ..rules import Variant
+from ..search.evaluators import default_name
+from ..solver import policy
 from ..support.checks import integer
 from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import solved
+from ..training.lessons import wait_for_teacher
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
 from ._options import variant_argument
 from ._outputs import NETWORK, check_output
@@ -20,25 +24,38 @@ from ._outputs import NETWORK, check_output
 
 @click.command()
 @variant_argument
-@click.option("--output", "-o", help=f"Where to save the network. By default VARIANT{SUFFIX}, in this folder.")
+@click.option("--output", "-o", help=f"Where to save the network. Unless it is kept, VARIANT{SUFFIX} by default.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same weights.")
 @click.option("--decisions", type=int, default=DEFAULT_DECISIONS, show_default=True, help="How many to learn from.")
-def command(variant: Variant, output: str | None, seed: int, decisions: int) -> None:
-    """Train a network for a variant, from its exact solution.
+@click.option("--self-play", is_flag=True, help="Learn by playing itself, with no solution.")
+@click.option("--keep", is_flag=True, help="Store it in the data folder, to serve as net where none ships.")
+def command(variant: Variant, output: str | None, seed: int, decisions: int, self_play: bool, keep: bool) -> None:
+    """Train a network for a variant.
 
-    VARIANT is a preset with any changes, as in finkel,pieces=4. It is solved first if need be.
+    VARIANT is a preset with any changes, as in finkel,pieces=4. It is solved first if need be. Where that is too much,
+    the network learns by self-play.
     """
-    output = variant.name + SUFFIX if output is None else output
-    if not output.lower().endswith(SUFFIX):
-        raise UrError(f"the file's name must end in {SUFFIX}, by which --evaluator knows a network")
-    check_output(output, NETWORK)
+    if output is None and not keep:
+        output = variant.name + SUFFIX
+    if output is not None:
+        if not output.lower().endswith(SUFFIX):
+            raise UrError(f"the file's name must end in {SUFFIX}, by which --evaluator knows a network")
+        check_output(output, NETWORK)
     integer(decisions, "decisions", 1, MAX_DECISIONS)
-    solution = solved(variant, "the classic evaluator needs no training")
-    if decisions > DEFAULT_DECISIONS:
-        click.echo(f"Learning from {decisions:,} decisions takes minutes; --decisions sets fewer.", err=True)
+    solution = None
+    if not self_play:
+        solution = solved(variant, "--self-play needs no table") if wait_for_teacher(variant) else policy.find(variant)
+    if decisions > DEFAULT_DECISIONS // (1 if solution else 3):
+        how = "" if solution else " of self-play"
+        click.echo(f"Learning from {decisions:,} decisions{how} takes minutes; --decisions sets fewer.", err=True)
     with progress_bar(f"Training for {variant}") as progress:
-        net = train(variant, seed=seed, decisions=decisions, progress=progress)
-    net.save(output)
-    name = without_controls(output)
-    click.echo(f"Saved {name}. Use it with --evaluator {shlex.quote(name)}, or evaluator=ur.Net.load({name!r}).")
-    click.echo(f"At depth 1 it loses {regret(agent(evaluator=net, depth=1), variant, solution=solution)}.")
+        net = train(variant, seed=seed, decisions=decisions, solution=solution or False, keep=keep, progress=progress)
+    if output is not None:
+        net.save(output)
+        name = without_controls(output)
+        click.echo(f"Saved {name}. Use it with --evaluator {shlex.quote(name)}, or evaluator=ur.Net.load({name!r}).")
+    if keep:
+        use = "A shipped network serves these rules first" if default_name(variant) == "net" else "It serves as net"
+        click.echo(f"Kept as {without_controls(kept.path_of(variant))}. {use}, as in net:5.")
+    if solution:
+        click.echo(f"At depth 1 it loses {regret(agent(evaluator=net, depth=1), variant, solution=solution)}.")

@@ -4,6 +4,7 @@ import functools
 import os
 
 from ..rules import Variant
+from ..support.files import check_writable
 from ..support.folders import data_path
 from .net import SUFFIX, Net
 
@@ -12,10 +13,16 @@ def path_of(variant: Variant) -> str:
     return os.path.join(data_path(), "nets", variant.name + SUFFIX)
 
 
+def check_can_keep(variant: Variant) -> None:
+    """Makes the folder, and refuses one that cannot be written, for use before a long training."""
+    os.makedirs(os.path.dirname(path_of(variant)), exist_ok=True)
+    check_writable(path_of(variant))
+
+
 def keep(net: Net) -> str:
     """Stores `net` in place of any other for its rules, and gives the file."""
     path = path_of(net.variant)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    check_can_keep(net.variant)
     net.save(path)
     return path
 

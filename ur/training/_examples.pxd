@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from .._core cimport MAX_MOVES, Position
-from ..solver.table cimport Table
+from ..evaluation.compiled cimport CompiledEvaluator
 from ._example cimport Example
 
 cdef enum:
@@ -12,7 +12,7 @@ cdef enum:
 
 
 cdef class Examples:
-    cdef Table table
+    cdef CompiledEvaluator teacher
     cdef uint64_t stream
     cdef bint for_net
     cdef int next_game
@@ -20,8 +20,8 @@ cdef class Examples:
     cdef Position misjudged[REMEMBERED]
     cdef uint64_t reported  # how many have ever been put there
 
-    # Fills in DRAW decisions, and gives the number of outcomes. Call `table.check()` before relying on them.
-    cdef int _draw(self, Example* outcomes) noexcept nogil
+    # Fills in DRAW decisions, and gives the number of outcomes.
+    cdef int _draw(self, Example* outcomes) except -1 nogil
 
     cdef int _next_choice(self, int game, Example* outcomes) noexcept nogil
     cdef Position _set_up(self) noexcept nogil

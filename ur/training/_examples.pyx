@@ -1,13 +1,13 @@
-"""An endless supply of decisions with their exact answers, from games of every quality."""
+"""An endless supply of decisions with a teacher's answers, from games of every quality."""
 
 from libc.stdint cimport uint32_t
 
 from .._core cimport (
-    NO_ROLL, Rules, Squares, Step, count, finished, lowest, movable, next_random, start, step, swapped, throw_dice,
-    to_roll,
+    NO_ROLL, Rules, Squares, Step, count, finished, lowest, make_key, movable, next_random, start, step, swapped,
+    throw_dice, to_roll,
 )
-from ..solver.table cimport chances
 from ..rules.state cimport make_state
+from ..search.searcher cimport Searcher
 from ._example cimport lead
 from ._set_ups cimport below, nudged, scattered
 
@@ -25,21 +25,47 @@ cdef float FAR = 0.008  # a move this far behind the best is taught half the tim
 cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
 
 
+cdef class Lookahead(CompiledEvaluator):
+    """A teacher for want of a solution: the evaluator that `searcher` is using, one move deeper.
+
+    At each move a `share` of the games end, as `referee` judges them.
+    """
+
+    cdef Searcher searcher, referee
+    cdef double share
+
+    def __cinit__(self, variant, Searcher searcher not None, Searcher referee not None, double share):
+        self.searcher, self.referee, self.share = searcher, referee, share
+
+    cdef int look_up(self, const Position* positions, double* found, Py_ssize_t total) except -1 nogil:
+        cdef uint64_t keys[MOST_EXAMPLES]
+        cdef double judged[MOST_EXAMPLES]
+        cdef Py_ssize_t at
+        for at in range(total):
+            keys[at] = make_key(positions[at], False, NO_ROLL)
+        self.searcher.assess(keys, total, 1, found)
+        if self.share:
+            self.referee.assess(keys, total, 0, judged)
+            for at in range(total):
+                found[at] += self.share * (judged[at] - found[at])
+        return 0
+
+
 cdef class Examples:
-    """Decisions between two or more moves, in the game that `table` solves.
+    """Decisions between two or more moves, as `teacher` values them: a solved table, or a `Lookahead`.
 
     A network must know more than the choices that games bring. So `for_net`, some runs have one outcome alone, and
     some games last a few moves from a position that is set up at random, or next to one that was misjudged.
     """
 
-    def __cinit__(self, Table table not None, uint64_t stream, bint for_net):
+    def __cinit__(self, CompiledEvaluator teacher not None, uint64_t stream, bint for_net):
         cdef Example outcomes[MOST_EXAMPLES]
         cdef int game, _round
-        if table.lookup.rules.pieces == 1:
+        if teacher.compiled.rules.pieces == 1:
             raise UrError("with one piece a side every move is forced, so there is nothing to learn")
-        self.table, self.stream, self.for_net = table, stream, for_net
+        self.teacher, self.stream, self.for_net = teacher, stream, for_net
         for game in range(GAMES):
-            self.positions[game] = start(table.lookup.rules)
+            self.positions[game] = start(&teacher.compiled.rules)
         with nogil:
             for _round in range(WARM_UP * GAMES // DRAW):
                 self._draw(outcomes)
@@ -50,8 +76,7 @@ cdef class Examples:
         cdef Example outcomes[MOST_EXAMPLES]
         cdef Example* outcome
         cdef int at, total = self._draw(outcomes)
-        self.table.check()
-        compiled, taken, decision = self.table.variant._compiled, [], []
+        compiled, taken, decision = self.teacher.compiled, [], []
         for at in range(total):
             outcome = &outcomes[at]
             if at == 0 or len(decision) == outcomes[at - 1].moves:
@@ -68,7 +93,6 @@ cdef class Examples:
         with nogil:
             for _round in range(draws):
                 total += _thinned(outcomes + total, self._draw(outcomes + total), &self.stream)
-        self.table.check()
         return (<char*>outcomes)[:total * sizeof(Example)]
 
     def revisit(self, list positions not None):
@@ -78,7 +102,7 @@ cdef class Examples:
             self.misjudged[self.reported % REMEMBERED] = Position(<uint32_t>position, position >> 32)
             self.reported += 1
 
-    cdef int _draw(self, Example* outcomes) noexcept nogil:
+    cdef int _draw(self, Example* outcomes) except -1 nogil:
         cdef Position positions[MOST_EXAMPLES]
         cdef double found[MOST_EXAMPLES]
         cdef int game, at, best, played, total = 0, first = 0
@@ -87,7 +111,7 @@ cdef class Examples:
             total += self._next_choice(game, outcomes + total)
         for at in range(total):
             positions[at] = outcomes[at].position
-        chances(&self.table.lookup, positions, found, total)
+        self.teacher.look_up(positions, found, total)
         for game in range(self.next_game, self.next_game + DRAW):
             best = first
             for at in range(first, first + outcomes[first].moves):
@@ -104,7 +128,7 @@ cdef class Examples:
 
     cdef int _next_choice(self, int game, Example* outcomes) noexcept nogil:
         # Plays on to a choice, in a new game if need be. Only a side's last piece can win, so no choice ends a game.
-        cdef const Rules* rules = self.table.lookup.rules
+        cdef const Rules* rules = &self.teacher.compiled.rules
         cdef Position position = self.positions[game]
         cdef Squares legal = 0
         cdef Step made
@@ -132,7 +156,7 @@ cdef class Examples:
         return moves
 
     cdef Position _set_up(self) noexcept nogil:
-        cdef const Rules* rules = self.table.lookup.rules
+        cdef const Rules* rules = &self.teacher.compiled.rules
         cdef int known = min(self.reported, <uint64_t>REMEMBERED)
         if not known or below(2, &self.stream):
             return scattered(rules, &self.stream)

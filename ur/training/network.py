@@ -1,24 +1,25 @@
 """Training a network, and rounding it to the integers that the search uses."""
 
 from collections.abc import Callable
-from typing import SupportsIndex
+from contextlib import closing
+from typing import Any, SupportsIndex
 
 import numpy as np
 
-from ..evaluation.net import UNITS, WIDTH, Net, assembled
-from ..evaluation.windows import layout
+from ..evaluation import kept
+from ..evaluation.compiled import CompiledEvaluator, for_net
+from ..evaluation.net import UNITS, VERSION, WIDTH, Net, assembled
+from ..evaluation.windows import Layout, layout
 from ..rules import Variant, seed_stream
 from ..solver import policy
-from ..solver.table import Table
 from ..support import cpu
-from ..support.checks import checked_progress, integer
-from ._examples import Examples
+from ..support.checks import checked_progress, flag, integer
 from ._windows import HEAD, windows_for
+from .lessons import BATCH, by_self_play, by_solution, wait_for_teacher
 
 DEFAULT_DECISIONS = 100_000_000
 MAX_DECISIONS = 100_000_000_000
 
-_BATCH = 4096  # decisions between changes of pace
 _REPORT_BATCHES = 8
 _WARM_UP = 0.01
 _SOLVING_SHARE = 0.1
@@ -31,40 +32,59 @@ def train(
     *,
     seed: SupportsIndex = 1,
     decisions: SupportsIndex = DEFAULT_DECISIONS,
+    solution: policy.SolutionLike = None,
+    keep: bool = False,
     progress: Callable[[float], object] | None = None,
 ) -> Net:
-    """A new network for `variant`, which is solved first if need be. The same arguments give the same weights.
+    """A new network for `variant`, which learns from so many `decisions`. The same arguments give the same weights.
 
-    It learns from so many `decisions`. `progress` is called with the fraction done.
+    Its teacher is the `solution`, for which the game is solved if need be. With False, or under rules too large to
+    solve, it learns by self-play. `keep` stores it, to serve as "net" where none ships. `progress` is called with the
+    fraction done.
     """
     variant, seed = Variant.named(variant), integer(seed, "seed", -(2**64), 2**64)
     decisions = integer(decisions, "decisions", 1, MAX_DECISIONS)
-    report = checked_progress(progress)
-    solution = policy.require(variant, policy.Wait.MINUTES, progress=lambda done: report(_SOLVING_SHARE * done))
-    table = Table(variant, np.array(solution._verify().values).data)  # NumPy's large pages make look-ups faster.
-    examples = Examples(table, seed_stream(2 * seed), for_net=True)
+    keep, report = flag(keep, "keep"), checked_progress(progress)
+    if keep:
+        kept.check_can_keep(variant)
+    solved = policy.find(variant, wait_for_teacher(variant), solution, lambda done: report(_SOLVING_SHARE * done))
     windows = windows_for(variant)
     shape = layout(variant, windows, HEAD)
     trainer = cpu.load("ur.training._trainer").Trainer(shape, seed_stream(2 * seed + 1))
-    batches = -(-decisions // _BATCH)
-    for batch in range(batches):
-        middle = (batch + 0.5) / batches
-        examples.revisit(trainer.learn(examples.batch(_BATCH), min(middle / _WARM_UP, 1) * (1 - middle)))
-        if batch % _REPORT_BATCHES == 0:
-            report(1 - (1 - _SOLVING_SHARE) * (1 - middle))
+    batches = -(-decisions // BATCH)
+    if solved is None:
+        lessons = by_self_play(variant, seed_stream(2 * seed), batches, lambda: _compiled(variant, shape, trainer))
+    else:
+        lessons = by_solution(solved, seed_stream(2 * seed), batches)
+    with closing(lessons):
+        for batch, (examples, revisit) in enumerate(lessons):
+            middle = (batch + 0.5) / batches
+            revisit(trainer.learn(examples, min(middle / _WARM_UP, 1) * (1 - middle)))
+            if batch % _REPORT_BATCHES == 0:
+                report(1 - (1 - _SOLVING_SHARE) * (1 - middle))
     report(1.0)
     header = {"variant": variant.name, "windows": windows, "head": HEAD, "seed": seed, "decisions": decisions}
-    return assembled(header, *_rounded(shape.starts, *trainer.weights()))
+    net = assembled(header | ({} if solved else {"self_play": True}), *_rounded(shape.starts, *trainer.weights()))
+    if keep:
+        kept.keep(net)
+    return net
 
 
-def _rounded(starts: list[int], row_floats: bytes, head_floats: bytes) -> tuple[list[float], bytes, bytes]:
-    """The heads, and the low and high bytes of the rows as integers."""
-    rows = np.frombuffer(row_floats, np.float32).astype(float).reshape(-1, WIDTH)
+def _compiled(variant: Variant, shape: Layout, trainer: Any) -> CompiledEvaluator:
+    heads, low, high = _rounded(shape.starts, *trainer.weights(), for_file=False)
+    return for_net(variant, VERSION, shape.shares, np.array(heads, np.float32).tobytes(), low, high)
+
+
+def _rounded(
+    starts: list[int], row_floats: bytes, head_floats: bytes, *, for_file: bool = True
+) -> tuple[list[float], bytes, bytes]:
+    """The heads, and the low and high bytes of the rows as integers. Not `for_file`, it is quicker."""
+    rows = np.frombuffer(row_floats, np.float32).astype(float if for_file else np.float32).reshape(-1, WIDTH)
     heads = np.frombuffer(head_floats, np.float32).astype(float).reshape(-1, UNITS + 3, UNITS)
     windows = np.split(rows, starts[1:-1])
     highest, lowest = sum(window.max(0) for window in windows), sum(window.min(0) for window in windows)
     safe = (_LARGEST_SUM - len(windows)) / np.maximum(highest, -lowest).max()
-    scale = min(safe, _USUAL_WEIGHT / np.median(abs(rows[rows != 0])))
+    scale = min(safe, _USUAL_WEIGHT / np.median(abs(rows[rows != 0]))) if for_file else safe
     whole = np.rint(rows * scale).astype(np.int32)
     paired = whole.reshape(-1, 2, UNITS).swapaxes(1, 2)  # The search multiplies and adds neighbouring columns.
     stored = paired << 1 ^ paired >> 31

@@ -1,0 +1,67 @@
+"""Where a network's examples come from: a solution, or its own play."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from ..evaluation.compiled import CompiledEvaluator
+from ..rules import Variant
+from ..search.engine import searcher_for
+from ..search.evaluators import resolve
+from ..solver import Solution, policy
+from ..solver.ranking import ranker
+from ..solver.table import Table
+from ..support import memory
+from ._examples import Examples, Lookahead
+
+BATCH = 4096  # decisions between changes of pace
+
+_MOST_CROSSING = 10_000_000  # positions, beyond which a path that crosses itself takes too long to solve
+_ROUND = 8  # batches of self-play with one teacher
+_CLASSIC_ROUNDS = 12
+# On a path that crosses itself a side can put off the end almost for ever, and a net would learn to take that for
+# winning. So `classic` judges this share of the games at each move.
+_ADJUDGED = 0.003
+
+Lessons = Generator[tuple[bytes, Callable[[list[int]], object]], None, None]
+"""Batches of examples, each with where to report the positions that were misjudged."""
+
+
+def wait_for_teacher(variant: Variant) -> policy.Wait:
+    """How long to wait for a solve: as long as it takes, unless the rules are too large."""
+    from ..solver.kernels.run import memory_needed
+
+    ranking = ranker(variant)
+    slow = not ranking.lane and ranking.positions > _MOST_CROSSING
+    return policy.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else policy.Wait.MINUTES
+
+
+def by_solution(solution: Solution, stream: int, batches: int) -> Lessons:
+    """The teacher is perfect."""
+    table = Table(solution.variant, np.array(solution._verify().values).data)  # NumPy's large pages are faster.
+    examples = Examples(table, stream, for_net=True)
+    for _ in range(batches):
+        yield examples.batch(BATCH), examples.revisit
+
+
+def by_self_play(variant: Variant, stream: int, batches: int, latest: Callable[[], CompiledEvaluator]) -> Lessons:
+    """The teacher is `classic` at first, and then the `latest` net. A second thread plays a round ahead."""
+    searcher, referee = (searcher_for(resolve("classic", variant), 1) for _ in range(2))
+    lookahead = Lookahead(variant, searcher, referee, 0 if ranker(variant).lane else _ADJUDGED)
+    examples, misjudged = Examples(lookahead, stream, for_net=True), list[int]()
+
+    def play() -> list[bytes]:
+        return [examples.batch(BATCH) for _ in range(_ROUND)]
+
+    with ThreadPoolExecutor(1, "ur") as player:
+        coming = player.submit(play)
+        for start in range(0, batches, _ROUND):
+            teacher = latest() if start >= _CLASSIC_ROUNDS * _ROUND else None
+            played = coming.result()
+            examples.revisit(misjudged)
+            misjudged.clear()
+            if teacher:
+                searcher.use(teacher)
+            coming = player.submit(play)
+            yield from ((batch, misjudged.extend) for batch in played[: batches - start])
