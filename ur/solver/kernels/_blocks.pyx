@@ -30,7 +30,7 @@ ctypedef fused real:
 cdef enum:
     ROW = 16   # the most values in a row
     LINE = 64  # the bytes in a line of the cache
-    LANES_A_CHUNK = 64  # Smaller chunks of one stage are joined.
+    LANES_A_CHUNK = 64  # Smaller chunks are joined.
 
 _LIKE = (0, 2, 0, 1)  # For each tail, the most similar that is nearer home.
 WON = (0, 0)  # The phase of a side with every piece home.
@@ -61,9 +61,9 @@ cdef class BlockKernel:
         self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
         self.layers = {key: BlockLayer(self, key) for key in self.ranker.layers()}
 
-    def prepare(self):
+    def prepare(self, threads):
         """Builds what all the layers share."""
-        self.lanes = Lanes(self.ranker.compiled.variant)
+        self.lanes = Lanes(self.ranker.compiled.variant, threads)
 
     cdef list exits_from(self, int before, Squares tail):
         """The moves that change a side's phase: (kind, roll, the next phase, whether it rolls again)."""
@@ -209,9 +209,8 @@ cdef class BlockLayer(Layer):
 
     cdef void list_lanes(self, Lanes every):
         """Lists the arrangements for which the sides have enough pieces, chunk by chunk."""
-        cdef int mine, theirs, chunk, stage_start, chunks = 0
+        cdef int mine, theirs, chunk, needed, chunks = 0
         cdef uint32_t at, total = 0
-        cdef list stage
         for mine in range(self.before[0] + 1):
             for theirs in range(self.before[1] + 1):
                 total += self.ranker.ranking.arrangements[mine][theirs]
@@ -219,20 +218,23 @@ cdef class BlockLayer(Layer):
         self.starts = <uint32_t*>self.hold("starts", bytearray((every.chunks + 1) * sizeof(uint32_t)))
         cdef int* waits = <int*>self.hold("waits", bytearray(every.chunks * sizeof(int)))
         total = 0
-        for stage in every.schedule(self.sides == 1):
-            stage_start = chunks
-            for chunk in stage:
-                for at in range(every.starts[chunk], every.starts[chunk + 1]):
-                    self.lanes[total] = every.lanes[at]
-                    total += (
-                        (every.lanes[at].sides[0].pieces <= self.before[0])
-                        & (every.lanes[at].sides[1].pieces <= self.before[1])
-                        & (every.leads[at] | (self.sides == 2))
-                    )
-                if total - self.starts[chunks] >= (1 if chunk == stage[len(stage) - 1] else LANES_A_CHUNK):
-                    waits[chunks] = stage_start
-                    chunks += 1
-                    self.starts[chunks] = total
+        joined = [0]  # For each number of the schedule's first chunks, how many of this layer's hold them.
+        for chunk, needed in every.schedule(self.sides == 1):
+            for at in range(every.starts[chunk], every.starts[chunk + 1]):
+                self.lanes[total] = every.lanes[at]
+                total += (
+                    (every.lanes[at].sides[0].pieces <= self.before[0])
+                    & (every.lanes[at].sides[1].pieces <= self.before[1])
+                    & (every.leads[at] | (self.sides == 2))
+                )
+            waits[chunks] = max(waits[chunks], min(<int>joined[needed], chunks))
+            joined.append(chunks + 1)
+            if total - self.starts[chunks] >= LANES_A_CHUNK:
+                chunks += 1
+                self.starts[chunks] = total
+        if total > self.starts[chunks]:
+            chunks += 1
+            self.starts[chunks] = total
         self.divide(chunks, waits)
 
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil:

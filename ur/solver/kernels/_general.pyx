@@ -65,7 +65,7 @@ cdef class GeneralKernel:
         keys = sorted([(one, other) for one in pieces for other in pieces if one >= other], key=sum)
         self.layers = {key: GridLayer(self, key) for key in keys}
 
-    def prepare(self):
+    def prepare(self, threads):
         """These layers share nothing."""
 
 

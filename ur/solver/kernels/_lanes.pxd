@@ -64,6 +64,7 @@ cdef class Lanes:
     cdef uint8_t* touches  # for each pair of chunks, whether a move leads from the first to the second
     cdef int* chunk_of     # by both sides' far squares
     cdef list mirrors      # for each chunk, the one with the sides exchanged
+    cdef int lag           # see `schedule`
     cdef dict schedules
 
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil

@@ -37,7 +37,8 @@ cdef class Sweeper:
 
 
 cdef class Lanes:
-    def __cinit__(self, variant):
+    def __cinit__(self, variant, int threads):
+        self.lag = 2 * threads - 1
         self.ranker = ranker(variant)
         self.schedules = {}
         cdef const Ranking* ranking = &self.ranker.ranking
@@ -162,30 +163,33 @@ cdef class Lanes:
         return view
 
     cdef list schedule(self, bint symmetric):
-        """The chunks in stages. Two that touch keep their order and never share a stage.
+        """The chunks, each with how many of the first it must wait for. Two that touch keep their order.
+
+        The nearer that is to their own order, the more of what they read is still in the cache. But to leave work for
+        every thread, a chunk comes if possible `lag` places after those that it touches.
 
         In a symmetric layer a chunk and its mirror image are the same memory, and the earlier stands for both.
         """
         if symmetric in self.schedules:
             return self.schedules[symmetric]
-        cdef int chunk, other, image, stage
-        cdef list stages = [], stage_of = []
-        for chunk in range(self.chunks):
-            stage, image = 0, self.mirrors[chunk] if symmetric else chunk
-            if image < chunk:
-                stage_of.append(-1)
-                continue
+        cdef int chunk, other, image
+        later = {chunk: [] for chunk in range(self.chunks) if not symmetric or self.mirrors[chunk] >= chunk}
+        unplaced = dict.fromkeys(later, 0)  # For each chunk, how many earlier ones that it touches are still to come.
+        for chunk in later:
+            image = self.mirrors[chunk] if symmetric else chunk
             for other in range(chunk):
                 if (
                     self.touches[chunk * self.chunks + other] or self.touches[other * self.chunks + chunk]
                     or self.touches[image * self.chunks + other] or self.touches[other * self.chunks + image]
-                ):
-                    stage = max(stage, <int>stage_of[other] + 1)
-            stage_of.append(stage)
-            if stage == len(stages):
-                stages.append([])
-            stages[stage].append(chunk)
-        sizes = [self.starts[chunk + 1] - self.starts[chunk] for chunk in range(self.chunks)]
-        # With the largest first, threads finish a stage together.
-        stages = [sorted(chunks, key=sizes.__getitem__, reverse=True) for chunks in stages]
-        return self.schedules.setdefault(symmetric, stages)
+                ) and other in later:
+                    later[other].append(chunk)
+                    unplaced[chunk] += 1
+        order, ready = [], {chunk: 0 for chunk in later if not unplaced[chunk]}
+        while ready:
+            _, chunk = min([(max(waits + self.lag, len(order)), chunk) for chunk, waits in ready.items()])
+            order.append((chunk, ready.pop(chunk)))
+            for other in later[chunk]:
+                unplaced[other] -= 1
+                if not unplaced[other]:
+                    ready[other] = len(order)
+        return self.schedules.setdefault(symmetric, order)

@@ -17,7 +17,8 @@ cdef class Layer:
     cdef readonly uint64_t bytes     # of the memory that holds its values
     cdef readonly double best_boost  # see `sweep`
     cdef int chunks
-    cdef const int* waits            # for each chunk, how many must be done before it is swept
+    cdef const int* waits            # for each chunk, how many of the first must be done before it is swept
+    cdef int64_t* tickets            # for each chunk, the ticket after that of its last pass; atomic
     cdef double* changes             # for each chunk, the most that a value moved in the last sweep
     cdef double boost                # how much further than its update a sweep moves each value
     cdef char* values

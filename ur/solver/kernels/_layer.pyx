@@ -23,6 +23,7 @@ cdef class Layer:
     cdef void divide(self, int chunks, const int* waits):
         self.chunks, self.waits = chunks, waits
         self.changes = <double*>self.hold("changes", bytearray(chunks * sizeof(double)))
+        self.tickets = <int64_t*>self.hold("tickets", bytearray(chunks * sizeof(int64_t)))
 
     cdef void do_chunk(self, Task task, int chunk) noexcept nogil:
         pass
@@ -33,12 +34,14 @@ cdef class Layer:
             return False
         if not ur_claim(&self.claimed, ticket):
             return True
-        cdef int chunk = ticket % self.chunks, tries = 0
-        while self.task == SWEEP and ur_read(&self.done) < ticket - chunk + self.waits[chunk]:
-            tries += 1
-            ur_give_way(tries)
+        cdef int chunk = ticket % self.chunks, tries = 0, earlier
+        for earlier in range(self.waits[chunk] if self.task == SWEEP else 0):
+            while ur_read(&self.tickets[earlier]) <= ticket - chunk:
+                tries += 1
+                ur_give_way(tries)
         if not ur_read(&self.closed):
             self.do_chunk(self.task, chunk)
+        ur_add(&self.tickets[chunk], ticket + 1 - ur_read(&self.tickets[chunk]))
         ur_add(&self.done, 1)
         return True
 

@@ -129,7 +129,7 @@ class _Run:
     def solve(self, table: mmap, threads: int, report: Callable[[], object]) -> None:
         self.table, self.span = table, memory.allocate(self.bytes)
         self.memory = memoryview(self.span)
-        self.kernel.prepare()
+        self.kernel.prepare(threads)
         workers: list[threading.Thread] = []
         try:
             for _ in range(min(threads, 1 + self.positions // _POSITIONS_A_THREAD)):
