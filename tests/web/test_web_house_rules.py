@@ -34,10 +34,14 @@ def test_an_online_game_stops_at_a_deadlock():
     assert room.news(0)["ending"] == {"reason": "abandoned", "loser": None, "note": "Neither side can ever move again."}
 
 
-def test_endless_rules_are_studied(server, connect):
-    client, position = connect(server), f"{ENDLESS} 0/0 light 6"
+def test_endless_rules_are_studied_by_search_and_their_solve_is_refused(start_server, connect):
+    client = connect(start_server(messages_a_second=10_000))
+    position = f"{ENDLESS} 0/0 light 6"
     assert client.ask("hint", position=position)["move"] == "0-6"
-    assert client.ask("analyse", position=position, depth=9)["choices"][0]["move"] == "0-6"
+    assert not client.ask("analyse", position=position, depth=9)["exact"]
+    with pytest.raises(RefusedError, match="for ever|never end"):
+        while not client.ask("solve", variant=ENDLESS)["solved"]:
+            pass
 
 
 def test_a_slow_solve_is_stopped_and_not_begun_again_unasked(start_server, connect, monkeypatch):
