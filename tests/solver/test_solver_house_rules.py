@@ -74,7 +74,7 @@ def test_house_rules_use_the_block_kernel(variant):
     assert type(_kernel_for(ur.Variant.named(variant), "single")) is BlockKernel
 
 
-@pytest.mark.parametrize("variant", [f"{TWO},dice=255-1", "aseb,pieces=2,dice=200-1-0-55", f"{TWO},dice=15-1"])
+@pytest.mark.parametrize("variant", [f"{TWO},dice=255-1", "aseb,pieces=2,dice=200-1-0-55", f"{TWO},dice=5-1"])
 def test_dice_that_mostly_pass_stay_within_the_bound(variant):
     assert np.abs(chances(variant, "single") - chances(variant, "double", "general")).max() < 2e-5
 

@@ -21,7 +21,7 @@ from .converge import converge
 
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
-_RARE = 1 / 16
+_RARE = 1 / 7
 
 
 class SolveStats(NamedTuple):
