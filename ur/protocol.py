@@ -14,7 +14,7 @@ from .rules.as_json import Json, move_json, state_json, variant_json
 from .search import evaluators
 from .search.engine import Engine
 from .support.checks import one_of, shown
-from .support.text import parsed_json
+from .support.text import parsed_json, without_marks
 
 VERSION = 1
 MAX_LINE = 65536
@@ -66,7 +66,7 @@ def _reply(engine: Engine, line: bytes) -> Json:
 def _request(line: bytes) -> Json:
     """The fields that are not null, with their names in lower case."""
     try:
-        value = parsed_json(line.decode("utf-8-sig"))
+        value = parsed_json(without_marks(line.decode()))
     except UnicodeDecodeError:
         raise UrError("the protocol is UTF-8, but this line is not") from None
     if not isinstance(value, dict):

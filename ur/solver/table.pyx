@@ -1,7 +1,6 @@
 """A variant's values in memory, and the questions that they answer."""
 
 from cpython.buffer cimport PyBUF_READ
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.memoryview cimport PyMemoryView_FromMemory, PyMemoryView_GET_BUFFER
 from libc.stdint cimport uint32_t
 from libc.string cimport memcmp, memcpy
@@ -9,6 +8,7 @@ from libc.string cimport memcmp, memcpy
 from .._core cimport NO_ROLL
 from ..evaluation.compiled cimport SOLVED, choices
 from ..rules.state cimport State, move_from
+from ..support.interrupt cimport check_interrupt
 from .ranking cimport GROUPS
 
 from zlib import crc32
@@ -88,10 +88,11 @@ cdef class Table(CompiledEvaluator):
     def verify(self):
         """Compares every block with its checksum, for `check` to report on."""
         cdef uint64_t block, blocks = len(self.sound)
+        cdef double due = 0
         for block in range(blocks):
             if not self.lookup.sound[block] and not _check_block(&self.lookup, block):
                 break
-            PyErr_CheckSignals()
+            check_interrupt(&due)
 
     def part_for(self, variant):
         """A new table of `variant`, which has these rules with fewer pieces, on a path with a lane.

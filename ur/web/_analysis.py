@@ -8,8 +8,7 @@ from ..reviews import review
 from ..reviews.figures import ReviewedPly
 from ..rules import LIGHT, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
-from ..search.evaluators import kept_net
-from ..solver import Solution
+from ..search.evaluators import kept_net, resolve
 from . import _views
 from ._message import Json, Message
 from ._records import Records
@@ -42,7 +41,7 @@ class Analysis:
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
         evaluator = self._evaluator(state.variant)
-        solved = isinstance(evaluator, Solution)
+        solved = resolve(evaluator, state.variant).exact
         engine, seconds = Engine(evaluator, table_mb=0 if solved else 4), self._limits.search_seconds
         unwanted.add_done_callback(lambda _: engine._expire())
         if state.roll is None:
