@@ -68,7 +68,7 @@ class DecisionJob(Job[DecisionResults]):
         if player.halted:
             return DecisionResults(losses[:0], 0, 0, 0)
         if self.table is not None:
-            _playout.weigh(self.table, keys, sources, losses)
+            _playout.fill_losses(self.table, keys, sources, losses)
         return DecisionResults(losses, seconds, nodes, table_hits)
 
 

@@ -14,7 +14,7 @@ from .._core cimport (
 )
 from ..agents.players cimport Player, Random
 from ..evaluation.compiled cimport MoveValues
-from ..solver.table cimport Lookup, Table, chance, loss_of, rank_moves
+from ..solver.table cimport Lookup, Table, chance, rank_moves
 from ..support.interrupt cimport check_interrupt
 
 import numpy as np
@@ -100,18 +100,18 @@ cdef class RandomLoop:
 
 
 # A game that can be put aside until a policy has answered.
-cdef struct Game:
+cdef struct OpenGame:
     GameState play
     uint64_t streams[2]  # by seat
     uint64_t number
     bint dark_leads
 
 
-cdef inline double judge(Lookup* lookup, const GameState* play, int source, double* loss) noexcept nogil:
+cdef inline double chance_after(Lookup* lookup, Position position, int roll, int source, double* loss) noexcept nogil:
     # The mover's chance after its move from `source`, whose loss goes to `loss`.
     cdef MoveValues moves
     cdef int at = 0
-    rank_moves(lookup, play.position, play.roll, &moves)
+    rank_moves(lookup, position, roll, &moves)
     while moves.sources[at] != source:
         at += 1
     loss[0] = moves.chances[moves.best] - moves.chances[at]
@@ -168,7 +168,7 @@ cdef class GameRunner:
 
     def play(self, uint64_t number, GameTotals[::1] outcomes):
         """Fills `outcomes`, which are zeros, with the games from the even `number` on."""
-        cdef Game game
+        cdef OpenGame game
         self.played, self.first_number = 0, number
         with nogil:
             while self.played < outcomes.shape[0] and not self.first.halted:
@@ -187,8 +187,8 @@ cdef class GameRunner:
         """As `play`, where a seat's policy, unless it is None, gives the sources for the keys of many games at once."""
         cdef GameTotals[::1] totals = outcomes
         cdef Py_ssize_t at, count = totals.shape[0]
-        cdef bytearray memory = bytearray(count * sizeof(Game))
-        cdef Game* games = <Game*><char*>memory
+        cdef bytearray memory = bytearray(count * sizeof(OpenGame))
+        cdef OpenGame* games = <OpenGame*><char*>memory
         seats, keys = np.zeros(count, np.int64), np.zeros(count, np.uint64)
         sources = np.full(count, NO_ANSWER, np.int64)
         cdef int64_t[::1] seat_of = seats, source_of = sources
@@ -241,14 +241,14 @@ cdef class GameRunner:
             outcomes[at].score = 0.5 if games[at].winner < 0 else games[at].winner == <int>((number + at) & 1)
         return total
 
-    cdef inline Game _new_game(self, uint64_t number) noexcept nogil:
-        cdef Game game
+    cdef inline OpenGame _new_game(self, uint64_t number) noexcept nogil:
+        cdef OpenGame game
         game.play, game.number = begin(self.first.rules, self.seed, number // 2, self._start(number)), number
         game.streams[0], game.streams[1] = self._stream(number, 0), self._stream(number, 1)
         game.dark_leads = self.table is not None and dark_leads_at(&self.table.lookup, self._start(number))
         return game
 
-    cdef int _run(self, Game* game, GameTotals* outcome, int answer) except -1 nogil:
+    cdef int _run(self, OpenGame* game, GameTotals* outcome, int answer) except -1 nogil:
         # Plays on until the game ends or needs a policy, and returns the seat for which it waits. `answer` is the
         # source of the move for which it waited last.
         cdef const Rules* rules = self.first.rules
@@ -300,15 +300,16 @@ cdef class GameRunner:
         outcome.plies, outcome.captures = ply, play.captures
         return waiting
 
-    cdef inline int _watch(self, Game* game, GameState play, int source, bint choice,
+    cdef inline int _watch(self, OpenGame* game, GameState play, int source, bint choice,
                            GameTotals* outcome) except -1 nogil:
         # Scores and logs the move that is about to be made.
         cdef int seat = play.dark_turn ^ (game.number & 1)
         cdef bint dark_leads
-        cdef double loss
+        cdef double after, loss
         cdef void* grown
         if self.table is not None:
-            dark_leads = (judge(&self.table.lookup, &play, source, &loss) > 0.5) == play.dark_turn
+            after = chance_after(&self.table.lookup, play.position, play.roll, source, &loss)
+            dark_leads = (after > 0.5) == play.dark_turn
             outcome.loss[seat] += loss
             outcome.decisions[seat] += choice
             outcome.lead_changes += dark_leads ^ game.dark_leads
@@ -367,10 +368,12 @@ def decide(Player player not None, uint64_t seed, uint64_t number, const uint64_
             sources[index] = player.choose(key_position(key), key_dark_turn(key), key_roll(key))
 
 
-def weigh(Table table not None, const uint64_t[::1] keys, const int64_t[::1] sources, double[::1] losses):
+def fill_losses(Table table not None, const uint64_t[::1] keys, const int64_t[::1] sources, double[::1] losses):
     """Fills `losses` with those of the legal moves from `sources`."""
     cdef Py_ssize_t index
+    cdef uint64_t key
     with nogil:
         for index in range(keys.shape[0]):
-            losses[index] = loss_of(&table.lookup, key_position(keys[index]), key_roll(keys[index]), sources[index])
+            key = keys[index]
+            chance_after(&table.lookup, key_position(key), key_roll(key), sources[index], &losses[index])
     table.check()

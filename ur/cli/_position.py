@@ -11,7 +11,7 @@ from ..errors import UrError
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import read_position
-from ..rules import DARK, LIGHT, Move, Side, State, Variant, as_decision
+from ..rules import Move, Side, State, Variant, as_decision
 from ..rules.notation import read_squares
 from ..rules.words import describe
 from ..search.engine import MAX_DEPTH, Engine
@@ -90,7 +90,7 @@ def answer(
 
 
 def _echo_board(state: State) -> None:
-    click.echo(text_board(state.variant, state.pieces(LIGHT), state.pieces(DARK), numbers=state.turn))
+    click.echo(text_board(state, numbers=state.turn))
     click.echo(
         f"\n{state.notation()}: you are {state.turn} ({state.turn.name[0]}), and the squares are numbered for you."
     )

@@ -4,7 +4,7 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from .. cimport _core as core
-from .._core cimport NO_ROLL, ROLLS, Pieces, Position, CompiledRules, Rules, Squares, Step
+from .._core cimport NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares, Step
 from ..agents.players cimport Player
 from ..search.searcher cimport Searcher
 from ..solver.ranking cimport Ranker

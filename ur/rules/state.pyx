@@ -7,7 +7,7 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport uint64_t
 
 from .. cimport _core as core
-from .._core cimport MAX_LENGTH, NO_MOVE, NO_ROLL, ROLLS, Pieces, Position, CompiledRules, Rules, Squares, Step
+from .._core cimport MAX_LENGTH, NO_MOVE, NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares, Step
 from ..support.interrupt cimport check_interrupt
 
 from . import notation, words
@@ -306,12 +306,12 @@ cdef class State:
     def __str__(self):
         from ..draw import text_board
 
-        return f"{text_board(self.variant, self.pieces(_LIGHT), self.pieces(_DARK))}\n{words.status(self)}"
+        return f"{text_board(self)}\n{words.status(self)}"
 
     def _repr_svg_(self):
         from ..draw import svg_board
 
-        return svg_board(self.variant, self.pieces(_LIGHT), self.pieces(_DARK), caption=words.status(self))
+        return svg_board(self, caption=words.status(self))
 
 
 def _restore(key, variant):

@@ -3,7 +3,7 @@
 #     cdef Table table = solution._compiled_for(variant)   # holding it keeps the values mapped, even after close()
 #     with nogil:
 #         value = chance(&table.lookup, position)
-#     table.check()                                     # before any result is used
+#     table.check()                                        # before any result is used
 #
 # Threads may share a table. A block of values is compared with its checksum on first use. If that fails, the look-up
 # gives one half, `lookup.damaged` is set for good, and `check` raises a UrError.
@@ -98,16 +98,6 @@ cdef inline void rank_moves(Lookup* lookup, Position position, int roll, MoveVal
     for at in range(out.count):
         out.chances[at] = out.chances[at] if again[at] else 1 - out.chances[at]
         out.best = at if out.chances[at] > out.chances[out.best] else out.best
-
-
-cdef inline double loss_of(Lookup* lookup, Position position, int roll, int source) noexcept nogil:
-    # The win chance that the legal move from `source` gives up.
-    cdef MoveValues moves
-    cdef int at = 0
-    rank_moves(lookup, position, roll, &moves)
-    while moves.sources[at] != source:
-        at += 1
-    return moves.chances[moves.best] - moves.chances[at]
 
 
 cdef inline Position random_position(const Ranking* ranking, uint64_t* stream) noexcept nogil:

@@ -23,7 +23,7 @@ def board(state: State, viewer: Side) -> str:
     """The position, with the squares numbered along `viewer`'s path. The numbers of pieces that can move are green."""
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     if not in_colour():
-        return text_board(variant, light, dark, numbers=viewer)
+        return text_board(state, numbers=viewer)
     rosettes, pieces, numbers = tiles(variant), occupants(variant, light, dark), square_numbers(variant, viewer)
     moves = state.legal_moves() if state.roll is not None and state.turn is viewer else ()
     movable = {cell(variant, viewer, move.src) for move in moves if move.src}

@@ -8,8 +8,8 @@ from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from ..._core cimport ROLLS, Pieces, Position, Squares, Step, lowest, movable, step, swapped, to_roll, waiting
-from ..ranking cimport Ranking, index_of, position_at
+from ..._core cimport ROLLS, Pieces, Position, Squares, Step, lowest, movable, step, swapped, to_roll
+from ..ranking cimport Ranking, entry_ways, index_of, position_at
 from ..table cimport Lookup, Table, chance_at
 
 cdef enum:
@@ -27,11 +27,11 @@ def largest_residual(Table table not None, uint64_t start, uint64_t stop):
     with nogil:
         while start < min(stop, ranking.slots):
             position = position_at(ranking, start)
-            columns = _ways(ranking, position.me)
+            columns = entry_ways(ranking, position.me)
             start -= ranking.entry_rank[_entry(position.you)] * columns + ranking.entry_rank[_entry(position.me)]
             for column in range(columns):
                 largest = max(largest, _in_column(&table.lookup, start + column, table.lookup.rules.chances))
-            start += columns * _ways(ranking, position.you)
+            start += columns * entry_ways(ranking, position.you)
     return largest
 
 
@@ -39,14 +39,10 @@ cdef inline Squares _entry(Pieces side) noexcept nogil:
     return (side >> 1) & 15
 
 
-cdef inline int _ways(const Ranking* ranking, Pieces side) noexcept nogil:
-    # To fill the entry squares with this side's spare pieces.
-    return ranking.entry_ways[waiting(side) + ranking.entry_count[_entry(side)]]
-
-
 cdef double _in_column(Lookup* lookup, uint64_t top, const double* odds) noexcept nogil:
     cdef Position position = position_at(lookup.ranking, top)
-    cdef int roll, row, rows = _ways(lookup.ranking, position.you), columns = _ways(lookup.ranking, position.me)
+    cdef int roll, row, rows = entry_ways(lookup.ranking, position.you)
+    cdef int columns = entry_ways(lookup.ranking, position.me)
     cdef double best[MAX_ROWS]
     cdef double update[MAX_ROWS]
     cdef double largest = 0
@@ -73,7 +69,7 @@ cdef double _in_column(Lookup* lookup, uint64_t top, const double* odds) noexcep
 
 cdef inline void _improve(Lookup* lookup, Position after, bint again, double* best, int rows) noexcept nogil:
     # Raises each row's best to the worth of a move, which takes the first row to `after`.
-    cdef int row, stride = _ways(lookup.ranking, after.me) if again else 1
+    cdef int row, stride = entry_ways(lookup.ranking, after.me) if again else 1
     cdef uint64_t first = index_of(lookup.ranking, after) if after.you else 0
     cdef double value
     for row in range(rows):
