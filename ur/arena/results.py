@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from ..agents import expert_warning
@@ -10,6 +9,7 @@ from ..draw.notebook import Block
 from ..errors import UrError
 from ..records import Game
 from ..rules import State, Variant
+from ..support.forks import cached_property
 from ..support.text import printable
 from . import _formatting, statistics
 from ._game_log import MOST_LOGGED, GameLog

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -15,20 +15,14 @@ from ..arena.sampling import MAX_PLIES
 from ..rules import Variant
 from ..terminal.progress import progress_bar
 from ._match_files import prepare_folder, read_starts, save_games
-from ._options import VARIANT_HELP, VariantType
+from ._options import VARIANT_HELP, VariantType, together, workers_option
 
-Command = TypeVar("Command", bound=Callable[..., None])
-
-seed_option = click.option("--seed", type=int, help="Fixes the dice and the agents' choices. By default a fresh one.")
-workers_option = click.option(
-    "--workers", type=int, help="Threads that play. By default one a core, but one alone for code of your own."
-)
-
-_OPTIONS = (
+# The options that `play` takes.
+match_options = together(
     click.option("--variant", "-v", type=VariantType(), help=f"{VARIANT_HELP} By default the start's, or finkel."),
     click.option("--start", metavar="POSITION|FILE", help="Begin from this position, or from each line of a file."),
     click.option("--games", "-n", type=int, default=1000, show_default=True, help="Games in a match."),
-    seed_option,
+    click.option("--seed", type=int, help="Fixes the dice and the agents' choices. By default a fresh one."),
     click.option("--no-loss", is_flag=True, help="Do not score moves by the cached solution, which takes time."),
     click.option("--max-plies", type=int, default=MAX_PLIES, show_default=True, help="Where a game is cut short."),
     workers_option,
@@ -37,13 +31,6 @@ _OPTIONS = (
     ),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
-
-
-def match_options(command: Command) -> Command:
-    """Gives a command the options that `play` takes."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def play(

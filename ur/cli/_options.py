@@ -10,6 +10,8 @@ from ..agents.loading import evaluator_named
 from ..errors import UrError
 from ..rules import Variant
 
+_Command = Callable[..., None]
+
 
 class VariantType(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """A preset's name, with any changes."""
@@ -28,7 +30,7 @@ VARIANT_HELP = f"The rules: {', '.join(map(str, Variant.presets()))}, or with ch
 variant_option = click.option("--variant", "-v", type=VariantType(), default="finkel", help=VARIANT_HELP)
 
 
-def variant_argument(command: Callable[..., None]) -> Callable[..., None]:
+def variant_argument(command: _Command) -> _Command:
     """Gives a command its `variant` from an argument, or from the option that the other commands take."""
 
     @click.argument("variant", type=VariantType(), required=False)
@@ -42,6 +44,14 @@ def variant_argument(command: Callable[..., None]) -> Callable[..., None]:
     return with_variant
 
 
+def together(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
+    """One decorator that gives a command all these options, in this order."""
+    return lambda command: functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+workers_option = click.option(
+    "--workers", type=int, help="Threads that play. By default one a core, but one alone for code of your own."
+)
 evaluator_option = click.option(
     "--evaluator",
     "-e",

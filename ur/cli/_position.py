@@ -16,14 +16,15 @@ from ..rules.notation import read_squares
 from ..rules.words import describe
 from ..search.engine import MAX_DEPTH, Engine
 from ..search.evaluators import name_for
-from ._options import VARIANT_HELP, VariantType, evaluator_option
+from ._options import VARIANT_HELP, VariantType, evaluator_option, together
 
 
 def _joined(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> str | None:
     return ",".join(lists) if lists else None
 
 
-_OPTIONS = (
+# The arguments that `answer` takes.
+position_options = together(
     click.argument("position", nargs=-1),
     click.option(
         "--me", multiple=True, callback=_joined, help="Your pieces on the board, as squares (2,8) or tiles (A3,B4)."
@@ -39,13 +40,6 @@ _OPTIONS = (
     evaluator_option,
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
-
-
-def position_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the arguments that `answer` takes."""
-    for option in reversed(_OPTIONS):
-        function = option(function)
-    return function
 
 
 def answer(

@@ -16,8 +16,7 @@ from ..solver import policy
 from ..support.checks import one_of, shown
 from ..support.files import write_text
 from ..terminal.progress import progress_bar
-from ._matches import workers_option
-from ._options import variant_option
+from ._options import variant_option, workers_option
 from ._outputs import DEPTHS, PLOT, check_output
 
 _WRITERS = {"json": depth_report.as_json, "csv": depth_report.as_csv}

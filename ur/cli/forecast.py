@@ -13,8 +13,7 @@ from ..records.record import starting_state
 from ..rules import State, Variant
 from ..solver import policy
 from ..terminal.progress import progress_bar
-from ._matches import workers_option
-from ._options import AGENT_HELP, VARIANT_HELP, VariantType
+from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 
 _NOVICES = ("greedy", "random")
 

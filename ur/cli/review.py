@@ -9,8 +9,6 @@ import click
 from ..agents.loading import evaluator_named
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
-from ..records import Game
-from ..records.formats import MAX_BYTES
 from ..reviews import review
 from ..reviews.reports.page import page
 from ..rules import Variant
@@ -22,6 +20,7 @@ from ..terminal.output import echo_review
 from ..terminal.solving import solved
 from ._options import VariantType
 from ._outputs import PAGE, check_output
+from ._records import load_game
 
 
 @click.command()
@@ -59,7 +58,7 @@ def command(
     exact = evaluator is None and depth is None
     for file in files:
         try:
-            game = _load(file, variant, start)
+            game = load_game(file, variant, start)
             found = review(game, evaluator=solution(game.variant) if exact else evaluator, depth=depth)
         except (UrError, OSError) as error:
             name, message = printable(file), error.strerror if isinstance(error, OSError) else str(error)
@@ -80,9 +79,3 @@ def command(
         click.echo(f"Wrote {printable(html)}.", err=True)
     if failures:
         sys.exit(1)
-
-
-def _load(file: str, variant: Variant | None, start: str | None) -> Game:
-    if file == "-":
-        return Game.loads(sys.stdin.buffer.read(MAX_BYTES + 1), variant, start=start)
-    return Game.load(file, variant, start=start)

@@ -1,14 +1,11 @@
 """`ur verify`: checks the dice of an online game."""
 
-import sys
-
 import click
 
 from ..errors import UrError
-from ..records import Game
-from ..records.formats import MAX_BYTES
 from ..records.verify import verify
 from ..support.text import printable
+from ._records import load_game
 
 
 @click.command()
@@ -21,7 +18,7 @@ def command(file: str) -> None:
     """
     name = printable(file)
     try:
-        game = Game.loads(sys.stdin.buffer.read(MAX_BYTES + 1)) if file == "-" else Game.load(file)
+        game = load_game(file)
         rolls = verify(game)
     except UrError as error:
         raise UrError(f"{name}: {str(error).removeprefix(f'{name}: ')}") from None

@@ -4,7 +4,7 @@ import functools
 import os
 
 from ..rules import Variant
-from ..support.files import check_writable
+from ..support.files import Identity, check_writable, identity_of
 from ..support.folders import data_path
 from .net import SUFFIX, Net
 
@@ -31,12 +31,12 @@ def kept(variant: Variant) -> Net | None:
     """The network that is stored for `variant` now, if any. Repeated calls are quick."""
     path = path_of(variant)
     try:
-        status = os.stat(path)
+        identity = identity_of(path)
     except OSError:
         return None
-    return _loaded(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    return _loaded(path, identity)
 
 
 @functools.lru_cache(maxsize=8)
-def _loaded(path: str, identity: tuple[int, int, int]) -> Net:
+def _loaded(path: str, identity: Identity) -> Net:
     return Net.load(path)

@@ -33,14 +33,17 @@ class Ending(NamedTuple):
         return self.reason if self.loser is None else f"{self.loser} {self.reason}"
 
 
+def tag_name(key: str) -> str:
+    """`key` as a record holds it: `Light` and `Dark`, the players' names, have one spelling."""
+    return key.title() if key.lower() in ("light", "dark") else key
+
+
 class Tags(UserDict[str, str]):
-    """Refuses at once what no record could hold. `light` and `dark` are the players' names in any letter case."""
+    """Refuses at once what no record could hold."""
 
     def __setitem__(self, key: str, value: str) -> None:
         key = checked_text(key, "a tag's name")
-        self.data[key.title() if key.lower() in ("light", "dark") else key] = checked_text(
-            value, f"the tag {shown(key)}"
-        )
+        self.data[tag_name(key)] = checked_text(value, f"the tag {shown(key)}")
 
 
 class Record:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from ..errors import NotSolvedError, UrError
 from ..rules import Variant
 from ..rules.variant import presets_holding
-from ..support.files import atomic_write, clear_abandoned
+from ..support.files import Identity, atomic_write, clear_abandoned, identity_of
 from ..support.folders import cache_dir
 from .formats import urt
 from .solution import Solution
@@ -20,9 +20,8 @@ PRECISIONS = tuple(urt.VALUE_BYTES)
 _BATCH_BYTES = 16 << 20
 _ABANDONED_SECONDS = 3600  # A partial file that nobody has written to for this long was left by a kill.
 
-_Identity = tuple[int, int, int]
-_opened: dict[str, tuple[_Identity, dict[Variant, Table]]] = {}  # A file's own table, and those taken from it.
-_damaged: set[tuple[str, _Identity]] = set()  # Remembered, in case they cannot be deleted.
+_opened: dict[str, tuple[Identity, dict[Variant, Table]]] = {}  # A file's own table, and those taken from it.
+_damaged: set[tuple[str, Identity]] = set()  # Remembered, in case they cannot be deleted.
 
 
 @functools.cache
@@ -39,11 +38,6 @@ def path_of(variant: Variant, precision: str) -> str:
     return os.path.join(cache_dir(), _file_name(variant, precision))
 
 
-def _identity(path: str) -> _Identity:
-    status = os.stat(path)
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
 def open_table(variant: Variant, precision: str, part: Variant | None = None) -> Solution:
     """The cached solution, which is the caller's own to close. OSError if there is none, UrError if it is no good.
 
@@ -52,7 +46,7 @@ def open_table(variant: Variant, precision: str, part: Variant | None = None) ->
     path, part = path_of(variant, precision), part or variant
     known, tables = _opened.get(path, (None, {}))
     try:
-        identity = _identity(path)
+        identity = identity_of(path)
     except OSError:
         _opened.pop(path, None)  # Its mapping would keep a deleted file on the disk.
         raise
@@ -71,12 +65,12 @@ def open_table(variant: Variant, precision: str, part: Variant | None = None) ->
     return Solution(tables[part], path)
 
 
-def _discard(path: str, identity: _Identity, variant: Variant) -> UrError:
+def _discard(path: str, identity: Identity, variant: Variant) -> UrError:
     """Drops a damaged table, so that the next solve replaces it."""
     _damaged.add((path, identity))
     _opened.pop(path, None)
     with suppress(OSError):
-        if _identity(path) == identity:
+        if identity_of(path) == identity:
             os.unlink(path)
     return NotSolvedError(f"the cached table {path} was damaged, and has been discarded: {_advice(variant)}")
 

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from ..errors import UrError
 
 StrPath = str | os.PathLike[str]
+Identity = tuple[int, int, int]
 
 
 @contextmanager
@@ -42,6 +43,12 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.errno and error.filename in (None, partial):
             error.filename = os.fspath(path)
         raise
+
+
+def identity_of(path: StrPath) -> Identity:
+    """What changes when the file is replaced or written to."""
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def read_only(path: StrPath) -> bool:

@@ -5,10 +5,9 @@ from typing import Any
 from ..errors import UrError
 from ..records.fair_dice import DIGEST
 from ..rules import Side, State, Variant, as_side
+from ..rules.as_json import Json as Json
 from ..support.checks import integer, shown
 from ..support.text import parsed_json
-
-Json = dict[str, Any]
 
 _LONGEST_TEXT = 1000
 

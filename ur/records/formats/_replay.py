@@ -7,7 +7,7 @@ from typing import SupportsIndex, TypeVar
 from ...errors import IllegalMoveError, NotationError, UrError
 from ...rules import LIGHT, Move, Side, State, Variant
 from ...support.checks import shown
-from ..record import Ply, Record, starting_state
+from ..record import Ply, Record, starting_state, tag_name
 
 _Fact = TypeVar("_Fact", Variant, State)
 
@@ -72,7 +72,7 @@ def begin(
 
 def add_tag(tags: dict[str, str], key: str, value: str) -> None:
     """Refuses a second value, which would hide the first."""
-    key = key.title() if key.lower() in ("light", "dark") else key
+    key = tag_name(key)
     if key in tags:
         raise NotationError(f"the tag {shown(key)} is given twice; a file holds one game")
     tags[key] = value

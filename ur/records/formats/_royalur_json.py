@@ -8,6 +8,7 @@ from typing import Any
 
 from ...errors import IllegalMoveError, NotationError, UrError
 from ...rules import DARK, LIGHT, PASS, Move, Side, State, Variant
+from ...rules.as_json import Json
 from ...rules.royalur import settings_of, variant_from_settings
 from ...support.checks import integer, one_of, shown
 from ...support.text import parsed_json
@@ -21,8 +22,6 @@ _TYPES = ("move", "roll", "wait4roll", "wait4move", "resigned", "abandoned", "wi
 _STRICT_TAG = re.compile(r"(?:Ur\.)*(TimeControl|StartTime|EndTime)")
 _TIME_CONTROL = re.compile(r"no time control|(?:1 second|(?!1 )[1-9][0-9]{0,8} seconds) per move")
 _MOMENT = re.compile(r"[0-9-]{10}T[0-2][0-9]:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?(?:Z|[+-](?:0[0-9]|1[0-4]):[0-5][0-9])")
-
-Json = dict[str, Any]
 
 
 def write(game: Record) -> str:
