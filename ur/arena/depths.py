@@ -17,7 +17,8 @@ from ..search.evaluators import checked, default_name, name_of, resolve
 from ..solver import Solution, policy
 from ..solver.table import Table
 from ..support import memory
-from ..support.checks import checked_progress, flag, integer, real, shown
+from ..support.checks import flag, integer, real, shown
+from ..support.progress import Report, checked_progress, shares
 from . import sampling
 from ._depth_sample import ENOUGH_GAMES, Budget, DepthSampler
 from ._jobs import worker_count
@@ -26,7 +27,7 @@ from .depth_report import DepthRows
 from .depth_row import DepthRow
 from .exact import strategies, sweeps
 from .exact.flow import Arrival, flow, flow_bytes
-from .exact.layers import Layers, Report, shares
+from .exact.layers import Layers
 from .statistics import Interval
 
 MOST_ROWS = 1000

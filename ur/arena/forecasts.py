@@ -14,13 +14,13 @@ from ..records.record import starting_state
 from ..rules import DARK, PASS, State, Variant
 from ..solver import policy
 from ..solver.table import Table
-from ..support.checks import checked_progress
+from ..support.progress import Report, checked_progress, shares
 from ..support.text import printable
 from . import _formatting
 from ._jobs import worker_count
 from .exact import strategies
 from .exact.flow import Arrival, Totals, flow, flow_bytes
-from .exact.layers import Layers, Report, shares
+from .exact.layers import Layers
 from .statistics import Interval
 
 

@@ -11,7 +11,8 @@ from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import State, Variant, as_state
 from ..solver.policy import SolutionLike, find
-from ..support.checks import checked_progress, flag, integer, real, shown
+from ..support.checks import flag, integer, real, shown
+from ..support.progress import checked_progress
 from ._game_log import MOST_LOGGED
 from ._jobs import worker_count
 from ._match_runner import MOST_GAMES, MatchRunner, MatchSettings, checked_seed

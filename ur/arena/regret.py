@@ -13,14 +13,15 @@ from ..draw.notebook import Block
 from ..rules import State, Variant, seed_stream
 from ..solver.policy import SolutionLike, Wait, require
 from ..solver.table import Table
-from ..support.checks import checked_progress, flag, integer, one_of
+from ..support.checks import flag, integer, one_of
+from ..support.progress import Report, checked_progress, shares
 from . import _formatting, sampling
 from ._decisions import DecisionJob, by_game
 from ._jobs import worker_count
 from ._match_runner import checked_seed
 from .exact import strategies
 from .exact.flow import Arrival, Totals, flow, flow_bytes
-from .exact.layers import Layers, Report, shares
+from .exact.layers import Layers
 from .statistics import Interval
 
 

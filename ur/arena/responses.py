@@ -12,10 +12,10 @@ from .. import agents
 from ..agents.players import Player
 from ..errors import UrError
 from ..rules import State, Variant
-from ..support.checks import checked_progress
+from ..support.progress import Report, checked_progress, shares
 from ._jobs import worker_count
 from .exact import response, strategies
-from .exact.layers import Layers, Report, shares
+from .exact.layers import Layers
 from .exact.lookup import LookupPlayer
 
 _Tables = list[tuple[NDArray[np.float32], NDArray[np.float32]]]

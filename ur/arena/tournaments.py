@@ -17,7 +17,8 @@ from ..errors import UrError
 from ..records import Game
 from ..rules import Variant
 from ..solver.policy import SolutionLike
-from ..support.checks import checked_progress, flag, integer, shown
+from ..support.checks import flag, integer, shown
+from ..support.progress import checked_progress
 from . import _formatting, interrupts, statistics
 from ._game_log import MOST_LOGGED
 from ._match_runner import MatchRunner, MatchSettings, by_pair

@@ -5,13 +5,13 @@ import json
 import click
 
 from ..agents.loading import agent_named
-from ..arena.exact.layers import shares
 from ..arena.exact.strategies import most_calls
 from ..arena.forecasts import Forecaster, side_by_side
 from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import State, Variant
 from ..solver import policy
+from ..support.progress import shares
 from ..terminal.progress import progress_bar
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from ..errors import UrError
 from ..rules import Variant
-from ..support.checks import checked_progress, flag, one_of
+from ..support.checks import flag, one_of
 from ..support.cpu import thread_count
 from ..support.folders import cache_dir
+from ..support.progress import checked_progress
 from .cache import PRECISIONS, PendingTable, open_table
 from .solution import Solution
 

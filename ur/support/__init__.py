@@ -1,1 +1,1 @@
-"""What every layer needs and the game does not define: checks of arguments, files, text, memory and processors."""
+"""What every layer needs and the game does not define: checks, files, text, progress, memory and processors."""

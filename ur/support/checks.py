@@ -4,7 +4,7 @@ import math
 import operator
 import os
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from ..errors import UrError
@@ -74,10 +74,3 @@ def checked_path(path: object) -> str:
     if not name or "\0" in name:
         raise UrError(f"expected the path of a file, not {shown(path)}")
     return name
-
-
-def checked_progress(progress: Callable[[float], object] | None) -> Callable[[float], object]:
-    """The user's function to call with the fraction done, or one that does nothing."""
-    if progress is not None and not callable(progress):
-        raise UrError(f"progress must be a function of the fraction done, not {shown(progress)}")
-    return progress or (lambda done: None)

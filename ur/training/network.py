@@ -13,7 +13,8 @@ from ..evaluation.windows import Layout, layout
 from ..rules import Variant, seed_stream
 from ..solver import policy
 from ..support import cpu
-from ..support.checks import checked_progress, flag, integer
+from ..support.checks import flag, integer
+from ..support.progress import checked_progress
 from ._windows import HEAD, windows_for
 from .lessons import BATCH, by_self_play, by_solution, wait_for_teacher
 

@@ -10,8 +10,9 @@ from ...errors import UrError
 from ...rules import DARK, State
 from ...solver.table import Table
 from ...support import memory
+from ...support.progress import Report
 from ._graph import Graph
-from .layers import Layer, Layers, Report, stages
+from .layers import Layer, Layers, stages
 from .strategies import Graphs, GraphShape, Strategy, graph_bytes
 
 _LEFT_OVER = 2e-6  # The share of games that all the layers together may leave uncounted.

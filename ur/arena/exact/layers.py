@@ -18,7 +18,6 @@ Layer = tuple[int, int]
 """The numbers of two sides' phases. A move keeps the mover's or lowers it."""
 Part = tuple[NDArray[np.uint32], NDArray[np.uint32]]
 """Some placings of one side and all those of the other, as `Ranker.placings` lists them."""
-Report = Callable[[float], object]
 
 
 _MOST_SLOTS = 2**31 - 1000  # Both colours' positions are numbered in 32 bits.
@@ -73,13 +72,3 @@ class Layers:
 def stages(layers: Iterable[Layer]) -> list[list[Layer]]:
     """The layers from the start of the game to its end. No move joins two of one stage."""
     return [list(stage) for _, stage in itertools.groupby(sorted(layers, key=sum, reverse=True), sum)]
-
-
-def shares(report: Report, *sizes: float) -> list[Report]:
-    """Reports for the steps of a job, each of which takes its share of the whole."""
-    starts = [0.0, *itertools.accumulate(sizes)]
-
-    def share(start: float, size: float) -> Report:
-        return lambda done: report((start + size * done) / starts[-1])
-
-    return list(map(share, starts, sizes))

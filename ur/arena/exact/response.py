@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from ...solver.kernels.converge import converge
 from ...solver.table import Table
+from ...support.progress import Report
 from ._graph import Graph
-from .layers import Layer, Layers, Report, stages
+from .layers import Layer, Layers, stages
 from .strategies import Graphs, GraphShape, Strategy
 
 BYTES = 8

@@ -15,8 +15,9 @@ from ...search.evaluators import resolve
 from ...solver import policy
 from ...solver.table import Table
 from ...support import memory
+from ...support.progress import Report, shares
 from . import _graph, sweeps
-from .layers import Layer, Layers, Part, Report, shares
+from .layers import Layer, Layers, Part
 from .lookup import ScriptedPlayer
 
 Strategy = Callable[[], Player] | Batched | None

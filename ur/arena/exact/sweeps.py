@@ -13,7 +13,8 @@ from ...rules import State, Variant
 from ...search.engine import searcher_for
 from ...solver.table import Table
 from ...support import cpu
-from .layers import Layers, Part, Report
+from ...support.progress import Report
+from .layers import Layers, Part
 from .lookup import LookupPlayer
 
 BYTES = 8
