@@ -1,1 +1,1 @@
-"""Measuring play: matches, tournaments, regret and the depth benchmark. Their public names are those in `ur`."""
+"""Measuring play: matches, tournaments, regret, forecasts and the depth benchmark. The public names are in `ur`."""

@@ -80,12 +80,12 @@ class DepthSampler:
         job = self._job(agents.agent(evaluator=evaluator, depth=depth))
         if self._decisions is not None:
             return _timed(name, depth, self._search(job, seconds))
-        patience = threading.Timer(2 * seconds + 1, job.halt)
-        patience.start()
+        timer = threading.Timer(2 * seconds + 1, job.halt)
+        timer.start()
         try:
             row = _timed(name, depth, self._search(job, seconds, FEWEST_TIMED))
         finally:
-            patience.cancel()
+            timer.cancel()
         return row if row.decisions >= FEWEST_TIMED else _timed(name, depth, [])
 
     def with_match(

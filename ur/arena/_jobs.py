@@ -14,7 +14,7 @@ from ..rules import Variant
 from ..support.checks import shown
 from ..support.cpu import thread_count
 
-Result = TypeVar("Result")
+_Output = TypeVar("_Output")
 
 BATCH_SECONDS = 0.03
 REMOTE_BATCH_SECONDS = 0.5
@@ -22,7 +22,7 @@ REMOTE_WORKERS = 32  # An executor does not say how many it has.
 LARGEST_BATCH = 1 << 16
 
 
-class Job(Generic[Result]):
+class Job(Generic[_Output]):
     """Work for some agents on any range of numbers. Its results do not depend on where the ranges begin and end."""
 
     fixed_batch: int | None = None
@@ -33,7 +33,7 @@ class Job(Generic[Result]):
         self._made: list[Player] = []
         self._idle: list[list[Player]] = []
 
-    def run(self, start: int, count: int) -> Result:
+    def run(self, start: int, count: int) -> _Output:
         """Does `count` pieces of work from `start` on."""
         raise NotImplementedError
 
@@ -70,8 +70,8 @@ def worker_count(workers: object, executor: object = None, *, calls_python: bool
 
 
 def in_batches(
-    job: Job[Result], total: int, workers: int, executor: Executor | None = None
-) -> Generator[Result, None, None]:
+    job: Job[_Output], total: int, workers: int, executor: Executor | None = None
+) -> Generator[_Output, None, None]:
     """The results of `job` for the numbers below `total`, a batch at a time. Closing it drops the work that is left."""
     if executor is not None:
         yield from _submitted(job, total, workers, executor, REMOTE_BATCH_SECONDS)
@@ -87,9 +87,9 @@ def in_batches(
 
 
 def _submitted(
-    job: Job[Result], total: int, workers: int, executor: Executor, batch_seconds: float
-) -> Iterator[Result]:
-    pending: deque[Future[tuple[Result, int, float]]] = deque()
+    job: Job[_Output], total: int, workers: int, executor: Executor, batch_seconds: float
+) -> Iterator[_Output]:
+    pending: deque[Future[tuple[_Output, int, float]]] = deque()
     start, size = 0, job.fixed_batch or 1
     try:
         while pending or start < total:
@@ -107,7 +107,7 @@ def _submitted(
             job.halt()
 
 
-def _timed(job: Job[Result], start: int, count: int) -> tuple[Result, int, float]:
+def _timed(job: Job[_Output], start: int, count: int) -> tuple[_Output, int, float]:
     started = time.perf_counter()
     return job.run(start, count), count, time.perf_counter() - started
 

@@ -69,7 +69,7 @@ class _Failure(NamedTuple):
         return _Failure, (*self[:4], error)
 
 
-class _Batch(NamedTuple):
+class _PlayedGames(NamedTuple):
     """Games that were finished, and what ended the batch early."""
 
     outcomes: NDArray[np.void]
@@ -77,7 +77,7 @@ class _Batch(NamedTuple):
     failure: _Failure | None
 
 
-class _Pairs(Job[_Batch]):
+class _Pairs(Job[_PlayedGames]):
     """Plays pairs of games by their numbers."""
 
     def __init__(self, agents: tuple[Agent, Agent], settings: MatchSettings) -> None:
@@ -87,7 +87,7 @@ class _Pairs(Job[_Batch]):
         self.starts = np.array([state.key for state in settings.starts or [State(self.variant)]], np.uint64)
         self.fixed_batch = BATCH // 2 if any(isinstance(agent, Batched) for agent in agents) else None
 
-    def run(self, start: int, count: int) -> _Batch:
+    def run(self, start: int, count: int) -> _PlayedGames:
         table = None if self.solution is None else self.solution._compiled_for(self.variant)
         salts = self.agents[0]._salt, self.agents[1]._salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), _playout.GAME_TOTALS)
@@ -118,7 +118,7 @@ class _Pairs(Job[_Batch]):
                 outcomes["seconds"] *= (clock() - started) / (time.perf_counter() - wall_started)
         if table is not None:
             table.check()
-        return _Batch(outcomes[: games.played], games.plies(), failure)
+        return _PlayedGames(outcomes[: games.played], games.plies(), failure)
 
 
 def by_pair(games: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -143,8 +143,8 @@ class MatchRunner:
         self.verdict: str | None = None
         self.llr = 0.0 if sprt else None
         starts, scored = settings.starts or [State(settings.variant)], settings.solution is not None
-        hopeless = settings.games > settings.most_logged and not sprt
-        self.log = None if hopeless else GameLog(self.names, starts, scored)
+        too_long = settings.games > settings.most_logged and not sprt
+        self.log = None if too_long else GameLog(self.names, starts, scored)
 
     def play(self, watch: Callable[[NDArray[np.void]], object]) -> MatchResult:
         """Plays the match. `watch` sees each batch once it is counted, and may end the match by returning True."""

@@ -103,8 +103,8 @@ class Benchmark:
             return []
         try:
             layers = Layers(State(self.variant), self.workers)
-            table = layers.ranker.slots * sweeps.BYTES // 2
-            more = table + max(2 * table, flow_bytes(layers, 1, 0))
+            size = layers.ranker.slots * sweeps.BYTES // 2
+            more = size + max(2 * size, flow_bytes(layers, 1, 0))
             strategies.require_room(layers, [], solution._compiled_for(self.variant), more, "an exact comparison")
         except memory.NoRoomError:
             if self.exact:
@@ -146,17 +146,17 @@ class Benchmark:
     ) -> Iterator[DepthRow]:
         evaluator, deepest = self.evaluators[name], self.depths[-1]
         filling, *steps = shares(report, *[1] * (deepest + 1))
-        table = sweeps.Sweeps(layers, resolve(evaluator, self.variant), filling)
+        search = sweeps.Sweeps(layers, resolve(evaluator, self.variant), filling)
         seconds = None if self.seconds is None else self.seconds / len(self.evaluators) / len(self.depths)
         timing = True
         for depth, step in enumerate(steps, 1):
             if depth not in self.depths:
-                table.sweep(step)
+                search.sweep(step)
                 continue
             row = sampler.timed_row(name, evaluator, depth, seconds, timing)
             timing = row.seconds is not None
-            row = sampler.with_match(row, evaluator, table.agent())
-            score = table.sweep(step, scoring, last=depth == deepest)
+            row = sampler.with_match(row, evaluator, search.agent())
+            score = search.sweep(step, scoring, last=depth == deepest)
             yield replace(row, method="exact", loss_interval=Interval(score.loss, score.loss), **score._asdict())
 
 

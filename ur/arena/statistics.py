@@ -50,8 +50,8 @@ class GroupedMean:
     def running(self, totals: ArrayLike, sizes: ArrayLike) -> NDArray[np.float64]:
         """The six sums as they stand, and as they would after each of these groups."""
         total, size = np.asarray(totals, float), np.asarray(sizes, float)
-        settings = np.array([size > 0, total, size, total * total, total * size, size * size])
-        return np.cumsum(np.column_stack([self._sums, settings]), axis=1)
+        terms = np.array([size > 0, total, size, total * total, total * size, size * size])
+        return np.cumsum(np.column_stack([self._sums, terms]), axis=1)
 
     @property
     def count(self) -> int:

@@ -96,7 +96,7 @@ class TournamentResult(_formatting.Result):
         return [title, _formatting.filled(standings), crosstable]
 
 
-class _Totals:
+class _AgentTotals:
     """One agent's games, summed by their dice. Every match has the same dice, so those are what is independent."""
 
     def __init__(self, agent: Agent, games: int) -> None:
@@ -153,7 +153,7 @@ def tournament(
         integer(games, f"games, where those of {len(entrants)} agents are kept,", 1, most_logged)
     settings = checked_settings(entrants, variant, start, records, games, seed, solution, max_plies, workers, executor)
     settings = replace(settings, most_logged=most_logged)
-    totals = [_Totals(agent, settings.games) for agent in entrants]
+    totals = [_AgentTotals(agent, settings.games) for agent in entrants]
     pairings = list(itertools.combinations(totals, 2))
     matches: list[MatchResult] = []
     try:
@@ -171,7 +171,9 @@ def tournament(
     )
 
 
-def _meet(totals: tuple[_Totals, _Totals], settings: MatchSettings, report: Callable[[float], object]) -> MatchResult:
+def _meet(
+    totals: tuple[_AgentTotals, _AgentTotals], settings: MatchSettings, report: Callable[[float], object]
+) -> MatchResult:
     runner = MatchRunner((totals[0].agent, totals[1].agent), settings)
 
     def watch(outcomes: NDArray[np.void]) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..terminal.output import in_words
+from ..terminal.output import ranked_moves
 from ._position import answer, position_options
 
 
@@ -19,4 +19,4 @@ def command(**options: Any) -> None:
       ur best finkel 2,8+1/5 light 3
       ur best --me 2,8 --them 5 --my-home 1 --roll 3
     """
-    answer(in_words, **options)
+    answer(ranked_moves, **options)

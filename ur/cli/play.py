@@ -9,7 +9,7 @@ from .. import agents
 from ..errors import UrError
 from ..records import Game
 from ..rules import Variant
-from ..terminal.saving import clear_remains, latest_unfinished
+from ..terminal.saving import clear_partial_saves, latest_unfinished
 from ..terminal.series import play_series, play_streak, prepare_terminal
 from ._options import VARIANT_HELP, VariantType
 
@@ -54,7 +54,7 @@ def command(
     and the other commands.
     """
     prepare_terminal(context)
-    clear_remains(file)
+    clear_partial_saves(file)
     try:
         if streak:
             for option in _NOT_IN_A_STREAK:

@@ -12,7 +12,7 @@ from ..solver.cache import PRECISIONS, open_table
 from ..solver.formats import rgu
 from ..solver.solution import names_rgu
 from ..support.cpu import MAX_THREADS
-from ..support.memory import in_words
+from ..support.memory import size_in_words
 from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import announce
@@ -80,4 +80,4 @@ def _sound_table(variant: Variant, precision: str) -> Solution | None:
 
 
 def _described(path: str) -> str:
-    return f"{without_controls(path)} ({in_words(os.path.getsize(path))})"
+    return f"{without_controls(path)} ({size_in_words(os.path.getsize(path))})"

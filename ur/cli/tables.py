@@ -9,7 +9,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, cache
 from ..support.folders import cache_dir
-from ..support.memory import in_words
+from ..support.memory import size_in_words
 from ..support.text import without_controls
 from ._options import VariantType
 
@@ -85,7 +85,7 @@ def _paths(variants: Sequence[Variant]) -> list[str]:
 
 
 def _size(path: str) -> str:
-    return in_words(os.lstat(path).st_size if not os.path.exists(path) else os.path.getsize(path))
+    return size_in_words(os.lstat(path).st_size if not os.path.exists(path) else os.path.getsize(path))
 
 
 def _show_cached(paths: Sequence[str], verify: bool) -> int:

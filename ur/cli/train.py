@@ -16,8 +16,8 @@ from ..support.checks import integer
 from ..support.text import without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import solved
-from ..training.lessons import wait_for_teacher
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
+from ..training.teachers import wait_for_teacher
 from ._options import variant_argument
 from ._outputs import NETWORK, check_output
 

@@ -90,7 +90,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             raise UrError(f"observations take no parameters, not {shown(parameters)}")
         if kind is None or (kind.public_info and not kind.perfect_recall):
             return _Observer(self.variant)
-        return _Historian(kind.public_info)
+        return _HistoryObserver(kind.public_info)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.variant, self.max_game_length())
@@ -177,7 +177,7 @@ class _Observer:
         return str(state)
 
 
-class _Historian:
+class _HistoryObserver:
     """What OpenSpiel asks for a state's information-state string. Nothing in the game is private."""
 
     def __init__(self, public: bool) -> None:

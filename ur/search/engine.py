@@ -116,9 +116,8 @@ def _win_chance(
 class Engine:
     """A search with its own evaluator, transposition table and statistics.
 
-    `table_mb` (0 for no table) and `prune` change the cost of a search, never its answer. `selective` is the
-    default of `best_move`, and the other methods stay exact. Threads that share an engine
-    take turns.
+    `table_mb` (0 for no table) and `prune` change the cost of a search, never its answer. `selective` is the default of
+    `best_move`, and the other methods stay exact. Threads that share an engine take turns.
     """
 
     def __init__(

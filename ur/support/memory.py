@@ -24,7 +24,7 @@ class NoRoomError(UrError):
     """There is not enough memory."""
 
 
-def in_words(size: float) -> str:
+def size_in_words(size: float) -> str:
     """A number of bytes, such as `276 MB` or `1.0 GB`."""
     for unit in ("bytes", "kB", "MB", "GB"):
         if size < 999.5:
@@ -40,7 +40,7 @@ def allocate(size: int) -> mmap.mmap:
             return mmap.mmap(-1, size)
         memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
-        raise UrError(f"the system refused {in_words(size)} of memory: {error.strerror}") from error
+        raise UrError(f"the system refused {size_in_words(size)} of memory: {error.strerror}") from error
     with suppress(AttributeError, OSError):
         memory.madvise(mmap.MADV_HUGEPAGE)
     return memory
@@ -56,7 +56,9 @@ def release(memory: mmap.mmap, start: int, end: int) -> None:
 def require(size: int, purpose: str) -> None:
     """Raises a NoRoomError unless `size` bytes are available."""
     if size > (free := available()):
-        raise NoRoomError(f"{purpose} needs {in_words(size)} of memory, and only {in_words(free)} is available")
+        raise NoRoomError(
+            f"{purpose} needs {size_in_words(size)} of memory, and only {size_in_words(free)} is available"
+        )
 
 
 def available() -> int:

@@ -15,7 +15,7 @@ from ..rules.words import describe, explain
 from ..search.engine import analyse
 from ..support.text import printable, without_marks
 from ._board import board
-from .output import in_words
+from .output import ranked_moves
 from .solving import at_hand
 
 _COMMANDS = {
@@ -189,7 +189,7 @@ class GameLoop:
             raise UrError("Type the roll first")
         choices = analyse(state, evaluator=at_hand(state.variant))
         # Ranks are left out, since a number at the start of a line is what a player types.
-        click.echo("\n".join(f"      {line.partition('. ')[2]}" for line in in_words(state, choices)))
+        click.echo("\n".join(f"      {line.partition('. ')[2]}" for line in ranked_moves(state, choices)))
 
     def _undo(self) -> None:
         game = self._game

@@ -23,7 +23,7 @@ def echo_review(found: Review, *, every_ply: bool) -> None:
     click.echo(table(found, every_ply=every_ply, paint=lambda text, role: click.style(text, **_STYLES[role])))
 
 
-def in_words(state: State, choices: list[Choice]) -> list[str]:
+def ranked_moves(state: State, choices: list[Choice]) -> list[str]:
     """One line a move, best first."""
     words = [describe(state, choice.move) for choice in choices]
     lines = []

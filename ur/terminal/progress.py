@@ -14,21 +14,21 @@ class Bar:
 
     def __init__(self, title: str) -> None:
         columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        self.shown = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-        self._task = self.shown.add_task(title, total=1)
+        self.display = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+        self._task = self.display.add_task(title, total=1)
 
     def __call__(self, done: float) -> None:
-        self.shown.start()
-        self.shown.update(self._task, completed=done)
+        self.display.start()
+        self.display.update(self._task, completed=done)
 
     def retitle(self, title: str) -> None:
         """Changes the words before the bar."""
-        self.shown.update(self._task, description=title)
+        self.display.update(self._task, description=title)
 
     def echo(self, text: str) -> None:
         """Prints to standard output, above the bar."""
-        if sys.stdout.isatty() and self.shown.console.is_terminal:
-            self.shown.console.out(text, highlight=False)
+        if sys.stdout.isatty() and self.display.console.is_terminal:
+            self.display.console.out(text, highlight=False)
         else:
             click.echo(text)
 
@@ -40,5 +40,5 @@ def progress_bar(title: str) -> Iterator[Bar]:
     try:
         yield bar
     finally:
-        if bar.shown.live.is_started:
-            bar.shown.stop()
+        if bar.display.live.is_started:
+            bar.display.stop()

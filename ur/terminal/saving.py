@@ -37,7 +37,7 @@ def _content(path: Path) -> bytes | None:
         return None
 
 
-def clear_remains(file: Path | None) -> None:
+def clear_partial_saves(file: Path | None) -> None:
     """Deletes the partial and empty files that kills left among the saves, and beside the player's own `file`."""
     with suppress(OSError):
         remains = [*data_dir().glob("games/.*.part"), *data_dir().glob("streaks/.*.part")]

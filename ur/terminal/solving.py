@@ -15,7 +15,7 @@ def announce(variant: Variant, instead: str, precision: str = "single") -> None:
 
     size, slow = memory_needed(variant, precision), policy.wait_for(variant) is policy.Wait.MINUTES
     if (slow or size >= 10**9) and size <= memory.available():
-        cost = f"{memory.in_words(size)} of memory" + " and may take minutes" * slow
+        cost = f"{memory.size_in_words(size)} of memory" + " and may take minutes" * slow
         click.echo(f"Solving {variant} needs {cost}. Ctrl-C stops it; {instead}.", err=True)
 
 

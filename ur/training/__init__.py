@@ -1,4 +1,4 @@
-"""Fitting evaluators to a solution."""
+"""Fitting evaluators to a solution, or by self-play."""
 
 from ._classic import fit_classic
 from .network import train

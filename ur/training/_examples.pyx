@@ -28,14 +28,14 @@ cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
 cdef class Lookahead(CompiledEvaluator):
     """A teacher for want of a solution: the evaluator that `searcher` is using, one move deeper.
 
-    At each move a `share` of the games end, as `referee` judges them.
+    At each move a `share` of the games end with the value that `adjudicator` gives.
     """
 
-    cdef Searcher searcher, referee
+    cdef Searcher searcher, adjudicator
     cdef double share
 
-    def __cinit__(self, variant, Searcher searcher not None, Searcher referee not None, double share):
-        self.searcher, self.referee, self.share = searcher, referee, share
+    def __cinit__(self, variant, Searcher searcher not None, Searcher adjudicator not None, double share):
+        self.searcher, self.adjudicator, self.share = searcher, adjudicator, share
 
     cdef int look_up(self, const Position* positions, double* found, Py_ssize_t total) except -1 nogil:
         cdef uint64_t keys[MOST_EXAMPLES]
@@ -45,7 +45,7 @@ cdef class Lookahead(CompiledEvaluator):
             keys[at] = make_key(positions[at], False, NO_ROLL)
         self.searcher.assess(keys, total, 1, found)
         if self.share:
-            self.referee.assess(keys, total, 0, judged)
+            self.adjudicator.assess(keys, total, 0, judged)
             for at in range(total):
                 found[at] += self.share * (judged[at] - found[at])
         return 0

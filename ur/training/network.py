@@ -16,7 +16,7 @@ from ..support import cpu
 from ..support.checks import flag, integer
 from ..support.progress import checked_progress
 from ._windows import HEAD, windows_for
-from .lessons import BATCH, by_self_play, by_solution, wait_for_teacher
+from .teachers import BATCH, by_self_play, by_solution, wait_for_teacher
 
 DEFAULT_DECISIONS = 100_000_000
 MAX_DECISIONS = 100_000_000_000
@@ -54,11 +54,11 @@ def train(
     trainer = cpu.load("ur.training._trainer").Trainer(shape, seed_stream(2 * seed + 1))
     batches = -(-decisions // BATCH)
     if solved is None:
-        lessons = by_self_play(variant, seed_stream(2 * seed), batches, lambda: _compiled(variant, shape, trainer))
+        supply = by_self_play(variant, seed_stream(2 * seed), batches, lambda: _compiled(variant, shape, trainer))
     else:
-        lessons = by_solution(solved, seed_stream(2 * seed), batches)
-    with closing(lessons):
-        for batch, (examples, revisit) in enumerate(lessons):
+        supply = by_solution(solved, seed_stream(2 * seed), batches)
+    with closing(supply):
+        for batch, (examples, revisit) in enumerate(supply):
             middle = (batch + 0.5) / batches
             revisit(trainer.learn(examples, min(middle / _WARM_UP, 1) * (1 - middle)))
             if batch % _REPORT_BATCHES == 0:

@@ -26,7 +26,7 @@ class Client:
     """One page's presence. However much happens while it is slow to read, it is owed one message."""
 
     owed: asyncio.Event = field(default_factory=asyncio.Event)
-    opened: "_OpenRoom | None" = None
+    open_room: "_OpenRoom | None" = None
     side: Side | None = None
     told: tuple[int, int] = (0, 0)
     """The number of the game, and how many of its plies, the page has been sent."""
@@ -71,38 +71,38 @@ class Lobby:
 
     def peek(self, message: Message) -> Json:
         """What a visitor is told before taking a seat."""
-        opened = self._table(message)
-        return {"variant": opened.room.variant.name, "names": opened.room.names, "present": opened.present}
+        open_room = self._find_room(message)
+        return {"variant": open_room.room.variant.name, "names": open_room.room.names, "present": open_room.present}
 
     def join(self, client: Client, message: Message) -> Json:
         """Seats the client if it can, and sends it the room's news from now on."""
         token, name = message.digest("token"), self._name(message)
         self.leave(client)
-        opened = self._table(message)
-        self._change(opened, lambda room: room.sit(token, name))
-        side = opened.room.side_of(token)
-        alike = [other for other in opened.clients if other.side is side]
+        open_room = self._find_room(message)
+        self._change(open_room, lambda room: room.sit(token, name))
+        side = open_room.room.side_of(token)
+        alike = [other for other in open_room.clients if other.side is side]
         if side is None and len(alike) >= self._limits.watchers:
             raise UrError(f"both seats are taken, and at most {self._limits.watchers} people may watch")
-        client.opened, client.side, client.told, client.farewell = opened, side, (0, 0), None
-        opened.clients.add(client)
+        client.open_room, client.side, client.told, client.farewell = open_room, side, (0, 0), None
+        open_room.clients.add(client)
         for earlier in alike if side else ():
             self._dismiss(earlier, "This game is open in another tab, or on another device.")
-        self._publish(opened)
+        self._publish(open_room)
         return {}
 
     def leave(self, client: Client) -> None:
-        if opened := client.opened:
-            client.opened = client.awake_for = None
-            opened.clients.discard(client)
-            self._publish(opened)
+        if open_room := client.open_room:
+            client.open_room = client.awake_for = None
+            open_room.clients.discard(client)
+            self._publish(open_room)
 
     def hear(self, client: Client) -> None:
         """Notes that the page has just spoken."""
-        if (opened := client.opened) and opened.room.committed:
-            client.awake_for = opened.room.link
-            if opened.held_up and not opened.clock:
-                self._publish(opened)
+        if (open_room := client.open_room) and open_room.room.committed:
+            client.awake_for = open_room.room.link
+            if open_room.held_up and not open_room.clock:
+                self._publish(open_room)
 
     def act(self, message: Message) -> Json:
         """Something that only a seated player may do."""
@@ -124,78 +124,80 @@ class Lobby:
                 case "rematch":
                     room.rematch(side, message.integer("number"), seal)
 
-        opened = self._table(message)
-        self._change(opened, change)
-        self._publish(opened)
+        open_room = self._find_room(message)
+        self._change(open_room, change)
+        self._publish(open_room)
         return {}
 
     def news(self, client: Client) -> Json | None:
         """The message that `client` is owed."""
-        opened = client.opened
-        if opened is None:
+        open_room = client.open_room
+        if open_room is None:
             farewell, client.farewell = client.farewell, None
             return farewell
-        room, (number, plies) = opened.room, client.told
+        room, (number, plies) = open_room.room, client.told
         client.told = room.number, len(room.plies)
         return {
             **room.news(plies if number == room.number else 0),
             "you": client.side and str(client.side),
-            "present": opened.present,
-            "seconds_left": opened.clock and opened.clock.when() - asyncio.get_running_loop().time(),
+            "present": open_room.present,
+            "seconds_left": open_room.clock and open_room.clock.when() - asyncio.get_running_loop().time(),
         }
 
     def expire(self) -> None:
         for room_id in self._store.expire():
-            if opened := self._open.get(room_id):
-                self._close(opened, "This game has expired.", gone=True)
+            if open_room := self._open.get(room_id):
+                self._close(open_room, "This game has expired.", gone=True)
 
     def _name(self, message: Message) -> str:
         return printable(message.text("name", self._limits.name_length))
 
-    def _table(self, message: Message) -> _OpenRoom:
+    def _find_room(self, message: Message) -> _OpenRoom:
         room_id = message.text("room")
-        if opened := self._open.get(room_id):
-            return opened
+        if open_room := self._open.get(room_id):
+            return open_room
         room = self._store.load(room_id)
         if room is None:
             raise GoneError(_GONE)
         return _OpenRoom(room)
 
-    def _change(self, opened: _OpenRoom, change: Callable[[Room], object]) -> None:
-        change(opened.room)
+    def _change(self, open_room: _OpenRoom, change: Callable[[Room], object]) -> None:
+        change(open_room.room)
         try:
-            self._store.save(opened.room)
+            self._store.save(open_room.room)
         except sqlite3.Error:  # Memory is now ahead of the disk. Whoever joins again gets what the disk holds.
-            self._close(opened, "The server could not store the game. Its disk may be full.")
+            self._close(open_room, "The server could not store the game. Its disk may be full.")
             raise
 
-    def _publish(self, opened: _OpenRoom) -> None:
+    def _publish(self, open_room: _OpenRoom) -> None:
         """Tells everyone present, runs the clock while a secret is withheld, and keeps the room while it is needed."""
-        if opened.clock and not opened.held_up:
-            opened.clock.cancel()
-            opened.clock = None
-        elif opened.held_up and not opened.clock:
-            opened.clock = asyncio.get_running_loop().call_later(self._limits.reveal_seconds, self._time_out, opened)
-        for client in opened.clients:
+        if open_room.clock and not open_room.held_up:
+            open_room.clock.cancel()
+            open_room.clock = None
+        elif open_room.held_up and not open_room.clock:
+            open_room.clock = asyncio.get_running_loop().call_later(
+                self._limits.reveal_seconds, self._time_out, open_room
+            )
+        for client in open_room.clients:
             client.owed.set()
-        if opened.clients:
-            self._open[opened.room.id] = opened
+        if open_room.clients:
+            self._open[open_room.room.id] = open_room
         else:
-            self._open.pop(opened.room.id, None)
+            self._open.pop(open_room.room.id, None)
 
-    def _time_out(self, opened: _OpenRoom) -> None:
-        self._change(opened, Room.time_out)
-        self._publish(opened)
+    def _time_out(self, open_room: _OpenRoom) -> None:
+        self._change(open_room, Room.time_out)
+        self._publish(open_room)
 
     def _dismiss(self, client: Client, reason: str, gone: bool = False) -> None:
-        if opened := client.opened:
-            opened.clients.discard(client)
-            client.opened, client.farewell = None, {"room": opened.room.id, "dismissed": reason, "gone": gone}
+        if open_room := client.open_room:
+            open_room.clients.discard(client)
+            client.open_room, client.farewell = None, {"room": open_room.room.id, "dismissed": reason, "gone": gone}
             client.owed.set()
 
-    def _close(self, opened: _OpenRoom, reason: str, gone: bool = False) -> None:
-        for client in list(opened.clients):
+    def _close(self, open_room: _OpenRoom, reason: str, gone: bool = False) -> None:
+        for client in list(open_room.clients):
             self._dismiss(client, reason, gone)
-        if opened.clock:
-            opened.clock.cancel()
-        self._open.pop(opened.room.id, None)
+        if open_room.clock:
+            open_room.clock.cancel()
+        self._open.pop(open_room.room.id, None)

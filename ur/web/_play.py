@@ -24,13 +24,13 @@ def streak(message: Message) -> Json:
     return {"before": _standing(before), "after": {str(side): _standing(before.after(side)) for side in (LIGHT, DARK)}}
 
 
-def _standing(run: agents.Streak) -> Json:
+def _standing(streak: agents.Streak) -> Json:
     return {
-        "wins": run.wins,
-        "best": run.best,
-        "number": run.games + 1,
-        "rung": run.rung,
-        "start": run.start.notation(),
+        "wins": streak.wins,
+        "best": streak.best,
+        "number": streak.games + 1,
+        "rung": streak.rung,
+        "start": streak.start.notation(),
     }
 
 

@@ -30,7 +30,7 @@ from .limits import Limits
 PROTOCOL = 2
 
 _TRY_LATER = 1013  # A WebSocket close code, whose reason the page shows.
-_SWEEP_SECONDS = 60
+_EXPIRY_SECONDS = 60
 
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
@@ -57,17 +57,17 @@ def make_server(limits: Limits, host: str, allowed_hosts: Sequence[str], address
             finally:
                 connections.remove(connection)
 
-    async def sweep() -> None:
+    async def expire_rooms() -> None:
         while True:
-            with contextlib.suppress(sqlite3.Error):  # The next sweep tries again.
+            with contextlib.suppress(sqlite3.Error):  # The next round tries again.
                 dispatcher.lobby.expire()
-            await asyncio.sleep(min(_SWEEP_SECONDS, limits.idle_seconds))
+            await asyncio.sleep(min(_EXPIRY_SECONDS, limits.idle_seconds))
 
     @contextlib.asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(sweep())
+        expiry = asyncio.create_task(expire_rooms())
         yield
-        sweeper.cancel()
+        expiry.cancel()
         dispatcher.close()
         store.close()
 

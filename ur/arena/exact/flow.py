@@ -12,7 +12,7 @@ from ...solver.table import Table
 from ...support import memory
 from ...support.progress import Report
 from ._graph import Graph
-from .layers import Layer, Layers, stages
+from .layers import LayerKey, Layers, stages
 from .strategies import Graphs, GraphShape, Strategy, graph_bytes
 
 _LEFT_OVER = 2e-6  # The share of games that all the layers together may leave uncounted.
@@ -74,7 +74,7 @@ def flow(
     wanted = [layer for layer in layers.all if colours == 2 or layer[0] >= layer[1]]
     cells = sum(map(graphs.sizes.__getitem__, wanted))
 
-    def settle(layer: Layer) -> Graph:
+    def settle(layer: LayerKey) -> Graph:
         graph = graphs.build(layer)
         _settle(
             graph,

@@ -14,7 +14,7 @@ from ...rules import State, Variant
 from ...solver.ranking import ranker
 from ...support import memory
 
-Layer = tuple[int, int]
+LayerKey = tuple[int, int]
 """The numbers of two sides' phases. A move keeps the mover's or lowers it."""
 Part = tuple[NDArray[np.uint32], NDArray[np.uint32]]
 """Some placings of one side and all those of the other, as `Ranker.placings` lists them."""
@@ -37,13 +37,13 @@ class Layers:
             )
         self._placings = {phase: np.array(sides, np.uint32) for phase, sides in self.ranker.placings().items()}
         latest = sorted(self.ranker.phases_at(start.key))
-        self.all: list[Layer] = [
+        self.all: list[LayerKey] = [
             layer
             for layer in itertools.product(sorted(self._placings), sorted(self._placings))
             if min(layer) <= latest[0] and max(layer) <= latest[1]
         ]
 
-    def parts(self, layer: Layer, pairs: int = 20_000) -> list[Part]:
+    def parts(self, layer: LayerKey, pairs: int = 20_000) -> list[Part]:
         """The layer in pieces of about so many pairs of placings."""
         first, second = self._placings[layer[0]], self._placings[layer[1]]
         size = max(1, pairs // len(second))
@@ -69,6 +69,6 @@ class Layers:
                 raise
 
 
-def stages(layers: Iterable[Layer]) -> list[list[Layer]]:
+def stages(layers: Iterable[LayerKey]) -> list[list[LayerKey]]:
     """The layers from the start of the game to its end. No move joins two of one stage."""
     return [list(stage) for _, stage in itertools.groupby(sorted(layers, key=sum, reverse=True), sum)]

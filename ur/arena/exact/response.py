@@ -9,7 +9,7 @@ from ...solver.kernels.converge import converge
 from ...solver.table import Table
 from ...support.progress import Report
 from ._graph import Graph
-from .layers import Layer, Layers, stages
+from .layers import LayerKey, Layers, stages
 from .strategies import Graphs, GraphShape, Strategy
 
 BYTES = 8
@@ -43,7 +43,7 @@ def response_values(
     values[2 * slots : 2 * slots + 2] = 0.5, -0.5
     graphs = Graphs(layers, GraphShape(slots, solved if rival is None else None, dark, True), [None, rival, None, None])
 
-    def solve(layer: Layer) -> int:
+    def solve(layer: LayerKey) -> int:
         graph = graphs.build(layer)
         converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)
         graphs.recycle(graph)

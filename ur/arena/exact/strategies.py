@@ -17,7 +17,7 @@ from ...solver.table import Table
 from ...support import memory
 from ...support.progress import Report, shares
 from . import _graph, sweeps
-from .layers import Layer, Layers, Part
+from .layers import LayerKey, Layers, Part
 from .lookup import ScriptedPlayer
 
 Strategy = Callable[[], Player] | Batched | None
@@ -50,16 +50,16 @@ def strategy(agent: Agent, layers: Layers, solved: Table | None, report: Report)
     evaluator, depth = _evaluator(agent, layers.variant, solved), sweeps_for(agent, layers.variant, solved)
     if evaluator and depth:
         first, *others = shares(report, *[1] * depth)
-        table = sweeps.Sweeps(layers, evaluator, first)
+        search = sweeps.Sweeps(layers, evaluator, first)
         for step in others:
-            table.sweep(step)
-        agent = table.agent()
+            search.sweep(step)
+        agent = search.agent()
     elif solved and evaluator is solved:
         return None
     return agent if isinstance(agent, Batched) else lambda: agent._player(layers.variant)
 
 
-def size_of(layers: Layers, layer: Layer) -> int:
+def size_of(layers: Layers, layer: LayerKey) -> int:
     """The cells of a layer."""
     return sum(_graph.count_cells(layers.ranker, *part) for part in layers.parts(layer))
 
@@ -113,7 +113,7 @@ class Graphs:
         self.sizes = {layer: size_of(layers, layer) for layer in layers.all}
         self._idle: list[_graph.Graph] = []
 
-    def build(self, layer: Layer) -> _graph.Graph:
+    def build(self, layer: LayerKey) -> _graph.Graph:
         """The graph, which is unfinished if the layers were stopped. `recycle` takes it back."""
         ranker = self._layers.ranker
         try:

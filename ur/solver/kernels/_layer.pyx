@@ -65,7 +65,7 @@ cdef class Layer:
                     ur_give_way(tries)
 
     def close(self):
-        """Sends the helpers away, and cuts short any pass."""
+        """Sends the other threads away, and cuts short any pass."""
         ur_add(&self.closed, 1)
 
     @property

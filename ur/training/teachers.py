@@ -21,10 +21,10 @@ _MOST_CROSSING = 10_000_000  # positions, beyond which a path that crosses itsel
 _ROUND = 8  # batches of self-play with one teacher
 _CLASSIC_ROUNDS = 12
 # On a path that crosses itself a side can put off the end almost for ever, and a net would learn to take that for
-# winning. So `classic` judges this share of the games at each move.
-_ADJUDGED = 0.003
+# winning. So `classic` adjudicates this share of the games at each move.
+_ADJUDICATED = 0.003
 
-Lessons = Generator[tuple[bytes, Callable[[list[int]], object]], None, None]
+Batches = Generator[tuple[bytes, Callable[[list[int]], object]], None, None]
 """Batches of examples, each with where to report the positions that were misjudged."""
 
 
@@ -37,7 +37,7 @@ def wait_for_teacher(variant: Variant) -> policy.Wait:
     return policy.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else policy.Wait.MINUTES
 
 
-def by_solution(solution: Solution, stream: int, batches: int) -> Lessons:
+def by_solution(solution: Solution, stream: int, batches: int) -> Batches:
     """The teacher is perfect."""
     table = Table(solution.variant, np.array(solution._verify().values).data)  # NumPy's large pages are faster.
     examples = Examples(table, stream, for_net=True)
@@ -45,10 +45,10 @@ def by_solution(solution: Solution, stream: int, batches: int) -> Lessons:
         yield examples.batch(BATCH), examples.revisit
 
 
-def by_self_play(variant: Variant, stream: int, batches: int, latest: Callable[[], CompiledEvaluator]) -> Lessons:
+def by_self_play(variant: Variant, stream: int, batches: int, latest: Callable[[], CompiledEvaluator]) -> Batches:
     """The teacher is `classic` at first, and then the `latest` net. A second thread plays a round ahead."""
-    searcher, referee = (searcher_for(resolve("classic", variant), 1) for _ in range(2))
-    lookahead = Lookahead(variant, searcher, referee, 0 if ranker(variant).lane else _ADJUDGED)
+    searcher, adjudicator = (searcher_for(resolve("classic", variant), 1) for _ in range(2))
+    lookahead = Lookahead(variant, searcher, adjudicator, 0 if ranker(variant).lane else _ADJUDICATED)
     examples, misjudged = Examples(lookahead, stream, for_net=True), list[int]()
 
     def play() -> list[bytes]:
