@@ -247,6 +247,8 @@ cdef class SearchPlayer(Player):
         self.searcher.deadline = -INFINITY
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        if self.halted:
+            return lowest(legal)
         if self.searcher.search.kind != FUNCTION:
             return self.searcher.choose(position, dark_turn, roll, self.depth)
         with gil:  # The function may have learnt since the last move, and `use` forgets what it said.

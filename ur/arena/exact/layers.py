@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ...agents.players import Player
 from ...rules import State, Variant
 from ...solver.ranking import ranker
 from ...support import memory
@@ -31,6 +32,7 @@ class Layers:
         self.variant: Variant = start.variant
         self.ranker, self.workers = ranker(start.variant), workers
         self.stopped = threading.Event()
+        self.playing: set[Player] = set()  # Those in use, whose searches a stop must halt.
         if self.ranker.slots > _MOST_SLOTS:
             raise memory.NoRoomError(
                 f"{self.variant} has {self.ranker.positions:,} positions, too many to hold in memory"
@@ -65,6 +67,8 @@ class Layers:
                 yield pool.map
             except BaseException:
                 self.stopped.set()
+                for player in self.playing.copy():
+                    player.halt()
                 pool.shutdown(cancel_futures=True)
                 raise
 

@@ -121,6 +121,8 @@ class Graphs:
         except IndexError:
             graph = _graph.Graph(ranker, max(self.sizes.values()), *self._shape)
         players = [None if made is None or isinstance(made, Batched) else made() for made in self._strategies]
+        playing = set(filter(None, players))
+        self._layers.playing |= playing
         for part in self._layers.parts(layer, 1000):
             if self._layers.stopped.is_set():
                 break
@@ -128,6 +130,7 @@ class Graphs:
                 if isinstance(agent, Batched):
                     players[seat] = self._scripted(agent, part, second=seat % 2 == 1)
             graph.add(*part, players)
+        self._layers.playing -= playing
         return graph
 
     def recycle(self, graph: _graph.Graph) -> None:
