@@ -167,3 +167,10 @@ def test_the_command_sets_variants_side_by_side():
     assert "up to 51,476 moves as light" in result.stderr
     assert json.loads(result.stdout)["names"] == ["match_bots:race:1", "first"]
     assert "name two agents" in CliRunner().invoke(main, "forecast hard").stderr
+
+
+def test_a_fact_sheet_measures_skill_from_its_start():
+    start = f"{TWO} 2,8/5 light 3"
+    sheet = json.loads(CliRunner().invoke(main, ["forecast", "--start", start, "--json"]).stdout)
+    as_light, as_dark = ur.forecast("perfect", "greedy", start=start), ur.forecast("greedy", "perfect", start=start)
+    assert sheet["perfect_beats"]["greedy"] == pytest.approx((as_light.win_chance + 1 - as_dark.win_chance) / 2)

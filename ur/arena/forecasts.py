@@ -126,7 +126,11 @@ class Forecaster:
         )
 
     def over_both_colours(self, solution: policy.SolutionLike, report: Report) -> float:
-        """The first agent's win chance when either may roll first. Neither may play its two colours differently."""
+        """The first agent's win chance when it may have either colour. Neither may play its colours differently."""
+        if self.start != State(self.start.variant):
+            swapped = Forecaster(self.agents[1], self.agents[0], self.start, self.layers.workers)
+            as_light, as_dark = shares(report, 1, 1)
+            return (self.run(solution, as_light).win_chance + 1 - swapped.run(solution, as_dark).win_chance) / 2
         arrivals = [Arrival(State(self.start.variant, turn=turn), 0.5) for turn in ("light", "dark")]
         light, dark = (Totals(*sums.tolist()) for sums in self._flow(self._table(solution), arrivals, report))
         return light.wins / (light.wins + dark.wins)

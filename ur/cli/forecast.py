@@ -9,7 +9,7 @@ from ..arena.exact.strategies import most_calls
 from ..arena.forecasts import Forecaster, side_by_side
 from ..errors import UrError
 from ..records.record import starting_state
-from ..rules import State, Variant
+from ..rules import Variant
 from ..solver import policy
 from ..support.progress import shares
 from ..terminal.progress import progress_bar
@@ -65,7 +65,7 @@ def command(
             forecasts.append(forecaster.run(solution, first))
             skills.append(
                 {
-                    novice: Forecaster("perfect", novice, State(variant), workers).over_both_colours(solution, step)
+                    novice: Forecaster("perfect", novice, forecaster.start, workers).over_both_colours(solution, step)
                     for novice, step in zip(novices, others, strict=True)
                 }
             )
