@@ -166,6 +166,7 @@ def test_the_command_sets_variants_side_by_side():
     result = CliRunner().invoke(main, f"forecast match_bots:race:1 first -v {TWO} --json")
     assert "up to 51,476 moves as light" in result.stderr
     assert json.loads(result.stdout)["names"] == ["match_bots:race:1", "first"]
+    assert "51,476 moves as dark" in CliRunner().invoke(main, f"forecast first net:2s -v {TWO}").stderr
     assert "name two agents" in CliRunner().invoke(main, "forecast hard").stderr
 
 

@@ -82,6 +82,7 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
         "match expert first -n 2 --json",
         "tournament first expert -n 2",
         "forecast first expert",
+        "forecast first expert --json",
         "play -l expert",
     ],
 )

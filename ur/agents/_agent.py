@@ -48,6 +48,8 @@ after_fork(_free_stream_lock)
 class Agent:
     """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
 
+    _selective = False
+
     def __init__(self, name: str, seed: SupportsIndex | None) -> None:
         self.name = name
         self._stream = None if seed is None else seed_stream(seed)  # Unseeded, it has none for a copy to repeat.
@@ -136,9 +138,7 @@ class _Level(_Heuristic):
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
 
-    # Old pickles have neither field.
-    _selective = False
-    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})
+    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})  # Old pickles lack this, and `_selective`.
 
     def __init__(
         self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int, selective: bool = False

@@ -4,6 +4,7 @@ import json
 
 import click
 
+from ..agents import expert_warning
 from ..agents.loading import agent_named
 from ..arena.exact.strategies import most_calls
 from ..arena.forecasts import Forecaster, side_by_side
@@ -51,7 +52,7 @@ def command(
     for forecaster in [Forecaster(light, dark, state, workers) for state in starts]:
         variant = forecaster.start.variant
         for side, agent in ("light", light), ("dark", dark):
-            if agent._calls_python:
+            if agent._calls_python or agent._selective:
                 click.echo(
                     f"{agent} will be asked for up to {most_calls(forecaster.layers):,} moves as {side}.", err=True
                 )
@@ -71,6 +72,8 @@ def command(
             )
         if as_json:
             click.echo(json.dumps(forecasts[-1].as_dict() | ({} if names else {"perfect_beats": skills[-1]})))
+            for line in expert_warning(forecasts[-1].names, variant):  # Otherwise the report says it.
+                click.echo(line, err=True)
     if not as_json:
         more = [{f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in skill.items()} for skill in skills]
         click.echo(side_by_side(forecasts, None if names else more))
