@@ -13,7 +13,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import State, Variant
 from ..search import engine
-from ..search.evaluators import checked, default_name, name_of, resolve
+from ..search.evaluators import checked, default_name, kept_net, name_of, resolve
 from ..solver import Solution, policy
 from ..solver.table import Table
 from ..support import memory
@@ -171,7 +171,7 @@ def _listed(items: object, name: str) -> list[Any]:
 
 def _named_evaluators(given: object, variant: Variant) -> dict[str, EvaluatorLike]:
     if given is None:
-        given = dict.fromkeys(("classic", default_name(variant))).keys()
+        given = ["classic", "net"] if default_name(variant) == "net" or kept_net(variant) else ["classic"]
     values = _listed(given.values() if isinstance(given, Mapping) else given, "evaluators")
     evaluators = [checked(value) or default_name(variant) for value in values]
     for evaluator in evaluators:

@@ -31,7 +31,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "-e",
     "evaluators",
     multiple=True,
-    help="classic, net, a .urnet file or your own module:function. May repeat. By default the built-in ones.",
+    help="classic, net, a .urnet file or your own module:function. May repeat. By default classic, and any net.",
 )
 @click.option(
     "--exact/--sampled", default=None, help="How to find the loss. By default exactly, where that can be done."
