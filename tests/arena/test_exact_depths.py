@@ -118,3 +118,9 @@ def test_ctrl_c_prints_and_saves_the_finished_rows(monkeypatch, tmp_path):
         "True",
         "True",
     ]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_the_time_for_timing_may_be_longer_than_any_clock_holds():
+    (row,) = ur.compare_depths(TWO, [1], evaluators=["classic"], exact=True, seconds=1e300)
+    assert row.decisions == _depth_sample.POOL

@@ -80,7 +80,7 @@ class DepthSampler:
         job = self._job(agents.agent(evaluator=evaluator, depth=depth))
         if self._decisions is not None:
             return _timed(name, depth, self._search(job, seconds))
-        timer = threading.Timer(2 * seconds + 1, job.halt)
+        timer = threading.Timer(min(2 * seconds + 1, threading.TIMEOUT_MAX), job.halt)
         timer.start()
         try:
             row = _timed(name, depth, self._search(job, seconds, FEWEST_TIMED))
