@@ -88,7 +88,7 @@ class Game(Record):
         return plain.write(self), self._dice, self._dealt
 
     def __setstate__(self, saved: tuple[str, Dice, list[int]]) -> None:
-        vars(self).update(vars(plain.read(saved[0], None, None)), _dice=saved[1], _dealt=saved[2])
+        vars(self).update(vars(plain.read(saved[0], None, None, None)), _dice=saved[1], _dealt=saved[2])
 
     def __repr__(self) -> str:
         return f"<ur.Game of {self.variant}, {len(self._plies)} plies, {self.result}>"

@@ -112,7 +112,6 @@ class Solution(Evaluator):
         """The values, once every block has matched its checksum."""
         table = self._compiled_for(self._variant)
         table.verify()
-        table.check()
         return table
 
     def __enter__(self) -> Self:

@@ -86,13 +86,14 @@ cdef class Table(CompiledEvaluator):
             raise self.on_damage() if self.on_damage else UrError(f"the table of {self.variant} is damaged")
 
     def verify(self):
-        """Compares every block with its checksum, for `check` to report on."""
+        """Compares every block with its checksum, and then does as `check`."""
         cdef uint64_t block, blocks = len(self.sound)
         cdef double due = 0
         for block in range(blocks):
             if not self.lookup.sound[block] and not _check_block(&self.lookup, block):
                 break
             check_interrupt(&due)
+        self.check()
 
     def part_for(self, variant):
         """A new table of `variant`, which has these rules with fewer pieces, on a path with a lane.

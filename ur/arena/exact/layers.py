@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ...agents.players import Player
 from ...rules import State, Variant
@@ -51,10 +51,10 @@ class Layers:
         size = max(1, pairs // len(second))
         return [(first[start : start + size], second) for start in range(0, len(first), size)]
 
-    def table(self, width: int = 1, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    def table(self, width: int = 1) -> NDArray[np.float32]:
         """Zeros, `width` for each position and a few more. They take no memory until they are touched."""
-        size = width * (self.ranker.slots + _PADDING) * np.dtype(dtype).itemsize
-        return np.frombuffer(memory.allocate(size), dtype)
+        size = width * (self.ranker.slots + _PADDING) * np.float32().itemsize
+        return np.frombuffer(memory.allocate(size), np.float32)
 
     @contextmanager
     def threads(self) -> Iterator[Callable[..., Iterator[Any]]]:

@@ -79,7 +79,6 @@ def require_room(layers: Layers, agents: Sequence[Agent], solved: Table | None, 
     memory.require(tables * size + max(more, bool(tables) * size), f"{purpose} in {layers.variant}")
     if solved:
         solved.verify()
-        solved.check()
 
 
 def most_calls(layers: Layers) -> int:

@@ -99,7 +99,7 @@ def _action(state: State, move: Move) -> str:
     return tiles + "x" * move.capture + " *" * (move.dst in state.variant.rosettes)
 
 
-def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None) -> Record:
     """The game in `text`. Unless its tags or the caller say otherwise, it is Finkel's from the usual start."""
     tags, ours, turns = _split(text)
     if any(_OLD_ENTRY.search(line) for _, line in turns) and not any("@" in line for _, line in turns):

@@ -133,7 +133,7 @@ class _Object(dict[str, Any]):
         return self.child("metadata").get(key, "") if "metadata" in self else ""
 
 
-def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     record = _Object(_one_value(text), "the game")
     if not record.keys() & {"notation_version", "initial_state"}:

@@ -89,7 +89,7 @@ def _value(text: str) -> str:
         raise NotationError(f"{shown(text)} has a bad escape: within quotes, write a backslash twice") from None
 
 
-def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None = None) -> Record:
+def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     reader = _Reader(rules, first, most_plies)
     rows = _rows(text)
