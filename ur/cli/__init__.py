@@ -15,7 +15,7 @@ import click
 
 from .. import __version__
 from ..errors import UrError
-from ..support.cpu import kernel_of
+from ..support.cpu import build_of
 from ..support.text import without_controls
 
 
@@ -76,7 +76,7 @@ class _Commands(click.Group):
 
 def _show_version(ctx: click.Context, param: click.Parameter, asked: bool) -> None:
     if asked:
-        click.echo(f"ur, version {__version__}\nKernel: {kernel_of('ur.search._tree')}")
+        click.echo(f"ur, version {__version__}\nKernel: {build_of('ur.search._tree')}")
         ctx.exit()
 
 

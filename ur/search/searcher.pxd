@@ -1,5 +1,5 @@
 # What a search needs besides the tree walk: its table, its limits and its counters. The walk itself is in _tree.pyx,
-# which is compiled once for each kernel.
+# which is compiled once for each build.
 #
 # A value here is the mover's chance of winning less one half, so that a change of turn negates it without rounding.
 
@@ -45,12 +45,12 @@ cdef struct Search:
     MoveWord moves[3]
     Kind kind
     const void* weights
-    HashTable shallow    # positions one move from the leaves
-    HashTable deeper     # all the others
-    uint32_t epoch   # entries of another epoch belong to other rules or another evaluator
+    HashTable shallow  # positions one move from the leaves
+    HashTable deeper   # all the others
+    uint32_t epoch     # entries of another epoch belong to other rules or another evaluator
     bint prune
-    bint settled     # a selective search has one move left, so deeper would change nothing
-    bint stopped     # by the clock or an exception; from then on values mean nothing, and none is stored
+    bint settled       # a selective search has one move left, so deeper would change nothing
+    bint stopped       # by the clock or an exception; from then on values mean nothing, and none is stored
     uint64_t nodes
     uint64_t hits
     uint64_t next_poll
@@ -92,7 +92,7 @@ cdef class Searcher:
     cdef void poll(self) noexcept nogil
     cdef float ask(self, Position position, bint dark_turn) noexcept nogil
 
-    # What each kernel supplies.
+    # What each build supplies.
     cdef void rank(self, Position position, bint dark_turn, int roll, int depth, Goal goal,
                    MoveValues* out) noexcept nogil
     cdef float value(self, Position position, bint dark_turn, int depth) noexcept nogil

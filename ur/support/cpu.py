@@ -13,22 +13,22 @@ MAX_THREADS = 1024
 
 
 def available() -> tuple[str, ...]:
-    """The kernels that this processor can run, fastest first."""
+    """The builds that this processor can run, fastest first."""
     return ("v3", "portable") if has_x86_64_v3() else ("portable",)
 
 
-def load(module: str, kernel: str | None = None) -> ModuleType:
-    """The compiled `module` in the build asked for: by `kernel`, else by UR_KERNEL, else the fastest."""
-    kernel = one_of(kernel or os.environ.get("UR_KERNEL") or available()[0], "UR_KERNEL", available())
-    return _load(module, kernel)
+def load(module: str, build: str | None = None) -> ModuleType:
+    """The compiled `module` in the build asked for: by `build`, else by UR_KERNEL, else the fastest."""
+    build = one_of(build or os.environ.get("UR_KERNEL") or available()[0], "UR_KERNEL", available())
+    return _load(module, build)
 
 
 @functools.cache
-def _load(module: str, kernel: str) -> ModuleType:
-    if kernel == "v3":
+def _load(module: str, build: str) -> ModuleType:
+    if build == "v3":
         try:
             return importlib.import_module(f"{module}_v3")
-        except ImportError as error:  # A universal build for macOS has the portable kernel alone.
+        except ImportError as error:  # A universal wheel for macOS has the portable build alone.
             message = (
                 f"the AVX2 kernel cannot be loaded ({error}), so the slower, portable one is used: "
                 "reinstall ur, or set UR_KERNEL=portable to accept that"
@@ -38,7 +38,7 @@ def _load(module: str, kernel: str) -> ModuleType:
     return importlib.import_module(module)
 
 
-def kernel_of(module: str) -> str:
+def build_of(module: str) -> str:
     """The build of `module` that `load` gives."""
     return "portable" if load(module).__name__ == module else "v3"
 

@@ -6,7 +6,7 @@ so that a game that is nearly won still has something to teach.
 
 Rows learn every few decisions. Their gradients are whitened, since nearly all of one points the way that merely raises
 the logit, and a row's rate falls with the gradients that it has lately seen (Adagrad, with a fading memory). Heads
-learn by Adam. There is one thread and no library function that rounds freely, so both kernels give the same weights.
+learn by Adam. There is one thread and no library function that rounds freely, so both builds give the same weights.
 """
 
 cimport cython
