@@ -126,6 +126,12 @@ def test_threads_do_not_change_a_bit(variant, kernel, monkeypatch):
     assert one.values == five.values
 
 
+def test_where_layers_lie_in_memory_does_not_change_a_bit(monkeypatch):
+    packed = compute(ur.Variant.named("blitz,pieces=2"), "double")[0]
+    monkeypatch.setattr("ur.solver.kernels._allocation._ALIGNMENT", 1 << 18)
+    assert compute(ur.Variant.named("blitz,pieces=2"), "double")[0].values == packed.values
+
+
 @pytest.mark.parametrize("kernel", [*cpu.available(), "general"])
 @pytest.mark.parametrize(("precision", "bound"), [("single", 2e-5), ("double", 1e-11)])
 def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, precision, bound):

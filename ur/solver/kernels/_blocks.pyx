@@ -103,7 +103,7 @@ cdef class BlockLayer(Layer):
     cdef Lane* lanes
     cdef uint32_t* starts                   # of each chunk's lanes
     cdef char* table
-    cdef const char* models[2][3]           # each side's blocks in the layers of `_models`
+    cdef const char* models[2][2][3]        # each side's `ended` and `again` blocks in the layers of `_models`
 
     def __init__(self, BlockKernel kernel, key):
         cdef const Ranking* ranking = &kernel.ranker.ranking
@@ -151,7 +151,7 @@ cdef class BlockLayer(Layer):
     def open(self, BlockKernel kernel, values, table):
         """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
         cdef const Rules* rules = self.ranker.ranking.rules
-        cdef int roll, at, side
+        cdef int roll, at, side, again
         cdef BlockLayer model
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
@@ -168,7 +168,8 @@ cdef class BlockLayer(Layer):
         for at, phases in enumerate(_models(self.key)):
             model = kernel.layers[_key(*phases)]
             for side in range(self.sides):
-                self.models[side][at] = model.blocks(model.key[0] != phases[side], 0, 0, False).first
+                for again in range(2):
+                    self.models[side][again][at] = model.blocks(model.key[0] != phases[side], 0, 0, again).first
 
     cdef void link(self, BlockKernel kernel, int side):
         cdef const Ranking* ranking = &self.ranker.ranking
@@ -266,13 +267,14 @@ cdef class BlockLayer(Layer):
         cdef const Rules* rules = self.ranker.ranking.rules
         # Only a capture that gives another roll reads an `again` block before the sweep has written it.
         cdef bint reads_again = rules.capture_rolls or rules.again & ~rules.safe
-        cdef size_t half, skip
-        for half in range(<size_t>(1 + reads_again)):
-            skip = half * self.bytes // 2 // self.width
+        cdef int again
+        cdef char* values
+        for again in range(1 + reads_again):
+            values = self.blocks(side, 0, 0, again).first
             if self.width == 4:
-                _guess(<float*>(self.values + first), <const float**>self.models[side], skip + start, skip + end)
+                _guess(<float*>values, <const float**>self.models[side][again], start, end)
             else:
-                _guess(<double*>(self.values + first), <const double**>self.models[side], skip + start, skip + end)
+                _guess(<double*>values, <const double**>self.models[side][again], start, end)
 
 
 cdef void _guess(real* values, const real** models, size_t start, size_t end) noexcept nogil:
