@@ -17,7 +17,7 @@ build: $(VENV)/.built
 dev: build $(VENV)/.dev
 
 test: dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
 
 lint: dev node_modules/.package-lock.json
 	npm run --silent lint
@@ -47,7 +47,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
-	@echo "Compiling, which takes a minute or two."
+	@echo "Compiling, which takes about a minute."
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --editable .
 	touch $@
 
