@@ -27,6 +27,10 @@ def brittle(state):
     return ur.agent("last")(state)
 
 
+def broken(state):
+    raise Quirk("out of", "ideas")
+
+
 def cheat(state):
     return ur.Move(1, 15) if is_rare(state) else ur.agent("last")(state)
 

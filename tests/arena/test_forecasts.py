@@ -1,6 +1,7 @@
 import collections
 import json
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -175,3 +176,9 @@ def test_a_fact_sheet_measures_skill_from_its_start():
     sheet = json.loads(CliRunner().invoke(main, ["forecast", "--start", start, "--json"]).stdout)
     as_light, as_dark = ur.forecast("perfect", "greedy", start=start), ur.forecast("greedy", "perfect", start=start)
     assert sheet["perfect_beats"]["greedy"] == pytest.approx((as_light.win_chance + 1 - as_dark.win_chance) / 2)
+
+
+def test_the_command_says_where_an_agent_of_your_own_failed():
+    result = CliRunner().invoke(main, f"forecast match_bots:broken first -v {TWO}", catch_exceptions=False)
+    assert result.exit_code == 1
+    assert re.search(r"match_bots:broken failed \(.*match_bots.py, line \d+\): Quirk: out of ideas", result.stderr)

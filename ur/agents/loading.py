@@ -6,7 +6,9 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ..errors import UrError
@@ -43,11 +45,28 @@ class _OwnEvaluator:
         try:
             return self._function(state)
         except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)[1:2]
-            place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames)
-            raise UrError(
-                f"the evaluator {self.__name__} failed on '{state.notation()}'{place}: {type(error).__name__}: {error}"
-            ) from error
+            raise UrError(f"the evaluator {self.__name__} failed on '{state.notation()}'{_explained(error)}") from error
+
+
+def _explained(error: Exception) -> str:
+    """The end of a message about a failure in the user's code: its first line there, and what was raised."""
+    package = Path(__file__).parents[1]
+    frames = (frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".pyx"))
+    own = [frame for frame in frames if not Path(frame.filename).is_relative_to(package)]
+    place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in own[:1])
+    return f"{place}: {type(error).__name__}: {error}"
+
+
+@contextmanager
+def explaining_failures(agents: Iterable[Agent]) -> Iterator[None]:
+    """Turns what the user's own among `agents` raise into a message."""
+    own = dict.fromkeys(agent.name for agent in agents if agent._calls_python)
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, UrError) or not own:
+            raise
+        raise UrError(f"{' or '.join(own)} failed{_explained(error)}") from error
 
 
 def evaluator_named(text: str | None) -> Any:

@@ -5,7 +5,7 @@ import json
 import click
 
 from ..agents import expert_warning
-from ..agents.loading import agent_named
+from ..agents.loading import agent_named, explaining_failures
 from ..arena.exact.strategies import most_calls
 from ..arena.forecasts import Forecaster, side_by_side
 from ..errors import UrError
@@ -61,7 +61,7 @@ def command(
                 False if no_loss else policy.require(variant, policy.Wait.SECONDS, progress=progress)
             )
         novices = () if names else _NOVICES
-        with progress_bar(f"Forecasting {variant}") as progress:
+        with progress_bar(f"Forecasting {variant}") as progress, explaining_failures(forecaster.agents):
             first, *others = shares(progress, *[1] * (1 + len(novices)))
             forecasts.append(forecaster.run(solution, first))
             skills.append(
