@@ -182,3 +182,18 @@ def test_the_command_says_where_an_agent_of_your_own_failed():
     result = CliRunner().invoke(main, f"forecast match_bots:broken first -v {TWO}", catch_exceptions=False)
     assert result.exit_code == 1
     assert re.search(r"match_bots:broken failed \(.*match_bots.py, line \d+\): Quirk: out of ideas", result.stderr)
+
+
+def test_commands_take_a_best_response_by_its_name():
+    def run(*words):
+        return json.loads(CliRunner().invoke(main, [*words, "--json"], catch_exceptions=False).stdout)
+
+    rival, start = ur.best_response("classic:1", TWO), f"{TWO} 2/5 light"
+    names = rival.name, "classic:1"
+    assert run("forecast", *names, "-v", TWO) == ur.forecast(rival, "classic:1", TWO).as_dict()
+    played = ur.match(rival, "classic:1", start=start, games=100, seed=1)
+    found = run("match", *names, "--start", start, "-n", "100", "--seed", "1")
+    assert (found["names"], found["plies"]) == (list(names), played.plies)
+    assert run("tournament", *names, "-v", TWO, "-n", "2")["matches"][0]["names"] == list(names)
+    with pytest.raises(ur.UrError, match=r"make it with ur\.best_response"):
+        ur.agent(rival.name)

@@ -1,6 +1,17 @@
 """Agents: the built-in players and levels, a user's function as one, and the ladder of rivals."""
 
-from ._agent import LEVELS, NAMES, NUMBERED_LEVELS, Agent, AgentLike, agent, as_agent, distinct, expert_warning
+from ._agent import (
+    LEVELS,
+    NAMES,
+    NUMBERED_LEVELS,
+    RESPONSE_PREFIX,
+    Agent,
+    AgentLike,
+    agent,
+    as_agent,
+    distinct,
+    expert_warning,
+)
 from .ladder import LADDER, Streak, rungs
 
 __all__ = [
@@ -8,6 +19,7 @@ __all__ = [
     "LEVELS",
     "NAMES",
     "NUMBERED_LEVELS",
+    "RESPONSE_PREFIX",
     "Agent",
     "AgentLike",
     "Streak",

@@ -28,6 +28,7 @@ _HEURISTICS: dict[str, type[players.Player]] = {
 }
 _SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
 NAMES = (*_HEURISTICS, *_SEARCHES)
+RESPONSE_PREFIX = "best-response:"
 
 NUMBERED_LEVELS = tuple(f"level:{number}" for number in range(1, 11))
 # Those that space the levels evenly, as benchmarks/test_levels.py measures. The top level searches instead.
@@ -248,6 +249,8 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
         if (level := f"level:{depth}") not in NUMBERED_LEVELS:
             raise UrError(f"the levels are level:1 to level:10, not {shown(text)}")
         return _Level(level, seed) if level in _TEMPERATURES else _Search(level, seed, None, _TOP_LEVEL_DEPTH)
+    if name + colon == RESPONSE_PREFIX:
+        raise UrError(f"{shown(text)} needs its rules: make it with ur.best_response(rival, variant)")
     if name not in evaluators.NAMES:
         raise UrError(
             f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, level:1 to level:10, "

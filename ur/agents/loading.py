@@ -16,7 +16,7 @@ from ..evaluation import net
 from ..rules import State
 from ..search import evaluators
 from ..solver import Solution
-from ._agent import NAMES, Agent, agent
+from ._agent import NAMES, RESPONSE_PREFIX, Agent, agent
 
 
 def _imported(path: str) -> Any:
@@ -85,7 +85,8 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
     """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH`."""
     text = text.strip()
     path, _, depth = text.rpartition(":")
-    if path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier():
+    built_in = path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier()
+    if built_in or text.lower().startswith(RESPONSE_PREFIX):
         return agent(text, seed=seed)
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
         found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(searching[1]), selective=bool(searching[2]))

@@ -28,7 +28,7 @@ class _BestResponse(agents.Agent):
     """Plays by tables that its rival and its rules determine, so a pickle holds only those."""
 
     def __init__(self, rival: agents.Agent, variant: Variant) -> None:
-        super().__init__(f"best-response:{rival.name}", None)
+        super().__init__(agents.RESPONSE_PREFIX + rival.name, None)
         self._rival, self._variant, self._token = rival, variant, secrets.token_hex(8)
         self._tables: _Tables = []
         self._lock = threading.Lock()

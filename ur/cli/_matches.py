@@ -14,6 +14,7 @@ from ..arena.results import MatchError, MatchResult, evidence
 from ..arena.sampling import MAX_PLIES
 from ..rules import Variant
 from ..terminal.progress import progress_bar
+from ._agents import agents_for
 from ._match_files import prepare_folder, read_starts, save_games
 from ._options import VARIANT_HELP, VariantType, together, workers_option
 
@@ -35,6 +36,7 @@ match_options = together(
 
 def play(
     run: Callable[..., Any],
+    names: Sequence[str],
     partial_json: Callable[[Sequence[MatchResult]], Any],
     *,
     numbered: bool = False,
@@ -45,7 +47,7 @@ def play(
     no_loss: bool,
     **options: Any,
 ) -> None:
-    """Runs `run` and prints its result. After a Ctrl-C or an agent's failure, it prints and saves the games so far.
+    """Runs `run` on the agents with these `names`, and prints its result, or after a Ctrl-C or a failure, that so far.
 
     `partial_json` gives the command's JSON for the matches that a Ctrl-C leaves. `numbered` is for several matches.
     """
@@ -58,13 +60,15 @@ def play(
             bar.retitle(f"Playing: {evidence(done.llr)}")
         bar(done)
 
-    options |= {"start": None if start is None else read_starts(start, variant), "records": save is not None}
+    starts = None if start is None else read_starts(start, variant)
+    options |= {"start": starts, "records": save is not None}
+    agents = agents_for(names, starts[0].variant if starts else variant or Variant(), options["workers"])
     if save is not None:
         prepare_folder(save)
     matches: Sequence[MatchResult] = ()
     try:
         with progress_bar("Playing") as bar:
-            result = run(variant, solution=False if no_loss else None, progress=advance, **options)
+            result = run(agents, variant, solution=False if no_loss else None, progress=advance, **options)
         matches = result.matches if numbered else [result]
         show(result)
         if as_json:  # Otherwise the report says it.

@@ -5,7 +5,7 @@ import json
 import click
 
 from ..agents import expert_warning
-from ..agents.loading import agent_named, explaining_failures
+from ..agents.loading import explaining_failures
 from ..arena.exact.strategies import most_calls
 from ..arena.forecasts import Forecaster, side_by_side
 from ..errors import UrError
@@ -14,6 +14,7 @@ from ..rules import Variant
 from ..solver import policy
 from ..support.progress import shares
 from ..terminal.progress import progress_bar
+from ._agents import agents_for
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 
 _NOVICES = ("greedy", "random")
@@ -46,12 +47,14 @@ def command(
         raise UrError("name two agents, light and then dark, or none for a fact sheet")
     if no_loss and not names:
         raise UrError("a fact sheet is about perfect play, so it cannot do without a solution")
-    light, dark = map(agent_named, names or ("perfect", "perfect"))
     starts = [starting_state(variant, start) for variant in dict.fromkeys(variants) or [None]]
     forecasts, skills = [], []
-    for forecaster in [Forecaster(light, dark, state, workers) for state in starts]:
+    pairs = [agents_for(names or ("perfect", "perfect"), state.variant, workers) for state in starts]
+    for forecaster in [
+        Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)
+    ]:
         variant = forecaster.start.variant
-        for side, agent in ("light", light), ("dark", dark):
+        for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
             if agent._calls_python or agent._selective:
                 click.echo(
                     f"{agent} will be asked for up to {most_calls(forecaster.layers):,} moves as {side}.", err=True

@@ -1,12 +1,13 @@
 """`ur match`: two agents play each other."""
 
-import functools
 from typing import Any
 
 import click
 
-from ..agents.loading import agent_named
+from ..agents import Agent
 from ..arena.matches import match
+from ..arena.results import MatchResult
+from ..rules import Variant
 from ._matches import match_options, play
 from ._options import AGENT_HELP
 
@@ -31,4 +32,8 @@ def command(first: str, second: str, **options: Any) -> None:
       ur match mybot:choose normal --games 100000 --sprt 0 20
       ur match hard easy --start openings.txt --save games
     """
-    play(functools.partial(match, agent_named(first), agent_named(second)), lambda begun: begun[0].as_dict(), **options)
+    play(_match, (first, second), lambda begun: begun[0].as_dict(), **options)
+
+
+def _match(agents: list[Agent], variant: Variant | None, **options: Any) -> MatchResult:
+    return match(agents[0], agents[1], variant, **options)

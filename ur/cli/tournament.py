@@ -1,12 +1,10 @@
 """`ur tournament`: every agent plays every other."""
 
-import functools
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from ..agents.loading import agent_named
 from ..arena.results import MatchResult
 from ..arena.tournaments import TournamentResult, tournament
 from ._matches import match_options, play
@@ -22,7 +20,7 @@ def command(agents: tuple[str, ...], **options: Any) -> None:
     \b
       ur tournament random greedy easy normal hard
     """
-    play(functools.partial(tournament, list(map(agent_named, agents))), _partial_json, numbered=True, **options)
+    play(tournament, agents, _partial_json, numbered=True, **options)
 
 
 def _partial_json(matches: Sequence[MatchResult]) -> object:
