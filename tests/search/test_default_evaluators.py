@@ -68,6 +68,7 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
     assert ur.analyse(state) == ur.analyse(state, evaluator="classic")
     rows = ur.compare_depths(OWN, [1], exact=True, decisions=1)
     assert [row.evaluator for row in rows] == ["classic", "net"] and rows[1].loss == pytest.approx(loss, rel=1e-4)
+    assert "For the net that you kept, play net:5" in str(ur.match("expert", "first", OWN, games=2))
     path = keep(second)
     assert ur.analyse(state, evaluator="net") == ur.analyse(state, evaluator=second)
     assert ur.regret("net:1", OWN, exact=True).loss != loss

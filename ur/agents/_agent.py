@@ -1,6 +1,7 @@
 """Agents: functions from a state to a move, which can also play in compiled form."""
 
 import itertools
+import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
@@ -266,10 +267,12 @@ def expert_warning(names: Iterable[str], variant: Variant) -> list[str]:
     """A line to show if one of the agents with these names is `expert`, and has no net. Otherwise none."""
     if "expert" not in names or evaluators.default_name(variant) == "net":
         return []
-    return [
-        f"No net ships for {variant}, so expert has only classic, and plays as hard does. "
-        f"Train one with {evaluators.how_to_train(variant)}, and then play net:5."
-    ]
+    from ..evaluation import kept
+
+    advice = f"Train one with {evaluators.how_to_train(variant)}, and then play net:5."
+    if os.path.exists(kept.path_of(variant)):
+        advice = "For the net that you kept, play net:5."
+    return [f"No net ships for {variant}, so expert has only classic, and plays as hard does. {advice}"]
 
 
 def distinct(names: Iterable[str]) -> list[str]:
