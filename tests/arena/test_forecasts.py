@@ -197,3 +197,9 @@ def test_commands_take_a_best_response_by_its_name():
     assert run("tournament", *names, "-v", TWO, "-n", "2")["matches"][0]["names"] == list(names)
     with pytest.raises(ur.UrError, match=r"make it with ur\.best_response"):
         ur.agent(rival.name)
+
+
+@pytest.mark.parametrize("light", ["first", "perfect"])
+def test_the_command_offers_to_do_without_a_solution_where_it_can(light):
+    message = CliRunner().invoke(main, f"forecast {light} first -v masters").stderr
+    assert "ur solve masters" in message and ("--no-loss" in message) == (light == "first")

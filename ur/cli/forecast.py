@@ -11,7 +11,7 @@ from ..arena.forecasts import Forecaster, side_by_side
 from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import Variant
-from ..solver import policy
+from ..solver import Solution, policy
 from ..support.progress import shares
 from ..terminal.progress import progress_bar
 from ._agents import agents_for
@@ -59,10 +59,7 @@ def command(
                 click.echo(
                     f"{agent} will be asked for up to {most_calls(forecaster.layers):,} moves as {side}.", err=True
                 )
-        with progress_bar(f"Solving {variant}") as progress:
-            solution: policy.SolutionLike = (
-                False if no_loss else policy.require(variant, policy.Wait.SECONDS, progress=progress)
-            )
+        solution: policy.SolutionLike = False if no_loss else _solution(forecaster)
         novices = () if names else _NOVICES
         with progress_bar(f"Forecasting {variant}") as progress, explaining_failures(forecaster.agents):
             first, *others = shares(progress, *[1] * (1 + len(novices)))
@@ -80,3 +77,14 @@ def command(
     if not as_json:
         more = [{f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in skill.items()} for skill in skills]
         click.echo(side_by_side(forecasts, None if names else more))
+
+
+def _solution(forecaster: Forecaster) -> Solution:
+    variant = forecaster.start.variant
+    try:
+        with progress_bar(f"Solving {variant}") as progress:
+            return policy.require(variant, policy.Wait.SECONDS, progress=progress)
+    except UrError as error:
+        if any(agent._is_perfect for agent in forecaster.agents):
+            raise
+        raise UrError(f"{error}; only the loss needs a solution, and --no-loss does without") from error
