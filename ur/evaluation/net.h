@@ -117,7 +117,7 @@ UR_INLINE void net_scores(const NetTables *net, const uint64_t *positions, int t
   const NetHead *heads = (const NetHead *)net->heads;
   const int16_t *rows = net->rows;
   for (int i = 0; i < total; i++) net_picks(&net->index, positions[i], picks[i]);
-  if (net->version == 1) {
+  if (total > 0 && net->version == 1) {
     net_v1_scores(net, picks[0], total, logits);
     return;
   }
