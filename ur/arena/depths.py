@@ -103,7 +103,7 @@ class Benchmark:
             return []
         try:
             layers = Layers(State(self.variant), self.workers)
-            size = layers.ranker.slots * sweeps.BYTES // 2
+            size = layers.ranker.slots * sweeps.TABLE_BYTES
             more = size + max(2 * size, flow_bytes(layers, 1, 0))
             strategies.require_room(layers, [], solution._compiled_for(self.variant), more, "an exact comparison")
         except memory.NoRoomError:

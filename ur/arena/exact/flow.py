@@ -72,15 +72,15 @@ def flow(
         arrivals[2 * slot : 2 * slot + 2] += share, share * plies
     graphs = Graphs(layers, GraphShape(offset, solved), [*strategies, None, None][:4])
     wanted = [layer for layer in layers.all if colours == 2 or layer[0] >= layer[1]]
-    cells = sum(map(graphs.sizes.__getitem__, wanted))
+    cells = sum(map(layers.sizes.__getitem__, wanted))
 
     def settle(layer: LayerKey) -> Graph:
         graph = graphs.build(layer)
         _settle(
             graph,
-            graphs.sizes[layer],
+            layers.sizes[layer],
             arrivals,
-            _LEFT_OVER * (0.9 * graphs.sizes[layer] / cells + 0.1 / len(wanted)),
+            _LEFT_OVER * (0.9 * layers.sizes[layer] / cells + 0.1 / len(wanted)),
             layers,
         )
         return graph
@@ -94,7 +94,7 @@ def flow(
                 for used in map(graph.slots, range(2)):
                     memory.release(buffer, used.start * _FLOW_BYTES, used.stop * _FLOW_BYTES)
                 graphs.recycle(graph)
-                done += graphs.sizes[layer]
+                done += layers.sizes[layer]
                 report(done / cells)
     return totals
 

@@ -14,6 +14,8 @@ from ...agents.players import Player
 from ...rules import State, Variant
 from ...solver.ranking import ranker
 from ...support import memory
+from ...support.forks import cached_property
+from ._graph import count_cells
 
 LayerKey = tuple[int, int]
 """The numbers of two sides' phases. A move keeps the mover's or lowers it."""
@@ -44,6 +46,11 @@ class Layers:
             for layer in itertools.product(sorted(self._placings), sorted(self._placings))
             if min(layer) <= latest[0] and max(layer) <= latest[1]
         ]
+
+    @cached_property
+    def sizes(self) -> dict[LayerKey, int]:
+        """The cells of each layer."""
+        return {layer: sum(count_cells(self.ranker, *part) for part in self.parts(layer)) for layer in self.all}
 
     def parts(self, layer: LayerKey, pairs: int = 20_000) -> list[Part]:
         """The layer in pieces of about so many pairs of placings."""

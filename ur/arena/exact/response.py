@@ -47,7 +47,7 @@ def response_values(
         graph = graphs.build(layer)
         converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)
         graphs.recycle(graph)
-        return graphs.sizes[layer]
+        return layers.sizes[layer]
 
     done = 0
     with layers.threads() as each:

@@ -59,23 +59,18 @@ def strategy(agent: Agent, layers: Layers, solved: Table | None, report: Report)
     return agent if isinstance(agent, Batched) else lambda: agent._player(layers.variant)
 
 
-def size_of(layers: Layers, layer: LayerKey) -> int:
-    """The cells of a layer."""
-    return sum(_graph.count_cells(layers.ranker, *part) for part in layers.parts(layer))
-
-
 def graph_bytes(layers: Layers, every_move: int) -> int:
     """What the graphs take at most, where `every_move` of the two sides have an edge for each legal move."""
     rolls, pieces = len(layers.variant.roll_chances) - 1, layers.variant.pieces
     edges = rolls * (2 + every_move * pieces / 3)
-    largest = sorted((size_of(layers, layer) for layer in layers.all), reverse=True)[: layers.workers + 1]
+    largest = sorted(layers.sizes.values(), reverse=True)[: layers.workers + 1]
     return int(sum(largest) * (2 * _graph.NODE_BYTES + edges * _graph.EDGE_BYTES))
 
 
 def require_room(layers: Layers, agents: Sequence[Agent], solved: Table | None, more: int, purpose: str) -> None:
     """Refuses unless there is memory for the agents' tables, and `more` bytes. It also checks the solution."""
     tables = sum(bool(sweeps_for(agent, layers.variant, solved)) for agent in agents)
-    size = layers.ranker.slots * sweeps.BYTES // 2
+    size = layers.ranker.slots * sweeps.TABLE_BYTES
     memory.require(tables * size + max(more, bool(tables) * size), f"{purpose} in {layers.variant}")
     if solved:
         solved.verify()
@@ -83,8 +78,7 @@ def require_room(layers: Layers, agents: Sequence[Agent], solved: Table | None, 
 
 def most_calls(layers: Layers) -> int:
     """How often a user's function may be asked for one colour's move: once for each position and roll above 0."""
-    positions = sum(size_of(layers, layer) for layer in layers.all)
-    return positions * sum(map(bool, layers.variant.roll_chances[1:]))
+    return sum(layers.sizes.values()) * sum(map(bool, layers.variant.roll_chances[1:]))
 
 
 def warn_of_calls(agents: Sequence[Agent], layers: Layers) -> None:
@@ -109,7 +103,6 @@ class Graphs:
 
     def __init__(self, layers: Layers, shape: GraphShape, strategies: Sequence[Strategy]) -> None:
         self._layers, self._shape, self._strategies = layers, shape, strategies
-        self.sizes = {layer: size_of(layers, layer) for layer in layers.all}
         self._idle: list[_graph.Graph] = []
 
     def build(self, layer: LayerKey) -> _graph.Graph:
@@ -118,7 +111,7 @@ class Graphs:
         try:
             graph = self._idle.pop()
         except IndexError:
-            graph = _graph.Graph(ranker, max(self.sizes.values()), *self._shape)
+            graph = _graph.Graph(ranker, max(self._layers.sizes.values()), *self._shape)
         players = [None if made is None or isinstance(made, Batched) else made() for made in self._strategies]
         playing = set(filter(None, players))
         self._layers.playing |= playing

@@ -17,8 +17,8 @@ from ...support.progress import Report
 from .layers import Layers, Part
 from .lookup import LookupPlayer
 
-BYTES = 8
-"""What a position takes, while a sweep is under way."""
+TABLE_BYTES = 4
+"""What a position takes in one table. A sweep needs two."""
 
 _Result = TypeVar("_Result")
 
