@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import queue
+import threading
 from contextlib import ExitStack
 
 from web_servers import PATIENCE
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from ur.web.server import PROTOCOL
@@ -21,16 +24,29 @@ class RefusedError(Exception):
 class Client:
     def __init__(self, server, name="", protocol=PROTOCOL, **options):
         self._stack = ExitStack()
-        options = {"origin": server.url.rstrip("/"), "max_queue": None, "open_timeout": PATIENCE, **options}
+        options = {"origin": server.url.rstrip("/"), "open_timeout": PATIENCE, **options}
         self.socket = self._stack.enter_context(connect(f"ws://127.0.0.1:{server.port}/socket/{protocol}", **options))
         self.name, self.token = name, digest("token", name)
         self.news, self.plies, self.room = None, [], None
+        self._inbox = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self):
+        """Takes each message at once, as a browser does. Unread ones would hold up pings and the closing handshake."""
+        try:
+            while True:
+                self._inbox.put(self.socket.recv())
+        except ConnectionClosed as closed:
+            self._inbox.put(closed)
 
     def close(self):
         self._stack.close()
 
     def receive(self):
-        message = json.loads(self.socket.recv(PATIENCE))
+        arrived = self._inbox.get(timeout=PATIENCE)
+        if isinstance(arrived, ConnectionClosed):
+            raise arrived
+        message = json.loads(arrived)
         if news := message.get("news"):
             self.news = news
             if "plies" in news:
