@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect
 from web.conftest import browser, open_page, start_server  # noqa: F401
-from web_page import ROLL, downloaded, first_of, give_up, play_online, shows, stored, take_step
+from web_page import ROLL, downloaded, expect, first_of, give_up, play_online, shows, stored, take_step
 
 from ur.cli import main
 

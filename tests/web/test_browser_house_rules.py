@@ -1,12 +1,12 @@
 """House rules and the ten levels, in a real browser."""
 
-from playwright.sync_api import expect
 from web_page import (
     ROLL,
     Relay,
     accept,
     casual_game,
     downloaded,
+    expect,
     first_of,
     give_up,
     invite,

@@ -6,7 +6,6 @@ import random
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect
 from reference import ODDS, random_variant
 from web_client import digest
 from web_page import (
@@ -15,6 +14,7 @@ from web_page import (
     accept,
     downloaded,
     drawn,
+    expect,
     first_of,
     give_up,
     invite,

@@ -4,13 +4,13 @@ import json
 import threading
 import time
 
-from playwright.sync_api import expect
 from web_page import (
     CARD,
     ROLL,
     casual_game,
     downloaded,
     drawn,
+    expect,
     first_of,
     give_up,
     new_game,

@@ -5,12 +5,12 @@ import sqlite3
 from contextlib import closing
 
 from click.testing import CliRunner
-from playwright.sync_api import expect
 from web_page import (
     ROLL,
     Relay,
     accept,
     downloaded,
+    expect,
     first_of,
     give_up,
     invite,

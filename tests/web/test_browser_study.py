@@ -3,8 +3,7 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
-from web_page import ROLL, casual_game, downloaded, first_of, give_up, new_game, press, shows, stored
+from web_page import ROLL, casual_game, downloaded, expect, first_of, give_up, new_game, press, shows, stored
 
 import ur
 

@@ -1,13 +1,18 @@
 """Plays on the page as a person would."""
 
+import importlib
 import itertools
 import json
+import os
 
-from playwright.sync_api import expect
+import pytest
 from web_client import digest
 from web_servers import PATIENCE
 
 import ur
+
+# Without Playwright, every file that imports this one is skipped, or fails if CI is set.
+expect = (importlib.import_module if os.environ.get("CI") else pytest.importorskip)("playwright.sync_api").expect
 
 ROLL = '#roll[aria-disabled="false"]'
 CARD = "#card:not([hidden])"
