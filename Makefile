@@ -7,7 +7,7 @@ SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.px
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: run build dev test lint bench wheel-test debug-test clean
+.PHONY: run build dev test test-firefox lint bench wheel-test debug-test clean
 
 run: build
 	$(BIN)/ur depths
@@ -18,6 +18,9 @@ dev: build $(VENV)/.dev
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
+
+test-firefox: dev
+	UR_TEST_BROWSER=firefox $(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py tests/released/test_v1_web.py
 
 lint: dev node_modules/.package-lock.json
 	npm run --silent lint
