@@ -11,6 +11,7 @@ import sys
 import threading
 from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -47,6 +48,11 @@ def test_the_page_is_served_under_a_policy_that_keeps_it_at_home(server):
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert get(server, "/main.js").headers["Content-Type"].startswith("text/javascript")
     assert get(server, "/../server.py").status == 404
+
+
+def test_the_styles_do_without_the_selector_that_firefox_115_lacks():
+    styles = {path.name: path.read_bytes() for path in Path(server.__file__).parent.rglob("*.css")}
+    assert styles and not [name for name, style in styles.items() if b":has(" in style]
 
 
 def test_only_known_host_names_are_answered(start_server):

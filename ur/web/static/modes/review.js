@@ -41,7 +41,7 @@ function arrowsOf(ply) {
   if (!ply?.dst) return [];
   if (ply.best.move === ply.move) return [{ ...ply, kind: ply.forced ? "played" : "best" }];
   return [
-    { ...ply, kind: ply.verdict ? "wrong" : "played" },
+    { ...ply, kind: ply.verdict ? "wrong paired" : "played paired" },
     { ...ply.best, kind: "best" },
   ];
 }

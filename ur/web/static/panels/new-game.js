@@ -60,6 +60,7 @@ async function adapt() {
   $("new-level").hidden = opponent !== "computer";
   $("new-name").hidden = opponent !== "online";
   $("house").hidden = form.variant.value !== HOUSE.name;
+  dialog.classList.toggle("crowded", !$("house").hidden);
   const house = $("house").hidden ? null : await houseRules();
   const rules = preset(form.variant.value) ?? house;
   $("new-note").textContent = (rules && noteOn(rules)) ?? NOTES[form.opponent.value] ?? "";

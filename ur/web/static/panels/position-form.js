@@ -64,7 +64,7 @@ export function positionForm(rules, on) {
       html("label", {}, "Rules", variant),
       turn.element,
       ...SIDES.map((side, index) => html("label", {}, `${TITLES[side]} pieces home`, homes[index])),
-      html("label", {}, "Notation", notation),
+      html("label", { class: "stacked" }, "Notation", notation),
       problem,
       html("label", {}, "Moves ahead", depth),
     ],
