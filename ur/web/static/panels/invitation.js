@@ -18,14 +18,16 @@ const linkField = (id, label, value) =>
   html("input", { id, readonly: "", value, "aria-label": label, focus: ({ target }) => target.select() });
 
 async function copy(field, control) {
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  let copied = true;
   field.select();
   try {
     await navigator.clipboard.writeText(field.value);
-    control.textContent = "Copied";
   } catch {
-    // Over plain HTTP there is no `navigator.clipboard`.
-    control.textContent = document.execCommand("copy") ? "Copied" : "Copy it by hand";
+    copied = document.execCommand("copy"); // Over plain HTTP there is no `navigator.clipboard`.
   }
+  control.textContent = copied ? "Copied" : "Copy it by hand";
+  if (copied) focused.focus({ preventScroll: true }); // Selecting took the keyboard from the game.
 }
 
 /** The host's card. */
