@@ -19,8 +19,9 @@ dev: build $(VENV)/.dev
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
 
-test-firefox: dev
-	UR_TEST_BROWSER=firefox $(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py tests/released/test_v1_web.py
+test-firefox: dev $(VENV)/playwright-1.64.1
+	UR_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(lastword $^)) \
+		$(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py tests/released/test_v1_web.py
 
 lint: dev node_modules/.package-lock.json
 	npm run --silent lint
@@ -45,6 +46,10 @@ clean:
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
+
+# Playwright 1.65.3 and 1.66 open every window with a command that Firefox 153 ESR does not know.
+$(VENV)/playwright-%: | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --target $@ playwright==$*
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from web.conftest import browser, open_page, start_server  # noqa: F401
+from web.conftest import browsers, open_page, problems, start_server  # noqa: F401
 from web_page import ROLL, downloaded, expect, first_of, give_up, play_online, shows, stored, take_step
 
 from ur.cli import main

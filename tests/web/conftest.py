@@ -1,15 +1,12 @@
+import functools
 import json
-import os
-import shutil
+from contextlib import ExitStack
 
 import pytest
+from web_browsers import BROWSER, launch
 from web_client import Client
 from web_servers import PATIENCE, ProcessServer, ThreadServer
 
-# For each window, Chromium would otherwise start a spare process and load its address bar's own pages, which costs more
-# than ours does.
-UNWANTED = "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
-ARGUMENTS = ["--disable-gpu", f"--disable-features={UNWANTED}"]
 # The mosaic and the lighting are not painted, which is slow with no graphics card.
 BEFORE_THE_PAGE = """(entries) => {
   delete Crypto.prototype.subtle;
@@ -68,32 +65,32 @@ def seat_two(connect):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("the browser tests need `chromium` on PATH")
+def browsers(tmp_path_factory):
+    """Gives the browser of a name, which is launched on first use."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS)
-        yield browser
-        browser.close()
+    with sync_playwright() as playwright, ExitStack() as stack:
+        yield functools.cache(lambda name: stack.enter_context(launch(playwright, name, tmp_path_factory.mktemp(name))))
 
 
 @pytest.fixture
-def open_page(browser, start_server):
-    """Opens a URL in a browser of its own, with `stored` entries, and without `crypto.subtle`, as over plain HTTP.
+def problems():
+    """What the test's pages threw, and their breaches of the content security policy. Any of them fails the test."""
+    problems = []
+    yield problems
+    assert not problems
 
-    The test fails if the page throws, or breaks its content security policy, as by asking another host for anything.
-    """
-    contexts, problems = [], []
 
-    def open_page(url, stored=None, phone=False, motion=False, prepare=None, **settings):
+@pytest.fixture
+def open_page(browsers, start_server, problems):
+    """Opens a URL in a browser of its own, with `stored` entries, and without `crypto.subtle`, as over plain HTTP."""
+    contexts = []
+
+    def open_page(url, stored=None, phone=False, motion=False, prepare=None, browser=BROWSER, **settings):
         entries = {"settings": {"pace": "instant", **settings}, **(stored or {})}
         texts = {f"ur:{name}": json.dumps({"version": 1, "value": value}) for name, value in entries.items()}
-        context = browser.new_context(
+        context = browsers(browser).new_context(
             **(PHONE if phone else DESKTOP), reduced_motion="no-preference" if motion else "reduce"
         )
         contexts.append(context)
@@ -110,4 +107,3 @@ def open_page(browser, start_server):
     yield open_page
     for context in contexts:
         context.close()
-    assert not problems

@@ -1,5 +1,6 @@
 """House rules and the ten levels, in a real browser."""
 
+from web_browsers import needs_touch
 from web_page import (
     ROLL,
     Relay,
@@ -16,6 +17,7 @@ from web_page import (
     shows,
     stored,
     take_step,
+    type_over,
 )
 
 import ur
@@ -29,8 +31,9 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     page = open_page(server.url, prepare=relay)
     press(page, "New game")
     page.check('#new input[value="house"]')
+    expect(page.locator('#new input[value="house"]')).to_have_css("border-top-color", "rgb(230, 181, 82)")
     page.select_option("[name=dice]", label="Your own weights")
-    page.locator("#house-weights input").nth(1).fill("0")
+    type_over(page.locator("#house-weights input").nth(1), "0")
     press(page, "Start")
     expect(page.locator("#house-problem")).to_contain_text("The dice 1-0-6-4-1 never roll 1")
 
@@ -43,7 +46,7 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     page.check('#new input[value="expert"]')
     expect(page.locator("#new-note")).to_contain_text("Expert has only the classic evaluator")
 
-    page.fill("[name=pieces]", "2")
+    type_over(page.locator("[name=pieces]"), "2")
     page.select_option("[name=dice]", "d6")
     for tile in "C1", "B2":
         page.get_by_label(f"Rosette on {tile}").click()
@@ -73,6 +76,7 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     )
 
 
+@needs_touch
 def test_a_finger_brings_home_the_piece_that_it_chose_and_a_link_analyses_any_roll(server, open_page):
     rules = ur.Variant("finkel,dice=four-binary-0-max,exact_exit=no")
     page = open_page(server.url, {"game": casual_game(f"{rules} 12,14/0 light 5")}, phone=True)

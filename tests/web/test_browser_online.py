@@ -7,6 +7,7 @@ import random
 import pytest
 from click.testing import CliRunner
 from reference import ODDS, random_variant
+from web_browsers import BROWSER, lacking
 from web_client import digest
 from web_page import (
     ROLL,
@@ -21,12 +22,16 @@ from web_page import (
     new_game,
     play_online,
     position,
+    press,
     stored,
+    type_over,
 )
 
 import ur
 from ur.cli import main
 from ur.records import fair_dice
+from ur.records.verify import verify
+from ur.web.server import _reachable
 
 
 def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_page):
@@ -74,11 +79,36 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(host.locator("#status")).to_have_text("Bo to roll")
 
 
+@pytest.mark.skipif(BROWSER == "chromium", reason="it takes two browsers and an open port: run `make test-firefox`")
+def test_a_game_against_chromium_at_this_machines_network_address(start_server, open_page):
+    addresses = _reachable("0.0.0.0") or lacking("a network address")
+    server = start_server(process=True, host="0.0.0.0")
+    at_home = open_page(server.url, variant="finkel,pieces=1")
+    link = invite(at_home, "Ann", "house")
+    assert link.startswith(f"http://{addresses[0]}:{server.port}/#room=")
+    guest = accept(open_page(link, browser="chromium", forced=True, name="Bo"))
+    host = open_page(at_home.input_value("#private-link"), forced=True, name="Ann")
+    first_of(host, ROLL)
+    assert [page.evaluate("isSecureContext") for page in (host, guest)] == [False, False]
+    press(host, "Copy private link")
+    expect(host.locator("#panel")).to_contain_text("Copied")
+    expect(host.locator("#roll")).to_be_focused()
+    play_online([host, guest])
+
+    ours, theirs = (ur.Game.load(downloaded(page)) for page in (host, guest))
+    assert ours.dumps() == theirs.dumps()
+    assert ours.state.winner is not None and verify(ours) == len(ours.plies)
+    assert position(host) == position(guest) == ours.state.notation()
+
+
 def test_a_friend_is_left_only_after_asking(server, open_page, connect):
     host = open_page(server.url)
     link = invite(host, "Ann")
     connect(server, "Bo").join(link.partition("=")[2])
     first_of(host, ROLL)
+    press(host, "Copy private link")
+    expect(host.locator("#panel")).to_contain_text("Copied")
+    expect(host.locator("#roll")).to_be_focused()
     for opponent, way_back in [("online", "only its link"), ("computer", "the Online tab")]:
         new_game(host, opponent)
         expect(host.locator("#confirm")).to_contain_text(way_back)
@@ -123,7 +153,7 @@ def test_a_dropped_connection_buys_no_new_roll(server, open_page, connect):
     guest.until(lambda news: not news["note"].startswith("-"))
     guest.commit()
     guest.reveal()
-    host.get_by_role("textbox", name="Your name").fill("Ann ")
+    type_over(host.get_by_role("textbox", name="Your name"), "Ann ")
     host.keyboard.press("Enter")  # The page speaks, so it is awake, and its clock runs.
     expect(host.locator("#status")).to_contain_text("Ann must reveal within")
     host.click("#go-analysis")

@@ -4,6 +4,7 @@ import json
 import threading
 import time
 
+from web_browsers import needs_touch
 from web_page import (
     CARD,
     ROLL,
@@ -22,6 +23,7 @@ from web_page import (
     shows,
     stored,
     take_step,
+    type_over,
 )
 from web_servers import PATIENCE
 
@@ -101,6 +103,7 @@ def test_a_mouse_previews_and_no_impatience_moves_twice(server, open_page):
     assert all(words in heard for words in ("Light rolled 2.", "rolls again", "captures", "Dark cannot move"))
 
 
+@needs_touch
 def test_touch_play_on_a_phone(server, open_page):
     page = open_page(server.url, {"game": casual_game("finkel 1,5/0 light", 3, 2)}, phone=True)
     page.tap(ROLL)
@@ -235,11 +238,11 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     choices = ur.analyse(ur.State.parse("finkel 3/1,5+2 light 2"))
     expect(page.locator(".ranking b")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
     for typed, refused in [("finkel 8/8 light", True), ("finkel 8/7 light", False)]:
-        page.locator("#notation").fill(typed)
+        type_over(page.locator("#notation"), typed)
         page.keyboard.press("Enter")
         first_of(page, "#typo:not([hidden])" if refused else f'#board[data-position="{typed}"]')
         assert page.is_visible("#typo") == refused
-    page.locator("#notation").fill("masters 12/12 d 1")
+    type_over(page.locator("#notation"), "masters 12/12 d 1")
     page.keyboard.press("Enter")
     shows(page, "masters 12/12 dark 1")
     expect(page.locator(".die")).to_have_count(3)
@@ -335,3 +338,18 @@ def test_two_tabs_share_their_settings(server, open_page):
     expect(page.get_by_label("Show the route")).to_be_checked()
     page.get_by_label("Hit chances").check()
     assert [stored(page, "settings")[name] for name in ("route", "risks")] == [True, True]
+
+
+def test_these_tests_hear_of_errors_and_of_breaches_of_the_policy(server, open_page, problems):
+    page = open_page(server.url)
+    faults = {
+        "thrown": "setTimeout(() => { throw new Error('thrown'); })",
+        "rejected": "Promise.reject(new Error('rejected'))",
+        "inline style": "document.body.setAttribute('style', 'color: red')",
+    }
+    for words, script in faults.items():
+        page.evaluate(f"() => {{ {script}; }}")
+        deadline = time.monotonic() + PATIENCE
+        while not problems and time.monotonic() < deadline:
+            page.wait_for_timeout(20)
+        assert words in problems.pop()

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from click.testing import CliRunner
+from web_browsers import needs_touch
 from web_page import (
     ROLL,
     Relay,
@@ -19,6 +20,7 @@ from web_page import (
     press,
     shows,
     stored,
+    type_over,
 )
 
 from ur.cli import main
@@ -144,6 +146,7 @@ def test_links_that_lead_nowhere_or_to_other_games_cost_no_seat(server, open_pag
     assert host.url == link
 
 
+@needs_touch
 def test_what_is_done_offline_arrives_and_a_rematch_is_announced(server, open_page):
     relay = Relay()
     host = open_page(server.url, prepare=relay, phone=True)
@@ -161,7 +164,7 @@ def test_what_is_done_offline_arrives_and_a_rematch_is_announced(server, open_pa
     host.reload()
     expect(guest.locator("#card h2")).to_have_text("You win")
 
-    guest.get_by_role("textbox", name="Your name").fill("Bea")
+    type_over(guest.get_by_role("textbox", name="Your name"), "Bea")
     guest.keyboard.press("Enter")
     expect(host.locator("#card h2")).to_have_text("Bea wins")
 

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from web_page import ROLL, casual_game, downloaded, expect, first_of, give_up, new_game, press, shows, stored
+from web_browsers import needs_touch
+from web_page import ROLL, casual_game, downloaded, expect, first_of, give_up, new_game, press, shows, stored, type_over
 
 import ur
 
@@ -119,7 +120,7 @@ def test_playing_on_keeps_the_side_the_roll_the_series_and_the_last_game(server,
 def test_an_edit_loses_nothing_else(start_server, open_page):
     server = start_server(depth=30, search_seconds=600)  # No search at this depth ever ends by itself.
     page = open_page(f"{server.url}#analyse=finkel+0/0+light", depth="30")
-    page.fill("#notation", "finkel 3,7/5 dark")
+    type_over(page.locator("#notation"), "finkel 3,7/5 dark")
     page.click("#rolled-2", delay=100)
     shows(page, "finkel 3,7/5 dark 2")
     page.select_option("#light-home", "2")
@@ -128,7 +129,7 @@ def test_an_edit_loses_nothing_else(start_server, open_page):
     page.select_option("#depth", "2")
     expect(page.locator(".ranking li")).to_have_count(2)
 
-    page.fill("#notation", "aseb 3,7/5 drak")
+    type_over(page.locator("#notation"), "aseb 3,7/5 drak")
     page.click("#rolled-1")
     expect(page.locator("#typo")).to_contain_text("drak")
     expect(page.locator("#results")).to_contain_text("not a position")
@@ -149,11 +150,12 @@ def test_rgn_is_read_under_the_rules_that_it_fits_or_those_that_are_typed(server
     expect(page.locator("#caption")).to_have_text("Blitz")
     open_file(page, "1. A3A2", "middle.rgn")
     expect(page.locator("#opening-text")).to_contain_text("no piece at A3")
-    page.fill("#opening-rules", "masters 2/0 light")
+    type_over(page.locator("#opening-rules"), "masters 2/0 light")
     page.keyboard.press("Enter")
     shows(page, "masters 3/0 dark")
 
 
+@needs_touch
 def test_a_phone_shows_the_words_with_the_board_and_scrolls_from_the_graph(server, open_page):
     page = open_page(f"{server.url}#analyse=aseb+1,3,6,9,12/2,5+light+1", phone=True)
     expect(page.locator(".ranking li")).to_have_count(5)

@@ -3,16 +3,17 @@
 import importlib
 import itertools
 import json
-import os
+import time
 
 import pytest
+from web_browsers import REQUIRED
 from web_client import digest
 from web_servers import PATIENCE
 
 import ur
 
-# Without Playwright, every file that imports this one is skipped, or fails if CI is set.
-expect = (importlib.import_module if os.environ.get("CI") else pytest.importorskip)("playwright.sync_api").expect
+# Without Playwright, every file that imports this one is skipped, or fails.
+expect = (importlib.import_module if REQUIRED else pytest.importorskip)("playwright.sync_api").expect
 
 ROLL = '#roll[aria-disabled="false"]'
 CARD = "#card:not([hidden])"
@@ -77,6 +78,12 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def type_over(field, text):
+    """Types key by key. In Firefox, Playwright's `fill` leads to no change event, and adds to a number's digits."""
+    field.press("ControlOrMeta+a")
+    field.press_sequentially(text)
+
+
 def give_up(page):
     page.locator("#tools").get_by_role("button", name="Give up").click()
     page.locator("#confirm").get_by_role("button", name="Give up").click()
@@ -101,9 +108,16 @@ def stored(page, name):
 
 
 def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    return download.value.path()
+    """The file that Download saves. It is looked for on disk, since Playwright tells of no such download in Firefox."""
+    folder, deadline = page.context.browser.downloads, time.monotonic() + PATIENCE
+    before = set(folder.iterdir())
+    page.get_by_role("button", name="Download").click()
+    while time.monotonic() < deadline:
+        for path in set(folder.iterdir()) - before:
+            if path.suffix not in (".part", ".crdownload") and path.stat().st_size:
+                return path
+        page.wait_for_timeout(20)
+    pytest.fail("nothing was downloaded")
 
 
 def new_game(page, *choices, name=None):
@@ -111,7 +125,7 @@ def new_game(page, *choices, name=None):
     for choice in choices:
         page.check(f'#new input[value="{choice}"]')
     if name:
-        page.fill("#new-name input", name)
+        type_over(page.locator("#new-name input"), name)
     page.get_by_role("button", name="Start").click()
     first_of(page, "#new:not([open])")
 

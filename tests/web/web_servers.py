@@ -1,4 +1,4 @@
-"""Servers for the tests to talk to, on loopback: one in a thread, and `ur serve` itself."""
+"""Servers for the tests to talk to: one in a thread, and `ur serve` itself."""
 
 import re
 import subprocess
@@ -27,8 +27,9 @@ class ThreadServer:
 
 
 class ProcessServer:
-    def __init__(self, port=0):
+    def __init__(self, port=0, host=None):
         command = [sys.executable, "-m", "ur", "serve", "--no-browser", "--port", str(port)]
+        command += ["--host", host] if host else []
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         line = self.process.stdout.readline()
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
