@@ -2,16 +2,16 @@
 
 import multiprocessing
 import os
-import sys
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 DEBUG = os.environ.get("UR_DEBUG") == "1"
-MSVC = sys.platform == "win32"
-X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
+PLATFORM = sysconfig.get_platform()
+X86_64 = PLATFORM.endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 SHARED = "ur._cython"  # Cython's own support code, compiled once for every module.
 # The other modules only set things up, and at -O1 they compile in half the time.
@@ -23,9 +23,9 @@ OPTIMISATION = {
 JOBS = os.cpu_count() or 1
 
 
-def compile_flags(name: str) -> list[str]:
+def compile_flags(name: str, msvc: bool) -> list[str]:
     v3 = name.endswith("_v3")
-    if MSVC:
+    if msvc:
         return ["/O2", "/std:c11", *(["/arch:AVX2"] if v3 else [])]
     # Without contraction a sum rounds the same way wherever it is inlined, which exact pruning relies on.
     flags = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-Wno-unused-function"]
@@ -33,7 +33,19 @@ def compile_flags(name: str) -> list[str]:
         flags += ["-O1", "-g", "-fno-omit-frame-pointer", *SANITIZERS]
     else:
         flags += [OPTIMISATION.get(name.removesuffix("_v3"), "-O1"), "-ftree-vectorize", "-g0"]
+    if v3 and PLATFORM.startswith(("win", "mingw")):  # GCC spills AVX registers to a stack that it has not aligned.
+        flags += ["-Wa,-muse-unaligned-vector-move"]
     return flags + (["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"] if v3 else [])
+
+
+class Build(build_ext):
+    """Gives each module the flags of the compiler in use, which the platform does not settle."""
+
+    def build_extension(self, module: Extension) -> None:
+        msvc = self.compiler.compiler_type == "msvc"
+        module.extra_compile_args = compile_flags(module.name.rpartition(".")[2], msvc)
+        module.extra_link_args = SANITIZERS if DEBUG and not msvc else []
+        super().build_extension(module)
 
 
 def extension(source: Path) -> Extension:
@@ -42,8 +54,6 @@ def extension(source: Path) -> Extension:
         [source.as_posix()],
         include_dirs=[str(source.parent), "."],
         depends=[header.as_posix() for header in sorted(Path("ur").rglob("*.h"))],
-        extra_compile_args=compile_flags(source.stem),
-        extra_link_args=SANITIZERS if DEBUG and not MSVC else [],
         undef_macros=["NDEBUG"] if DEBUG else [],
     )
 
@@ -72,5 +82,6 @@ setup(
             "optimize.unpack_method_calls": False,
         },
     ),
+    cmdclass={"build_ext": Build},
     options={"build_ext": {"parallel": JOBS}},
 )

@@ -1,4 +1,6 @@
-/* Bit instructions and a clock, under one name for every compiler. */
+/* Bit instructions and a clock, under one name for every compiler.
+
+No header of ours includes <windows.h>, whose macros take such names as `near` and `small`. */
 #ifndef UR_BITS_H
 #define UR_BITS_H
 
@@ -6,6 +8,7 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
+#pragma fp_contract(off) /* Before Visual Studio 2022 it is on. */
 #define UR_INLINE static __forceinline
 UR_INLINE int ur_lowest(uint64_t bits) {
   unsigned long index;
@@ -17,7 +20,11 @@ UR_INLINE int ur_highest(uint32_t bits) {
   _BitScanReverse(&index, bits);
   return (int)index;
 }
-#define ur_prefetch(address) ((void)(address))
+#ifdef _M_X64
+#define ur_prefetch(address) _mm_prefetch((const char*)(address), _MM_HINT_T0)
+#else
+#define ur_prefetch(address) __prefetch(address)
+#endif
 #else
 #define UR_INLINE static inline __attribute__((always_inline))
 UR_INLINE int ur_lowest(uint64_t bits) { return __builtin_ctzll(bits); }
@@ -35,6 +42,8 @@ UR_INLINE int ur_highest(uint32_t bits) { return 31 - __builtin_clz(bits); }
 UR_INLINE int ur_count(uint32_t bits) {
 #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
   return __builtin_popcount(bits);
+#elif defined(_MSC_VER) && defined(__AVX2__)
+  return (int)__popcnt(bits);
 #else
   bits -= bits >> 1 & 0x55555555u;
   bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
@@ -68,13 +77,14 @@ static inline int ur_has_v3(void) {
 
 /* Seconds on a monotonic clock. */
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+union _LARGE_INTEGER;
+__declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER*);
+__declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER*);
 static inline double ur_now(void) {
-  LARGE_INTEGER ticks, rate;
-  QueryPerformanceCounter(&ticks);
-  QueryPerformanceFrequency(&rate);
-  return (double)ticks.QuadPart / (double)rate.QuadPart;
+  int64_t ticks, rate;
+  QueryPerformanceCounter((union _LARGE_INTEGER*)&ticks);
+  QueryPerformanceFrequency((union _LARGE_INTEGER*)&rate);
+  return (double)ticks / (double)rate;
 }
 #else
 #include <time.h>
