@@ -100,9 +100,9 @@ def test_the_kernels_agree(evaluator):
     fast, portable = (cpu.load("ur.search._tree", name).TreeSearch(1 << 20, True) for name in cpu.available())
     assert type(fast) is not type(portable)
     for variant in VARIANTS:
-        for state in any_states(variant, 5, seed=3):
-            arguments = resolve(evaluator, variant), state, 4, 0
-            assert values(fast.analyse(*arguments)) == pytest.approx(values(portable.analyse(*arguments)), abs=1e-6)
+        for state in any_states(variant, 40, seed=3):
+            arguments = resolve(evaluator, variant), state, 3, 0
+            assert values(fast.analyse(*arguments)) == values(portable.analyse(*arguments))
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)

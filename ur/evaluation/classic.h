@@ -34,17 +34,37 @@ UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t 
   return ur_total(_mm256_mul_ps(_mm256_cvtepi32_ps(sums), _mm256_loadu_ps(tables->risk[my_roll])));
 }
 #else
-UR_INLINE int classic_at_stake(const ClassicTables *tables, uint32_t prey, uint32_t hunter) {
+#if defined(__aarch64__) || defined(_M_ARM64)
+#include <arm_neon.h>
+#endif
+
+/* The progress at stake on each four squares, weighted. The fours are rounded apart, to give the same bits as above. */
+UR_INLINE void classic_at_stake(const ClassicTables *tables, uint32_t prey, uint32_t hunter, const float *weights,
+                                float *fours) {
   const uint8_t *low = tables->rows[0][hunter >> 1 & 255].threat, *high = tables->rows[1][hunter >> 9 & 255].threat;
   const uint8_t *early = tables->rows[0][prey >> 1 & 255].stake, *late = tables->rows[1][prey >> 9 & 255].stake;
-  uint16_t sum = 0;
-  for (int i = 0; i < 16; i++) sum += (uint16_t)((uint8_t)(low[i] + high[i]) * (uint8_t)(early[i] + late[i]));
-  return sum;
+#if defined(__aarch64__) || defined(_M_ARM64)
+  const uint8x16_t threat = vaddq_u8(vld1q_u8(low), vld1q_u8(high)), stake = vaddq_u8(vld1q_u8(early), vld1q_u8(late));
+  const uint16x8_t twos = vpaddq_u16(vmull_u8(vget_low_u8(threat), vget_low_u8(stake)), vmull_high_u8(threat, stake));
+  vst1q_f32(fours, vmulq_f32(vld1q_f32(weights), vcvtq_f32_u32(vpaddlq_u16(twos))));
+#else
+  union {
+    uint16_t each[16];
+    uint32_t twos[8];
+  } stakes;
+  for (int i = 0; i < 16; i++) stakes.each[i] = (uint16_t)((uint8_t)(low[i] + high[i]) * (uint8_t)(early[i] + late[i]));
+  UR_VECTORISE for (int i = 0; i < 4; i++) {
+    const uint32_t halves = stakes.twos[2 * i] + stakes.twos[2 * i + 1];
+    fours[i] = weights[i] * (float)(int32_t)((halves & 0xffff) + (halves >> 16));
+  }
+#endif
 }
 
 UR_INLINE float classic_risk(const ClassicTables *tables, uint32_t me, uint32_t you, int my_roll) {
-  return tables->risk[my_roll][0] * (float)classic_at_stake(tables, you, me) +
-         tables->risk[my_roll][4] * (float)classic_at_stake(tables, me, you);
+  float fours[8];
+  classic_at_stake(tables, you, me, tables->risk[my_roll], fours);
+  classic_at_stake(tables, me, you, tables->risk[my_roll] + 4, fours + 4);
+  return ur_total_of_eight(fours);
 }
 #endif
 
