@@ -1,5 +1,6 @@
 """`ur solve` and `ur tables`."""
 
+import glob
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 
 import ur
 from ur.cli import main
+from ur.support.mapped import delete
 
 TWO = "finkel,pieces=2"
 
@@ -20,7 +22,7 @@ def run(*arguments, status=0):
 def damage(path):
     data = bytearray(Path(path).read_bytes())
     data[500] ^= 1
-    Path(path).unlink()
+    delete(path)
     Path(path).write_bytes(data)
 
 
@@ -77,7 +79,7 @@ def test_tables_are_deleted_only_when_named(cache):
     assert two in run("tables", "delete", TWO).stdout
     assert Path(one).exists() and not Path(two).exists()
     run("tables", "delete", "--all")
-    assert [path.name for path in cache.iterdir()] == ["notes.txt"]
+    assert glob.glob("*", root_dir=cache) == ["notes.txt"]  # Windows keeps hidden remains while they are mapped.
 
 
 @pytest.mark.parametrize("name", ["two.urt", "two.rgu"])

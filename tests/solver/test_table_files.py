@@ -17,6 +17,7 @@ from ur.solver import cache as table_cache
 from ur.solver import cached
 from ur.solver.ranking import ranker
 from ur.support.folders import cache_dir
+from ur.support.mapped import delete
 
 TWO = "finkel,pieces=2"
 
@@ -25,12 +26,12 @@ def flip(path, offset):
     """Changes one bit, in a new file."""
     data = bytearray(path.read_bytes())
     data[offset] ^= 1
-    path.unlink()
+    delete(str(path))
     path.write_bytes(data)
 
 
-def python(code):
-    return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True)
+def python(code, stdin=None):
+    return subprocess.Popen([sys.executable, "-c", code], stdin=stdin, stdout=subprocess.PIPE, text=True)
 
 
 @pytest.mark.parametrize("variant", [TWO, "masters,pieces=1", "finkel,path=murray,pieces=1"])
@@ -63,7 +64,7 @@ def test_no_change_to_a_file_goes_unnoticed(tmp_path):
     whole = path.read_bytes()
     for offset in range(len(whole)):
         for data in whole[:offset], whole[:offset] + bytes([whole[offset] ^ 0x80]) + whole[offset + 1 :]:
-            path.unlink()
+            delete(str(path))
             path.write_bytes(data)
             with pytest.raises(ur.UrError, match=r"table\.urt"):
                 ur.Solution.load(path).win_chance(ur.State("finkel,pieces=1"))
@@ -87,7 +88,7 @@ def test_a_table_of_version_1_is_checked_and_is_saved_in_version_2(tmp_path):
     assert ur.Solution.load(tmp_path / "new.urt")._verify().values == old._table.values
     flip(path, 200)
     damaged = ur.Solution.load(path)
-    path.unlink()
+    delete(str(path))
     assert pickle.loads(pickle.dumps(old))._verify().values == old._table.values
     with pytest.raises(ur.UrError, match="damaged"):
         pickle.dumps(damaged)
@@ -110,7 +111,7 @@ def test_a_block_is_checked_on_first_use_and_a_damaged_table_is_replaced(cache):
         damaged.win_chance(end)
     with pytest.raises(ur.UrError, match="damaged"):
         damaged.save(cache / "copy")
-    assert not list(cache.glob("*"))
+    assert not table_cache.tables() and not (cache / "copy").exists()
     assert ur.solve("quick").win_chance(end) == sound.win_chance(end)
 
 
@@ -120,7 +121,7 @@ def test_an_unusable_table_is_never_trusted(cache, fault):
     path = Path(solution.path)
     other = Path(ur.solve("blitz,pieces=2").path).read_bytes()
     data = {"empty": b"", "cut": path.read_bytes()[:-1], "other rules": other}[fault]
-    path.unlink()
+    delete(str(path))
     path.write_bytes(data)
     with pytest.raises(ur.NotSolvedError, match="unusable"):
         cached(TWO)
@@ -133,10 +134,37 @@ def test_solve_replaces_a_small_damaged_table_at_once(cache):
     assert ur.solve(TWO)._verify().values == sound._table.values
 
 
+def test_a_damaged_table_is_replaced_for_good_while_another_process_has_it_open(cache):
+    path = Path(ur.solve(TWO).path)
+    sound = path.read_bytes()
+    flip(path, 328)
+    with python(f"import ur; held = ur.solver.cached({TWO!r}); print(flush=True); input()", subprocess.PIPE) as other:
+        other.stdout.readline()
+        assert ur.solve(TWO).path == str(path)
+        assert path.read_bytes() == sound
+        other.communicate("\n")
+    assert other.returncode == 0
+    with python(f"import ur; ur.solve({TWO!r}, progress=print); print('cached')") as later:
+        assert later.stdout.read() == "cached\n"
+
+
+def test_an_open_table_outlasts_its_file_and_leaves_nothing_behind(tmp_path):
+    path, start = tmp_path / "tàble 表.urt", ur.State(TWO)
+    ur.solve(TWO, cache=False).save(path)
+    with ur.Solution.load(path) as old:
+        ur.solve("quick", cache=False).save(path)
+        with ur.Solution.load(path) as new:
+            delete(str(path))
+            assert not path.exists()
+            assert old.win_chance(start) == pytest.approx(0.518573, abs=2e-5)
+            assert new.win_chance(ur.State("quick")) == pytest.approx(0.516201, abs=2e-5)
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_cache_follows_the_folder(cache):
     path = ur.solve(TWO, precision="double").path
     assert cached(TWO).precision == "double"
-    os.unlink(path)
+    delete(path)
     with pytest.raises(ur.NotSolvedError, match="not solved yet"):
         cached(TWO)
 

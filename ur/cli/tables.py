@@ -8,6 +8,7 @@ import click
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, cache
+from ..support import mapped
 from ..support.folders import cache_dir
 from ..support.memory import size_in_words
 from ..support.text import without_controls
@@ -57,7 +58,7 @@ def delete(variants: Sequence[Variant], everything: bool) -> None:
     paths = cache.tables() + cache.partial_files() if everything else _paths(variants)
     for path in paths:
         size = _size(path)
-        os.unlink(path)
+        mapped.delete(path)
         click.echo(f"Deleted {without_controls(path)} ({size})")
     if not paths:
         click.echo(f"No tables in {without_controls(cache_dir())}")

@@ -11,6 +11,7 @@ from ..rules import Variant
 from ..rules.variant import presets_holding
 from ..support.files import Identity, atomic_write, clear_abandoned, identity_of
 from ..support.folders import cache_dir
+from ..support.mapped import delete
 from .formats import urt
 from .solution import Solution
 from .table import BLOCK_BYTES, Table, checksums
@@ -71,7 +72,7 @@ def _discard(path: str, identity: Identity, variant: Variant) -> UrError:
     _opened.pop(path, None)
     with suppress(OSError):
         if identity_of(path) == identity:
-            os.unlink(path)
+            delete(path)
     return NotSolvedError(f"the cached table {path} was damaged, and has been discarded: {_advice(variant)}")
 
 

@@ -2,15 +2,20 @@
 
 import errno
 import os
+import re
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from ..errors import UrError
+from .mapped import replace, spare_name
 
 StrPath = str | os.PathLike[str]
 Identity = tuple[int, int, int]
+
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')  # After a colon, it would save a hidden stream of another file.
 
 
 @contextmanager
@@ -21,8 +26,7 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     A read-only file is refused. An OSError names `path`.
     """
     target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    partial = os.path.join(folder, f".{name[:100]}.{os.urandom(6).hex()}.part")
+    partial = spare_name(target)
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe is written to, never replaced.
             with open(path, "wb") as device:
@@ -30,19 +34,25 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
             return
         if read_only(target):
             raise PermissionError(errno.EACCES, "The file is read-only")
+        _check_name(path)
         with open(partial, "x+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):
             os.chmod(partial, os.stat(target).st_mode)
-        os.replace(partial, target)
+        replace(partial, target)
     except BaseException as error:
         with suppress(OSError):
             os.unlink(partial)
         if isinstance(error, OSError) and error.errno and error.filename in (None, partial):
             error.filename = os.fspath(path)
         raise
+
+
+def _check_name(path: StrPath) -> None:
+    if sys.platform == "win32" and (found := _NOT_ON_WINDOWS.search(os.path.basename(path))):
+        raise OSError(errno.EINVAL, f"Windows allows no {found[0]!r} in a file's name")
 
 
 def identity_of(path: StrPath) -> Identity:
@@ -58,15 +68,20 @@ def read_only(path: StrPath) -> bool:
 
 def check_writable(path: StrPath) -> None:
     """Refuses a place that `atomic_write` could not save to, for use before a long wait."""
-    folder = os.path.dirname(os.path.realpath(path))
     if not os.fspath(path) or os.path.isdir(path):
         raise UrError(f"cannot save to {os.fspath(path)!r}: that is not a file's name")
-    if not os.path.isdir(folder):
+    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
         raise UrError(f"cannot save to {os.fspath(path)!r}: there is no such folder")
-    if not os.access(folder, os.W_OK) and (os.path.isfile(path) or not os.path.exists(path)):
-        raise UrError(f"cannot save to {os.fspath(path)!r}: the folder is read-only")
     if read_only(path):
         raise UrError(f"cannot save to {os.fspath(path)!r}: the file is read-only")
+    if os.path.isfile(path) or not os.path.exists(path):
+        try:  # Only a trial tells on Windows, where `os.access` passes every folder.
+            _check_name(path)
+            open(trial := spare_name(os.path.realpath(path)), "xb").close()
+            os.unlink(trial)
+        except OSError as error:
+            reason = "the folder is read-only" if error.errno in (errno.EACCES, errno.EROFS) else error.strerror
+            raise UrError(f"cannot save to {os.fspath(path)!r}: {reason}") from None
 
 
 def clear_abandoned(paths: Iterable[StrPath], seconds: float) -> None:

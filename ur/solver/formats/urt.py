@@ -5,7 +5,6 @@ the header and those checksums. Numbers are little-endian. Version 1 has a field
 variant's name, and the blocks' checksums of `checksum_v1.h`.
 """
 
-import mmap
 import os
 import struct
 import zlib
@@ -13,6 +12,7 @@ from typing import BinaryIO
 
 from ...errors import UrError
 from ...rules import Variant
+from ...support.mapped import map_file
 from ..ranking import ranker
 from ..table import BLOCK_BYTES, CHECKSUM_BYTES, Table, checksums
 
@@ -69,8 +69,7 @@ def read(file: BinaryIO) -> Table:
     if tail != trailer(start + rules, sums):
         raise UrError("it is damaged: the checksum of its header is wrong")
     variant = _variant_v1(rules) if version == 1 else Variant.named(_text(rules))
-    mapped = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
-    return Table(variant, memoryview(mapped)[first:end], sums, version)
+    return Table(variant, memoryview(map_file(file, size))[first:end], sums, version)
 
 
 def check_version(version: int) -> None:
