@@ -1,10 +1,12 @@
 """Ctrl-C for a call that is under way, however long that call takes to begin."""
 
 import signal
+import subprocess
 import sys
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 BUSY_SECONDS = 0.05
 
@@ -22,7 +24,7 @@ def ctrl_c_once_busy():
             if (place := (frame.f_code, frame.f_lasti)) != last:
                 last, since = place, time.process_time()
             elif time.process_time() - since > BUSY_SECONDS:
-                # Only a signal to the main thread itself ends its wait for a lock.
+                # Only a signal to the main thread itself ends its wait for a lock. On Windows none does.
                 if hasattr(signal, "pthread_kill"):
                     signal.pthread_kill(main, signal.SIGINT)
                 else:
@@ -36,3 +38,10 @@ def ctrl_c_once_busy():
     finally:
         left.set()
         watcher.join()
+
+
+def stops_on_ctrl_c(call):
+    """Whether this call of one of `ur`'s functions, made in a new process, ends in a KeyboardInterrupt."""
+    code = f"import interrupts, ur\nwith interrupts.ctrl_c_once_busy(): ur.{call}"
+    child = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, capture_output=True, timeout=300)
+    return child.returncode != 0 and child.stderr.rstrip().endswith(b"KeyboardInterrupt")

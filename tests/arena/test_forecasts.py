@@ -2,10 +2,6 @@ import collections
 import json
 import pickle
 import re
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import interrupts
 import numpy as np
@@ -153,11 +149,7 @@ def test_an_interrupt_stops_it():
 
 
 def test_ctrl_c_stops_the_searches_of_other_threads():
-    call = "forecast('classic:32s', 'easy', 'quick,dice=d6', solution=False, workers=2)"
-    code = f"from interrupts import *\nfrom ur import forecast\nwith ctrl_c_once_busy(): {call}"
-    folder = Path(interrupts.__file__).parent
-    child = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, timeout=60)
-    assert child.returncode == -signal.SIGINT and b"KeyboardInterrupt" in child.stderr
+    assert interrupts.stops_on_ctrl_c("forecast('classic:32s', 'easy', 'quick,dice=d6', solution=False, workers=2)")
 
 
 def test_the_command_sets_variants_side_by_side():

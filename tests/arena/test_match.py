@@ -1,13 +1,10 @@
 import math
 import pickle
-import signal
-import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import interrupts
 import numpy as np
@@ -237,7 +234,6 @@ def test_a_users_function_stays_on_the_callers_thread_and_progress_reaches_one()
     assert fractions[0] < fractions[-1] == 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize(
     "call",
     [
@@ -247,10 +243,7 @@ def test_a_users_function_stays_on_the_callers_thread_and_progress_reaches_one()
     ],
 )
 def test_ctrl_c_stops_a_match(call):
-    code = f"from interrupts import *\nfrom ur import match\nwith ctrl_c_once_busy(): {call}"
-    folder = Path(interrupts.__file__).parent
-    child = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, timeout=60)
-    assert child.returncode == -signal.SIGINT and b"KeyboardInterrupt" in child.stderr
+    assert interrupts.stops_on_ctrl_c(call)
 
 
 @pytest.mark.parametrize(

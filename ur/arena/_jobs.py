@@ -13,6 +13,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import shown
 from ..support.cpu import thread_count
+from ..support.waiting import result_of
 
 _Output = TypeVar("_Output")
 
@@ -97,7 +98,7 @@ def _submitted(
                 count = min(size, total - start if job.fixed_batch else -((start - total) // workers))
                 pending.append(executor.submit(_timed, job, start, count))
                 start += count
-            result, count, seconds = pending[0].result()
+            result, count, seconds = result_of(pending[0])
             pending.popleft()
             size = job.fixed_batch or _next_size(count, seconds, batch_seconds)
             yield result

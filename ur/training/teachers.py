@@ -13,6 +13,7 @@ from ..solver import Solution, policy
 from ..solver.ranking import ranker
 from ..solver.table import Table
 from ..support import memory
+from ..support.waiting import result_of
 from ._examples import Examples, Lookahead
 
 BATCH = 4096  # decisions between changes of pace
@@ -58,7 +59,7 @@ def by_self_play(variant: Variant, stream: int, batches: int, latest: Callable[[
         coming = player.submit(play)
         for start in range(0, batches, _ROUND):
             teacher = latest() if start >= _CLASSIC_ROUNDS * _ROUND else None
-            played = coming.result()
+            played = result_of(coming)
             examples.revisit(misjudged)
             misjudged.clear()
             if teacher:

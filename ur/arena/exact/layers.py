@@ -1,5 +1,6 @@
 """The positions of a variant, layer by layer, and the threads that work through them."""
 
+import functools
 import itertools
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,7 @@ from ...rules import State, Variant
 from ...solver.ranking import ranker
 from ...support import memory
 from ...support.forks import cached_property
+from ...support.waiting import in_order
 from ._graph import count_cells
 
 LayerKey = tuple[int, int]
@@ -71,7 +73,7 @@ class Layers:
             return
         with ThreadPoolExecutor(self.workers, "ur") as pool:
             try:
-                yield pool.map
+                yield functools.partial(in_order, pool)
             except BaseException:
                 self.stopped.set()
                 for player in self.playing.copy():
