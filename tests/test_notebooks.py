@@ -13,9 +13,8 @@ pd = pytest.importorskip("pandas")
 TOUR = Path(__file__).parents[1] / "docs" / "tour.ipynb"
 
 
-def test_the_tour_runs_and_its_cells_show_tables_and_pictures(monkeypatch):
-    pytest.importorskip("matplotlib")
-    monkeypatch.setenv("MPLBACKEND", "agg")
+def test_the_tour_runs_and_its_cells_show_tables_and_pictures():
+    pytest.importorskip("matplotlib").use("agg")
     names, shown = {}, []
     for cell in json.loads(TOUR.read_text("utf-8"))["cells"]:
         if cell["cell_type"] == "code":

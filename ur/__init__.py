@@ -8,7 +8,7 @@ try:
 except ModuleNotFoundError as _error:
     raise ImportError(
         "ur's compiled core is not built for this Python. In the checkout, run `make build` and use "
-        "`.venv/bin/python`, or install it with `pip install .` and import it from another directory."
+        "`.venv/bin/python`, or build it for this one with `pip install --editable .`"
     ) from _error
 
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError

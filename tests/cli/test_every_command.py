@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import click
 import pytest
@@ -14,6 +15,7 @@ from played import random_game
 import ur
 from ur.cli import main
 from ur.support import cpu
+from ur.support.text import as_argument
 
 TWO = "finkel,pieces=2"
 
@@ -78,6 +80,36 @@ def test_control_characters_in_a_files_name_never_reach_the_terminal(line):
     errors = CliRunner().invoke(main, [word.format(name) for word in line.split()], color=True).stderr
     assert "a\ufffd]0;b\ufffd" in errors
     assert "\nc" not in errors
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows forbids these names")
+@pytest.mark.parametrize("name", ["net:5.urt", "why?.urt"])
+def test_a_name_that_windows_forbids_is_refused_before_the_work(name):
+    assert "Windows allows no" in run(["solve", "masters", "-o", name], 1).stderr
+    with pytest.raises(OSError, match="Windows allows no"):
+        ur.Game().save(name)
+    assert os.listdir() == ["game.ur"]
+
+
+@pytest.mark.parametrize(
+    ("name", "posix", "windows"),
+    [
+        ("a.ur", "a.ur", "a.ur"),
+        (r"C:\a.ur", r"'C:\a.ur'", r"C:\a.ur"),
+        ("a & b", "'a & b'", '"a & b"'),
+        ("$(a)`", "'$(a)`'", '"`$(a)``"'),
+    ],
+)
+def test_a_name_in_a_suggested_command_stays_a_name(name, posix, windows):
+    assert as_argument(name) == (windows if os.name == "nt" else posix)
+
+
+def test_a_reader_that_leaves_ends_a_command_quietly():
+    with subprocess.Popen([sys.executable, "-m", "ur", "engine"], stdin=PIPE, stdout=PIPE, stderr=PIPE) as engine:
+        engine.stdout.close()
+        engine.stdin.write(b'{"command": "hello"}\n')
+        engine.stdin.close()
+        assert (engine.stderr.read(), engine.wait()) == (b"", 1)
 
 
 def test_no_save_replaces_a_read_only_file():

@@ -178,7 +178,7 @@ def test_ctrl_c_in_a_tournament_prints_its_matches_so_far(ctrl_c_in_match):
 
 
 def test_games_are_saved_in_pairs_and_never_replaced(tmp_path):
-    line = f"match normal easy -v quick --seed 1 -n 21 --save {tmp_path / 'new'}"
+    line = "match normal easy -v quick --seed 1 -n 21 --save new"
     run(line)
     files = sorted((tmp_path / "new").iterdir())
     assert [file.name for file in files[:3]] == ["pair-01a.ur", "pair-01b.ur", "pair-02a.ur"]
@@ -190,7 +190,7 @@ def test_games_are_saved_in_pairs_and_never_replaced(tmp_path):
 
 def test_ctrl_c_saves_the_games_that_were_finished(ctrl_c_in_match, tmp_path):
     ctrl_c_in_match(2)
-    run(f"tournament normal easy random -v quick -n 4 --save {tmp_path / 'new'}", code=130)
+    run("tournament normal easy random -v quick -n 4 --save new", code=130)
     names = [file.stem for file in sorted((tmp_path / "new").iterdir())]
     assert names == [
         f"match-{game}" for game in ("1-pair-1a", "1-pair-1b", "1-pair-2a", "1-pair-2b", "2-pair-1a", "2-pair-1b")
@@ -201,7 +201,7 @@ def test_starts_are_read_from_a_file_as_people_save_it(tmp_path):
     starts = [ur.State("quick", light=[3]).notation(), ur.State("quick", dark=[5], roll=2).notation()]
     path = tmp_path / "starts.txt"
     path.write_bytes(f"# openings\r\n {starts[0].upper()}\r\n\r\n{starts[1]}  # second\r\n".encode("utf-8-sig"))
-    line = f"match first last -n 4 --json --start {path}"
+    line = "match first last -n 4 --json --start starts.txt"
     assert json.loads(run(line).stdout)["starts"] == starts
     assert "line 2: the starting position is for quick" in run(f"{line} -v finkel", code=1).stderr
     assert "names no file" in run(f"{line}x", code=1).stderr

@@ -52,7 +52,7 @@ for make in (aec_env, gym_env, openspiel_game):
         print(error)
 """
     advice = [line.partition("pip install ")[2] for line in run(code).splitlines()]
-    assert advice == ["'royal-game-of-ur[rl]'", "'royal-game-of-ur[rl]'", "'royal-game-of-ur[openspiel]'"]
+    assert advice == [f'"royal-game-of-ur[{extra}]"' for extra in ("rl", "rl", "openspiel")]
 
 
 # PettingZoo exempts its own board games from the first two warnings by name, and resets with a made-up option.

@@ -259,9 +259,9 @@ def test_faults_are_refused_with_their_place_and_reason(text, error, message):
 
 def test_the_size_limit_holds_for_reading_and_writing(tmp_path):
     path = tmp_path / "big.ur"
-    path.write_text(HEAD.ljust(10_000_000))
+    path.write_bytes(HEAD.ljust(10_000_000).encode())
     assert ur.Game.load(path) == ur.Game()
-    path.write_text(HEAD.ljust(10_000_001))
+    path.write_bytes(HEAD.ljust(10_000_001).encode())
     with pytest.raises(ur.NotationError, match="big.ur: a record is at most 10 MB"):
         ur.Game.load(path)
     with pytest.raises(ur.UrError, match="over 10 MB"):

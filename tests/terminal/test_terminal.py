@@ -60,7 +60,7 @@ def test_bad_input_asks_again(data):
 def test_leaving_keeps_the_game_its_roll_and_its_opponent(data):
     output = play("--seed", "2", "-l", "hard", "--side", "dark", lines=["0"]).output
     (before,) = saved(data)
-    path = re.search(r"Go on with: ur play (.*)", output)[1]
+    path = re.search(r"Go on with: ur play (.*)", output)[1].strip('"')
     assert (before.state.turn, before.state.roll is None) == (ur.DARK, False)
     for words in ([path], ["--resume"]):
         assert "Hard (light) v Dark" in play(*words, lines=["quit"]).output

@@ -4,7 +4,6 @@ import base64
 import http.client
 import json
 import math
-import signal
 import socket
 import subprocess
 import sys
@@ -345,7 +344,7 @@ def test_serve_listens_on_loopback_and_stops_quietly(start_server):
     assert get(server).status == 200
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-    server.process.send_signal(signal.SIGINT)
+    server.ctrl_c()
     assert "Traceback" not in server.process.communicate(timeout=PATIENCE)[0]
     assert server.process.returncode == 0
 
@@ -360,4 +359,4 @@ def test_serve_says_what_to_install():
     code = "import sys; sys.modules['starlette'] = None; from ur.cli import main; main(['serve'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode == 1
-    assert "pip install 'royal-game-of-ur[web]'" in result.stderr
+    assert 'pip install "royal-game-of-ur[web]"' in result.stderr

@@ -4,11 +4,20 @@ import re
 import subprocess
 import sys
 import threading
+from subprocess import PIPE
 
 from ur.web.limits import Limits
 from ur.web.server import listen, make_server
 
 PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only when a test fails.
+
+# The command, which gets a Ctrl-C when a line comes. On Windows, one from outside would reach the tests as well.
+UR = """
+import os, signal, threading
+from ur.cli import main
+threading.Thread(target=lambda: os.read(0, 1) and signal.raise_signal(signal.SIGINT), daemon=True).start()
+main()
+"""
 
 
 class ThreadServer:
@@ -28,13 +37,16 @@ class ThreadServer:
 
 class ProcessServer:
     def __init__(self, port=0, host=None):
-        command = [sys.executable, "-m", "ur", "serve", "--no-browser", "--port", str(port)]
+        command = [sys.executable, "-c", UR, "serve", "--no-browser", "--port", str(port)]
         command += ["--host", host] if host else []
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=subprocess.STDOUT, text=True)
         line = self.process.stdout.readline()
         found = re.search(r"http://127\.0\.0\.1:(\d+)/", line)
         assert found, line + self.stop()
         self.url, self.port = found[0], int(found[1])
+
+    def ctrl_c(self):
+        print(file=self.process.stdin, flush=True)
 
     def stop(self):
         """Kills it, as a crash would, and returns what it printed."""

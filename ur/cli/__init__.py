@@ -49,6 +49,8 @@ class _Commands(click.Group):
         return command
 
     def main(self, *arguments: Any, **options: Any) -> Any:
+        if sys.platform == "win32":  # Its console shows colours only when asked to.
+            importlib.import_module("colorama").just_fix_windows_console()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         with _plain_warnings():
@@ -66,6 +68,8 @@ class _Commands(click.Group):
             error.message = without_controls(error.message)  # type: ignore[misc, unused-ignore]
             raise
         except OSError as error:
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not (error.filename or error.winerror):
+                error.errno = errno.EPIPE  # So its C library reports a broken pipe.
             if error.errno == errno.EPIPE:  # Click ends quietly when the reader of its output has gone.
                 raise
             # A failure to write any other file carries that file's name.

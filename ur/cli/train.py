@@ -1,7 +1,5 @@
 """`ur train`: a new network for the learned evaluator."""
 
-import shlex
-
 import click
 
 from ..agents import agent
@@ -13,7 +11,7 @@ from ..rules import Variant
 from ..search.evaluators import default_name
 from ..solver import policy
 from ..support.checks import integer
-from ..support.text import without_controls
+from ..support.text import as_argument, without_controls
 from ..terminal.progress import progress_bar
 from ..terminal.solving import solved
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
@@ -53,7 +51,7 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int, sel
     if output is not None:
         net.save(output)
         name = without_controls(output)
-        click.echo(f"Saved {name}. Use it with --evaluator {shlex.quote(name)}, or evaluator=ur.Net.load({name!r}).")
+        click.echo(f"Saved {name}. Use it with --evaluator {as_argument(name)}, or evaluator=ur.Net.load({name!r}).")
     if keep:
         use = "A shipped network serves these rules first" if default_name(variant) == "net" else "It serves as net"
         click.echo(f"Kept as {without_controls(kept.path_of(variant))}. {use}, as in net:5.")

@@ -21,4 +21,4 @@ def needs_extra(extra: str, user: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _MODULES[extra]:
             raise
-        raise UrError(f"{user} needs {error.name}: pip install 'royal-game-of-ur[{extra}]'") from error
+        raise UrError(f'{user} needs {error.name}: pip install "royal-game-of-ur[{extra}]"') from error

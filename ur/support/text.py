@@ -3,6 +3,8 @@
 import itertools
 import json
 import re
+import shlex
+import sys
 from typing import Any
 
 from ..errors import NotationError
@@ -64,3 +66,12 @@ def printable(text: str) -> str:
 def without_controls(text: str) -> str:
     """As `printable`, but spaces stay as they are, as in a file's name."""
     return CONTROLS.sub("\ufffd", text)
+
+
+def as_argument(name: object) -> str:
+    """`name` as one word of a command that we suggest: for a POSIX shell, or on Windows for PowerShell and cmd."""
+    text = str(name)
+    if sys.platform != "win32":
+        return without_controls(shlex.quote(text))
+    plain = re.fullmatch(r"[\w\\/:.+-]+", text)
+    return text if plain else '"' + re.sub('[$`"“”„]', r"`\g<0>", without_controls(text)) + '"'

@@ -2,7 +2,6 @@
 
 import io
 import itertools
-import shlex
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +17,7 @@ from ..reviews import review
 from ..reviews.reports.words import name, outcome, player
 from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
 from ..search.engine import DEFAULT_DEPTH
-from ..support.text import without_controls
+from ..support.text import as_argument
 from ._board import in_colour
 from ._game_loop import GameLoop, confirm
 from .output import echo_review
@@ -64,9 +63,11 @@ def play_series(
 ) -> None:
     """Plays `game`, then more until the player stops. A saved game's tags stand in for the options not given."""
     if game.over:
-        raise UrError(f"that game is over ({game.result})" + f": see it with ur review {_typed(file)}" * bool(file))
+        raise UrError(
+            f"that game is over ({game.result})" + f": see it with ur review {as_argument(file)}" * bool(file)
+        )
     if take_offline(game):
-        click.echo(f"{_typed(file)} is an online record, and is left as it is. A copy goes on with ordinary dice.")
+        click.echo(f"{as_argument(file)} is an online record, and is left as it is. A copy goes on with ordinary dice.")
         file = None
     keep = Autosave(game, file)
     tags, variant = game.tags, game.variant
@@ -162,22 +163,17 @@ def _leave(game: Game, keep: Autosave) -> None:
         keep.path = None
         click.echo(f"The game could not be saved ({error}). Copy it into a file to keep it:\n\n{game.dumps()}")
     if keep.path and not game.over:
-        click.echo(f"The game is saved. Go on with: ur play {_typed(keep.path)}")
+        click.echo(f"The game is saved. Go on with: ur play {as_argument(keep.path)}")
 
 
 def _conclude(game: Game, path: Path | None) -> None:
     click.secho(f"{outcome(game)}.", bold=True)
     if path:
-        click.echo(f"The game is saved as {_typed(path)}")
+        click.echo(f"The game is saved as {as_argument(path)}")
     if game.plies and confirm("Review it?", default=True):
         found = review(game, evaluator=at_hand(game.variant), depth=DEFAULT_DEPTH)
         click.echo()
         echo_review(found, every_ply=False)
         if path:
             gain = "The graph and the boards" if found.depth is None else "Exact figures, the graph and the boards"
-            click.echo(f"\n{gain}: ur review {_typed(path)} --html review.html")
-
-
-def _typed(path: Path | None) -> str:
-    """A path as it must be typed in a shell."""
-    return without_controls(shlex.quote(str(path)))
+            click.echo(f"\n{gain}: ur review {as_argument(path)} --html review.html")
