@@ -2,12 +2,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+TEST_ON = PYTHON=$(abspath $(BIN))/python .ci/test-on
 SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: run build dev test test-firefox lint bench wheel-test debug-test clean
+.PHONY: run build dev test test-firefox test-windows test-arm test-pythons lint bench wheel-test debug-test clean
 
 run: build
 	$(BIN)/ur depths
@@ -23,6 +24,17 @@ test-firefox: dev $(VENV)/playwright-1.64.1
 	UR_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(lastword $^)) \
 		$(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py tests/released/test_v1_web.py
 
+test-windows: dev
+	$(TEST_ON) windows
+	$(TEST_ON) msvc
+
+test-arm: dev
+	$(TEST_ON) arm
+
+test-pythons: dev
+	$(TEST_ON) newest
+	$(TEST_ON) oldest
+
 lint: dev node_modules/.package-lock.json
 	npm run --silent lint
 	$(BIN)/ruff check .
@@ -30,6 +42,7 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
 
 bench: dev
 	$(BIN)/python -m pytest benchmarks
@@ -61,6 +74,6 @@ $(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
 
 # The dev extra by its list, since installing `.[dev]` would compile the core a second time.
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*(need for needs in extras.values() for need in needs if not need.startswith("royal-game-of-ur")), sep="\n")' > $@.txt
+	$(BIN)/python .ci/requirements.py > $@.txt
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --requirement $@.txt
 	touch $@

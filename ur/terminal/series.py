@@ -63,9 +63,8 @@ def play_series(
 ) -> None:
     """Plays `game`, then more until the player stops. A saved game's tags stand in for the options not given."""
     if game.over:
-        raise UrError(
-            f"that game is over ({game.result})" + f": see it with ur review {as_argument(file)}" * bool(file)
-        )
+        advice = f": see it with ur review {as_argument(file)}" if file else ""
+        raise UrError(f"that game is over ({game.result}){advice}")
     if take_offline(game):
         click.echo(f"{as_argument(file)} is an online record, and is left as it is. A copy goes on with ordinary dice.")
         file = None
