@@ -36,6 +36,13 @@ def test_match_prints_the_report():
     assert "accepted H1" in run("match normal random -v quick --sprt 0 50 --seed 1").stdout
 
 
+@pytest.mark.parametrize("file", ["table.urt", "table.RGU"])
+def test_a_table_file_is_an_agent_without_a_depth(file):
+    ur.solve("quick").save(file)
+    report = json.loads(run(f"match {file} easy -v quick -n 20 --seed 1 --json").stdout)
+    assert (report["names"], report["loss"][0]) == ([file, "easy"], 0)
+
+
 def test_match_json_keeps_its_fields():
     report = json.loads(run("match last first -n 4 --seed 1 --no-loss --json").stdout, parse_constant=pytest.fail)
     assert all(seconds > 0 for seconds in report.pop("seconds_per_move"))

@@ -18,6 +18,8 @@ from ..search import evaluators
 from ..solver import Solution
 from ._agent import NAMES, RESPONSE_PREFIX, Agent, agent
 
+_TABLE_SUFFIXES = (".urt", ".rgu")
+
 
 def _imported(path: str) -> Any:
     """The user's own function, from `module:name` or `module.name`. The current directory is searched too."""
@@ -75,7 +77,7 @@ def evaluator_named(text: str | None) -> Any:
         return text
     if text.lower().endswith(net.SUFFIX):
         return net.Net.load(text)
-    if text.lower().endswith((".urt", ".rgu")):
+    if text.lower().endswith(_TABLE_SUFFIXES):
         return Solution.load(text)
     found = evaluators.checked(_imported(text))
     return _OwnEvaluator(text, found) if callable(found) else found
@@ -90,7 +92,7 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
         return agent(text, seed=seed)
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
         found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(searching[1]), selective=bool(searching[2]))
-    elif text.lower().endswith(net.SUFFIX):
+    elif text.lower().endswith((net.SUFFIX, *_TABLE_SUFFIXES)):
         found = agent(seed=seed, evaluator=evaluator_named(text))
     elif ":" in text or "." in text:
         found = copy.copy(agent(_imported(text), seed=seed))
