@@ -31,7 +31,9 @@ def test_the_documented_subpackages_need_no_import_of_their_own():
 
 def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     shutil.copytree(Path(ur.__file__).parent, tmp_path / "ur", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    assert "make build" in python("import ur", "-S", cwd=tmp_path).stderr
+    message = python("import ur", "-S", cwd=tmp_path).stderr.splitlines()[-1]
+    assert "make build" in message
+    assert "another directory" in message
 
 
 def test_the_portable_kernel_can_be_forced():

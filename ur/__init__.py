@@ -8,7 +8,8 @@ try:
 except ModuleNotFoundError as _error:
     raise ImportError(
         "ur's compiled core is not built for this Python. In the checkout, run `make build` and use "
-        "`.venv/bin/python`, or build it for this one with `pip install --editable .`"
+        "`.venv/bin/python`, or build it for this one with `pip install --editable .`. After a plain `pip install .`, "
+        "start Python in another directory, since the checkout hides the installed copy"
     ) from _error
 
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
