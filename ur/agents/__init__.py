@@ -1,17 +1,7 @@
 """Agents: the built-in players and levels, a user's function as one, and the ladder of rivals."""
 
-from ._agent import (
-    LEVELS,
-    NAMES,
-    NUMBERED_LEVELS,
-    RESPONSE_PREFIX,
-    Agent,
-    AgentLike,
-    agent,
-    as_agent,
-    distinct,
-    expert_warning,
-)
+from ._agent import LEVELS, NAMES, NUMBERED_LEVELS, RESPONSE_PREFIX, Agent, AgentLike, agent, as_agent
+from ._labels import distinct, expert_warning
 from .ladder import LADDER, Streak, rungs
 
 __all__ = [

@@ -1,9 +1,7 @@
 """Agents: functions from a state to a move, which can also play in compiled form."""
 
-import itertools
-import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -261,24 +259,3 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
     if colon and not (depth.isdecimal() and len(depth) < 10):
         raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
     return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None, selective=selective)
-
-
-def expert_warning(names: Iterable[str], variant: Variant) -> list[str]:
-    """A line to show if one of the agents with these names is `expert`, and has no net. Otherwise none."""
-    if "expert" not in names or evaluators.default_name(variant) == "net":
-        return []
-    from ..evaluation import kept
-
-    advice = f"Train one with {evaluators.how_to_train(variant)}, and then play net:5."
-    if os.path.exists(kept.path_of(variant)):
-        advice = "For the net that you kept, play net:5."
-    return [f"No net ships for {variant}, so expert has only classic, and plays as hard does. {advice}"]
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """`names`, with a number after each that is taken."""
-    found: list[str] = []
-    for name in names:
-        numbered = itertools.chain([name], (f"{name} #{number}" for number in itertools.count(2)))
-        found.append(next(label for label in numbered if label not in found))
-    return found

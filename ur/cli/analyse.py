@@ -6,7 +6,8 @@ import click
 
 from ..evaluation.choice import Choice
 from ..rules import State, hit_chance
-from ._position import answer, position_options
+from ._answers import answer
+from ._position import position_options
 
 
 def _table(state: State, choices: list[Choice]) -> list[str]:

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from ..terminal.output import ranked_moves
-from ._position import answer, position_options
+from ._answers import answer
+from ._position import position_options
 
 
 @click.command()

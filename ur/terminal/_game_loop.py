@@ -1,7 +1,6 @@
 """One game at the terminal: showing it, and asking for rolls, moves and commands."""
 
 import os
-import sys
 from collections.abc import Callable, Mapping
 
 import click
@@ -13,8 +12,9 @@ from ..rules import PASS, Move, Side, State, Variant
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain
 from ..search.engine import analyse
-from ..support.text import printable, without_marks
+from ..support.text import printable
 from ._board import board
+from ._prompts import ask, confirm
 from .output import ranked_moves
 from .solving import at_hand
 
@@ -29,26 +29,6 @@ _COMMANDS = {
     "quit": "stop for now; the game is kept",
     "help": "show this list",
 }
-
-
-def ask(prompt: str) -> str:
-    """A line from the player. Raises EOFError or KeyboardInterrupt when the player leaves."""
-    try:
-        answer = input(prompt)
-    except (EOFError, KeyboardInterrupt):
-        click.echo()
-        raise
-    if not sys.stdin.isatty():
-        click.echo(printable(answer))
-    return without_marks(answer).strip()
-
-
-def confirm(question: str, *, default: bool) -> bool:
-    """A yes or a no, asked until it is one."""
-    while True:
-        answer = ask(f"{question} [{'Y/n' if default else 'y/N'}] ").lower()
-        if answer in ("", "y", "yes", "n", "no", "q", "quit"):
-            return answer.startswith("y") if answer else default
 
 
 def _rules(variant: Variant) -> str:

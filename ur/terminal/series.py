@@ -19,7 +19,8 @@ from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
 from ..search.engine import DEFAULT_DEPTH
 from ..support.text import as_argument
 from ._board import in_colour
-from ._game_loop import GameLoop, confirm
+from ._game_loop import GameLoop
+from ._prompts import confirm
 from .output import echo_review
 from .saving import HUMAN, Autosave, StreakFile, take_offline
 from .solving import at_hand, solved

@@ -1,0 +1,82 @@
+"""What `ur best` and `ur analyse` share: ranking the moves of a position, and printing them."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..draw import text_board
+from ..evaluation.choice import Choice
+from ..evaluation.evaluator import EvaluatorLike
+from ..rules import Move, State, as_decision
+from ..rules.words import describe
+from ..search.engine import Engine
+from ..search.evaluators import name_for
+from ._position import read_state
+
+
+def answer(
+    show: Callable[[State, list[Choice]], list[str]],
+    *,
+    depth: int | None,
+    seconds: float | None,
+    evaluator: EvaluatorLike,
+    as_json: bool,
+    selective: bool = False,
+    **where: Any,
+) -> None:
+    """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives."""
+    state = read_state(**where)
+    variant, engine = state.variant, Engine(evaluator)
+    chances = dict(enumerate(variant.roll_chances))
+    rolls = [roll for roll, chance in chances.items() if chance] if state.roll is None else [state.roll]
+    if selective:
+        moves = {roll: engine.best_move(state, depth, seconds=seconds, roll=roll, selective=True) for roll in rolls}
+        _echo_moves(state, moves, name_for(evaluator, variant), as_json)
+        return
+    ranked, depths = {}, {}
+    for roll in rolls:
+        ranked[roll] = engine.analyse(as_decision(state, roll), depth, seconds=seconds)
+        depths[roll] = engine.stats.depth
+    win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
+    name = name_for(evaluator, variant)
+    if as_json:
+        answers = [
+            {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **_ranking_json(ranked[roll])}
+            for roll in rolls
+        ]
+        summary = {"position": state.notation(), "evaluator": name, "win_chance": win_chance}
+        click.echo(json.dumps(summary | ({"rolls": answers} if state.roll is None else answers[0])))
+        return
+    _echo_board(state)
+    for roll in rolls:
+        click.echo(f"\nRoll {roll}" + f" (chance {chances[roll]:.2%})" * (state.roll is None) + ":")
+        click.echo("\n".join(show(state.with_roll(roll), ranked[roll])))
+    method = f"{name}, depth {min(depths.values())}" if any(depths.values()) else "perfect play"
+    click.echo(f"\nYour chance of winning{' before the roll' * (state.roll is None)}: {win_chance:.2%} ({method}).")
+
+
+def _echo_board(state: State) -> None:
+    click.echo(text_board(state, numbers=state.turn))
+    click.echo(
+        f"\n{state.notation()}: you are {state.turn} ({state.turn.name[0]}), and the squares are numbered for you."
+    )
+
+
+def _echo_moves(state: State, moves: dict[int, Move], evaluator: str, as_json: bool) -> None:
+    """The choices of a selective search, which has no values to give."""
+    if as_json:
+        answers = [{"roll": roll, "best": str(move)} for roll, move in moves.items()]
+        summary = {"position": state.notation(), "evaluator": evaluator, "selective": True}
+        click.echo(json.dumps(summary | ({"rolls": answers} if state.roll is None else answers[0])))
+        return
+    _echo_board(state)
+    click.echo()
+    for roll, move in moves.items():
+        click.echo(f"Roll {roll}: {describe(state.with_roll(roll), move)}")
+    click.echo(f"\nBy a selective search with {evaluator}, which gives no win chances.")
+
+
+def _ranking_json(choices: list[Choice]) -> dict[str, Any]:
+    return {"best": str(choices[0].move), "moves": [choice.as_dict() for choice in choices]}
