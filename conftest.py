@@ -2,6 +2,7 @@
 
 import os
 import signal
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,13 @@ def private_folders(tmp_path_factory):
 def examples_run_in_a_scratch_folder(request):
     if request.node.path.suffix == ".md":
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
+@pytest.fixture(autouse=True)
+def examples_stop_at_openspiel_where_it_has_no_wheel(request):
+    if request.node.path.suffix == ".md" and not find_spec("pyspiel"):
+        patch = request.getfixturevalue("monkeypatch")
+        patch.setattr("ur.learning.openspiel_game", lambda variant: pytest.importorskip("pyspiel"))
 
 
 @pytest.fixture(scope="session")
