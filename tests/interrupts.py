@@ -42,6 +42,6 @@ def ctrl_c_once_busy():
 
 def stops_on_ctrl_c(call):
     """Whether this call of one of `ur`'s functions, made in a new process, ends in a KeyboardInterrupt."""
-    code = f"import interrupts, ur\nwith interrupts.ctrl_c_once_busy(): ur.{call}"
+    code = f"import interrupts; from ur import {call.partition('(')[0]}\nwith interrupts.ctrl_c_once_busy(): {call}"
     child = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, capture_output=True, timeout=300)
     return child.returncode != 0 and child.stderr.rstrip().endswith(b"KeyboardInterrupt")

@@ -5,6 +5,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import released_uses as uses
 
@@ -42,6 +43,8 @@ def assert_keeps(found, expected, within=1e-6, free=(), where="it"):
 
 def unpickled(name):
     data = (V1 / "pickles" / f"{name}.pickle").read_bytes()
+    if b"numpy._core" in data and np.__version__.startswith("1."):
+        pytest.skip("NumPy 2 wrote part of this pickle, and NumPy 1 cannot be relied on to read that")
     return pickle.loads(data.replace(b"<bell.urnet>", (V1 / "bell.urnet").read_bytes()))
 
 

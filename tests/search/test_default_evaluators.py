@@ -51,7 +51,7 @@ def test_a_damaged_table_serves_no_smaller_game(cache):
     (path,) = cache.iterdir()
     data = bytearray(path.read_bytes())
     data[1000] ^= 1
-    path.unlink()
+    delete(str(path))
     path.write_bytes(data)
     with pytest.raises(ur.NotSolvedError, match="damaged"):
         cached(TWO)

@@ -342,7 +342,8 @@ def test_the_addresses_for_friends(monkeypatch):
 def test_serve_listens_on_loopback_and_stops_quietly(start_server):
     server = start_server(process=True)
     assert get(server).status == 200
-    sockets = psutil.Process(server.process.pid).net_connections()
+    process = psutil.Process(server.process.pid)
+    sockets = process.net_connections() if psutil.version_info >= (6,) else process.connections()
     assert {found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
     server.ctrl_c()
     assert "Traceback" not in server.process.communicate(timeout=PATIENCE)[0]
