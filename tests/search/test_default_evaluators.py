@@ -10,6 +10,7 @@ import ur
 from ur.cli import main
 from ur.evaluation.kept import keep
 from ur.solver import cached, policy
+from ur.support.mapped import delete
 
 TWO = ur.Variant(pieces=2)
 OWN = ur.Variant(pieces=2, capture_rolls=True)
