@@ -8,7 +8,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..rules import LIGHT
 from ..search import evaluators
-from ..search.engine import Engine, limits
+from ..search.engine import DEFAULT_TABLE_MB, Engine, limits
 from ..solver import policy
 from ..support.checks import shown
 from .figures import ReviewedPly, ReviewFigures
@@ -61,7 +61,7 @@ def review(
             raise UrError(f"{error}. A search needs no table: give a depth, such as 5") from None
     depth, _ = limits(depth, None)
     exact = evaluators.resolve(evaluator, game.variant).exact
-    engine, plies = Engine(evaluator), []
+    engine, plies = Engine(evaluator, table_mb=0 if exact else DEFAULT_TABLE_MB), []
     for number, (state, move, _) in enumerate(game.plies, 1):
         choices = tuple(engine.analyse(state, depth))
         played = next(choice.win_chance for choice in choices if choice.move == move)
