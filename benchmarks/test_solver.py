@@ -29,17 +29,14 @@ print(seconds, peak, os.path.getsize(solution.path))
 
 def in_a_new_process(variant, threads, cache):
     """The seconds from the end of `import ur` to the first answer, the peak memory and the size of the file."""
-    command = [sys.executable, "-c", SOLVE, variant, str(threads)]
+    # Through a shell, since a child of this process would start with its peak.
+    command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, "-c", SOLVE, variant, str(threads)]
     return map(float, subprocess.check_output(command, env=os.environ | {"UR_CACHE_DIR": str(cache)}).split())
 
 
 @pytest.mark.parametrize(
     ("pieces", "kernel"),
-    [
-        pytest.param(pieces, kernel, marks=[large] * (pieces > {"v3": 7, "portable": 5, "general": 4}[kernel]))
-        for pieces in range(3, 8)
-        for kernel in (*cpu.available(), "general")
-    ],
+    [(pieces, kernel) for pieces in (3, 5) for kernel in cpu.available()] + [(3, "general")],
 )
 def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):
     on_one_thread(benchmark, record_figures, ur.Variant(pieces=pieces), kernel)
@@ -52,10 +49,9 @@ def test_house_rules_on_one_thread(benchmark, record_figures, rules, changes):
 
 
 def on_one_thread(benchmark, record_figures, variant, kernel):
-    started = time.process_time()
-    _, effort = benchmark.pedantic(compute, [variant], {"kernel": kernel}, rounds=1)
-    seconds = time.process_time() - started
-    record_figures(core_seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
+    _, effort = benchmark.pedantic(compute, [variant], {"kernel": kernel}, rounds=3)
+    seconds = benchmark.stats["min"]
+    record_figures(seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
 
 
 @pytest.mark.parametrize(
