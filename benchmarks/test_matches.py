@@ -17,6 +17,13 @@ def test_match(benchmark, record_figures, first, second, games):
     record_figures(games_a_second=games / benchmark.stats["min"])
 
 
+def test_scored_match(benchmark, record_figures):
+    solution = ur.solve("finkel")
+    result = benchmark(ur.match, "random", "random", games=20_000, seed=1, workers=1, solution=solution)
+    assert result.wins + result.losses == 20_000
+    record_figures(games_a_second=20_000 / benchmark.stats["min"])
+
+
 def test_match_of_python_functions(benchmark, record_figures):
     choose = random.Random(1).choice
 
