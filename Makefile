@@ -22,7 +22,7 @@ test: dev
 
 test-firefox: dev $(VENV)/playwright-1.64.1
 	UR_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(lastword $^)) \
-		$(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py tests/released/test_v1_web.py
+		$(BIN)/python -m pytest -p no:benchmark tests/*/test_browser_*.py
 
 test-windows: dev
 	$(TEST_ON) windows

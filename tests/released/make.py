@@ -1,6 +1,6 @@
 """Pins a release: writes one small file of each stored kind, and what using it gives.
 
-Run it once, with the release's Python: `python tests/released/make.py tests/released/v2`.
+Run it once, with the release's Python: `python tests/released/make.py tests/released/v3`.
 """
 
 import json
@@ -17,7 +17,8 @@ from released_uses import STATES, TWO
 
 import ur
 
-VARIANTS = [*map(str, ur.Variant.presets()), "finkel,path=murray,pieces=3", "masters,path=skiriuk,pieces=2"]
+HOUSE = "finkel,pieces=1,dice=d6,exact_exit=no,rosettes=4+9"
+VARIANTS = [*map(str, ur.Variant.presets()), "finkel,path=murray,pieces=3", "masters,path=skiriuk,pieces=2", HOUSE]
 COMMANDS = [
     "best finkel 2,8+1/5 light 3 -e classic",
     "best blitz 2,8/5 dark -e classic -d 2",
@@ -26,6 +27,7 @@ COMMANDS = [
     "match easy greedy -v quick --games 30 --seed 1 --no-loss",
     "tournament easy greedy random -v quick --games 30 --seed 1 --no-loss",
     "depths -v quick -e classic -d 1-2 --decisions 20 --games 0 --no-loss",
+    f"forecast easy greedy -v {TWO}",
 ]
 HERE = {"position": "finkel 2,8+1/5 light", "roll": 3}
 REQUESTS = [
@@ -91,6 +93,8 @@ def things(net, table):
     gym.reset(seed=1), aec.reset(seed=1), (node := spiel.new_initial_state()).apply_action(4), node.apply_action(0)
     classic, resigned = ur.Classic(danger=0.05), games()["resigned"]
     evaluators = {"classic": classic, "function": uses.race, "net": net}
+    many = ur.learning.gym_vector_env("quick", 2, "easy", side="random")
+    many.reset(seed=1)
     habits = ("random", "first", "last", "greedy", "easy")
     return {
         "value-rules": [STATES[3], ur.State("aseb"), ur.Move(6, 7, capture=True), ur.PASS, ur.LIGHT, ur.DARK],
@@ -102,6 +106,11 @@ def things(net, table):
         "value-tournament": ur.tournament(["easy", "greedy", "random"], TWO, **terms),
         "value-regret": ur.regret("greedy", TWO, decisions=500, solution=table),
         "value-depths": ur.compare_depths(TWO, [2], evaluators=["classic"], decisions=50, **terms),
+        "value-match-records": ur.match("easy", "greedy", TWO, start=STATES[3], records=True, **terms | {"games": 2}),
+        "value-regret-exact": ur.regret("greedy", TWO, exact=True, solution=table),
+        "value-depths-exact": ur.compare_depths(TWO, [1, 2], evaluators=["classic"], exact=True, **terms),
+        "value-forecast": ur.forecast("easy", "greedy", TWO, solution=table),
+        "value-picture": ur.draw.svg_board(STATES[2]),
         "value-match-error": raised(ur.match, lambda state: ur.PASS, "easy", TWO, **terms),
         "value-errors": [
             kind("why") for kind in (ur.UrError, ur.NotationError, ur.IllegalMoveError, ur.NotSolvedError)
@@ -115,9 +124,11 @@ def things(net, table):
         **{f"engine-own-{name}": ur.Engine(given) for name, given in evaluators.items()},
         "solution-on-file": on_file,
         "solution-in-memory": ur.solve("finkel,path=murray,pieces=1", cache=False),
-        **{f"agent-{name}": ur.agent(name) for name in (*habits, "normal", "hard")},
+        **{f"agent-{name}": ur.agent(name) for name in ("first", "last", "greedy", "normal", "hard")},
         **{f"agent-{name}-seeded": ur.agent(name, seed=7) for name in (*habits, "normal")},
         **{f"agent-own-{name}": ur.agent(evaluator=given, depth=2) for name, given in evaluators.items()},
+        "agent-best-response": ur.best_response("easy", TWO),
+        "agent-batched": ur.batched(uses.rearmost_actions),
         "agent-used": used,
         "agent-function": ur.agent(uses.rearmost),
         "agent-function-seeded": ur.agent(uses.rearmost, seed=7),
@@ -128,6 +139,7 @@ def things(net, table):
         "batch": ur.learning.Batch(TWO),
         "vector_env": vector,
         "gym_env": gym,
+        "gym_vector_env": many,
         "aec_env": aec,
         "spiel_game": spiel,
         "spiel_state": node,
@@ -140,6 +152,7 @@ def main():
     shutil.copy(table.path, "cache")
     ur.solve("masters,pieces=1", cache=False, precision="double").save("masters-double.urt")
     ur.solve("finkel,path=murray,pieces=1", cache=False).save("murray.urt")
+    ur.solve(HOUSE, cache=False).save("house.urt")
     table.save("bell.rgu")
     net.save("bell.urnet")
     for name, game in games().items():
@@ -160,6 +173,8 @@ def main():
     # What these play depends on the release, so nothing is recorded for them.
     current = [*map(ur.agent, ("expert", "net:1", "perfect")), ur.agent(), ur.Engine()]
     Path("pickles/current.pickle").write_bytes(pickle.dumps(current))
+    inexact = [*map(ur.agent, ("level:3", "level:10", "net:5s", "classic:4s")), ur.Engine(selective=True)]
+    Path("pickles/inexact.pickle").write_bytes(pickle.dumps(inexact))
     for name, thing in things(net, table).items():
         # The network is stored once, and the tests put it back.
         data = pickle.dumps(thing).replace(Path("bell.urnet").read_bytes(), b"<bell.urnet>")

@@ -1,6 +1,6 @@
 """Uses of stored things through the public API, each giving plain data. `make.py` records them, and tests repeat them.
 
-Stored pickles name this module, for `rearmost` and `race`.
+Stored pickles name this module, for `rearmost`, `rearmost_actions` and `race`.
 """
 
 import itertools
@@ -18,6 +18,9 @@ POSITIONS = ["0/0 light 4", "2/7 light 1", "3,6/8 light 2", "5,9/7,11 dark 2", "
 STATES = [ur.State.parse(f"{TWO} {position}") for position in POSITIONS]
 FIGURES = "games wins win_rate interval elo elo_interval loss loss_interval seconds_per_move"
 ADJUSTED = "adjusted_win_rate adjusted_interval"
+BY_COLOUR = "light_wins dark_wins light_win_rate light_interval captures lead_changes llr starts records"
+EXACT = "method best_rate worst_loss worst_position selective"
+COSTS = "seconds nodes table_hits"
 MEMBERS = {
     "Variant": "name path pieces dice safe_rosettes rosette_rolls capture_rolls length rosettes roll_chances",
     "Move": "src dst capture extra_roll",
@@ -32,11 +35,12 @@ MEMBERS = {
     "ReviewedPly": "number side state move best choices forced before_roll after_roll win_chance luck loss verdict",
     "Summary": "decisions mean_loss total_loss accuracy inaccuracies mistakes blunders luck rolls expected_rolls",
     "TurningPoint": "ply swing cause",
-    "MatchResult": f"names variant seed losses cut_short plies verdict {FIGURES} {ADJUSTED}",
+    "MatchResult": f"names variant seed losses cut_short plies verdict {FIGURES} {ADJUSTED} {BY_COLOUR}",
     "Standing": f"name {FIGURES}",
     "TournamentResult": "variant seed standings matches",
-    "Regret": "loss interval best_rate decisions games",
-    "DepthRow": f"evaluator depth decisions seconds nodes table_hits loss loss_interval games win_rate {ADJUSTED}",
+    "Regret": "loss interval best_rate decisions games method",
+    "DepthRow": f"evaluator depth decisions {COSTS} loss loss_interval games win_rate {ADJUSTED} {EXACT}",
+    "Forecast": "names variant start win_chance plies plies_sd captures passes loss",
     "MatchError": "args state result earlier",
     "Step": "keys turns masks observations rewards terminated truncated reached",
 }
@@ -44,6 +48,10 @@ MEMBERS = {
 
 def rearmost(state):
     return state.legal_moves()[0]
+
+
+def rearmost_actions(keys):
+    return [rearmost(ur.State.from_key(key, TWO)).src for key in keys]
 
 
 def race(state):
@@ -133,6 +141,10 @@ def gym_env(env):
     return plain([steps, env.reset()[1]["key"], env.render_mode])
 
 
+def gym_vector_env(env):
+    return plain([env.step(env.action_masks().argmax(axis=1))[4]["key"] for _ in range(5)])
+
+
 def aec_env(env):
     steps = []
     for name in env.agent_iter(8):
@@ -158,6 +170,7 @@ USES = {
     "batch": batch,
     "vector_env": vector_env,
     "gym_env": gym_env,
+    "gym_vector_env": gym_vector_env,
     "aec_env": aec_env,
     "spiel_game": lambda game: spiel_state(game.new_initial_state()),
     "spiel_state": spiel_state,

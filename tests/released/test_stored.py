@@ -1,4 +1,7 @@
-"""What release 0.1.0 stored still opens, whole, and what it promised to repeat is repeated. `make.py` wrote `v1/`."""
+"""What each release stored still opens, whole, and what it promised to repeat is repeated.
+
+`make.py` wrote `v1/` with commit f5579d4, and `v2/` with fdc90e4. Each test runs in the folder of its release.
+"""
 
 import json
 import pickle
@@ -11,20 +14,21 @@ import released_uses as uses
 
 import ur
 
-V1 = Path(__file__).parent / "v1"
+HERE = Path(__file__).parent
+RELEASES = ["v1", "v2"]
 FREE = {"seconds", "seconds_per_move", "nodes", "table_hits", "message", "story", "text", "reason"}
 """Fields of JSON that must stay, but whose values are costs or wording."""
-EXTRAS = {"gym_env": "gymnasium", "aec_env": "pettingzoo", "spiel_game": "pyspiel", "spiel_state": "pyspiel"}
+EXTRAS = {"gym": "gymnasium", "aec": "pettingzoo", "spiel": "pyspiel"}
+every_release = pytest.mark.parametrize("release", RELEASES)
 
 
-def recorded(part):
-    return json.loads((V1 / "expected" / f"{part}.json").read_text())
+def recorded(release, part):
+    return json.loads((HERE / release / "expected" / f"{part}.json").read_text())
 
 
 def each(part):
-    return pytest.mark.parametrize(
-        ("name", "expected"), [pytest.param(*row, id=row[0]) for row in recorded(part).items()]
-    )
+    rows = [(release, *row) for release in RELEASES for row in recorded(release, part).items()]
+    return pytest.mark.parametrize(("release", "name", "expected"), rows, ids=[" ".join(row[:2]) for row in rows])
 
 
 def assert_keeps(found, expected, within=1e-6, free=(), where="it"):
@@ -42,16 +46,16 @@ def assert_keeps(found, expected, within=1e-6, free=(), where="it"):
 
 
 def unpickled(name):
-    data = (V1 / "pickles" / f"{name}.pickle").read_bytes()
+    data = Path("pickles", f"{name}.pickle").read_bytes()
     if b"numpy._core" in data and np.__version__.startswith("1."):
         pytest.skip("NumPy 2 wrote part of this pickle, and NumPy 1 cannot be relied on to read that")
-    return pickle.loads(data.replace(b"<bell.urnet>", (V1 / "bell.urnet").read_bytes()))
+    return pickle.loads(data.replace(b"<bell.urnet>", Path("bell.urnet").read_bytes()))
 
 
 @pytest.fixture(autouse=True)
-def folders(tmp_path, monkeypatch):
+def folders(release, tmp_path, monkeypatch):
     """Copies of the release's cache and data folder."""
-    monkeypatch.chdir(V1)
+    monkeypatch.chdir(HERE / release)
     monkeypatch.setenv("UR_CACHE_DIR", str(shutil.copytree("cache", tmp_path / "cache")))
     monkeypatch.setenv("UR_DATA_DIR", str(shutil.copytree("data", tmp_path / "data")))
 
@@ -65,8 +69,9 @@ def test_a_table_holds_every_value(name, expected):
     assert error < (2e-11 if stored.precision == "double" else 3e-5)
 
 
-def test_a_cached_table_is_found():
-    [expected] = (found for name, found in recorded("tables").items() if name.startswith("cache/"))
+@every_release
+def test_a_cached_table_is_found(release):
+    [expected] = (found for name, found in recorded(release, "tables").items() if name.startswith("cache/"))
     assert_keeps(uses.solution(ur.solver.cached(uses.TWO)), expected, 1e-12)
 
 
@@ -83,8 +88,9 @@ def test_a_record_holds_the_whole_game(name, suffix, expected):
     assert uses.plain(ur.Game.load(f"{name}.{suffix}")) == expected
 
 
-def test_a_terminal_game_goes_on(tmp_path):
-    [path], expected = (tmp_path / "data" / "games").iterdir(), recorded("terminal")["save"]
+@every_release
+def test_a_terminal_game_goes_on(release, tmp_path):
+    [path], expected = (tmp_path / "data" / "games").iterdir(), recorded(release, "terminal")["save"]
     left = ur.Game.load(path)
     assert uses.plain(left) == expected
     move = left.state.legal_moves()[-1]
@@ -94,8 +100,9 @@ def test_a_terminal_game_goes_on(tmp_path):
     assert expected["tags"].items() <= game.tags.items()
 
 
-def test_a_streak_goes_on(tmp_path):
-    expected, command = recorded("terminal")["streak"], "play --streak -v finkel,pieces=1"
+@every_release
+def test_a_streak_goes_on(release, tmp_path):
+    expected, command = recorded(release, "terminal")["streak"], "play --streak -v finkel,pieces=1"
     assert f"Streak {expected['wins']}, best {expected['best']}" in uses.run(command, "quit\n")
     assert f"The run ends at {expected['wins']}, best {expected['best']}" in uses.run(command, "resign\ny\nn\nn\n")
     left = ur.Game.loads(expected["game"])
@@ -124,11 +131,12 @@ def test_a_reply_keeps_its_fields(name, expected):
 
 @each("pickles")
 def test_a_pickle_goes_on_as_its_object_did(name, expected):
-    if name in EXTRAS:
-        pytest.importorskip(EXTRAS[name])
+    if extra := EXTRAS.get(name.partition("_")[0]):
+        pytest.importorskip(extra)
     assert_keeps(uses.use(name, unpickled(name)), expected, 1e-4 if name.endswith("net") else 1e-6)
 
 
+@every_release
 def test_pickled_values_equal_fresh_ones():
     state, _, move, passing, light, dark = unpickled("value-rules")
     assert {state, move} == {uses.STATES[3], ur.Move(6, 7, capture=True)} and passing == ur.PASS
@@ -140,17 +148,28 @@ def test_pickled_values_equal_fresh_ones():
 
 
 @pytest.mark.parametrize("name", ["value-match", "value-tournament", "value-regret", "review-read", "review-fresh"])
+@every_release
 def test_a_pickled_result_still_prints(name):
     result = unpickled(name)
     assert "points" in str(result) and "points" in result._repr_html_()
     assert json.loads(json.dumps(result.as_dict()))["version"] == 1
 
 
-def test_pickled_players_of_the_shipped_net_and_the_cache_use_todays():
+@every_release
+def test_pickled_players_of_the_shipped_net_and_the_cache_use_todays(release):
     expert, shallow, perfect, default, engine = unpickled("current")
     for state in uses.STATES:
         assert perfect(state) == ur.solver.cached(uses.TWO).best_move(state)
-    for notation in recorded("seeded")["finkel"]["keys"]:
+    for notation in recorded(release, "seeded")["finkel"]["keys"]:
         state = ur.State.parse(notation)
         assert expert(state) == default(state) == engine.best_move(state) == ur.best_move(state, 5)
         assert shallow(state) == ur.best_move(state, 1, evaluator="net")
+
+
+@pytest.mark.parametrize("release", ["v2"])
+def test_pickled_levels_and_selective_searches_play_as_todays(release):
+    level, *searches, engine = unpickled("inexact")
+    assert ur.forecast(level, "easy", uses.TWO) == ur.forecast("level:3", "easy", uses.TWO)
+    for state in map(ur.State.parse, recorded(release, "seeded")["finkel"]["keys"]):
+        assert [search(state) for search in searches] == [ur.agent(search.name)(state) for search in searches]
+        assert engine.best_move(state) == ur.best_move(state, selective=True)
