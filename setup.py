@@ -17,7 +17,7 @@ SHARED = "ur._cython"  # Cython's own support code, compiled once for every modu
 # The other modules only set things up, and at -O1 they compile in half the time.
 OPTIMISATION = {
     **dict.fromkeys(["_sweep", "_tree", "_trainer", "_rows", "_graph", "_random_games"], "-O3"),
-    **dict.fromkeys(["state", "players", "_playout", "_arrays", "_general", "_examples", "lookup", "_residual"], "-O2"),
+    **dict.fromkeys(["state", "players", "playout", "_arrays", "_general", "_examples", "lookup", "_residual"], "-O2"),
     "_endless": "-O2",
 }
 JOBS = os.cpu_count() or 1

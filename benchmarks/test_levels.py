@@ -6,7 +6,7 @@ import pytest
 
 import ur
 from ur.agents import NUMBERED_LEVELS
-from ur.arena.statistics import elo
+from ur.matches.statistics import elo
 
 
 def test_levels(benchmark, record_figures, solution):

@@ -31,16 +31,16 @@ _LAZY = {
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
     "records": ("Ending", "Game", "Ply"),
     "agents.batching": ("batched",),
-    "arena.depth_report": ("DepthRows",),
-    "arena.depth_row": ("DepthRow",),
-    "arena.depths": ("compare_depths",),
-    "arena.forecasts": ("Forecast", "forecast"),
-    "arena.responses": ("best_response",),
-    "arena.matches": ("match",),
-    "arena.regret": ("Regret", "regret"),
-    "arena.results": ("MatchError", "MatchResult"),
-    "arena.statistics": ("Interval",),
-    "arena.tournaments": ("Standing", "TournamentResult", "tournament"),
+    "measure.depth_report": ("DepthRows",),
+    "measure.depth_row": ("DepthRow",),
+    "measure.depths": ("compare_depths",),
+    "exact.forecasts": ("Forecast", "forecast"),
+    "exact.responses": ("best_response",),
+    "matches.match": ("match",),
+    "measure.regret": ("Regret", "regret"),
+    "matches.results": ("MatchError", "MatchResult"),
+    "support.interval": ("Interval",),
+    "matches.tournaments": ("Standing", "TournamentResult", "tournament"),
     "reviews": ("Review", "ReviewedPly", "Summary", "TurningPoint", "review"),
     "training": ("train",),
 }
@@ -53,20 +53,20 @@ if _TYPE_CHECKING:
     from . import training as training
     from .agents import LADDER, Agent, AgentLike, agent
     from .agents.batching import batched
-    from .arena.depth_report import DepthRows
-    from .arena.depth_row import DepthRow
-    from .arena.depths import compare_depths
-    from .arena.forecasts import Forecast, forecast
-    from .arena.matches import match
-    from .arena.regret import Regret, regret
-    from .arena.responses import best_response
-    from .arena.results import MatchError, MatchResult
-    from .arena.statistics import Interval
-    from .arena.tournaments import Standing, TournamentResult, tournament
     from .evaluation.net import Net
+    from .exact.forecasts import Forecast, forecast
+    from .exact.responses import best_response
+    from .matches.match import match
+    from .matches.results import MatchError, MatchResult
+    from .matches.tournaments import Standing, TournamentResult, tournament
+    from .measure.depth_report import DepthRows
+    from .measure.depth_row import DepthRow
+    from .measure.depths import compare_depths
+    from .measure.regret import Regret, regret
     from .records import Ending, Game, Ply
     from .reviews import Review, ReviewedPly, Summary, TurningPoint, review
     from .solver import Solution, solve
+    from .support.interval import Interval
     from .training import train
 else:
 

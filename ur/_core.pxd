@@ -17,7 +17,7 @@ cdef enum:
     MAX_LENGTH = 27
     MAX_MOVES = 7
     ROLLS = 7           # rolls run from 0 to 6 at the most
-    MOST_THROWS = 256
+    MAX_THROWS = 256
     NO_ROLL = -1
     NO_MOVE = 31        # the source square of a pass
     TRAY_SHIFT = 28
@@ -57,7 +57,7 @@ cdef struct Rules:
     int throws                          # the dice fall in so many ways, all equally likely
     int odds[ROLLS]                     # how many of them give each roll
     double chances[ROLLS]
-    uint8_t faces[MOST_THROWS]          # the roll for each
+    uint8_t faces[MAX_THROWS]          # the roll for each
 
 
 # A variant's rules in compiled form: `(<CompiledRules?>variant._compiled).rules`. It lives as long as the process.

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 import ur
-from ur.arena._match_runner import MatchRunner
 from ur.cli import main
+from ur.matches.runner import MatchRunner
 
 DEPTHS = "depths -v quick -d 1,2-3 -e classic --decisions 500 --games 20"
 

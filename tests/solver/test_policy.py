@@ -1,10 +1,10 @@
 import pytest
 
 import ur
+from ur.console.solving import announce
 from ur.solver import policy
 from ur.solver.policy import Wait
 from ur.support import memory
-from ur.terminal.solving import announce
 
 
 @pytest.mark.parametrize(

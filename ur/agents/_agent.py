@@ -11,6 +11,7 @@ from ..rules import Move, State, Variant, as_decision, as_state, seed_stream
 from ..search import engine, evaluators
 from ..support.checks import flag, integer, shown
 from ..support.forks import after_fork
+from ..support.naming import public
 from ..support.pickles import current_fields
 from . import players
 
@@ -45,6 +46,7 @@ def _free_stream_lock() -> None:
 after_fork(_free_stream_lock)
 
 
+@public()
 class Agent:
     """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ..agents import RESPONSE_PREFIX, Agent
 from ..agents.loading import agent_named, explaining_failures
-from ..arena.responses import best_response
+from ..console.progress import progress_bar
+from ..exact.responses import best_response
 from ..rules import Variant
-from ..terminal.progress import progress_bar
 
 
 def agents_for(names: Sequence[str], variant: Variant, workers: int | None) -> list[Agent]:

@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..arena import interrupts
-from ..arena.results import MatchResult
+from ..console.progress import progress_bar
 from ..errors import UrError
+from ..matches import interrupts
+from ..matches.results import MatchResult
 from ..records.formats import MAX_BYTES
 from ..records.record import starting_state
 from ..rules import State, Variant
 from ..support.files import check_writable
 from ..support.text import decoded, without_marks
-from ..terminal.progress import progress_bar
 
 
 def read_starts(given: str, variant: Variant | None) -> list[State]:

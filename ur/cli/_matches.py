@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from ..agents import expert_warning
-from ..arena import interrupts
-from ..arena.matches import SequentialProgress
-from ..arena.results import MatchError, MatchResult, evidence
-from ..arena.sampling import MAX_PLIES
+from ..console.progress import progress_bar
+from ..matches import interrupts
+from ..matches.match import SequentialProgress
+from ..matches.results import MatchError, MatchResult, evidence
+from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..rules import Variant
-from ..terminal.progress import progress_bar
 from ._agents import agents_for
 from ._match_files import prepare_folder, read_starts, save_games
 from ._options import VARIANT_HELP, VariantType, together, workers_option
@@ -25,7 +25,9 @@ match_options = together(
     click.option("--games", "-n", type=int, default=1000, show_default=True, help="Games in a match."),
     click.option("--seed", type=int, help="Fixes the dice and the agents' choices. By default a fresh one."),
     click.option("--no-loss", is_flag=True, help="Do not score moves by the cached solution, which takes time."),
-    click.option("--max-plies", type=int, default=MAX_PLIES, show_default=True, help="Where a game is cut short."),
+    click.option(
+        "--max-plies", type=int, default=DEFAULT_MAX_PLIES, show_default=True, help="Where a game is cut short."
+    ),
     workers_option,
     click.option(
         "--save", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path), help="Keep every game here."

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..terminal.output import ranked_moves
+from ..console.output import ranked_moves
 from ._answers import answer
 from ._position import position_options
 

@@ -7,15 +7,15 @@ from typing import Any
 import click
 
 from ..agents.loading import evaluator_named
-from ..arena import depth_report
-from ..arena.depth_row import DepthRow
-from ..arena.depths import Benchmark
-from ..draw.plots import check_can_plot
+from ..console.progress import progress_bar
+from ..display.plots import check_can_plot
 from ..errors import NotSolvedError, UrError
+from ..measure import depth_report
+from ..measure.depth_row import DepthRow
+from ..measure.depths import Benchmark
 from ..solver import policy
 from ..support.checks import one_of, shown
 from ..support.files import write_text
-from ..terminal.progress import progress_bar
 from ._options import variant_option, workers_option
 from ._outputs import DEPTHS, PLOT, check_output
 

@@ -6,14 +6,14 @@ import click
 
 from ..agents import expert_warning
 from ..agents.loading import explaining_failures
-from ..arena.exact.strategies import most_calls
-from ..arena.forecasts import Forecaster, side_by_side
+from ..console.progress import progress_bar
 from ..errors import UrError
+from ..exact.forecasts import Forecaster, side_by_side
+from ..exact.strategies import most_calls
 from ..records.record import starting_state
 from ..rules import Variant
 from ..solver import Solution, policy
 from ..support.progress import shares
-from ..terminal.progress import progress_bar
 from ._agents import agents_for
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 

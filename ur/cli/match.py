@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from ..agents import Agent
-from ..arena.matches import match
-from ..arena.results import MatchResult
+from ..matches.match import match
+from ..matches.results import MatchResult
 from ..rules import Variant
 from ._matches import match_options, play
 from ._options import AGENT_HELP

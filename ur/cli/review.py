@@ -7,6 +7,8 @@ import sys
 import click
 
 from ..agents.loading import evaluator_named
+from ..console.output import echo_review
+from ..console.solving import solved
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..reviews import review
@@ -16,8 +18,6 @@ from ..search.engine import MAX_DEPTH
 from ..search.evaluators import checked
 from ..support.files import write_text
 from ..support.text import printable
-from ..terminal.output import echo_review
-from ..terminal.solving import solved
 from ._options import VariantType
 from ._outputs import PAGE, check_output
 from ._records import load_game

@@ -5,6 +5,8 @@ import time
 
 import click
 
+from ..console.progress import progress_bar
+from ..console.solving import announce
 from ..errors import NotSolvedError, UrError
 from ..rules import State, Variant
 from ..solver import Solution, solve
@@ -14,8 +16,6 @@ from ..solver.solution import names_rgu
 from ..support.cpu import MAX_THREADS
 from ..support.memory import size_in_words
 from ..support.text import without_controls
-from ..terminal.progress import progress_bar
-from ..terminal.solving import announce
 from ._options import variant_argument
 from ._outputs import TABLE, check_output
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..arena.results import MatchResult
-from ..arena.tournaments import TournamentResult, tournament
+from ..matches.results import MatchResult
+from ..matches.tournaments import TournamentResult, tournament
 from ._matches import match_options, play
 from ._options import AGENT_HELP
 

@@ -3,17 +3,17 @@
 import click
 
 from ..agents import agent
-from ..arena.regret import regret
+from ..console.progress import progress_bar
+from ..console.solving import solved
 from ..errors import UrError
 from ..evaluation import kept
 from ..evaluation.net import SUFFIX
+from ..measure.regret import regret
 from ..rules import Variant
 from ..search.evaluators import default_name
 from ..solver import policy
 from ..support.checks import integer
 from ..support.text import as_argument, without_controls
-from ..terminal.progress import progress_bar
-from ..terminal.solving import solved
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
 from ..training.teachers import wait_for_teacher
 from ._options import variant_argument

@@ -4,9 +4,9 @@ import struct
 import zlib
 from collections.abc import Iterable, Sequence
 
+from ..display.notebook import Png
 from ..rules import Move, Side, State, Variant
 from .layout import Arrow, checked_arrows, position
-from .notebook import Png
 
 
 def png_board(

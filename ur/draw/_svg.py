@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from ..display.notebook import Svg
 from ..rules import DARK, LIGHT, Move, Side, State, Variant, as_side
 from ..support.checks import checked_text
 from ..support.text import printable
 from .layout import Arrow, Cell, cell, checked_arrows, occupants, position, returning, square_numbers, tally, tiles
-from .notebook import Svg
 
 _TILE = 48
 _INK = "#2b2118"

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from ..errors import UrError
 from ..rules import PASS, Move, Side, State, Variant, as_side
 from ..support.checks import checked_text, integer, shown
+from ..support.naming import public
 from ..support.text import printable
 
 Cell = tuple[int, int]  # (x, y), from the top left tile
 
 
+@public("ur.draw")
 class Arrow(NamedTuple):
     """A move to draw, from square `src` to square `dst` of `side`'s path."""
 

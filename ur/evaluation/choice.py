@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from ..rules import Move
 from ..rules.as_json import move_json
+from ..support.naming import public
 
 
+@public()
 class Choice(NamedTuple):
     """A legal move, and the chance that the side which makes it goes on to win."""
 

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import one_of, real
+from ..support.naming import public
 from . import compiled
 from .evaluator import Evaluator
 
@@ -26,6 +27,7 @@ _DEFAULTS = {
 }
 
 
+@public()
 class Classic(Evaluator):
     """The classic evaluator, with any of its weights changed. The win chance is the logistic of their sum.
 

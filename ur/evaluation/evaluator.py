@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from ..rules import State, Variant
+from ..support.naming import public
 from .compiled import CompiledEvaluator
 
 
+@public()
 class Evaluator:
     """What gives a position its win chance: a `Classic`, a `Net` or a `Solution`."""
 

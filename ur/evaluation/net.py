@@ -15,6 +15,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import checked_path, shown
 from ..support.files import StrPath, atomic_write
+from ..support.naming import public
 from . import compiled
 from .evaluator import Evaluator
 from .windows import WINDOWS, layout
@@ -31,6 +32,7 @@ _MAX_FLOAT = 1e6  # With these at most, no sum in a head overflows.
 _HEAD_FLOATS = {1: 16 * (16 + 3), 2: UNITS * (UNITS + 3)}  # by version
 
 
+@public()
 class Net(Evaluator):
     """A trained network for one variant, to pass as `evaluator=`. It comes from `ur.train` or `Net.load`."""
 

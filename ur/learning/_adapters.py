@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..agents import AgentLike
-from ..arena.sampling import MAX_PLIES
+from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..rules import Side, Variant
 from ..support.extras import needs_extra
 from ._render import RENDER_METADATA
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def aec_env(
-    variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES, render_mode: str | None = None
+    variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES, render_mode: str | None = None
 ) -> "AecEnv":
     """A PettingZoo AEC environment. `render_mode` is "ansi", "human" (which prints) or "rgb_array"."""
     with needs_extra("rl", "this environment"):
@@ -31,7 +31,7 @@ def gym_env(
     opponent: AgentLike = "random",
     *,
     side: Side | str = "light",
-    max_plies: int = MAX_PLIES,
+    max_plies: int = DEFAULT_MAX_PLIES,
     render_mode: str | None = None,
 ) -> "GymEnv":
     """A Gymnasium environment against `opponent`, which is anything that `ur.agent` takes.
@@ -54,7 +54,7 @@ def gym_vector_env(
     opponent: AgentLike = "random",
     *,
     side: Side | str = "light",
-    max_plies: int = MAX_PLIES,
+    max_plies: int = DEFAULT_MAX_PLIES,
     autoreset_mode: "AutoresetMode | str" = "NextStep",
     render_mode: str | None = None,
 ) -> "GymVectorEnv":
@@ -64,7 +64,7 @@ def gym_vector_env(
     return GymVectorEnv(variant, num_envs, opponent, side, max_plies, autoreset_mode, render_mode)
 
 
-def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = MAX_PLIES) -> "SpielGame":
+def openspiel_game(variant: Variant | str = "finkel", *, max_plies: int = DEFAULT_MAX_PLIES) -> "SpielGame":
     """An OpenSpiel game with explicit chance nodes. The first call registers it as `royal_game_of_ur`."""
     with needs_extra("openspiel", "this environment"):
         from ._openspiel import load

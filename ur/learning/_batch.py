@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..agents import AgentLike
-from ..arena.sampling import MAX_PLIES, MOST_POSITIONS, self_play
 from ..errors import UrError
 from ..evaluation.compiled import CompiledEvaluator
 from ..evaluation.evaluator import EvaluatorLike
+from ..matches.sampling import DEFAULT_MAX_PLIES, MAX_POSITIONS, self_play
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
 from ..search.evaluators import resolve
 from ..solver.ranking import ranker
 from ..support.checks import flag, integer
+from ..support.naming import public
 from . import _arrays
 from ._arrays import Need
 from ._encoding import action_count, masks_of, observation_size, observations_of
@@ -26,6 +27,7 @@ Chances = NDArray[np.float64]
 _SAMPLE_CHUNK = 1 << 16  # Ctrl-C gets through between chunks.
 
 
+@public("ur.learning")
 class Batch:
     """A variant's rules and evaluators, applied to arrays of `State.key` with the GIL released.
 
@@ -151,7 +153,7 @@ class Batch:
         *,
         agent: AgentLike | None = None,
         seed: SupportsIndex | None = None,
-        max_plies: SupportsIndex = MAX_PLIES,
+        max_plies: SupportsIndex = DEFAULT_MAX_PLIES,
     ) -> Keys:
         """`count` unfinished positions, with their rolls.
 
@@ -159,7 +161,7 @@ class Batch:
         thrown. With one, they are the positions of its games against itself, in the order of play; a game that reaches
         `max_plies` gives way to the next.
         """
-        count, max_plies = integer(count, "count", 0, MOST_POSITIONS), ply_limit(max_plies)
+        count, max_plies = integer(count, "count", 0, MAX_POSITIONS), ply_limit(max_plies)
         if agent is not None:
             return self_play(agent, self._variant, count, seed, max_plies).keys
         keys, stream = np.empty(count, np.uint64), seed_stream(seed)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arena.sampling import MOST_PLIES
 from ..errors import UrError
+from ..matches.sampling import MAX_PLIES
 from ..records.record import starting_state
 from ..rules import Dice, Move, Side, State, Variant
 from ..support.checks import integer, shown
@@ -17,7 +17,7 @@ from ._encoding import action_count, masks_of, observations_of
 
 def ply_limit(max_plies: object) -> int:
     """`max_plies`, checked."""
-    return integer(max_plies, "max_plies", 1, MOST_PLIES)
+    return integer(max_plies, "max_plies", 1, MAX_PLIES)
 
 
 def start_of(options: Mapping[str, Any] | None, variant: Variant) -> State:

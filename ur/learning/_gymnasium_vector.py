@@ -22,7 +22,7 @@ from ._gymnasium import GymEnv, Observation, episode_seeds
 from ._inputs import as_numbers
 from ._render import RENDER_METADATA, render
 
-MOST_ENVS = 1 << 16
+MAX_ENVS = 1 << 16
 
 Flags = NDArray[np.bool_]
 Infos = dict[str, Any]
@@ -43,7 +43,7 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
     ) -> None:
         self._single = single = GymEnv(variant, opponent, side, max_plies, render_mode)
         self.variant, self.render_mode = single.variant, single.render_mode
-        self.num_envs = integer(num_envs, "num_envs", 1, MOST_ENVS)
+        self.num_envs = integer(num_envs, "num_envs", 1, MAX_ENVS)
         try:
             self.autoreset_mode = AutoresetMode(autoreset_mode)
         except ValueError:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from ..arena.sampling import MAX_PLIES
 from ..errors import IllegalMoveError, UrError
+from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..records.record import starting_state
 from ..rules import DARK, LIGHT, State, Variant
 from ..support.checks import shown
@@ -29,7 +29,7 @@ def _parameters(variant: Variant, max_plies: int) -> dict[str, Any]:
     return settings
 
 
-_DEFAULTS = _parameters(Variant(), MAX_PLIES)
+_DEFAULTS = _parameters(Variant(), DEFAULT_MAX_PLIES)
 _TYPE = pyspiel.GameType(
     short_name=NAME,
     long_name="Royal Game of Ur",

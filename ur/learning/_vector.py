@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arena.sampling import MAX_PLIES
 from ..errors import UrError
+from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..rules import State, Variant, seed_stream
 from ..support.checks import flag, integer
+from ..support.naming import public
 from . import _arrays
 from ._encoding import masks_of, observations_of
 from ._episode import ply_limit
@@ -17,6 +18,7 @@ from ._inputs import Keys, play
 MAX_GAMES = 1 << 24
 
 
+@public("ur.learning")
 class Step(NamedTuple):
     """Where each game stands, and what the last action did. The arrays are the caller's to keep or change."""
 
@@ -38,6 +40,7 @@ class Step(NamedTuple):
     """The position that the action led to, before any restart and before the roll."""
 
 
+@public("ur.learning")
 class VectorEnv:
     """`games` games in which the caller plays both sides. The dice roll themselves, and a game that ends starts again.
 
@@ -50,7 +53,7 @@ class VectorEnv:
         games: int,
         *,
         seed: int | None = None,
-        max_plies: int = MAX_PLIES,
+        max_plies: int = DEFAULT_MAX_PLIES,
         observations: bool = True,
     ) -> None:
         self._variant = Variant.named(variant)

@@ -7,11 +7,13 @@ from typing import SupportsIndex
 from ..rules import DARK, LIGHT, Dice, State, Variant
 from ..support.checks import checked_text
 from ..support.files import StrPath
+from ..support.naming import public
 from . import formats
 from .formats import plain
 from .record import Record
 
 
+@public()
 class Game(Record):
     """A game under `variant` (Finkel's by default), from the usual start or the position `start`.
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple, SupportsIndex
 from ..errors import IllegalMoveError, UrError
 from ..rules import Move, Side, State, Variant, as_side, as_state
 from ..support.checks import checked_text, one_of, shown
+from ..support.naming import public
 
 _REASONS = ("resigned", "forfeited", "abandoned")
 
 
+@public()
 class Ply(NamedTuple):
     """One roll and the move made with it, which may be a pass."""
 
@@ -20,6 +22,7 @@ class Ply(NamedTuple):
     note: str = ""
 
 
+@public()
 class Ending(NamedTuple):
     """Why a game stopped before either side had every piece home."""
 

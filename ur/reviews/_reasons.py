@@ -7,7 +7,7 @@ from itertools import islice
 from ..evaluation.classic import MIDDLE
 from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant, hit_chance
 
-_MOST_FACTS = 2
+_MAX_FACTS = 2
 _NOTABLE_SQUARES = 0.5  # A smaller difference in the progress that one roll can expect to capture explains nothing.
 _NOTABLE_CHANCE = 0.125
 
@@ -15,7 +15,7 @@ _NOTABLE_CHANCE = 0.125
 def reason(state: State, played: Move, best: Move) -> str:
     """One sentence on what `played` does that the better move `best` does not."""
     moves = _Comparison(state, played, best)
-    facts = list(islice(moves.plain_facts(), _MOST_FACTS)) or list(islice(moves.quiet_facts(), 1))
+    facts = list(islice(moves.plain_facts(), _MAX_FACTS)) or list(islice(moves.quiet_facts(), 1))
     sentence = ", and ".join(facts)
     return f"{sentence[0].upper()}{sentence[1:]}."
 

@@ -11,10 +11,12 @@ from ..search import evaluators
 from ..search.engine import DEFAULT_TABLE_MB, Engine, limits
 from ..solver import policy
 from ..support.checks import shown
+from ..support.naming import public
 from .figures import ReviewedPly, ReviewFigures
 from .reports import data, page, table
 
 
+@public()
 class Review(ReviewFigures):
     """What `review` finds. `str` gives it as a table."""
 

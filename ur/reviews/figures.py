@@ -8,6 +8,7 @@ from ..evaluation.choice import Choice
 from ..records import Game
 from ..rules import LIGHT, Move, Side, State, as_side
 from ..support.forks import cached_property
+from ..support.naming import public
 from ._reasons import reason
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
@@ -17,6 +18,7 @@ _TURNING_POINTS = 5
 _LEAST_SWING = 0.05
 
 
+@public()
 class ReviewedPly(NamedTuple):
     """A ply with its figures. Every chance is the mover's."""
 
@@ -79,6 +81,7 @@ class ReviewedPly(NamedTuple):
         return chance if self.side is LIGHT else 1 - chance
 
 
+@public()
 class Summary(NamedTuple):
     """How one side played and rolled."""
 
@@ -114,6 +117,7 @@ class BySide(dict[Side, Summary]):
         return self[side] if side in self else default  # noqa: SIM401
 
 
+@public()
 class TurningPoint(NamedTuple):
     """A ply that moved the game a long way."""
 

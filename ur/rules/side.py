@@ -4,8 +4,10 @@ import enum
 import functools
 
 from ..support.checks import one_of
+from ..support.naming import public
 
 
+@public()
 @functools.total_ordering
 class Side(enum.Enum):
     """A player. Light starts in column A, rolls first and sorts first."""

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from .._core import CompiledRules
 from ..errors import UrError
 from ..support.checks import flag, integer, one_of, shown
+from ..support.naming import public
 from ._odds import TIPPED, dice_name, odds_of
 from ._paths import ENTRY, PATHS, ROSETTES, mirrored, rosette_squares
 from .side import LIGHT, Side, as_side
@@ -32,6 +33,7 @@ _by_settings: dict[tuple[object, ...], "Variant"] = {}
 _by_name: dict[str, "Variant"] = {}
 
 
+@public()
 class Variant:
     """The rules called `name`, with any settings changed. Immutable; the same rules are always the same object."""
 

@@ -19,7 +19,7 @@ cdef extern from "ur/search/mean.h" nogil:
 
 
 cdef enum:
-    MOST_LEAVES = 1 + (ROLLS - 1) * MAX_MOVES
+    MAX_LEAVES = 1 + (ROLLS - 1) * MAX_MOVES
 
 cdef struct Node:
     Position position
@@ -28,9 +28,9 @@ cdef struct Node:
 # Every move of a position, by roll and then by source, after the pass, which has the roll 0.
 cdef struct Leaves:
     int total
-    Step steps[MOST_LEAVES]
-    uint8_t rolls[MOST_LEAVES]
-    float scores[MOST_LEAVES]
+    Step steps[MAX_LEAVES]
+    uint8_t rolls[MAX_LEAVES]
+    float scores[MAX_LEAVES]
 
 # Leaves that wait for the net. Each counts, times its sign, towards the best of one position's roll.
 cdef struct Waiting:
@@ -70,7 +70,7 @@ cdef inline float score(Search* search, Step made, bint dark_turn) noexcept nogi
 
 
 cdef inline void score_by_net(Search* search, const Step* moves, int total, float* scores) noexcept nogil:
-    cdef uint64_t keys[MOST_LEAVES]
+    cdef uint64_t keys[MAX_LEAVES]
     cdef int at
     for at in range(total):
         keys[at] = packed(swapped_if(moves[at].after, not moves[at].again))
@@ -202,13 +202,13 @@ cdef inline int list_for_net(const Search* search, Position position, float* by_
 cdef void last_levels_by_net(Search* search, const Node* nodes, const int* places, int total,
                              float* values) noexcept nogil:
     # The same for a net, for the nodes at several `places` at once, since long batches keep the processor busy.
-    cdef float by_roll[MOST_LEAVES][8]
+    cdef float by_roll[MAX_LEAVES][8]
     cdef float logits[NET_BATCH]
     cdef Waiting waiting
     cdef int node, at, leaves = 0
     for node in range(total):
         leaves = list_for_net(search, nodes[places[node]].position, by_roll[node], &waiting, leaves)
-        if leaves + MOST_LEAVES > NET_BATCH or node + 1 == total:
+        if leaves + MAX_LEAVES > NET_BATCH or node + 1 == total:
             net_scores(<const NetTables*>search.weights, waiting.keys, leaves, logits)
             for at in range(leaves):
                 waiting.bests[at][0] = max(waiting.bests[at][0], waiting.signs[at] * logits[at])

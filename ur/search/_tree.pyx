@@ -43,10 +43,10 @@ cdef inline Node node_after(Step made, bint dark_turn) noexcept nogil:
 
 cdef void after_each(Search* search, const Step* moves, int total, bint dark_turn, float* values) noexcept nogil:
     # `after` for several moves at a depth of 1. Those that the table lacks are worked out together.
-    cdef Entry* entries[MOST_LEAVES]
-    cdef Node nodes[MOST_LEAVES]
+    cdef Entry* entries[MAX_LEAVES]
+    cdef Node nodes[MAX_LEAVES]
     cdef Entry* entry
-    cdef int places[MOST_LEAVES]
+    cdef int places[MAX_LEAVES]
     cdef int at, index, unknown = 0
     for at in range(total):
         nodes[at] = node_after(moves[at], dark_turn)

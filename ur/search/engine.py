@@ -14,6 +14,7 @@ from ..rules import Move, Side, State, as_decision, as_side, as_state
 from ..support import cpu
 from ..support.checks import flag, integer, real
 from ..support.forks import after_fork
+from ..support.naming import public
 from .evaluators import checked, resolve
 from .searcher import Searcher, SearcherPool
 
@@ -28,6 +29,7 @@ _Whole = SupportsIndex | None
 _TreeSearch: Callable[[int, bool], Searcher] = cpu.load("ur.search._tree").TreeSearch
 
 
+@public()
 class Stats(NamedTuple):
     """What a search cost."""
 
@@ -113,6 +115,7 @@ def _win_chance(
     return chance if side is state.turn else 1 - chance
 
 
+@public()
 class Engine:
     """A search with its own evaluator, transposition table and statistics.
 

@@ -10,6 +10,7 @@ from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
 from ..rules.variant import presets_holding
 from ..support.checks import checked_path
 from ..support.files import StrPath, atomic_write
+from ..support.naming import public
 from ..support.text import without_controls
 from .formats import urt
 from .ranking import ranker
@@ -18,6 +19,7 @@ from .table import Table, checksums
 _RGU_MAGIC = b"RGU"
 
 
+@public()
 class Solution(Evaluator):
     """Perfect play under one set of rules. `ur.solve` and `Solution.load` make one, and threads may share it."""
 

@@ -1,1 +1,1 @@
-"""The game in a terminal, and the output that it shares with the commands. Nothing here is public."""
+"""The game in a terminal. Nothing here is public."""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 
 import click
 
+from ..console.output import ranked_moves
+from ..console.solving import at_hand
 from ..errors import NotationError, UrError
 from ..records import Game
 from ..reviews.reports.words import name, player
@@ -15,8 +17,6 @@ from ..search.engine import analyse
 from ..support.text import printable
 from ._board import board
 from ._prompts import ask, confirm
-from .output import ranked_moves
-from .solving import at_hand
 
 _COMMANDS = {
     "hint": "rank the moves",

@@ -11,6 +11,8 @@ import click
 
 from .. import agents
 from ..agents.loading import agent_named
+from ..console.output import echo_review
+from ..console.solving import at_hand, solved
 from ..errors import UrError
 from ..records import Game
 from ..reviews import review
@@ -21,9 +23,7 @@ from ..support.text import as_argument
 from ._board import in_colour
 from ._game_loop import GameLoop
 from ._prompts import confirm
-from .output import echo_review
 from .saving import HUMAN, Autosave, StreakFile, take_offline
-from .solving import at_hand, solved
 
 
 def prepare_terminal(context: click.Context) -> None:

@@ -7,7 +7,7 @@ from ._example cimport Example
 cdef enum:
     GAMES = 8192  # played side by side, so that neighbouring examples have nothing to do with each other
     DRAW = 64     # the decisions that one `_draw` gives
-    MOST_EXAMPLES = DRAW * MAX_MOVES
+    MAX_EXAMPLES = DRAW * MAX_MOVES
     REMEMBERED = 16384
 
 

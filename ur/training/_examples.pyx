@@ -38,8 +38,8 @@ cdef class Lookahead(CompiledEvaluator):
         self.searcher, self.adjudicator, self.share = searcher, adjudicator, share
 
     cdef int look_up(self, const Position* positions, double* found, Py_ssize_t total) except -1 nogil:
-        cdef uint64_t keys[MOST_EXAMPLES]
-        cdef double judged[MOST_EXAMPLES]
+        cdef uint64_t keys[MAX_EXAMPLES]
+        cdef double judged[MAX_EXAMPLES]
         cdef Py_ssize_t at
         for at in range(total):
             keys[at] = make_key(positions[at], False, NO_ROLL)
@@ -59,7 +59,7 @@ cdef class Examples:
     """
 
     def __cinit__(self, CompiledEvaluator teacher not None, uint64_t stream, bint for_net):
-        cdef Example outcomes[MOST_EXAMPLES]
+        cdef Example outcomes[MAX_EXAMPLES]
         cdef int game, _round
         if teacher.compiled.rules.pieces == 1:
             raise UrError("with one piece a side every move is forced, so there is nothing to learn")
@@ -73,7 +73,7 @@ cdef class Examples:
     def take(self):
         """Some decisions. Each is a list, best move first, of the state that a move leads to, the chance of the side
         that rolls next there, and 1 if that side made the move or -1 if not."""
-        cdef Example outcomes[MOST_EXAMPLES]
+        cdef Example outcomes[MAX_EXAMPLES]
         cdef Example* outcome
         cdef int at, total = self._draw(outcomes)
         compiled, taken, decision = self.teacher.compiled, [], []
@@ -88,7 +88,7 @@ cdef class Examples:
     def batch(self, int decisions):
         """The `Example`s of at least so many decisions, as bytes, less most moves that are plainly bad."""
         cdef int total = 0, _round, draws = (decisions + DRAW - 1) // DRAW
-        cdef bytearray found = bytearray(draws * MOST_EXAMPLES * sizeof(Example))
+        cdef bytearray found = bytearray(draws * MAX_EXAMPLES * sizeof(Example))
         cdef Example* outcomes = <Example*><char*>found
         with nogil:
             for _round in range(draws):
@@ -103,8 +103,8 @@ cdef class Examples:
             self.reported += 1
 
     cdef int _draw(self, Example* outcomes) except -1 nogil:
-        cdef Position positions[MOST_EXAMPLES]
-        cdef double found[MOST_EXAMPLES]
+        cdef Position positions[MAX_EXAMPLES]
+        cdef double found[MAX_EXAMPLES]
         cdef int game, at, best, played, total = 0, first = 0
         cdef uint64_t bits
         for game in range(self.next_game, self.next_game + DRAW):

@@ -18,7 +18,7 @@ from ._examples import Examples, Lookahead
 
 BATCH = 4096  # decisions between changes of pace
 
-_MOST_CROSSING = 10_000_000  # positions, beyond which a path that crosses itself takes too long to solve
+_MAX_CROSSING = 10_000_000  # positions, beyond which a path that crosses itself takes too long to solve
 _ROUND = 8  # batches of self-play with one teacher
 _CLASSIC_ROUNDS = 12
 # On a path that crosses itself a side can put off the end almost for ever, and a net would learn to take that for
@@ -34,7 +34,7 @@ def wait_for_teacher(variant: Variant) -> policy.Wait:
     from ..solver.kernels.run import memory_needed
 
     ranking = ranker(variant)
-    slow = not ranking.lane and ranking.positions > _MOST_CROSSING
+    slow = not ranking.lane and ranking.positions > _MAX_CROSSING
     return policy.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else policy.Wait.MINUTES
 
 

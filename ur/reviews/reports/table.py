@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator
 
-from ...draw.notebook import Block, as_html
+from ...display.notebook import Block, as_html
 from ...rules import DARK, LIGHT
 from ..figures import ReviewFigures
 from . import words

@@ -7,8 +7,8 @@ import { digest } from "./online/commit-reveal.js";
 import { entries, load, remove, save } from "./storage.js";
 
 const PREFIX = "recent:";
-const MOST_GAMES = 30;
-const MOST_CHARACTERS = 1_000_000; // So that long files leave room for the games under way.
+const MAX_GAMES = 30;
+const MAX_CHARACTERS = 1_000_000; // So that long files leave room for the games under way.
 
 /**
  * Keeps a game, in place of any with the same `key`, and returns its id. `source` is what the server needs to replay
@@ -17,10 +17,10 @@ const MOST_CHARACTERS = 1_000_000; // So that long files leave room for the game
 export function keep(key, recent) {
   const id = digest("recent", key).slice(0, 12);
   if (JSON.stringify(load(PREFIX + id)) === JSON.stringify(recent)) return id;
-  let room = MOST_CHARACTERS - JSON.stringify(recent).length;
+  let room = MAX_CHARACTERS - JSON.stringify(recent).length;
   const others = entries(PREFIX).filter(({ name }) => name !== PREFIX + id);
   for (const [index, { name, size }] of others.entries()) {
-    if (size > room || index + 1 >= MOST_GAMES) remove(name);
+    if (size > room || index + 1 >= MAX_GAMES) remove(name);
     else room -= size;
   }
   save(PREFIX + id, recent);

@@ -17,7 +17,7 @@ import { recordButtons } from "../recent.js";
 import { other, SIDES } from "../sides.js";
 import { join, showNotFound } from "./joining.js";
 
-const MOST_REPLAYED = 6; // A page that is further behind than this jumps to the present.
+const MAX_REPLAYED = 6; // A page that is further behind than this jumps to the present.
 
 export async function playOnline(place) {
   const client = await join(place);
@@ -64,7 +64,7 @@ class OnlineGame {
       verified: { game, turn },
     } = this.client;
     const shown = this.#shown;
-    if (shown?.id !== game.id || game.plies.length - shown.plies > MOST_REPLAYED) return this.#open();
+    if (shown?.id !== game.id || game.plies.length - shown.plies > MAX_REPLAYED) return this.#open();
     const ply = game.plies[shown.plies];
     if (!shown.thrown && (ply || turn.dice)) {
       shown.thrown = true;

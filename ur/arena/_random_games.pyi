@@ -1,3 +1,0 @@
-from ._playout import RandomLoop
-
-def loop() -> RandomLoop: ...

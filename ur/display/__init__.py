@@ -1,0 +1,1 @@
+"""Results as people see them: figures, tables for text and notebooks, and plots. Nothing here is public."""

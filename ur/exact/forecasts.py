@@ -1,0 +1,180 @@
+"""What happens when two agents play, worked out with no dice thrown."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import agents
+from ..display import formatting
+from ..display.notebook import Block
+from ..matches.jobs import worker_count
+from ..records.record import starting_state
+from ..rules import DARK, PASS, State, Variant
+from ..solver import policy
+from ..solver.table import Table
+from ..support.interval import Interval
+from ..support.naming import public
+from ..support.progress import Report, checked_progress, shares
+from ..support.text import printable
+from . import strategies
+from .flow import Arrival, Totals, flow, flow_bytes
+from .layers import Layers
+
+
+@public()
+@dataclass(frozen=True, kw_only=True)
+class Forecast(formatting.Result):
+    """The games between two agents from `start`. A pair has light's figure and then dark's. `str` gives a report."""
+
+    names: tuple[str, str]
+    variant: Variant
+    start: State
+    win_chance: float
+    """Light's."""
+    plies: float
+    """A game's mean, for both sides together, as are `captures` and `passes`."""
+    plies_sd: float
+    captures: float
+    passes: float
+    loss: tuple[float | None, float | None]
+    """The win chance given up at a decision in these games. None without a solution, or without a decision."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat dict, so that several forecasts add up to a data frame."""
+        row = {"light": self.names[0], "dark": self.names[1], **self.as_dict()}
+        row |= {"light_loss": self.loss[0], "dark_loss": self.loss[1]}
+        return [{name: row[name] for name in row if name not in ("version", "names", "loss")}]
+
+    def _figures(self) -> dict[str, str]:
+        losses = (formatting.points(loss, Interval(loss or 0, loss or 0)) for loss in self.loss)
+        return {
+            "light wins": f"{self.win_chance:.3%}",
+            "plies": f"{self.plies:.2f}",
+            "their standard deviation": f"{self.plies_sd:.2f}",
+            "captures": f"{self.captures:.2f}",
+            "passes": f"{self.passes:.2f}",
+            **dict(zip(("light's loss, points", "dark's loss, points"), losses, strict=True)),
+        }
+
+    def _blocks(self) -> list[Block]:
+        return _columns([self])
+
+
+def side_by_side(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] | None = None) -> str:
+    """A report with a column for each forecast of the same two agents. `more` replaces the losses."""
+    return formatting.as_text(_columns(forecasts, more))
+
+
+def _columns(forecasts: Sequence[Forecast], more: Sequence[dict[str, str]] | None = None) -> list[Block]:
+    (light, dark), start = map(printable, forecasts[0].names), forecasts[0].start
+    columns = [found._figures() for found in forecasts]
+    if more:
+        columns = [dict(list(column.items())[:-2]) | extra for column, extra in zip(columns, more, strict=True)]
+    rows = [["", *(found.variant.name for found in forecasts)]]
+    rows += [[label, *(column[label] for column in columns)] for label in columns[0]]
+    where = "" if start == State(start.variant) else f", from '{start.notation()}'"
+    warnings = [line for found in forecasts for line in agents.expert_warning(found.names, found.variant)]
+    return ["\n".join([f"{light} (light) against {dark} (dark){where}", *warnings]), rows]
+
+
+def forecast(
+    light: agents.AgentLike = "perfect",
+    dark: agents.AgentLike = "perfect",
+    variant: Variant | str | None = None,
+    *,
+    start: State | str | None = None,
+    solution: policy.SolutionLike = None,
+    workers: SupportsIndex | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Forecast:
+    """The exact outcome of `light` against `dark`, from the usual start of `variant` (Finkel) or from `start`.
+
+    An agent that chooses at random counts by its chances. A function of your own is asked once for each position and
+    roll that leave a choice. `solution` and `workers` are as for `regret`, but False does without the losses.
+    """
+    return Forecaster(light, dark, starting_state(variant, start), workers).run(solution, checked_progress(progress))
+
+
+class Forecaster:
+    """The arguments of `forecast`, checked before anything slow begins."""
+
+    def __init__(self, light: agents.AgentLike, dark: agents.AgentLike, start: State, workers: object) -> None:
+        self.agents, self.start = (agents.as_agent(light), agents.as_agent(dark)), start
+        threads = worker_count(workers, calls_python=any(agent._calls_python for agent in self.agents))
+        self.layers = Layers(start, threads)
+
+    def run(self, solution: policy.SolutionLike, report: Report) -> Forecast:
+        """The forecast."""
+        start, solved = self.start, self._table(solution)
+        first, arrivals = self._first_ply(solved)
+        sides = first + self._flow(solved, arrivals, report) if arrivals else first
+        light, dark, both = (Totals(*sums.tolist()) for sums in (*sides, sides.sum(axis=0)))
+        variance = 2 * both.earlier_plies + both.plies - both.plies**2
+        losses = [side.loss / side.decisions if solved and side.decisions else None for side in (light, dark)]
+        return Forecast(
+            names=(self.agents[0].name, self.agents[1].name),
+            variant=start.variant,
+            start=start,
+            win_chance=light.wins / both.wins,
+            plies=both.plies,
+            plies_sd=math.sqrt(max(variance, 0)),
+            captures=both.captures,
+            passes=both.passes,
+            loss=(losses[0], losses[1]),
+        )
+
+    def over_both_colours(self, solution: policy.SolutionLike, report: Report) -> float:
+        """The first agent's win chance when it may have either colour. Neither may play its colours differently."""
+        if self.start != State(self.start.variant):
+            swapped = Forecaster(self.agents[1], self.agents[0], self.start, self.layers.workers)
+            as_light, as_dark = shares(report, 1, 1)
+            return (self.run(solution, as_light).win_chance + 1 - swapped.run(solution, as_dark).win_chance) / 2
+        arrivals = [Arrival(State(self.start.variant, turn=turn), 0.5) for turn in ("light", "dark")]
+        light, dark = (Totals(*sums.tolist()) for sums in self._flow(self._table(solution), arrivals, report))
+        return light.wins / (light.wins + dark.wins)
+
+    def _table(self, solution: policy.SolutionLike) -> Table | None:
+        variant = self.start.variant
+        found = None if solution is False else policy.require(variant, policy.Wait.SECONDS, solution)
+        solved = None if found is None else found._compiled_for(variant)
+        every_move = sum(agent._chooses_at_random for agent in self.agents)
+        strategies.require_room(self.layers, self.agents, solved, flow_bytes(self.layers, 2, every_move), "a forecast")
+        strategies.warn_of_calls(self.agents, self.layers)
+        return solved
+
+    def _flow(self, solved: Table | None, arrivals: list[Arrival], report: Report) -> NDArray[np.float64]:
+        layers, (light, dark) = self.layers, self.agents
+        search = light._full_search(layers.variant)
+        alike = search is not None and search == dark._full_search(layers.variant)
+        sweeps = [strategies.sweeps_for(agent, layers.variant, solved) for agent in self.agents]
+        for_light, for_dark, flowing = shares(report, sweeps[0], 0 if alike else sweeps[1], 20)
+        first = strategies.strategy(light, layers, solved, for_light)
+        second = first if alike else strategies.strategy(dark, layers, solved, for_dark)
+        return flow(layers, [first, second], solved, arrivals, flowing)
+
+    def _first_ply(self, solved: Table | None) -> tuple[NDArray[np.float64], list[Arrival]]:
+        """Each side's totals, and where play goes on, once any roll that the start has is played."""
+        state, sides = self.start, np.zeros((2, len(Totals._fields)))
+        if state.winner is not None:
+            sides[int(state.winner is DARK), -1] = 1
+            return sides, []
+        if state.roll is None:
+            return sides, [Arrival(state)]
+        seat, moves = int(state.turn is DARK), state.legal_moves()
+        agent = self.agents[seat]
+        if solved and agent._is_perfect:
+            chances = [float(move == solved.best_move(state)) for move in moves]
+        else:
+            chances = agent._player(state.variant).chances(state)
+        values = dict(solved.analyse(state)) if solved else dict.fromkeys(moves, 0.0)
+        arrivals = []
+        for move, chance in zip(moves, chances, strict=True):
+            after, loss = state.play(move), max(values.values()) - values[move]
+            won = after.winner is not None
+            sides[seat] += chance * np.array(Totals(1, 0, move.capture, move == PASS, len(moves) > 1, loss, 0, won))
+            arrivals += [] if won else [Arrival(after, chance, 1)]
+        return sides, arrivals

@@ -1,0 +1,89 @@
+"""The agent that beats a given one most often."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import Any, Self, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import agents
+from ..agents.players import Player
+from ..errors import UrError
+from ..matches.jobs import worker_count
+from ..rules import State, Variant
+from ..support.progress import Report, checked_progress, shares
+from . import response, strategies
+from .layers import Layers
+from .lookup import LookupPlayer
+
+_Tables = list[tuple[NDArray[np.float32], NDArray[np.float32]]]
+
+# A worker process is sent an agent again for each batch of games, so it keeps the tables of the last that it met.
+_unpickled: dict[str, _Tables] = {}
+
+
+class _BestResponse(agents.Agent):
+    """Plays by tables that its rival and its rules determine, so a pickle holds only those."""
+
+    def __init__(self, rival: agents.Agent, variant: Variant) -> None:
+        super().__init__(agents.RESPONSE_PREFIX + rival.name, None)
+        self._rival, self._variant, self._token = rival, variant, secrets.token_hex(8)
+        self._tables: _Tables = []
+        self._lock = threading.Lock()
+
+    def work_out(self, workers: object, report: Report) -> None:
+        rival, variant = self._rival, self._variant
+        layers = Layers(State(variant), worker_count(workers, calls_python=rival._calls_python))
+        solved, colours = strategies.table_of_perfect(rival, variant), 1 + rival._sees_colour
+        graphs = strategies.graph_bytes(layers, 1 + rival._chooses_at_random)
+        size = colours * layers.ranker.slots * response.BYTES + graphs
+        strategies.require_room(layers, [rival], solved, size, "a best response")
+        strategies.warn_of_calls([rival], layers)
+        sweeping, *steps = shares(report, strategies.sweeps_for(rival, variant, solved), *[20] * colours)
+        strategy = strategies.strategy(rival, layers, solved, sweeping)
+        self._tables += [
+            response.response_values(layers, strategy, solved, bool(dark), step) for dark, step in enumerate(steps)
+        ]
+
+    def _compile(self, variant: Variant) -> Player:
+        if variant is not self._variant:
+            raise UrError(f"{self.name} was worked out for {self._variant}, so it cannot play {variant}")
+        with self._lock:
+            if not self._tables:
+                self.work_out(None, lambda done: None)
+        return LookupPlayer(variant, self._tables[0], self._tables[-1], 1, False)
+
+    @property
+    def _sees_colour(self) -> bool:
+        return self._rival._sees_colour
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_tables", "_lock")}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved["_token"] not in _unpickled:
+            _unpickled.clear()
+        vars(self).update(saved, _tables=_unpickled.setdefault(saved["_token"], []), _lock=threading.Lock())
+
+
+def best_response(
+    rival: agents.AgentLike,
+    variant: Variant | str = "finkel",
+    *,
+    workers: SupportsIndex | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> agents.Agent:
+    """The agent with the highest win chance against `rival`, as either colour and from any position of `variant`.
+
+    `rival` is taken as by `forecast`, which also gives that chance. `workers` and `progress` are as for `match`.
+    """
+    found = _BestResponse(agents.as_agent(rival), Variant.named(variant))
+    found.work_out(workers, checked_progress(progress))
+    return found

@@ -1,0 +1,84 @@
+"""A search of every position at once: each sweep of the whole table takes it one move deeper."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..agents import Agent
+from ..agents.players import Player
+from ..evaluation.compiled import CompiledEvaluator
+from ..rules import State, Variant
+from ..search.engine import searcher_for
+from ..solver.table import Table
+from ..support import cpu
+from ..support.progress import Report
+from .layers import Layers, Part
+from .lookup import LookupPlayer
+
+TABLE_BYTES = 4
+"""What a position takes in one table. A sweep needs two."""
+
+_Result = TypeVar("_Result")
+
+
+class Score(NamedTuple):
+    """How well a depth plays."""
+
+    loss: float
+    best_rate: float
+    worst_loss: float
+    worst_position: str | None
+
+
+class _Swept(Agent):
+    def __init__(self, values: NDArray[np.float32], depth: int) -> None:
+        super().__init__(f"depth {depth}", None)
+        self._tables, self._logits = (values, values), depth == 1
+
+    def _compile(self, variant: Variant) -> Player:
+        return LookupPlayer(variant, self._tables, self._tables, -1, self._logits)
+
+
+class Sweeps:
+    """The values by which a search of `depth` chooses its moves, starting from depth 1."""
+
+    def __init__(self, layers: Layers, evaluator: CompiledEvaluator, report: Report) -> None:
+        self.depth, self._layers, self._build = 1, layers, cpu.load("ur.exact._rows")
+        self._values, self._spare = layers.table(), layers.table()
+        self._values[layers.ranker.slots] = np.inf
+        searcher = searcher_for(evaluator, 0)
+        self._each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self._values), report)
+
+    def agent(self) -> Agent:
+        """The search of the present depth, by look-up. It serves until the next sweep but one."""
+        return _Swept(self._values, self.depth)
+
+    def sweep(
+        self, report: Report, scoring: tuple[NDArray[np.float32], Table] | None = None, last: bool = False
+    ) -> Score:
+        """Goes one move deeper, unless this is the `last`.
+
+        With `scoring`, the visits to each position and the solution, it gives the score of the depth that it leaves.
+        """
+        ranker, deeper = self._layers.ranker, None if last else self._spare
+        tables = self._values, self.depth == 1, deeper, *(scoring or (None, None))
+        parts = self._each_part(lambda part: self._build.deepen(ranker, *part, *tables), report)
+        if deeper is not None:
+            deeper[ranker.slots] = 0.5
+            self.depth, self._values, self._spare = self.depth + 1, deeper, self._values
+        decisions, loss, mistakes = (sum(part[column] for part in parts) for column in range(3))
+        worst, key = max(part[3:] for part in parts)
+        position = State.from_key(key, self._layers.variant).notation() if worst else None
+        return Score(loss / (decisions or 1), 1 - mistakes / (decisions or 1), worst, position)
+
+    def _each_part(self, work: Callable[[Part], _Result], report: Report) -> list[_Result]:
+        # A layer and its mirror image read each other's values, so they follow each other.
+        parts = [part for layer in sorted(self._layers.all, key=sorted) for part in self._layers.parts(layer)]
+        results: list[_Result] = []
+        with self._layers.threads() as each:
+            for result in each(work, parts):
+                results.append(result)
+                report(len(results) / len(parts))
+        return results

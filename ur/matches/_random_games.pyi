@@ -1,0 +1,3 @@
+from .playout import RandomLoop
+
+def loop() -> RandomLoop: ...
