@@ -7,8 +7,8 @@ import ur
 from ur.evaluation.kept import keep
 from ur.records.verify import verify
 from ur.solver import policy
-from ur.web._room import Room
 from ur.web._solutions import Solutions
+from ur.web.online.room import Room
 
 ENDLESS = "finkel,pieces=2,dice=0-0-0-0-0-0-1,exact_exit=no"  # Each side enters on 6, and captures the other.
 

@@ -10,7 +10,7 @@ from web_client import RefusedError, digest, play_move, throw, throw_until_a_mov
 import ur
 from ur.records.verify import verify
 from ur.support.folders import data_dir
-from ur.web._store import Store
+from ur.web.online.store import Store
 
 FACTS = "game number start names score note revealed view ending winner rematch consents you"
 

@@ -3,14 +3,14 @@
 import re
 from concurrent.futures import Future
 
+from ..board import views
+from ..board.message import Json, Message
 from ..evaluation.evaluator import Evaluator
 from ..reviews import review
 from ..reviews.figures import ReviewedPly
 from ..rules import LIGHT, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
 from ..search.evaluators import kept_net, resolve
-from . import _views
-from ._message import Json, Message
 from ._records import Records
 from ._solutions import Solutions
 from .limits import Limits
@@ -34,7 +34,7 @@ class Analysis:
     def hint(self, message: Message) -> Json:
         state = message.position()
         best = analyse(state, evaluator=self._evaluator(state.variant))[0]
-        return {**_views.move(state, best.move), "win_chance": best.win_chance}
+        return {**views.move(state, best.move), "win_chance": best.win_chance}
 
     def analyse(self, message: Message, unwanted: Future[None]) -> Json:
         """The search stops as soon as `unwanted` is done."""
@@ -52,7 +52,7 @@ class Analysis:
         exact = solved or state.winner is not None
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
-            "choices": [{**_views.move(state, move), "win_chance": value} for move, value in choices],
+            "choices": [{**views.move(state, move), "win_chance": value} for move, value in choices],
             **_method(None if exact else engine.stats.depth, evaluator),
         }
 
@@ -63,9 +63,9 @@ class Analysis:
         found = review(game, evaluator=evaluator, depth=depth)
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
-            best = _views.move(ply.state, ply.best)
+            best = views.move(ply.state, ply.best)
             reason = told["reason"] and re.sub(rf"\b{ply.best}\b", best["label"], told["reason"])
-            told.update(_views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
+            told.update(views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
         return {**report, **_method(found.depth, evaluator)}
 
 

@@ -14,11 +14,11 @@ from collections.abc import Iterator
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ..board.message import Json, Message
 from ..errors import UrError
 from ._dispatcher import Dispatcher
-from ._lobby import Client, GoneError
-from ._message import Json, Message
-from ._room import LateError
+from .online.lobby import Client, GoneError
+from .online.room import LateError
 
 _PENALTY_SECONDS = 0.02
 _STUDIES = ("analyse", "review")

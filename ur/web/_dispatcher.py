@@ -6,18 +6,19 @@ import functools
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from ..board import _opponents
+from ..board.message import Json, Message
 from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import shown
 from ..support.cpu import thread_count
-from . import _editor, _opponents, _play
+from . import _editor, _play
 from ._analysis import Analysis
-from ._lobby import Client, Lobby
-from ._message import Json, Message
 from ._records import Records
 from ._solutions import Solutions
 from ._workers import background
 from .limits import Limits
+from .online.lobby import Client, Lobby
 
 _Handler = Callable[[Message], Json]
 

@@ -2,10 +2,10 @@
 
 import contextlib
 
+from ..board import views
+from ..board.message import Json, Message
 from ..errors import UrError
 from ..rules import DARK, LIGHT, MAX_PIECES, Side, State
-from . import _views
-from ._message import Json, Message
 
 
 def arrange(message: Message) -> Json:
@@ -13,7 +13,7 @@ def arrange(message: Message) -> Json:
     light, dark = (message.list(str(side), MAX_PIECES + 1) for side in (LIGHT, DARK))
     state = State(message.variant(), light=light, dark=dark, turn=message.side("turn"))
     rolled = message.has("roll") and state.winner is None
-    return _views.view(state.with_roll(message.integer("roll")) if rolled else state)
+    return views.view(state.with_roll(message.integer("roll")) if rolled else state)
 
 
 def transfer(message: Message) -> Json:
@@ -26,7 +26,7 @@ def transfer(message: Message) -> Json:
             state = _with_piece(state, side, square) or state
     with contextlib.suppress(UrError):
         state = state if old.roll is None else state.with_roll(old.roll)
-    return {**_views.view(state), "left_out": _entered(old) - _entered(state)}
+    return {**views.view(state), "left_out": _entered(old) - _entered(state)}
 
 
 def _entered(state: State) -> int:

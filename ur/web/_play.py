@@ -1,20 +1,20 @@
 """Games at one screen. The page keeps the game and sends the position, so the server remembers nothing."""
 
 from .. import agents
+from ..board import views
+from ..board.message import Json, Message
 from ..records import fair_dice
 from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..support.checks import one_of
-from . import _views
-from ._message import Json, Message
 from ._solutions import Solutions
 
 
 def rules(variant: Variant, solutions: Solutions) -> Json:
-    return {**_views.rules(variant), "solvable": solutions.offered(variant)}
+    return {**views.rules(variant), "solvable": solutions.offered(variant)}
 
 
 def view(message: Message) -> Json:
-    return _views.view(message.position())
+    return views.view(message.position())
 
 
 def streak(message: Message) -> Json:
@@ -42,7 +42,7 @@ def _randomness(message: Message, purpose: str) -> str:
 def roll(message: Message) -> Json:
     state, randomness = message.position(), _randomness(message, "roll")
     rolled = state.with_roll(fair_dice.roll_of(state.variant, randomness))
-    return {"tips": fair_dice.tips(state.variant, randomness), "view": _views.view(rolled)}
+    return {"tips": fair_dice.tips(state.variant, randomness), "view": views.view(rolled)}
 
 
 def move(message: Message) -> Json:
@@ -63,4 +63,4 @@ def reply(message: Message, solutions: Solutions) -> Json:
 
 
 def _played(state: State, made: Move) -> Json:
-    return {"ply": _views.ply(state, made), "view": _views.view(state.play(made))}
+    return {"ply": views.ply(state, made), "view": views.view(state.play(made))}

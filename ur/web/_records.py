@@ -3,12 +3,12 @@
 import base64
 import datetime
 
+from ..board.message import Json, Message
 from ..errors import UrError
 from ..records import Game, fair_dice, formats
 from ..records.game import continued
 from ..rules import Side, Variant
 from ..support.text import printable
-from ._message import Json, Message
 from .limits import Limits
 
 

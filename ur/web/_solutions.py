@@ -4,10 +4,10 @@ import math
 import time
 from concurrent.futures import Future
 
+from ..board.message import Json, Message
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, policy
-from ._message import Json, Message
 from ._workers import background
 from .limits import Limits
 

@@ -23,9 +23,9 @@ from ..support.folders import data_dir
 from ._connection import Connection
 from ._dispatcher import Dispatcher
 from ._guard import Guard
-from ._lobby import Lobby
-from ._store import Store
 from .limits import Limits
+from .online.lobby import Lobby
+from .online.store import Store
 
 PROTOCOL = 2
 

@@ -9,8 +9,8 @@ from ..rules.as_json import move_json, state_json, variant_json
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain, status
 from ..search.evaluators import default_name
-from ._message import Json
 from ._opponents import rivals
+from .message import Json
 
 _ARROW = "\xa0→\xa0"  # No line breaks within a move.
 _TITLES = {

@@ -6,13 +6,13 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..errors import UrError
-from ..rules import Side
-from ..support.text import printable
-from ._message import Json, Message
-from ._room import Room
-from ._store import Store
-from .limits import Limits
+from ...board.message import Json, Message
+from ...errors import UrError
+from ...rules import Side
+from ...support.text import printable
+from ..limits import Limits
+from .room import Room
+from .store import Store
 
 _GONE = "there is no such game: its link is incomplete, or it has expired"
 

@@ -3,13 +3,13 @@
 import hmac
 from typing import NamedTuple
 
-from ..errors import UrError
-from ..records import Game, fair_dice
-from ..records.fair_dice import Throw
-from ..rules import DARK, LIGHT, PASS, Move, Side, State, Variant
-from ..rules.deadlock import DEADLOCK, deadlocked
-from . import _views
-from ._message import Json
+from ...board import views
+from ...board.message import Json
+from ...errors import UrError
+from ...records import Game, fair_dice
+from ...records.fair_dice import Throw
+from ...rules import DARK, LIGHT, PASS, Move, Side, State, Variant
+from ...rules.deadlock import DEADLOCK, deadlocked
 
 FALSE_REVEAL = "revealed a secret that does not match the commitment"
 WITHHELD = "did not reveal a secret in time"
@@ -139,7 +139,7 @@ class Room:
 
     def _make(self, move: Move, seal: str | None = None) -> None:
         state = self.game.play(move).state
-        self.plies.append({**_views.ply(state, move), "note": self.throw.note(), "seal": seal})
+        self.plies.append({**views.ply(state, move), "note": self.throw.note(), "seal": seal})
         self.link, self.throw = fair_dice.next_link(self.link, state.roll, move), Throw()
         if move == PASS and deadlocked(self.game.state):
             self.game.end("abandoned", note=DEADLOCK)
@@ -168,7 +168,7 @@ class Room:
             "plies": self.plies[since:],
             "note": (self.throw if public else Throw(self.throw.commitments)).note(),
             "revealed": [str(side) for side in self.throw.secrets],
-            "view": _views.view(self.game.state),
+            "view": views.view(self.game.state),
             "ending": self._ending(),
             "winner": self.game.winner and str(self.game.winner),
             "rematch": sorted(self._rematch),

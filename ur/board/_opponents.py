@@ -2,7 +2,7 @@
 
 from .. import agents
 from ..rules import Variant
-from ._message import Json
+from .message import Json
 
 _LEVEL_NOTES = {
     "easy": "Plays by feel",

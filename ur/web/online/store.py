@@ -6,10 +6,10 @@ import sqlite3
 import time
 from pathlib import Path
 
-from ..errors import UrError
-from ..rules import Side
-from ._room import Room
-from .limits import Limits
+from ...errors import UrError
+from ...rules import Side
+from ..limits import Limits
+from .room import Room
 
 SCHEMA_VERSION = 2
 

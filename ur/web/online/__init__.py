@@ -1,0 +1,1 @@
+"""Games between two pages: the lobby, its rooms, and their store on disk."""
