@@ -86,10 +86,10 @@ def flow(
         return graph
 
     totals, done = np.zeros((2, len(Totals._fields))), 0
-    with layers.threads() as each:
-        for stage in stages(wanted):
+    for stage in stages(wanted):
+        with layers.map(settle, stage) as settled:
             # The layers of a stage lead to the same ones, so they finish here and in order: threads change no bit.
-            for layer, graph in zip(stage, each(settle, stage), strict=True):
+            for layer, graph in zip(stage, settled, strict=True):
                 totals += graph.finish(arrivals, visits)
                 for used in map(graph.slots, range(2)):
                     memory.release(buffer, used.start * _FLOW_BYTES, used.stop * _FLOW_BYTES)

@@ -1,12 +1,10 @@
 """The positions of a variant, layer by layer, and the threads that work through them."""
 
-import functools
 import itertools
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +22,8 @@ LayerKey = tuple[int, int]
 Part = tuple[NDArray[np.uint32], NDArray[np.uint32]]
 """Some placings of one side and all those of the other, as `Ranker.placings` lists them."""
 
-
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _MAX_SLOTS = 2**31 - 1000  # Both colours' positions are numbered in 32 bits.
 _PADDING = 300  # A row is read in whole panels, which may run past the end of a table.
 
@@ -65,21 +64,14 @@ class Layers:
         size = width * (self.ranker.slots + _PADDING) * np.float32().itemsize
         return np.frombuffer(memory.allocate(size), np.float32)
 
-    @contextmanager
-    def threads(self) -> Iterator[Callable[..., Iterator[Any]]]:
-        """A `map` that keeps its order. Long jobs should watch `stopped`, which an exception sets."""
-        if self.workers == 1:
-            yield map
-            return
-        with ThreadPoolExecutor(self.workers, "ur") as pool:
-            try:
-                yield functools.partial(in_order, pool)
-            except BaseException:
-                self.stopped.set()
-                for player in self.playing.copy():
-                    player.halt()
-                pool.shutdown(cancel_futures=True)
-                raise
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> "closing[Generator[_Result]]":
+        """`with` this gives the results in order. Long jobs should watch `stopped`, which leaving early sets."""
+        return closing(in_order(work, items, self.workers, self._stop, ahead=self.workers + 1))
+
+    def _stop(self) -> None:
+        self.stopped.set()
+        for player in self.playing.copy():
+            player.halt()
 
 
 def stages(layers: Iterable[LayerKey]) -> list[list[LayerKey]]:

@@ -50,9 +50,9 @@ def response_values(
         return layers.sizes[layer]
 
     done = 0
-    with layers.threads() as each:
-        for stage in reversed(stages(layers.all)):
-            for size in each(solve, stage):
+    for stage in reversed(stages(layers.all)):
+        with layers.map(solve, stage) as sizes:
+            for size in sizes:
                 done += size
                 report(done / layers.ranker.positions)
     return values[:slots], values[slots:]

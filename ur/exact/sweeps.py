@@ -77,8 +77,8 @@ class Sweeps:
         # A layer and its mirror image read each other's values, so they follow each other.
         parts = [part for layer in sorted(self._layers.all, key=sorted) for part in self._layers.parts(layer)]
         results: list[_Result] = []
-        with self._layers.threads() as each:
-            for result in each(work, parts):
+        with self._layers.map(work, parts) as finished:
+            for result in finished:
                 results.append(result)
                 report(len(results) / len(parts))
         return results

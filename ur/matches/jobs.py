@@ -2,10 +2,10 @@
 
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from ..agents import Agent
@@ -14,7 +14,7 @@ from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import shown
 from ..support.cpu import thread_count
-from ..support.waiting import result_of
+from ..support.waiting import in_order
 
 _Output = TypeVar("_Output")
 
@@ -84,43 +84,24 @@ def in_batches(
     job: Job[_Output], total: int, workers: int, executor: Executor | None = None
 ) -> Generator[_Output, None, None]:
     """The results of `job` for the numbers below `total`, a batch at a time. Closing it drops the work that is left."""
-    if executor is not None:
-        yield from _submitted(job, total, workers, executor, REMOTE_BATCH_SECONDS)
-    elif workers > 1:
-        with ThreadPoolExecutor(workers, "ur") as threads:
-            yield from _submitted(job, total, workers, threads, BATCH_SECONDS)
-    else:
-        start, size = 0, job.fixed_batch or 1
-        while start < total:
-            result, count, seconds = _timed(job, start, min(size, total - start))
-            start, size = start + count, job.fixed_batch or _next_size(count, seconds, BATCH_SECONDS)
+    size, wanted_seconds = job.fixed_batch or 1, BATCH_SECONDS if executor is None else REMOTE_BATCH_SECONDS
+
+    def batches() -> Iterator[range]:
+        start = 0
+        while left := total - start:
+            count = min(size, left if job.fixed_batch else -(-left // workers))  # The last ones are shared out evenly.
+            yield range(start, start + count)
+            start += count
+
+    with closing(in_order(partial(_timed, job), batches(), workers, job.halt, executor)) as results:
+        for result, count, seconds in results:
+            size = job.fixed_batch or _next_size(count, seconds, wanted_seconds)
             yield result
 
 
-def _submitted(
-    job: Job[_Output], total: int, workers: int, executor: Executor, batch_seconds: float
-) -> Iterator[_Output]:
-    pending: deque[Future[tuple[_Output, int, float]]] = deque()
-    start, size = 0, job.fixed_batch or 1
-    try:
-        while pending or start < total:
-            while start < total and len(pending) < 2 * workers:
-                count = min(size, total - start if job.fixed_batch else -((start - total) // workers))
-                pending.append(executor.submit(_timed, job, start, count))
-                start += count
-            result, count, seconds = result_of(pending[0])
-            pending.popleft()
-            size = job.fixed_batch or _next_size(count, seconds, batch_seconds)
-            yield result
-    finally:
-        running = [future for future in pending if not future.cancel()]
-        while isinstance(executor, ThreadPoolExecutor) and wait(running, timeout=0.005).not_done:
-            job.halt()
-
-
-def _timed(job: Job[_Output], start: int, count: int) -> tuple[_Output, int, float]:
+def _timed(job: Job[_Output], numbers: range) -> tuple[_Output, int, float]:
     started = time.perf_counter()
-    return job.run(start, count), count, time.perf_counter() - started
+    return job.run(numbers.start, len(numbers)), len(numbers), time.perf_counter() - started
 
 
 def _next_size(count: int, seconds: float, wanted_seconds: float) -> int:
