@@ -4,10 +4,10 @@ import pytest
 from web_client import RefusedError, digest, play_move
 
 import ur
+from ur.board.solutions import Solutions
 from ur.evaluation.kept import keep
 from ur.records.verify import verify
-from ur.solver import policy
-from ur.web._solutions import Solutions
+from ur.web import _dispatcher
 from ur.web.online.room import Room
 
 ENDLESS = "finkel,pieces=2,dice=0-0-0-0-0-0-1,exact_exit=no"  # Each side enters on 6, and captures the other.
@@ -46,8 +46,8 @@ def test_endless_rules_are_studied_by_search_and_their_solve_is_refused(start_se
 
 def test_a_slow_solve_is_stopped_and_not_begun_again_unasked(start_server, connect, monkeypatch):
     client = connect(start_server(messages_a_second=10_000, small_solve_seconds=0, house_solve_seconds=0))
-    begun, require = [], policy.require
-    monkeypatch.setattr(policy, "require", lambda *given, **more: begun.append(1) or require(*given, **more))
+    begun = []
+    monkeypatch.setattr(_dispatcher, "solve", lambda *given, **more: begun.append(1) or ur.solve(*given, **more))
     for _ in range(2):
         assert not client.ask("analyse", position="quick,dice=255-1 0/0 light", depth=1)["exact"]
     assert len(begun) == 1

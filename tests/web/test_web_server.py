@@ -24,12 +24,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import ur
 from ur.agents import rungs
+from ur.board import _analysis
 from ur.cli import main
 from ur.records import fair_dice
 from ur.records.record import Record
-from ur.solver import policy
 from ur.support.cpu import thread_count
-from ur.web import _analysis, server
+from ur.web import _dispatcher, server
 
 
 def get(server, path="/", **headers):
@@ -226,7 +226,7 @@ def test_a_solve_and_a_review_that_are_stuck_hold_up_no_other_game(server, conne
         release.wait(PATIENCE)
         raise ur.UrError("released")
 
-    monkeypatch.setattr(policy, "solve", solve)
+    monkeypatch.setattr(_dispatcher, "solve", solve)
     monkeypatch.setattr(_analysis, "review", review)
     player, student = connect(server), connect(server)
     player.ask("solve", variant="finkel")

@@ -17,6 +17,7 @@ expect = (importlib.import_module if REQUIRED else pytest.importorskip)("playwri
 
 ROLL = '#roll[aria-disabled="false"]'
 CARD = "#card:not([hidden])"
+MAX_STEPS = 1000  # Several times what a game in these tests takes.
 
 # Playwright's own waits poll at growing intervals, which adds up over the turns of a game.
 _FIRST_MATCH = """([selectors, seconds]) => new Promise((resolve, reject) => {
@@ -44,21 +45,22 @@ def take_step(page, *until):
     return found in (ROLL, ".option")
 
 
-def play_out(page):
-    while take_step(page):
-        pass
+def play_out(page, *until):
+    """Plays until a card or one of `until` shows."""
+    assert any(not take_step(page, *until) for _ in range(MAX_STEPS)), "the game does not end"
 
 
 def play_online(pages, plies=None):
     """Plays until both pages list that many plies, or to the end."""
     done = [f"#moves li:nth-child({plies})"] if plies else []
-    for page, other in itertools.cycle([pages, pages[::-1]]):
-        while take_step(page, *done, "#far.to-move"):
-            pass
+    for page, other in itertools.islice(itertools.cycle([pages, pages[::-1]]), MAX_STEPS):
+        play_out(page, *done, "#far.to-move")
         if page.locator(", ".join([CARD, *done])).count():
             break
         if count := page.locator("#moves li").count():
             first_of(other, f"#moves li:nth-child({count})")
+    else:
+        pytest.fail("the game does not end")
     for page in pages:
         first_of(page, CARD, *done)
 

@@ -1,5 +1,6 @@
 """A message from a page, whose fields are checked as they are read."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import UrError
@@ -12,7 +13,19 @@ from ..support.text import parsed_json
 _LONGEST_TEXT = 1000
 
 
+class Caller:
+    """Whoever waits for the answer to a slow request. A host overrides what it can support."""
+
+    def progress(self, done: float) -> None:
+        """Takes the fraction done."""
+
+    def on_cancel(self, stop: Callable[[], object]) -> None:
+        """Arranges for `stop` to be called, from any thread, once the answer is not wanted."""
+
+
 class Message:
+    caller = Caller()
+
     def __init__(self, fields: object) -> None:
         if not isinstance(fields, dict):
             raise UrError(f"expected a JSON object, not {shown(fields)}")

@@ -21,7 +21,6 @@ from .online.lobby import Client, GoneError
 from .online.room import LateError
 
 _PENALTY_SECONDS = 0.02
-_STUDIES = ("analyse", "review")
 
 _log = logging.getLogger("ur.web")
 
@@ -86,9 +85,10 @@ class Connection:
             kind = message.text("type")
         if "error" in reply:
             return await self._send(reply)
-        if kind in (*_STUDIES, "cancel"):
+        study = self._dispatcher.is_study(kind)
+        if study or kind == "cancel":
             self._drop_study()
-        if kind in _STUDIES:
+        if study:
             self._study = asyncio.create_task(self._answer(message, reply))
         else:
             await self._answer(message, reply)

@@ -1,90 +1,88 @@
-"""Hands each request to whatever answers it. Whatever may be slow runs in a worker, so that other games go on."""
+"""Hands each request to the lobby or the board. Whatever may be slow runs in a worker, so that other games go on."""
 
 import asyncio
-import dataclasses
-import functools
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
-from ..board import _opponents
 from ..board.message import Json, Message
+from ..board.requests import Board, Cost, Request
+from ..board.solutions import Progress
 from ..errors import UrError
 from ..rules import Variant
-from ..support.checks import shown
+from ..solver import Solution, solve
 from ..support.cpu import thread_count
-from . import _editor, _play
-from ._analysis import Analysis
-from ._records import Records
-from ._solutions import Solutions
-from ._workers import background
+from ._workers import Job, background
 from .limits import Limits
 from .online.lobby import Client, Lobby
-
-_Handler = Callable[[Message], Json]
 
 
 class Dispatcher:
     def __init__(self, lobby: Lobby, limits: Limits, addresses: Sequence[str]) -> None:
         self.lobby, self.limits = lobby, limits
-        self._solutions = Solutions(limits)
-        records = Records(limits)
-        self._analysis = analysis = Analysis(self._solutions, records, limits)
-        catalogue = {
-            "presets": [_play.rules(variant, self._solutions) for variant in Variant.presets()],
-            "levels": _opponents.levels(),
-            "limits": dataclasses.asdict(limits),
-            "addresses": list(addresses),
-        }
+        self._board = Board(self._solve, limits, addresses)
         # Separate workers, so that neither the computer's moves nor files queue behind somebody's analysis.
-        self._players = ThreadPoolExecutor(max(2, thread_count()), "ur-play")
-        self._files = ThreadPoolExecutor(1, "ur-files")
-        self._analysts = background(max(2, thread_count() // 2), "ur-analysis")
-        self._handlers: dict[str, tuple[_Handler, ThreadPoolExecutor | None]] = {
-            "catalogue": (lambda message: catalogue, None),
-            "ping": (lambda message: {}, None),
-            "cancel": (lambda message: {}, None),
-            "view": (_play.view, None),
-            "arrange": (_editor.arrange, None),
-            "transfer": (_editor.transfer, None),
-            "streak": (_play.streak, None),
-            "roll": (_play.roll, None),
-            "move": (_play.move, None),
-            "solve": (self._solutions.request, None),
-            "host": (lobby.host, None),
-            "peek": (lobby.peek, None),
-            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch"), (lobby.act, None)),
-            "rules": (lambda message: _play.rules(message.variant(), self._solutions), self._files),
-            "reply": (functools.partial(_play.reply, solutions=self._solutions), self._players),
-            "chance": (analysis.chance, self._players),
-            "hint": (analysis.hint, self._players),
-            "open": (records.open, self._files),
-            "record": (records.record, self._files),
-            "review": (analysis.review, self._analysts),
+        self._workers = {
+            Cost.MOVE: ThreadPoolExecutor(max(2, thread_count()), "ur-play"),
+            Cost.FILE: ThreadPoolExecutor(1, "ur-files"),
+            Cost.STUDY: background(max(2, thread_count() // 2), "ur-analysis"),
+            Cost.SOLVE: background(1, "ur-solve"),
+        }
+        self._solves: dict[Variant, Job] = {}
+        self._closed = False
+        self._own: dict[str, Callable[[Message], Json]] = {
+            "ping": lambda message: {},
+            "cancel": lambda message: {},
+            "host": lobby.host,
+            "peek": lobby.peek,
+            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch"), lobby.act),
         }
 
+    def is_study(self, kind: str) -> bool:
+        return kind in self._board.requests and self._board.requests[kind].cost is Cost.STUDY
+
     async def answer(self, client: Client, message: Message) -> Json:
+        """Cancelling this frees any worker too."""
         kind = message.text("type")
         if kind == "join":
             return self.lobby.join(client, message)
         if kind == "leave":
             self.lobby.leave(client)
             return {}
-        if kind == "analyse":
-            return await self._analyse(message)
-        if kind not in self._handlers:
-            raise UrError(f"unknown type of message {shown(kind)}")
-        handler, workers = self._handlers[kind]
-        return handler(message) if workers is None else await asyncio.wrap_future(workers.submit(handler, message))
-
-    async def _analyse(self, message: Message) -> Json:
-        """Cancelling this frees the worker too."""
-        unwanted: Future[None] = Future()
+        if kind in self._own:
+            return self._own[kind](message)
+        request = self._board.request(kind)
+        if request.cost is Cost.INSTANT:
+            return request.answer(message)
+        if request.cost is Cost.SOLVE:
+            return self._poll_solve(request, message)
+        job = Job(self._workers[request.cost], request.answer, message)
         try:
-            return await asyncio.wrap_future(self._analysts.submit(self._analysis.analyse, message, unwanted))
+            return await asyncio.wrap_future(job.future)
         finally:
-            unwanted.cancel()
+            job.cancel()
+
+    def _poll_solve(self, request: Request, message: Message) -> Json:
+        """Says how far a solve has got, and starts one if need be. After a failure, the next call tries again."""
+        variant = message.variant()
+        if not self._board.solutions.needs_solve(variant):
+            self._solves.pop(variant, None)
+            return {"solved": True}
+        if variant not in self._solves:
+            self._solves[variant] = Job(self._workers[Cost.SOLVE], request.answer, message)
+        job = self._solves[variant]
+        if job.future.done():
+            self._solves.pop(variant).future.result()
+        return {"solved": False, "done": job.done, "queued": not (job.future.running() or job.future.done())}
+
+    def _solve(self, variant: Variant, progress: Progress) -> Solution:
+        def report(done: float) -> None:
+            if self._closed:
+                raise UrError("the server is stopping")
+            progress(done)
+
+        return solve(variant, progress=report)
 
     def close(self) -> None:
-        self._solutions.close()
-        for workers in (self._players, self._files, self._analysts):
+        self._closed = True
+        for workers in self._workers.values():
             workers.shutdown(wait=False, cancel_futures=True)

@@ -1,26 +1,25 @@
 """Weighing positions and games: exactly where the rules are solved or small, and otherwise by search."""
 
 import re
-from concurrent.futures import Future
 
-from ..board import views
-from ..board.message import Json, Message
 from ..evaluation.evaluator import Evaluator
 from ..reviews import review
 from ..reviews.figures import ReviewedPly
 from ..rules import LIGHT, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
 from ..search.evaluators import kept_net, resolve
+from . import views
 from ._records import Records
-from ._solutions import Solutions
-from .limits import Limits
+from .limits import BoardLimits
+from .message import Json, Message
+from .solutions import Solutions
 
 _QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
 
 
 class Analysis:
-    def __init__(self, solutions: Solutions, records: Records, limits: Limits) -> None:
+    def __init__(self, solutions: Solutions, records: Records, limits: BoardLimits) -> None:
         self._solutions, self._records, self._limits = solutions, records, limits
 
     def _evaluator(self, variant: Variant) -> Evaluator | None:
@@ -36,14 +35,13 @@ class Analysis:
         best = analyse(state, evaluator=self._evaluator(state.variant))[0]
         return {**views.move(state, best.move), "win_chance": best.win_chance}
 
-    def analyse(self, message: Message, unwanted: Future[None]) -> Json:
-        """The search stops as soon as `unwanted` is done."""
+    def analyse(self, message: Message) -> Json:
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
         evaluator = self._evaluator(state.variant)
         solved = resolve(evaluator, state.variant).exact
         engine, seconds = Engine(evaluator, table_mb=0 if solved else 4), self._limits.search_seconds
-        unwanted.add_done_callback(lambda _: engine._expire())
+        message.caller.on_cancel(engine._expire)
         if state.roll is None:
             choices, chance = [], engine.win_chance(state, depth, seconds=seconds)
         else:

@@ -2,10 +2,10 @@
 
 import contextlib
 
-from ..board import views
-from ..board.message import Json, Message
 from ..errors import UrError
 from ..rules import DARK, LIGHT, MAX_PIECES, Side, State
+from . import views
+from .message import Json, Message
 
 
 def arrange(message: Message) -> Json:

@@ -1,12 +1,12 @@
-"""Games at one screen. The page keeps the game and sends the position, so the server remembers nothing."""
+"""Games at one screen. The page keeps the game and sends the position, so the board remembers nothing."""
 
 from .. import agents
-from ..board import views
-from ..board.message import Json, Message
 from ..records import fair_dice
 from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..support.checks import one_of
-from ._solutions import Solutions
+from . import views
+from .message import Json, Message
+from .solutions import Solutions
 
 
 def rules(variant: Variant, solutions: Solutions) -> Json:

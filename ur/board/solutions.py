@@ -1,26 +1,25 @@
-"""Solved games for the server: from the cache, or solved in the background, one at a time."""
+"""Which games the board solves, and for how long."""
 
 import math
 import time
-from concurrent.futures import Future
+from collections.abc import Callable
 
-from ..board.message import Json, Message
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, policy
-from ._workers import background
-from .limits import Limits
+from .limits import BoardLimits
+from .message import Json, Message
+
+Progress = Callable[[float], object]
+Solve = Callable[[Variant, Progress], Solution]
+"""Solves a game, and caches it if it can. It reports the fraction done, and lets the report's errors through."""
 
 
 class Solutions:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._worker = background(1, "ur-solve")
-        self._jobs: dict[Variant, Future[None]] = {}
-        self._done: dict[Variant, float] = {}
+    def __init__(self, solve: Solve, limits: BoardLimits) -> None:
+        self._solver, self._limits = solve, limits
         self._uncached: dict[Variant, Solution] = {}
         self._failed: set[Variant] = set()
-        self._closed = False
 
     def find(self, variant: Variant) -> Solution | None:
         """The solution, if it needs no solve."""
@@ -40,40 +39,31 @@ class Solutions:
                 self._failed.add(variant)
         return self.find(variant)
 
-    def request(self, message: Message) -> Json:
-        """Says how far a solve has got, and starts one if need be. After a failure, the next call tries again."""
-        variant = message.variant()
-        if self.find(variant):
-            return {"solved": True}
+    def needs_solve(self, variant: Variant) -> bool:
+        """Whether `solve` has work to do. Rules that are too large for it are refused."""
         if not self.offered(variant):
             raise UrError(f"these rules are too large for the board to solve: run `ur solve {variant}`")
-        if variant not in self._jobs:
-            seconds = math.inf if variant in Variant.presets() else self._limits.house_solve_seconds
-            self._jobs[variant] = self._worker.submit(self._solve, variant, seconds)
-        job = self._jobs[variant]
-        if job.done():
-            self._jobs.pop(variant).result()
-        return {"solved": False, "done": self._done.get(variant, 0), "queued": not (job.running() or job.done())}
+        return not self.find(variant)
 
-    def _solve(self, variant: Variant, seconds: float) -> None:
+    def solve(self, message: Message) -> Json:
+        """Returns once the rules are solved, and tells the caller how far it has got meanwhile."""
+        variant = message.variant()
+        if self.needs_solve(variant):
+            seconds = math.inf if variant in Variant.presets() else self._limits.house_solve_seconds
+            self._solve(variant, seconds, message.caller.progress)
+        return {"solved": True}
+
+    def _solve(self, variant: Variant, seconds: float, progress: Progress = lambda done: None) -> None:
         deadline = time.monotonic() + seconds
 
-        def progress(done: float) -> None:
-            if self._closed:
-                raise UrError("the server is stopping")
+        def report(done: float) -> None:
             if time.monotonic() >= deadline:
                 raise UrError(f"the board stops a solve after {seconds:g} seconds: run `ur solve {variant}`")
-            self._done[variant] = done
+            progress(done)
 
         try:
-            solution = policy.require(variant, policy.Wait.MINUTES, progress=progress)
+            solution = self._solver(variant, report)
         except MemoryError:
             raise UrError(f"there is not enough memory to solve {variant}") from None
-        finally:
-            self._done.pop(variant, None)
         if self.find(variant) is None:
             self._uncached[variant] = solution
-
-    def close(self) -> None:
-        self._closed = True
-        self._worker.shutdown(wait=False, cancel_futures=True)

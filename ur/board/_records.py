@@ -3,17 +3,17 @@
 import base64
 import datetime
 
-from ..board.message import Json, Message
 from ..errors import UrError
 from ..records import Game, fair_dice, formats
 from ..records.game import continued
 from ..rules import Side, Variant
 from ..support.text import printable
-from .limits import Limits
+from .limits import BoardLimits
+from .message import Json, Message
 
 
 class Records:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: BoardLimits) -> None:
         self._limits = limits
 
     def game(self, message: Message) -> Game:

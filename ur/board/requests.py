@@ -1,0 +1,82 @@
+"""The table of the page's requests, apart from those of online games."""
+
+import dataclasses
+import enum
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..errors import UrError
+from ..rules import Variant
+from ..support.checks import shown
+from . import _editor, _opponents, _play
+from ._analysis import Analysis
+from ._records import Records
+from .limits import BoardLimits
+from .message import Json, Message
+from .solutions import Solutions, Solve
+
+
+class Cost(enum.Enum):
+    """How long a request may take, which tells a host where to run it. The first three are quick."""
+
+    INSTANT = enum.auto()
+    MOVE = enum.auto()
+    """A search of milliseconds, for which a game waits. Its first use of small rules may solve them."""
+    FILE = enum.auto()
+    """Replaying a game, or sizing up rules."""
+    STUDY = enum.auto()
+    """Seconds. A page wants one at a time, and may cancel it."""
+    SOLVE = enum.auto()
+    """Up to minutes, with progress."""
+
+    @property
+    def slow(self) -> bool:
+        return self in (Cost.STUDY, Cost.SOLVE)
+
+
+class Request(NamedTuple):
+    answer: Callable[[Message], Json]
+    """Raises `UrError` to refuse."""
+    cost: Cost
+
+
+class Board:
+    """Answers requests on the caller's thread, and keeps nothing about any page.
+
+    `addresses` are the URLs at which other devices can open the page.
+    """
+
+    def __init__(self, solve: Solve, limits: BoardLimits, addresses: Sequence[str] = ()) -> None:
+        self.solutions = solutions = Solutions(solve, limits)
+        records = Records(limits)
+        analysis = Analysis(solutions, records, limits)
+        catalogue = {
+            "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
+            "levels": _opponents.levels(),
+            "limits": dataclasses.asdict(limits),
+            "addresses": list(addresses),
+        }
+        self.requests = {
+            "catalogue": Request(lambda message: catalogue, Cost.INSTANT),
+            "view": Request(_play.view, Cost.INSTANT),
+            "arrange": Request(_editor.arrange, Cost.INSTANT),
+            "transfer": Request(_editor.transfer, Cost.INSTANT),
+            "streak": Request(_play.streak, Cost.INSTANT),
+            "roll": Request(_play.roll, Cost.INSTANT),
+            "move": Request(_play.move, Cost.INSTANT),
+            "reply": Request(functools.partial(_play.reply, solutions=solutions), Cost.MOVE),
+            "chance": Request(analysis.chance, Cost.MOVE),
+            "hint": Request(analysis.hint, Cost.MOVE),
+            "rules": Request(lambda message: _play.rules(message.variant(), solutions), Cost.FILE),
+            "open": Request(records.open, Cost.FILE),
+            "record": Request(records.record, Cost.FILE),
+            "analyse": Request(analysis.analyse, Cost.STUDY),
+            "review": Request(analysis.review, Cost.STUDY),
+            "solve": Request(solutions.solve, Cost.SOLVE),
+        }
+
+    def request(self, kind: str) -> Request:
+        if kind not in self.requests:
+            raise UrError(f"unknown type of message {shown(kind)}")
+        return self.requests[kind]
