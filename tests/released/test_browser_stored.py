@@ -1,4 +1,4 @@
-"""The server and the page carry on from the rooms database and the two browsers' storage that release 0.1.0 left."""
+"""The server and the page carry on from the rooms database and the two browsers' storage that each release left."""
 
 import contextlib
 import json
@@ -10,18 +10,22 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from web.conftest import browsers, open_page, problems, start_server  # noqa: F401
-from web_page import ROLL, downloaded, expect, first_of, give_up, play_online, shows, stored, take_step
+from web_page import ROLL, downloaded, expect, first_of, give_up, play_online, press, shows, stored, take_step
 
 from ur.cli import main
 
-FOLDER = Path(__file__).parent / "v1" / "web"
+HOUSE = "finkel,pieces=2,dice=d6,exact_exit=no"
+
+
+def release(name):
+    return pytest.mark.parametrize("folder", [Path(__file__).parent / name / "web"], ids=[name])
 
 
 @pytest.fixture
-def reopen(tmp_path, start_server, open_page):  # noqa: F811
+def reopen(folder, tmp_path, start_server, open_page):  # noqa: F811
     """Opens the page as the host or the guest, both of whom were last in their online room."""
     (tmp_path / "data").mkdir()
-    database = shutil.copyfile(FOLDER / "online.sqlite3", tmp_path / "data" / "online.sqlite3")
+    database = shutil.copyfile(folder / "online.sqlite3", tmp_path / "data" / "online.sqlite3")
     with contextlib.closing(sqlite3.connect(database)) as rooms, rooms:
         rooms.execute("UPDATE rooms SET expires = ?", (time.time() + 86_400,))  # Idle rooms expire.
     url = start_server().url
@@ -29,7 +33,7 @@ def reopen(tmp_path, start_server, open_page):  # noqa: F811
     def reopen(player):
         def restore(page):
             page.goto(f"{url}icon.svg")
-            entries = json.loads((FOLDER / f"{player}_storage.json").read_bytes())
+            entries = json.loads((folder / f"{player}_storage.json").read_bytes())
             page.evaluate("entries => Object.assign(localStorage, entries)", entries)
 
         return open_page(url, prepare=restore)
@@ -37,12 +41,13 @@ def reopen(tmp_path, start_server, open_page):  # noqa: F811
     return reopen
 
 
-def test_an_online_game_goes_on_from_the_same_seats(reopen, open_page):  # noqa: F811
+@release("v1")
+def test_an_online_game_goes_on_from_the_same_seats(folder, reopen, open_page):  # noqa: F811
     host, guest = reopen("host"), reopen("guest")
     first_of(guest, ROLL)
     shows(host, "quick 2/1 dark")
     room = "room:z3OD1xTonfPxKtFByUPLEg"
-    entries = json.loads((FOLDER / "host_storage.json").read_bytes())
+    entries = json.loads((folder / "host_storage.json").read_bytes())
     old, new = json.loads(entries[f"ur:{room}"])["value"], stored(host, room)
     assert (new["token"], new["seed"], new["since"]) == (old["token"], old["keeper"], [1, 3])
     expect(host.locator("#near b, #far b")).to_have_text(["Ann", "Bo"])
@@ -56,6 +61,7 @@ def test_an_online_game_goes_on_from_the_same_seats(reopen, open_page):  # noqa:
     assert f"Verified {rolls} rolls" in CliRunner().invoke(main, ["verify", str(path)]).output
 
 
+@release("v1")
 def test_the_settings_the_analysis_the_game_and_the_streak_go_on(reopen):
     page = reopen("host")
     expect(page.get_by_label("Show the route")).to_be_checked()
@@ -80,3 +86,45 @@ def test_the_settings_the_analysis_the_game_and_the_streak_go_on(reopen):
     expect(page.locator("#far b")).to_have_text("Shepherd")
     game = stored(page, "streak:quick")
     assert (game["number"], game["start"]) == (4, "quick 0/0 dark")
+
+
+@release("v2")
+def test_a_rematch_goes_on_from_the_middle_of_a_roll(reopen, open_page):  # noqa: F811
+    host = reopen("host")
+    expect(host.locator("#status")).to_have_text("Waiting for Bo to come back")
+    guest = reopen("guest")
+    shows(host, "quick 3/5 light 1")  # What the two seeds fixed.
+    expect(host.locator("#near b, #score, #caption, #far b")).to_have_text(["Ann", "1 – 0", "Game 2 · Quick", "Bo"])
+    host = open_page(host.input_value("#private-link"))
+    play_online([host, guest], plies=6)
+    give_up(guest)
+    rolls = guest.locator("#moves li").count()
+    assert f"Verified {rolls} rolls" in CliRunner().invoke(main, ["verify", str(downloaded(guest))]).output
+
+
+@release("v2")
+def test_house_rules_and_the_finished_games_go_on_too(reopen):
+    page = reopen("host")
+    expect(page.get_by_label("Show the route")).to_be_checked()
+    page.click("#go-analysis")
+    shows(page, "aseb 3/5 dark 2")
+    page.click("#go-streak")
+    shows(page, "finkel,pieces=1 3/5 light 1")
+    expect(page.locator("#score, #far b")).to_have_text(["Streak 1", "Potter"])
+
+    page.click("#go-casual")
+    shows(page, f"{HOUSE} 2/10 light 4")
+    expect(page.locator("#score, #far small")).to_have_text(["0 – 1", "Level 7"])
+    while take_step(page, "#moves li:nth-child(6)"):
+        pass
+    assert [ply["roll"] for ply in stored(page, "game")["plies"][:6]] == [5, 2, 5, 4, 3, 1]  # What its seed fixed.
+    press(page, "New game")
+    page.check('#new input[value="house"]')
+    expect(page.locator("[name=dice]")).to_have_value("d6")
+    press(page, "Cancel")
+
+    press(page, "Games")
+    rows = page.locator("#games-list li")
+    expect(rows).to_contain_text(["Ann – Bo", "Level 7 computer", "You won", "You lost", "You lost"])
+    rows.nth(1).get_by_role("button", name="Review").click()
+    expect(page.locator("#moves li")).to_have_count(5)
