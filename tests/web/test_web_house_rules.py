@@ -1,5 +1,7 @@
 """House rules, the ten levels and kept nets, as the server answers for them."""
 
+from pathlib import Path
+
 import pytest
 from web_client import RefusedError, digest, play_move
 
@@ -7,6 +9,7 @@ import ur
 from ur.board.solutions import Solutions
 from ur.evaluation.kept import keep
 from ur.records.verify import verify
+from ur.solver import cache
 from ur.web import _dispatcher
 from ur.web.online.room import Room
 
@@ -65,6 +68,27 @@ def test_the_solve_is_offered_for_presets_and_small_rules(server, connect):
         pass
     reply = client.ask("reply", position=state.notation(), level="perfect", seed=digest(1), ply=0)
     assert reply["ply"]["move"] == str(ur.solve(state.variant).best_move(state))
+
+
+def test_the_oldest_tables_that_the_server_solved_make_room_and_no_others(start_server, connect):
+    names = [f"quick,pieces=2,rosettes={square}" for square in range(1, 8)]
+    own, adopted, replaced, *others = paths = [Path(cache.path_of(ur.Variant.named(name), "single")) for name in names]
+    ur.solve(names[0])
+    room = 2.5 * own.stat().st_size
+
+    def visit(name):  # Each has a new server, since the marks must outlast one.
+        connect(start_server(table_bytes=room)).ask("chance", position=f"{name} 0/0 light")
+
+    for name in names[:3]:
+        visit(name)
+    ur.solve(names[1])
+    ur.solve(names[2], cache=False).save(replaced)
+    for name in names[3:]:
+        visit(name)
+    assert [path for path in paths if path.exists()] == [own, adopted, replaced, *others[-2:]]
+    room = 0
+    visit(names[3])
+    assert [path for path in paths if path.exists()] == [own, adopted, replaced, others[0]]
 
 
 def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, connect, monkeypatch):

@@ -23,7 +23,15 @@ from ..web.limits import Limits
 @click.option(
     "--allow-host", metavar="NAME", multiple=True, help="Also answer to this name, such as a tunnel's. May be repeated."
 )
-def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...]) -> None:
+@click.option(
+    "--tables-gb",
+    type=click.IntRange(0, 1_000_000),
+    metavar="GB",
+    default=round(Limits.table_bytes / 1e9),
+    show_default=True,
+    help="Disk for the tables that the server solves. The oldest make room, and your own are never removed.",
+)
+def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...], tables_gb: int) -> None:
     """Play in a browser: against the computer, at one screen, or with a friend online."""
     with needs_extra("web", "ur serve"):
         from ..web.server import serve
@@ -39,4 +47,4 @@ def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...])
     if not host.strip():
         raise UrError("--host is empty: give an address, such as 127.0.0.1, or 0.0.0.0 for all of them")
     with contextlib.suppress(KeyboardInterrupt):
-        serve(host.strip().strip("[]"), port, allow_host, ready, Limits())
+        serve(host.strip().strip("[]"), port, allow_host, ready, Limits(table_bytes=tables_gb * 1e9))

@@ -10,7 +10,8 @@ from ..support.checks import flag, one_of
 from ..support.cpu import thread_count
 from ..support.folders import cache_dir
 from ..support.progress import checked_progress
-from .cache import PRECISIONS, PendingTable, open_table
+from .cache import PRECISIONS, PendingTable, open_table, path_of
+from .expendable import unmark
 from .solution import Solution
 
 _CHECKED_AT_ONCE = 8 << 20  # So small a table takes a few milliseconds, and if damaged is simply solved again.
@@ -40,6 +41,7 @@ def solve(
             solution = open_table(variant, precision)
             if len(solution._compiled_for(variant).values) <= _CHECKED_AT_ONCE:
                 solution._verify()
+            unmark(path_of(variant, precision))  # Whoever asks for a table counts on its staying.
             return solution
 
     from .kernels.run import compute  # Only now, so that opening a cached table stays quick.

@@ -66,13 +66,18 @@ def open_table(variant: Variant, precision: str, part: Variant | None = None) ->
     return Solution(tables[part], path)
 
 
-def _discard(path: str, identity: Identity, variant: Variant) -> UrError:
-    """Drops a damaged table, so that the next solve replaces it."""
-    _damaged.add((path, identity))
+def remove(path: str, identity: Identity) -> None:
+    """Deletes a table if it can, unless it has been replaced."""
     _opened.pop(path, None)
     with suppress(OSError):
         if identity_of(path) == identity:
             delete(path)
+
+
+def _discard(path: str, identity: Identity, variant: Variant) -> UrError:
+    """Drops a damaged table, so that the next solve replaces it."""
+    _damaged.add((path, identity))
+    remove(path, identity)
     return NotSolvedError(f"the cached table {path} was damaged, and has been discarded: {_advice(variant)}")
 
 

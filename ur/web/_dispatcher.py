@@ -1,6 +1,7 @@
 """Hands each request to the lobby or the board. Whatever may be slow runs in a worker, so that other games go on."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,7 @@ from ..board.requests import Board, Cost, Request
 from ..board.solutions import Progress
 from ..errors import UrError
 from ..rules import Variant
-from ..solver import Solution, solve
+from ..solver import Solution, expendable, solve
 from ..support.cpu import thread_count
 from ._workers import Job, background
 from .limits import Limits
@@ -80,7 +81,12 @@ class Dispatcher:
                 raise UrError("the server is stopping")
             progress(done)
 
-        return solve(variant, progress=report)
+        solution = solve(variant, progress=report)
+        if solution.path:
+            with contextlib.suppress(OSError):  # The visitor has the solution all the same.
+                expendable.mark(solution.path)
+            expendable.trim(self.limits.table_bytes)
+        return solution
 
     def close(self) -> None:
         self._closed = True

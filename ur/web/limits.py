@@ -12,6 +12,8 @@ class Limits(BoardLimits):
     messages_a_second: float = 50
     message_burst: int = 200
     connections: int = 1000
+    table_bytes: float = 4e9
+    """On disk, for the tables that the server solves."""
     rooms: int = 1000
     watchers: int = 20
     """Onlookers in one room, besides its players."""
