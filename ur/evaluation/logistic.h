@@ -1,6 +1,6 @@
 /* The logistic function, written so that compilers vectorise a loop over it. */
-#ifndef UR_SQUASH_H
-#define UR_SQUASH_H
+#ifndef UR_LOGISTIC_H
+#define UR_LOGISTIC_H
 
 #include <string.h>
 

@@ -1,19 +1,24 @@
-/* The network. Each window on the position picks a row of 64 integers, and the rows are added. The first half of that
- * sum times the second, in fours, gives 8 units. One more window picks a head, in which the units feed the logit
- * directly and through one ReLU layer. Both kernels do the same operations in the same order, so they agree to the
- * last bit. */
+/* The network: NNUE-style, in that its first layer is a sum of a few integer embeddings.
+
+  position -> 7 windows, each a view of some squares, whose contents index one row of an embedding table
+           -> s = the sum of those rows: 64 x int16, with a ReLU on s[0..15]
+           -> u[i] = sum of s[j] s[j + 32] over j in {2i, 2i + 1, 2i + 16, 2i + 17}: 8 units, as floats
+           -> logit = output . relu(bias + u hidden) + direct . u, with the weights of the head that an 8th window picks
+
+Every build does the same operations in the same order, so they agree to the last bit. */
 #ifndef UR_NET_H
 #define UR_NET_H
 
-#include "ur/evaluation/sums.h"
+#include "ur/simd.h"
 
 #define NET_WINDOWS 7
 #define NET_WIDTH 64
-#define NET_RECTIFIED 16 /* so many of the sums count as 0 when they are negative */
+#define NET_RECTIFIED 16 /* the sums that pass through a ReLU: the first quarter */
 #define NET_UNITS 8
 #define NET_BATCH 256
 
-/* A window's row number is a sum over the pieces, so ten bits of a side's pieces give their share of all of them. */
+/* A window's row number is a sum of one term for each piece. So it can be added up from six look-ups, each of which
+gives the share of ten bits of a side's word, for all the windows at once. */
 typedef struct {
   uint16_t shares[2][3][1024][NET_WINDOWS + 1]; /* [0 for the side about to roll][which ten bits][those bits][window] */
 } NetIndex;
@@ -27,7 +32,7 @@ typedef struct {
 
 typedef struct {
   NetIndex index;
-  const int16_t *rows; /* scaled so that no sum overflows */
+  const int16_t *rows; /* the embedding table: aligned to 32 bytes, and scaled so that no sum overflows */
   const void *heads;
   int version; /* of the file */
 } NetTables;
@@ -38,79 +43,58 @@ UR_INLINE void net_picks(const NetIndex *index, uint64_t position, uint16_t *__r
   const uint16_t *a = index->shares[0][0][me >> 1 & 1023], *b = index->shares[0][1][me >> 11 & 1023];
   const uint16_t *c = index->shares[0][2][me >> 21], *d = index->shares[1][0][you >> 1 & 1023];
   const uint16_t *e = index->shares[1][1][you >> 11 & 1023], *f = index->shares[1][2][you >> 21];
-#ifdef __AVX2__
-#define NET_ADD(x, y) _mm_add_epi16(_mm_loadu_si128((const __m128i *)x), _mm_loadu_si128((const __m128i *)y))
-  _mm_storeu_si128((__m128i *)picks, _mm_add_epi16(_mm_add_epi16(NET_ADD(a, b), NET_ADD(c, d)), NET_ADD(e, f)));
-#undef NET_ADD
-#else
   UR_VECTORISE
   for (int w = 0; w <= NET_WINDOWS; w++) picks[w] = (uint16_t)(a[w] + b[w] + c[w] + d[w] + e[w] + f[w]);
-#endif
 }
 
-UR_INLINE void net_sums(const int16_t *rows, const uint16_t *picks, int16_t *__restrict sums) {
-  const int16_t *picked[NET_WINDOWS];
-  for (int w = 0; w < NET_WINDOWS; w++) picked[w] = rows + (size_t)picks[w] * NET_WIDTH;
-  UR_VECTORISE
-  for (int i = 0; i < NET_WIDTH; i++) {
-    int16_t sum = 0;
-    for (int w = 0; w < NET_WINDOWS; w++) sum = (int16_t)(sum + picked[w][i]);
-    sums[i] = sum;
+/* s, in four quarters of EIGHT_PARTS registers each. */
+UR_INLINE void net_sums(const int16_t *rows, const uint16_t *picks, Ints sums[4][EIGHT_PARTS]) {
+  UR_UNROLL for (int w = 0; w < NET_WINDOWS; w++) {
+    const char *row = (const char *)(rows + (size_t)picks[w] * NET_WIDTH);
+    UR_UNROLL for (int quarter = 0; quarter < 4; quarter++) EACH_PART {
+      const Ints term = ints_load(row + (quarter * EIGHT_PARTS + k) * SIMD_BYTES);
+      sums[quarter][k] = w ? add_i16(sums[quarter][k], term) : term;
+    }
   }
-}
-
-/* Unsigned, so that no file can cause an overflow. */
-UR_INLINE uint32_t net_pair(const int16_t *sums, int at) {
-  return (uint32_t)(sums[at] * sums[at + 32]) + (uint32_t)(sums[at + 1] * sums[at + 33]);
 }
 
 UR_INLINE void net_units(const int16_t *rows, const uint16_t *picks, float *__restrict units) {
-#ifdef __AVX2__
-  const __m256i *row = (const __m256i *)(rows + (size_t)picks[0] * NET_WIDTH);
-  __m256i sums[4] = {row[0], row[1], row[2], row[3]};
-  for (int w = 1; w < NET_WINDOWS; w++) {
-    row = (const __m256i *)(rows + (size_t)picks[w] * NET_WIDTH);
-    for (int i = 0; i < 4; i++) sums[i] = _mm256_add_epi16(sums[i], row[i]);
-  }
-  __m256i rectified = _mm256_madd_epi16(_mm256_max_epi16(sums[0], _mm256_setzero_si256()), sums[2]);
-  _mm256_storeu_ps(units, _mm256_cvtepi32_ps(_mm256_add_epi32(rectified, _mm256_madd_epi16(sums[1], sums[3]))));
-#else
-  int16_t sums[NET_WIDTH];
+  Ints sums[4][EIGHT_PARTS];
   net_sums(rows, picks, sums);
-  UR_VECTORISE
-  for (int i = 0; i < NET_RECTIFIED; i++) sums[i] = sums[i] > 0 ? sums[i] : 0;
-  UR_VECTORISE
-  for (int i = 0; i < NET_UNITS; i++) units[i] = (float)(int32_t)(net_pair(sums, 2 * i) + net_pair(sums, 2 * i + 16));
-#endif
+  EACH_PART {
+    const Ints products = add_i32(dot_i16(relu_i16(sums[0][k]), sums[2][k]), dot_i16(sums[1][k], sums[3][k]));
+    floats_store(units + k * FLOATS, floats_from_i32(products));
+  }
 }
 
-/* `out` = `bias` + `in` times a square matrix, whose `size` is a multiple of 4. */
+/* A dense layer, out = bias + in matrix, for a matrix of `size` x `size`, where `size` is 8 or 16. */
 UR_INLINE void net_layer(int size, const float *in, const float *matrix, const float *bias, float *__restrict out) {
-  UR_VECTORISE
-  for (int to = 0; to < size; to++) {
-    float sum = bias[to], terms[4];
-    for (int from = 0; from < size; from += 4) {
-      for (int i = 0; i < 4; i++) terms[i] = in[from + i] * matrix[(from + i) * size + to];
-      sum += (terms[0] + terms[1]) + (terms[2] + terms[3]);
+  UR_UNROLL for (int to = 0; to < size; to += 8) {
+    Eight sum = load8(bias + to), terms[4];
+    UR_UNROLL for (int from = 0; from < size; from += 4) {
+      const float *weights = matrix + from * size + to;
+      UR_UNROLL for (int i = 0; i < 4; i++) terms[i] = mul8(splat8(in[from + i]), load8(weights + i * size));
+      sum = add8(sum, add8(add8(terms[0], terms[1]), add8(terms[2], terms[3])));
     }
-    out[to] = sum;
+    store8(out + to, sum);
   }
+}
+
+/* Eight terms of the logit: relu(hidden) output + units direct. */
+UR_INLINE Eight net_terms(const float *hidden, const float *output, const float *units, const float *direct) {
+  return add8(mul8(max8(load8(hidden), splat8(0)), load8(output)), mul8(load8(units), load8(direct)));
 }
 
 /* Leaves in `hidden` that layer's sums, before the ReLU. */
 UR_INLINE float net_logit(const NetHead *head, const float *units, float *__restrict hidden) {
-  float terms[NET_UNITS];
   net_layer(NET_UNITS, units, head->hidden[0], head->bias, hidden);
-  UR_VECTORISE
-  for (int i = 0; i < NET_UNITS; i++)
-    terms[i] = (hidden[i] > 0 ? hidden[i] : 0) * head->output[i] + units[i] * head->direct[i];
-  return ur_total_of_eight(terms);
+  return sum8(net_terms(hidden, head->output, units, head->direct));
 }
 
 #include "ur/evaluation/net_v1.h"
 
 /* For each of up to NET_BATCH positions (the side about to roll in the low half), the logit of that side's chance.
- * Stage by stage, so that the processor overlaps the waits of different positions. */
+ * Each stage runs over all the positions, so that their cache misses overlap. */
 UR_INLINE void net_scores(const NetTables *net, const uint64_t *positions, int total, float *logits) {
   uint16_t picks[NET_BATCH][NET_WINDOWS + 1];
   float units[NET_BATCH][NET_UNITS], hidden[NET_UNITS];

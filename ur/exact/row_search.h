@@ -2,10 +2,10 @@
 #ifndef UR_ROW_SEARCH_H
 #define UR_ROW_SEARCH_H
 
-#include "ur/exact/eight.h"
 #include "ur/exact/row.h"
 #include "ur/evaluation/logistic.h"
 #include "ur/search/mean.h"
+#include "ur/simd.h"
 
 typedef struct {
   const float *values; /* for the side about to roll: logits, or chances less one half */
@@ -26,14 +26,14 @@ typedef struct {
 } Scores;
 
 UR_INLINE Eight row_values(const float *values, const Lead *lead, int at) {
-  return times(splat(lead->sign), load(values + lead->first + at * lead->step, lead->step));
+  return mul8(splat8(lead->sign), gather8(values + lead->first + at * lead->step, lead->step));
 }
 
 UR_INLINE Eight row_squashed(Eight logits) {
   float chances[8];
-  store(chances, logits);
+  store8(chances, logits);
   squash_eight(chances);
-  return load(chances, 1);
+  return load8(chances);
 }
 
 /* As `row_solved`, for doubles, and for rows so near the end of the table that a whole panel cannot be read. */
@@ -53,10 +53,10 @@ UR_INLINE Eight row_solved(const Tables *tables, const Lead *lead, const Lead *b
   float slowly[8];
   if (tables->doubles || lead->first + 256 > tables->slots) {
     row_solved_slowly(tables, lead, base, at, size, slowly);
-    return load(slowly, 1);
+    return load8(slowly);
   }
-  const Eight whole = load_whole((const uint16_t *)tables->solved + lead->first + at * lead->step, lead->step);
-  return times(splat(lead->sign), minus(whole, splat(32767.5f)));
+  const Eight whole = gather8_u16((const uint16_t *)tables->solved + lead->first + at * lead->step, lead->step);
+  return mul8(splat8(lead->sign), sub8(whole, splat8(32767.5f)));
 }
 
 static void row_note_worst(const Row *row, int roll, int at, const float *losses, Scores *scores) {
@@ -70,13 +70,13 @@ static void row_note_worst(const Row *row, int roll, int at, const float *losses
 /* Of equal moves a search takes the first, and it compares logits as the chances that they round to. */
 UR_INLINE void row_panel(const Tables *tables, const Row *row, int at, const int logits, Scores *__restrict scores) {
   static const float PLACES[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-  const Eight zero = splat(0);
+  const Eight zero = splat8(0);
   float by_roll[7][8], mean[8];
   Eight visits = zero, decisions = zero, loss = zero, mistakes = zero;
   if (tables->visits) {
-    visits = if_above(splat((float)(row->size - at)), load(PLACES, 1), row_values(tables->visits, &row->own, at), zero);
+    visits = if_above8(splat8((float)(row->size - at)), load8(PLACES), row_values(tables->visits, &row->own, at), zero);
   }
-  const int scoring = any_above(visits, 1e-13f); /* all the rarer decisions together are lost in a float's rounding */
+  const int scoring = any_above8(visits, 1e-13f); /* all the rarer decisions together are lost in a float's rounding */
   for (int roll = 0; roll < tables->rolls; roll++) {
     const Lead *leads = row->leads[roll], *end = leads + row->moves[roll];
     Eight best = row_values(tables->values, leads, at);
@@ -86,25 +86,25 @@ UR_INLINE void row_panel(const Tables *tables, const Row *row, int at, const int
       for (const Lead *lead = leads + 1; lead < end; lead++) {
         const Eight value = row_values(tables->values, lead, at), chance = logits ? row_squashed(value) : value;
         const Eight solved = row_solved(tables, lead, leads, at, row->size);
-        chosen = if_above(chance, favourite, solved, chosen);
-        favourite = larger(chance, favourite), best = larger(value, best), most = larger(solved, most);
+        chosen = if_above8(chance, favourite, solved, chosen);
+        favourite = max8(chance, favourite), best = max8(value, best), most = max8(solved, most);
       }
-      const Eight weight = times(visits, splat(tables->chances[roll]));
-      const Eight gap = if_above(weight, zero, minus(most, chosen), zero);
-      decisions = plus(decisions, weight), loss = plus(loss, times(weight, gap));
-      mistakes = plus(mistakes, if_above(gap, zero, weight, zero));
-      if (any_above(gap, scores->worst)) {
-        store(mean, gap);
+      const Eight weight = mul8(visits, splat8(tables->chances[roll]));
+      const Eight gap = if_above8(weight, zero, sub8(most, chosen), zero);
+      decisions = add8(decisions, weight), loss = add8(loss, mul8(weight, gap));
+      mistakes = add8(mistakes, if_above8(gap, zero, weight, zero));
+      if (any_above8(gap, scores->worst)) {
+        store8(mean, gap);
         row_note_worst(row, roll, at, mean, scores);
       }
     } else {
-      for (const Lead *lead = leads + 1; lead < end; lead++) best = larger(row_values(tables->values, lead, at), best);
+      for (const Lead *lead = leads + 1; lead < end; lead++) best = max8(row_values(tables->values, lead, at), best);
     }
-    store(by_roll[roll], logits ? row_squashed(best) : best);
+    store8(by_roll[roll], logits ? row_squashed(best) : best);
   }
-  store(scores->decisions, plus(load(scores->decisions, 1), decisions));
-  store(scores->loss, plus(load(scores->loss, 1), loss));
-  store(scores->mistakes, plus(load(scores->mistakes, 1), mistakes));
+  store8(scores->decisions, add8(load8(scores->decisions), decisions));
+  store8(scores->loss, add8(load8(scores->loss), loss));
+  store8(scores->mistakes, add8(load8(scores->mistakes), mistakes));
   if (!tables->deeper) return;
   UR_VECTORISE
   for (int k = 0; k < 8; k++) mean[k] = roll_mean(tables->chances, &by_roll[0][k], 8, tables->rolls);

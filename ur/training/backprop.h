@@ -69,7 +69,7 @@ static float row_times(const float *__restrict row, const float *__restrict matr
     for (int k = 0; k < NET_WIDTH / 8; k++) out[8 * k + i] = sums[k], squared += sums[k] * sums[k];
     squares[i] = squared;
   }
-  return ur_total_of_eight(squares);
+  return sum8(load8(squares));
 }
 
 #endif

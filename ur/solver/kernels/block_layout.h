@@ -6,8 +6,8 @@ row to a whole row. The kernel works on panels: as many columns as a register ho
 
 Values are the mover's chance less one half, so a change of turn is a change of sign. Each block exists twice: `ended`
 holds the values once the mover's turn has ended, and `again` those when it is about to roll. */
-#ifndef UR_SHELVES_H
-#define UR_SHELVES_H
+#ifndef UR_BLOCK_LAYOUT_H
+#define UR_BLOCK_LAYOUT_H
 
 #include <stddef.h>
 #include <stdint.h>

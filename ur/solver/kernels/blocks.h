@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "block_layout.h"
-#include "ur/bits.h"
+#include "ur/simd.h"
 
 /* The entry squares of each row, and the row of each set of entry squares. */
 static const uint8_t ENTRY_SQUARES[16] = {0, 1, 2, 4, 8, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
@@ -15,24 +15,18 @@ static const uint8_t ROWS[8] = {1, 5, 11, 15, 16, 16, 16, 16};                  
 
 #define ROUNDS 3 /* the turns that each side takes in an arrangement */
 
-#if defined(__GNUC__) && defined(NDEBUG)
-#define UNROLLED _Pragma("GCC unroll 16")
-#else
-#define UNROLLED
-#endif
-
 #define real float
-#define REAL_BYTES 4
-#define BY_TYPE(of_float, of_double) of_float
+#define vec Floats
+#define PANEL FLOATS
+#define V(operation) floats_##operation
 #define NAME(name) name##_float
-#include "panel.h"
 #include "sweep.h"
 
 #define real double
-#define REAL_BYTES 8
-#define BY_TYPE(of_float, of_double) of_double
+#define vec Doubles
+#define PANEL DOUBLES
+#define V(operation) doubles_##operation
 #define NAME(name) name##_double
-#include "panel.h"
 #include "sweep.h"
 
 #endif

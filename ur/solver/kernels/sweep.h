@@ -1,12 +1,13 @@
-/* A sweep over blocks, written once for any `real`. panel.h comes first, and defines a panel's row as a `vec`. Every
+/* A sweep over blocks, written once for any `real`. A panel's row is a `vec`, which blocks.h defines. Every
 build does the same sums in the same order, so all give the same bits.
 
 Blocks are packed in memory, so a panel's row may run on into the next. Those extra columns are worked on like the
 others, and then dropped. */
 
-#define EACH_ROW UNROLLED for (int row = 0; row < ROWS[spare]; row++)
-#define EACH_ROLL(top) UNROLLED for (int roll = 1; roll <= MAX_ROLL; roll++) if (roll <= 4 || roll <= (top))
-#define PACKED(block, row, columns) LOAD((block) + panel * PANEL + (row) * (size_t)(columns))
+#define EACH_ROW UR_UNROLL for (int row = 0; row < ROWS[spare]; row++)
+#define EACH_ROLL(top) UR_UNROLL for (int roll = 1; roll <= MAX_ROLL; roll++) if (roll <= 4 || roll <= (top))
+#define PACKED(block, row, columns) V(load)((block) + panel * PANEL + (row) * (size_t)(columns))
+#define UNLESS_NO_WAY(a, b) V(if_above)(a, V(splat)(NO_WAY), a, b)
 
 /* Where a move leads from an arrangement. */
 typedef struct {
@@ -80,17 +81,17 @@ UR_INLINE void NAME(gather)(const int spare, const int roll, const NAME(Plan)* p
   EACH_ROW {
     const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare);
     int found = 0;
-    best[row] = SPLAT(NO_WAY);
-    UNROLLED for (int source = 0; source <= 4; source++) {
+    best[row] = V(splat)(NO_WAY);
+    UR_UNROLL for (int source = 0; source <= 4; source++) {
       if (source + roll <= 4 || !(sources >> source & 1)) continue;
       const NAME(Exit)* onto = &plan->exit[source + roll - 5];
       const vec value = PACKED(onto->block, ENTRY_ROW[(taken & ~(1 << source)) >> 1], onto->columns);
-      best[row] = found++ ? MAX(best[row], value) : value;
+      best[row] = found++ ? V(max)(best[row], value) : value;
     }
   }
   for (int at = work->top_roll + roll - 1; at < plan->exits; at += work->top_roll) {
     const NAME(Exit) exit = plan->exit[at];
-    EACH_ROW best[row] = MAX(best[row], PACKED(exit.block, row, exit.columns));
+    EACH_ROW best[row] = V(max)(best[row], PACKED(exit.block, row, exit.columns));
   }
   EACH_ROW work->best[panel][row][roll - 1] = best[row];
 }
@@ -107,34 +108,42 @@ on the entry squares always leads to a later row. */
 UR_INLINE void NAME(average)(const int spare, int panel, NAME(Work)* work) {
   const int zeros = work->zeros, top_roll = work->top_roll;
   const vec *onto[5], *odds = work->odds;
-  UNROLLED for (int square = 1; square <= 4; square++) onto[square] = work->onto[square] + panel * 16;
-  UNROLLED for (int row = ROWS[spare] - 1; row >= 0; row--) {
+  UR_UNROLL for (int square = 1; square <= 4; square++) onto[square] = work->onto[square] + panel * 16;
+  UR_UNROLL for (int row = ROWS[spare] - 1; row >= 0; row--) {
     const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare);
     const vec passed = work->ended[panel][row], *leaving = work->best[panel][row];
     vec total = passed;
-    UNROLLED for (int roll = 1; roll <= 4; roll++) {
+    UR_UNROLL for (int roll = 1; roll <= 4; roll++) {
       vec best = leaving[roll - 1];
       int found = 0;
-      UNROLLED for (int source = 0; source + roll <= 4; source++) {
+      UR_UNROLL for (int source = 0; source + roll <= 4; source++) {
         if (!(sources >> source & 1) || taken >> (source + roll) & 1) continue;
-        best = MAX(best, onto[source + roll][ENTRY_ROW[((taken & ~(1 << source)) | 1 << (source + roll)) >> 1]]);
+        best = V(max)(best, onto[source + roll][ENTRY_ROW[((taken & ~(1 << source)) | 1 << (source + roll)) >> 1]]);
         found = 1;
       }
-      best = MUL(odds[roll], found ? best : UNLESS_NO_WAY(best, passed));
-      total = roll > 1 ? ADD(total, best) : zeros ? ADD(MUL(odds[0], passed), best) : best;
+      best = V(mul)(odds[roll], found ? best : UNLESS_NO_WAY(best, passed));
+      total = roll > 1 ? V(add)(total, best) : zeros ? V(add)(V(mul)(odds[0], passed), best) : best;
     }
     if (top_roll > 4) {
-      total = ADD(total, MUL(odds[5], UNLESS_NO_WAY(leaving[4], passed)));
-      total = ADD(total, MUL(odds[6], UNLESS_NO_WAY(leaving[5], passed)));
+      total = V(add)(total, V(mul)(odds[5], UNLESS_NO_WAY(leaving[4], passed)));
+      total = V(add)(total, V(mul)(odds[6], UNLESS_NO_WAY(leaving[5], passed)));
     }
     work->again[panel][row] = total;
   }
 }
 
+/* Negates and transposes PANEL rows, of which the first `rows` exist and the rest count as 0. */
+UR_INLINE void NAME(hand_over)(const vec* from, const int rows, vec* to) {
+  vec tile[PANEL];
+  UR_UNROLL for (int row = 0; row < PANEL; row++) tile[row] = row < rows ? V(sub)(V(splat)(0), from[row]) : V(splat)(0);
+  V(transpose)(tile);
+  UR_UNROLL for (int row = 0; row < PANEL; row++) to[row] = tile[row];
+}
+
 /* Updates one panel of a side's `again`, and from it the other side's `ended`. */
 UR_INLINE void NAME(turn)(const int spare, int panel, NAME(Work)* work, NAME(Work)* other) {
   NAME(average)(spare, panel, work);
-  UNROLLED for (int row = 0; row < ROWS[spare]; row += PANEL) {
+  UR_UNROLL for (int row = 0; row < ROWS[spare]; row += PANEL) {
     NAME(hand_over)(work->again[panel] + row, ROWS[spare] - row, other->ended[row / PANEL] + panel * PANEL);
   }
 }
@@ -145,19 +154,19 @@ UR_INLINE void NAME(measure)(const int spare, const NAME(Plan)* plan, int panel,
   const size_t columns = plan->group->columns;
   const real* old = plan->ended;
   const vec boost = work->boost;
-  vec largest = SPLAT(0);
+  vec largest = V(splat)(0);
   EACH_ROW {
-    const vec moved = SUB(work->ended[panel][row], PACKED(old, row, columns));
-    work->ended[panel][row] = ADD(work->ended[panel][row], MUL(boost, moved));
-    largest = MAX(largest, ABS(moved));
+    const vec moved = V(sub)(work->ended[panel][row], PACKED(old, row, columns));
+    work->ended[panel][row] = V(add)(work->ended[panel][row], V(mul)(boost, moved));
+    largest = V(max)(largest, V(abs)(moved));
   }
-  work->largest = MAX(work->largest, MUL(LOAD(IN_USE + 16 - columns + panel * PANEL), largest));
+  work->largest = V(max)(work->largest, V(mul)(V(load)(IN_USE + 16 - columns + panel * PANEL), largest));
 }
 
 /* Each row overwrites the extra columns of the one before, and the first panel those of the last. */
 UR_INLINE void NAME(pack)(const int spare, const vec (*panels)[16], size_t columns, real* block) {
   for (int panel = (int)(columns - 1) / PANEL; panel >= 0; panel--) {
-    EACH_ROW STORE(block + row * columns + panel * PANEL, panels[panel][row]);
+    EACH_ROW V(store)(block + row * columns + panel * PANEL, panels[panel][row]);
   }
 }
 
@@ -188,11 +197,11 @@ static const NAME(Steps) NAME(steps)[8] = {STEPS(0), STEPS(1), STEPS(2), STEPS(3
 
 static void NAME(prepare)(const Sweep* sweep, double boost, NAME(Work)* work) {
   memset(work, 0, sizeof(*work));
-  for (int roll = 0; roll <= MAX_ROLL; roll++) work->odds[roll] = SPLAT(sweep->odds[roll]);
+  for (int roll = 0; roll <= MAX_ROLL; roll++) work->odds[roll] = V(splat)((real)sweep->odds[roll]);
   for (int square = 1; square <= 4; square++) {
     work->onto[square] = sweep->entry_rolls >> square & 1 ? work->again[0] : work->ended[0];
   }
-  work->boost = SPLAT(boost), work->top_roll = sweep->top_roll, work->zeros = sweep->odds[0] > 0;
+  work->boost = V(splat)((real)boost), work->top_roll = sweep->top_roll, work->zeros = sweep->odds[0] > 0;
 }
 
 /* Updates both sides' blocks for each of `lanes` in turn, and gives the largest change. The two depend on each other,
@@ -209,11 +218,11 @@ static double NAME(sweep_lanes)(const Sweep* sweep, const Lane* lanes, size_t to
     const NAME(Steps)* steps[2] = {&NAME(steps)[plan[0].group->spare], &NAME(steps)[plan[1].group->spare]};
     const int settled = plan[0].settled | plan[1].settled;
     if (at + 32 < total) ur_prefetch(lanes + at + 32);
-    UNROLLED for (int side = 0; side < 2; side++) {
+    UR_UNROLL for (int side = 0; side < 2; side++) {
       if (at + 8 < total) ur_prefetch(sweep->moves + lanes[at + 8].sides[side].first_move);
       steps[side]->load(&plan[side], &work[side]);
     }
-    UNROLLED for (int round = 0; round < ROUNDS; round++) {
+    UR_UNROLL for (int round = 0; round < ROUNDS; round++) {
       if (round < 2 && at + 1 < total) {
         NAME(plan)(sweep, lanes + at + 1, round, &plans[~at & 1][round]);
         NAME(fetch)(&plans[~at & 1][round], sweep->top_roll);
@@ -222,29 +231,16 @@ static double NAME(sweep_lanes)(const Sweep* sweep, const Lane* lanes, size_t to
       if (!settled || round == !plan[0].settled) steps[0]->turn(plan[0].group->columns, &work[0], &work[1]);
       if (!settled || round == 0) steps[1]->turn(plan[1].group->columns, &work[1], &work[0]);
     }
-    UNROLLED for (int side = 0; side < 2; side++) steps[side]->store(&plan[side], &work[side]);
+    UR_UNROLL for (int side = 0; side < 2; side++) steps[side]->store(&plan[side], &work[side]);
   }
   real largest[PANEL], most = 0;
-  STORE(largest, MAX(work[0].largest, work[1].largest));
+  V(store)(largest, V(max)(work[0].largest, work[1].largest));
   for (int column = 0; column < PANEL; column++) most = largest[column] > most ? largest[column] : most;
   return most;
 }
 
 #undef real
-#undef REAL_BYTES
-#undef BY_TYPE
-#undef NAME
-#undef PANEL
 #undef vec
-#undef OP
-#undef SPLAT
-#undef LOAD
-#undef STORE
-#undef ADD
-#undef SUB
-#undef MUL
-#undef MAX
-#undef ABS
-#undef UNLESS_NO_WAY
-#undef ZIP_LOW
-#undef ZIP_HIGH
+#undef PANEL
+#undef V
+#undef NAME
