@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ..display.tables import text_lines
 from ..evaluation.choice import Choice
 from ..rules import State, hit_chance
 from ._answers import answer
@@ -11,14 +12,14 @@ from ._position import position_options
 
 
 def _table(state: State, choices: list[Choice]) -> list[str]:
-    lines = ["  move      wins     loss  then can be hit on"]
+    rows = [["move", "wins", "loss", "then can be hit on"]]
     for move, chance in choices:
         after = state.play(move)
         risks = {square: hit_chance(after, state.turn, square) for square in after.squares(state.turn)}
         exposed = ", ".join(f"{square} ({risk:.0%})" for square, risk in risks.items() if risk) or "-"
         loss = 100 * (choices[0].win_chance - chance)
-        lines.append(f"  {move!s:<5} {chance:8.3%} {loss:8.3f}  {exposed}" + "  (rolls again first)" * move.extra_roll)
-    return lines
+        rows.append([str(move), f"{chance:.3%}", f"{loss:.3f}", exposed + " (rolls again first)" * move.extra_roll])
+    return [f"  {line}" for line in text_lines(rows, left=(0, 3))]
 
 
 @click.command()

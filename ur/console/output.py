@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ..display.tables import text_lines
 from ..evaluation.choice import Choice
 from ..reviews import Review
 from ..reviews.reports.table import table
@@ -25,10 +26,9 @@ def echo_review(found: Review, *, every_ply: bool) -> None:
 
 def ranked_moves(state: State, choices: list[Choice]) -> list[str]:
     """One line a move, best first."""
-    words = [describe(state, choice.move) for choice in choices]
-    lines = []
-    for place, (text, choice) in enumerate(zip(words, choices, strict=True), 1):
-        behind = 100 * (choices[0].win_chance - choice.win_chance)
+    rows = []
+    for place, (move, chance) in enumerate(choices, 1):
+        behind = 100 * (choices[0].win_chance - chance)
         verdict = "forced" if len(choices) == 1 else "best" if place == 1 else f"{behind:.2f} points worse"
-        lines.append(f"  {place}. {text:<{max(map(len, words))}}  wins {choice.win_chance:7.2%}  {verdict}")
-    return lines
+        rows.append([f"{place}. {describe(state, move)}", f"wins {chance:.2%}", verdict])
+    return [f"  {line}" for line in text_lines(rows, left=(0, 2))]

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..rules import State, Variant
 from ..support.interval import Interval
-from ..support.text import printable
 from .notebook import Block, as_html
+from .tables import text_lines
 
 MISSING = "-"
 FORMAT_VERSION = 1
@@ -52,15 +52,6 @@ def duration(seconds: float | None) -> str:
     return f"{seconds / size:.{1 if seconds < 9.95 * size else 0}f} {unit}"
 
 
-def table(rows: Sequence[Sequence[str]]) -> str:
-    """Rows in columns, the first set to the left and the others to the right."""
-    rows = [list(map(printable, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip() for first, *others in rows
-    )
-
-
 def filled(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
     """A table without the columns that have no figures."""
     columns = [column for column in zip(*rows, strict=True) if any(cell != MISSING for cell in column[1:])]
@@ -69,7 +60,7 @@ def filled(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
 
 def as_text(blocks: Sequence[Block]) -> str:
     """Paragraphs and tables, with empty lines between them."""
-    return "\n\n".join(block if isinstance(block, str) else table(block) for block in blocks)
+    return "\n\n".join(block if isinstance(block, str) else "\n".join(text_lines(block)) for block in blocks)
 
 
 class Result:

@@ -1,11 +1,12 @@
 """Reports and pictures as a notebook shows them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
 from ..support.text import printable
+from .tables import Rows, html_table
 
-Block = str | Sequence[Sequence[str]]
+Block = str | Rows
 """A paragraph, or a table whose first row heads it."""
 
 
@@ -28,17 +29,9 @@ class Png(bytes):
 
 def as_html(blocks: Iterable[Block]) -> str:
     """Plain HTML, which the notebook styles. It is marked so that dollar signs in a name are not read as maths."""
-    parts = (_paragraph(block) if isinstance(block, str) else _table(block) for block in blocks)
+    parts = (_paragraph(block) if isinstance(block, str) else html_table(block[0], block[1:]) for block in blocks)
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def _paragraph(text: str) -> str:
     return f"<p>{'<br>'.join(escape(printable(line)) for line in text.splitlines())}</p>"
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    def line(row: Sequence[str], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(printable(cell))}</{tag}>' for cell in row)}</tr>"
-
-    body = "".join(line(row, "td") for row in rows[1:])
-    return f"<table><thead>{line(rows[0], 'th')}</thead><tbody>{body}</tbody></table>"

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..display import formatting, notebook, plots
+from ..display import formatting, notebook, plots, tables
 from ..display.formatting import FORMAT_VERSION
 from ..errors import UrError
 from ..rules import Variant
@@ -74,8 +74,8 @@ class TextTable:
         return "\n".join(["", *lines])
 
     def _line(self, name: str, cells: dict[str, str]) -> str:
-        figures = (cells.get(column, formatting.MISSING).rjust(width) for column, width in self._columns.items())
-        return "  ".join([name.ljust(self._name_width), *figures])
+        figures = (cells.get(column, formatting.MISSING) for column in self._columns)
+        return tables.text_line([name, *figures], [self._name_width, *self._columns.values()])
 
 
 @public()

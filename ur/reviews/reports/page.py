@@ -1,9 +1,10 @@
 """Reviews as one HTML page, with no script and nothing to load."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
+from ...display.tables import Markup, html_table
 from ...draw import Arrow, svg_board
 from ...rules import DARK, LIGHT, Side
 from ...rules.words import describe
@@ -132,13 +133,8 @@ def _breakdown(review: ReviewFigures) -> str:
     return f'<h3>Luck or skill? The game for {_player(review, side)}</h3><div class="breakdown">{cells}</div>'
 
 
-def _row(cells: Iterable[object], tag: str = "td", kind: str | None = None) -> str:
-    return (f'<tr class="{kind}">' if kind else "<tr>") + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
-
-
 def _totals(review: ReviewFigures) -> str:
-    head = _row(["", *(_player(review, side) for side in Side)], "th")
-    return f'<table class="totals">{head}{"".join(map(_row, words.summary_rows(review)))}</table>'
+    return html_table(["", *(Markup(_player(review, side)) for side in Side)], words.summary_rows(review), "totals")
 
 
 def _dice(review: ReviewFigures, side: Side) -> str:
@@ -173,19 +169,18 @@ def _mistake(review: ReviewFigures, ply: ReviewedPly, anchor: str) -> str:
     state = ply.state
     moves = [("Played", ply.move, ply.win_chance, _PLAYED), ("Best", ply.best, ply.after_roll, _BEST)]
     arrows = [Arrow(ply.side, move.src, move.dst, colour) for _, move, _, colour in moves]
-    rows = "".join(
-        _row([f'<i class="swatch" style="background:{colour}"></i>{label}', describe(state, move), f"{chance:.1%}"])
+    rows = [
+        [Markup(f'<i class="swatch" style="background:{colour}"></i>{label}'), describe(state, move), f"{chance:.1%}"]
         for label, move, chance, colour in moves
-    )
+    ]
     return f"""<figure class="card" id="{anchor}-ply{ply.number}">
 <figcaption><span>{_player(review, ply.side)} <span class="when">ply {ply.number}, rolled {state.roll}</span></span>
 <span class="badge {ply.verdict}">{ply.verdict} {words.signed(-ply.loss, 2)}</span></figcaption>
 {svg_board(state, arrows=arrows)}
-<p>{escape(ply.reason or "")}</p><table>{rows}</table></figure>"""
+<p>{escape(ply.reason or "")}</p>{html_table((), rows)}</figure>"""
 
 
 def _plies(review: ReviewFigures) -> str:
-    rows = [_row(["Ply", "Side", "Roll", "Luck", "Move", "Loss", "Best", "Light wins", "Verdict"], "th")]
-    for ply in review.plies:
-        rows.append(_row([*words.ply_cells(ply), ply.verdict or ""], kind=ply.verdict))
-    return '<table class="plies">' + "\n".join(rows) + "</table>"
+    heading = ["Ply", "Side", "Roll", "Luck", "Move", "Loss", "Best", "Light wins", "Verdict"]
+    rows = [[*words.ply_cells(ply), ply.verdict or ""] for ply in review.plies]
+    return html_table(heading, rows, "plies", [ply.verdict for ply in review.plies])

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from ...display.notebook import Block, as_html
+from ...display.tables import text_lines
 from ...rules import DARK, LIGHT
 from ..figures import ReviewFigures
 from . import words
@@ -13,7 +14,6 @@ Paint = Callable[[str, str], str]
 
 _WIDTH = 79
 _PLY_COLUMNS = "ply", "side", "roll", "luck", "move", "loss", "best", "light wins"
-_PLY_ROW = "{:>4}  {:<5} {:>5} {:>7}  {:<5} {:>7}  {:<5} {:>11}"
 
 
 def table(review: ReviewFigures, *, every_ply: bool = True, paint: Paint = lambda text, role: text) -> str:
@@ -48,10 +48,12 @@ def _opening(review: ReviewFigures) -> list[str]:
 
 
 def _plies(review: ReviewFigures, paint: Paint) -> Iterator[str]:
-    yield paint(_PLY_ROW.format(*_PLY_COLUMNS), "heading")
-    for ply in review.plies:
-        row = _PLY_ROW.format(*words.ply_cells(ply))
-        yield paint(f"{row}  {ply.verdict}", ply.verdict) if ply.verdict else row
+    rows = [[*words.ply_cells(ply), ply.verdict or ""] for ply in review.plies]
+    heading, *lines = text_lines([(*_PLY_COLUMNS, ""), *rows], left=(1, 4, 6, 8))
+    yield paint(heading, "heading")
+    yield from (
+        paint(line, ply.verdict) if ply.verdict else line for line, ply in zip(lines, review.plies, strict=True)
+    )
 
 
 def _mistakes(review: ReviewFigures, paint: Paint) -> Iterator[str]:
@@ -76,5 +78,6 @@ def _totals(review: ReviewFigures, paint: Paint) -> Iterator[str]:
         light, dark = (f"{side.rolls[roll]} ({side.expected_rolls[roll]:.1f})" for side in review.sides.values())
         if chance:
             rows.append((f"Rolls of {roll} (expected)", light, dark))
-    yield paint(f"{'Totals':<22} {'light':>12} {'dark':>12}", "heading")
-    yield from (f"{label:<22} {light:>12} {dark:>12}" for label, light, dark in rows)
+    heading, *lines = text_lines([("Totals", "light", "dark"), *rows])
+    yield paint(heading, "heading")
+    yield from lines
