@@ -18,7 +18,7 @@ SHARED = "ur._cython"  # Cython's own support code, compiled once for every modu
 OPTIMISATION = {
     **dict.fromkeys(["_sweep", "_tree", "_trainer", "_rows", "_graph", "_random_games"], "-O3"),
     **dict.fromkeys(["state", "players", "playout", "_arrays", "_general", "_examples", "lookup", "_residual"], "-O2"),
-    "_endless": "-O2",
+    **dict.fromkeys(["_endless", "_perft"], "-O2"),
 }
 JOBS = os.cpu_count() or 1
 

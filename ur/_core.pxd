@@ -1,13 +1,22 @@
 # The rules of the game: packed positions, move generation, hit odds and dice. Everything is inline, so that each
 # compiled module shares this one source and compiles it for its own processor. Nothing here checks its input.
+#
+# Positions are bitboards. Each side numbers the squares along its own path, so moving by a roll is a shift:
+#
+#     bit    30 29 28    27 ... 2 1     0
+#            waiting     a piece on     unused in `Pieces`; in a set of source
+#            (a count)   that square    squares, a piece that enters
+#
+# A tile is a place on the board. Where the paths share one, it is either square s of both sides ("straight"), or
+# square s of one and 28 - s of the other ("crossed"). This holds on every path, and a bit reversal maps the latter.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "ur/bits.h" nogil:
-    int lowest "ur_lowest"(uint64_t bits)    # the lowest set bit of a value that is not 0
-    int highest "ur_highest"(uint32_t bits)  # the highest, likewise
-    int count "ur_count"(uint32_t bits)
+    int lowest "ur_lowest"(uint64_t bits)    # the index of the lowest set bit; undefined for 0
+    int highest "ur_highest"(uint32_t bits)  # the index of the highest set bit; undefined for 0
+    int count "ur_count"(uint32_t bits)      # the population count
     uint32_t reverse "ur_reverse"(uint32_t bits)
     void prefetch "ur_prefetch"(const void* address)
     double now "ur_now"()
@@ -17,15 +26,14 @@ cdef enum:
     MAX_LENGTH = 27
     MAX_MOVES = 7
     ROLLS = 7           # rolls run from 0 to 6 at the most
-    MAX_THROWS = 256
+    MAX_THROWS = 256    # the most equally likely outcomes that the dice may have
     NO_ROLL = -1
     NO_MOVE = 31        # the source square of a pass
     TRAY_SHIFT = 28
     TRAY = 0x10000000   # one waiting piece
     BOARD = 0x0ffffffe  # the bits of squares 1 to 27
 
-# One side's pieces: bit s for a piece on its square s, and the number waiting from TRAY_SHIFT up. The rest are home,
-# so a side that has won is 0.
+# One side's pieces, as pictured above. Pieces that are home are not stored, so a side that has won is 0.
 ctypedef uint32_t Pieces
 
 # A set of squares, one bit each. Bit 0 is the waiting tray.
@@ -36,7 +44,7 @@ cdef struct Position:
     Pieces you
 
 cdef struct Step:
-    Position after  # still as the side that moved sees it; `after.me == 0` is a win
+    Position after  # `me` is still the side that moved, so `after.me == 0` is a win
     bint capture
     bint again      # the same side rolls next; never after a win
 
@@ -50,14 +58,14 @@ cdef struct Rules:
     Squares straight     # my square s is on the tile of the opponent's s
     Squares crossed      # my square s is on the tile of the opponent's 28 - s
     Squares twice        # my squares s and 28 - s are on one tile
-    Squares reach[ROLLS]                # the squares from which a roll may be played; none for 0, or if never rolled
-    Pieces piece[MAX_LENGTH + ROLLS]    # what a piece on a square adds to its side; past the end, nothing
-    Squares clash[MAX_LENGTH + ROLLS]   # the opponent's squares on the tile of mine
+    Squares reach[ROLLS]                # by roll: the sources that do not overshoot; empty for 0 or an impossible roll
+    Pieces piece[MAX_LENGTH + ROLLS]    # by square: a piece's value in `Pieces` (TRAY for 0, and 0 for home)
+    Squares clash[MAX_LENGTH + ROLLS]   # by square: the opponent's squares on the same tile
     int rolls                           # the highest roll plus one, and at least 5
-    int throws                          # the dice fall in so many ways, all equally likely
-    int odds[ROLLS]                     # how many of them give each roll
-    double chances[ROLLS]
-    uint8_t faces[MAX_THROWS]          # the roll for each
+    int throws                          # the number of equally likely outcomes of the dice
+    int odds[ROLLS]                     # by roll: how many of those outcomes give it
+    double chances[ROLLS]               # by roll: odds / throws
+    uint8_t faces[MAX_THROWS]           # by outcome: the roll
 
 
 # A variant's rules in compiled form: `(<CompiledRules?>variant._compiled).rules`. It lives as long as the process.
@@ -83,7 +91,7 @@ cdef inline Position swapped(Position position) noexcept nogil:
 
 
 cdef inline Position swapped_if(Position position, bint swap) noexcept nogil:
-    # Without a branch, since whose turn it is cannot be predicted.
+    # A branchless conditional swap, since the processor cannot predict whose turn it is.
     cdef Pieces change = (position.me ^ position.you) & -<Pieces>(swap != 0)
     return Position(position.me ^ change, position.you ^ change)
 
@@ -102,13 +110,14 @@ cdef inline Squares mirror(Squares squares) noexcept nogil:
 
 
 cdef inline Squares seen(const Rules* rules, Squares theirs) noexcept nogil:
-    # My squares that lie on the tiles of the opponent's squares `theirs`.
+    # Converts a set of the opponent's squares to my numbering, and drops those that are not on my path.
     if rules.crossed:
         return (theirs & rules.straight) | (mirror(theirs) & rules.crossed)
     return theirs & rules.straight
 
 
 cdef inline Squares sources(Pieces side) noexcept nogil:
+    # The squares from which the side has a piece to move, with bit 0 if one is waiting.
     return (side & BOARD) | (side >= TRAY)
 
 
@@ -121,12 +130,12 @@ cdef inline Squares barred(const Rules* rules, Position position) noexcept nogil
 
 
 cdef inline Squares movable_past(const Rules* rules, Squares own, Squares closed, int roll) noexcept nogil:
-    # `movable`, for a caller that tries every roll and has `sources` and `barred` at hand.
+    # As `movable`, with `own = sources(me)` and `closed = barred(position)` hoisted out of a loop over the rolls.
     return own & ~(closed >> roll) & rules.reach[roll]
 
 
 cdef inline Squares movable(const Rules* rules, Position position, int roll) noexcept nogil:
-    # The source squares of the legal moves. None means a pass.
+    # The source squares of the legal moves. An empty set means a pass.
     return movable_past(rules, sources(position.me), barred(rules, position), roll)
 
 
@@ -158,7 +167,7 @@ cdef inline Squares hit_by(const Rules* rules, Pieces prey, Pieces hunter, int r
 
 
 cdef inline int hit_odds(const Rules* rules, Pieces hunter, int square) noexcept nogil:
-    # The throws with which `hunter` can capture a piece on the other side's `square`.
+    # How many of the `rules.throws` outcomes let `hunter` capture a piece on the other side's `square`.
     cdef int roll, odds = 0
     for roll in range(1, rules.rolls):
         if hit_by(rules, 1u << square, hunter, roll):
@@ -188,6 +197,7 @@ cdef inline Position key_position(uint64_t key) noexcept nogil:
 
 
 cdef inline bint side_fits(const Rules* rules, Pieces side) noexcept nogil:
+    # No piece is past the end of the path, there are not too many, and no two share a tile.
     return (side & BOARD) >> (rules.length + 1) == 0 and home(rules, side) >= 0 and not (
         rules.twice and side & mirror(side) & rules.twice
     )
@@ -220,4 +230,5 @@ cdef inline uint64_t next_random(uint64_t* stream) noexcept nogil:
 
 
 cdef inline int throw_dice(const Rules* rules, uint64_t* stream) noexcept nogil:
+    # Multiply-shift maps 32 random bits to an outcome in [0, throws) without a division.
     return rules.faces[(next_random(stream) >> 32) * rules.throws >> 32]

@@ -9,8 +9,8 @@ def has_x86_64_v3():
     return ur_has_v3()
 
 
-cdef Squares _where(tuple these, tuple those, bint crossing) except? 0:
-    """The squares s whose tile in `these` is the tile in `those` of s, or if `crossing`, of 28 - s."""
+cdef Squares _shared(tuple these, tuple those, bint crossing) except? 0:
+    """The squares s of the path `these` that share a tile with square s of `those`, or with 28 - s if `crossing`."""
     cdef int square, other
     cdef Squares found = 0
     for square in range(1, len(these) + 1):
@@ -34,9 +34,9 @@ cdef class CompiledRules:
         rules.safe = rules.rosettes if variant.safe_rosettes else 0
         rules.again = rules.rosettes if variant.rosette_rolls else 0
         rules.capture_rolls = variant.capture_rolls
-        rules.straight = _where(light_tiles, dark_tiles, False)
-        rules.crossed = _where(light_tiles, dark_tiles, True)
-        rules.twice = _where(light_tiles, light_tiles, True)
+        rules.straight = _shared(light_tiles, dark_tiles, False)
+        rules.crossed = _shared(light_tiles, dark_tiles, True)
+        rules.twice = _shared(light_tiles, light_tiles, True)
         rules.piece[0] = TRAY
         for square in range(1, rules.length + 1):
             rules.piece[square] = 1u << square
@@ -44,7 +44,7 @@ cdef class CompiledRules:
         rules.rolls, rules.throws = len(odds), sum(odds)
         for roll in range(rules.rolls):
             rules.odds[roll], rules.chances[roll] = odds[roll], variant.roll_chances[roll]
-            if roll and odds[roll]:
+            if roll and odds[roll]:  # Sources 0 to length + 1 - roll, or all of them if a piece may overshoot.
                 rules.reach[roll] = (1u << (rules.length + 2 - (roll if variant.exact_exit else 1))) - 1
         for face, roll in enumerate([value for value, times in enumerate(odds) for _ in range(times)]):
             rules.faces[face] = roll

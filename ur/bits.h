@@ -8,7 +8,7 @@ No header of ours includes <windows.h>, whose macros take such names as `near` a
 
 #ifdef _MSC_VER
 #include <intrin.h>
-#pragma fp_contract(off) /* Before Visual Studio 2022 it is on. */
+#pragma fp_contract(off) /* Contraction into fused multiply-adds is on by default before Visual Studio 2022. */
 #define UR_INLINE static __forceinline
 UR_INLINE int ur_lowest(uint64_t bits) {
   unsigned long index;
@@ -32,13 +32,14 @@ UR_INLINE int ur_highest(uint32_t bits) { return 31 - __builtin_clz(bits); }
 #define ur_prefetch(address) __builtin_prefetch(address)
 #endif
 
-/* Before a short loop: GCC would unroll it first, and then find nothing to vectorise. */
+/* Put this before a short loop to have it vectorised. Otherwise GCC unrolls the loop fully and leaves it scalar. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define UR_VECTORISE _Pragma("GCC unroll 1")
 #else
 #define UR_VECTORISE
 #endif
 
+/* The population count: one instruction where the target has it, else the usual parallel sum of bit fields. */
 UR_INLINE int ur_count(uint32_t bits) {
 #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
   return __builtin_popcount(bits);
@@ -51,6 +52,7 @@ UR_INLINE int ur_count(uint32_t bits) {
 #endif
 }
 
+/* Bit i becomes bit 31 - i. */
 UR_INLINE uint32_t ur_reverse(uint32_t bits) {
   bits = bits >> 24 | (bits >> 8 & 0xff00u) | (bits & 0xff00u) << 8 | bits << 24;
   bits = (bits >> 4 & 0x0f0f0f0fu) | (bits & 0x0f0f0f0fu) << 4;

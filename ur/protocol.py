@@ -10,7 +10,7 @@ from . import __version__, agents
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
 from .evaluation.evaluator import EvaluatorLike
 from .rules import State, Variant, as_state
-from .rules.as_json import Json, move_json, state_json, variant_json
+from .rules.as_json import Json, variant_json
 from .search import evaluators
 from .search.engine import Engine
 from .support.checks import one_of, shown
@@ -110,17 +110,17 @@ def _variants(engine: Engine, variant: str | None = None) -> Json:
 
 
 def _state(engine: Engine, position: str, roll: int | None = None) -> Json:
-    return state_json(_position(position, roll))
+    return _position(position, roll).as_dict()
 
 
 def _moves(engine: Engine, position: str, roll: int | None = None) -> Json:
-    return {"moves": list(map(move_json, _rolled(position, roll).legal_moves()))}
+    return {"moves": [move.as_dict() for move in _rolled(position, roll).legal_moves()]}
 
 
 def _play(engine: Engine, position: str, move: str | int, roll: int | None = None) -> Json:
     state = _rolled(position, roll)
     played = state.parse_move(move)
-    return {**move_json(played), **state_json(state.play(played))}
+    return {**played.as_dict(), **state.play(played).as_dict()}
 
 
 def _best(
@@ -129,12 +129,12 @@ def _best(
     if agent is None:
         if seed is not None:
             raise UrError("a seed is for an agent, since a search leaves nothing to chance")
-        return move_json(engine.best_move(_rolled(position, roll), **search))
+        return engine.best_move(_rolled(position, roll), **search).as_dict()
     if not isinstance(agent, str):
         raise UrError(f'an agent is a name, such as "level:7", not {shown(agent)}')
     if search:
         raise UrError(f"an agent has its own way of choosing, so it takes no {' or '.join(search)}")
-    return move_json(agents.agent(agent, seed=seed)(_rolled(position, roll)))
+    return agents.agent(agent, seed=seed)(_rolled(position, roll)).as_dict()
 
 
 def _analyse(engine: Engine, position: str, roll: int | None = None, **search: Any) -> Json:

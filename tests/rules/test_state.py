@@ -1,13 +1,17 @@
 import contextlib
 import copy
+import inspect
+import json
 import pickle
 import random
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from played import random_game
 from reference import random_states, random_variant
 
 import ur
@@ -33,6 +37,44 @@ def test_every_form_of_a_state_round_trips(seed):
             if 0 < move.src < move.dst <= variant.length:
                 tiles = (variant.tile(rolled.turn, square) for square in (move.src, move.dst))
                 assert rolled.parse_move("-".join(tiles)) is rolled.parse_move(move.src) is move
+
+
+@pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
+def test_a_program_may_give_tiles_text_and_bare_moves(variant):
+    for state in random_states(variant, games=1, seed=1):
+        tiles = {str(side): [variant.tile(side, square) for square in state.squares(side)] for side in ur.Side}
+        homes = {f"{side}_home": state.home(side) for side in ur.Side}
+        assert ur.State(variant, **tiles, **homes, turn=state.turn, roll=state.roll) == state
+        assert json.loads(json.dumps(state.as_dict())) == state.as_dict()
+        for move in state.legal_moves():
+            bare, game = ur.Move(move.src, move.dst), ur.Game(start=state)
+            assert state.play(bare) == state.play(str(move)) == state.play(move)
+            assert state.describe(bare) == state.describe(move)
+            assert game.play(bare).move is move
+
+
+@pytest.mark.parametrize("answer", ["2-5", ur.Move(2, 5)])
+def test_an_agent_may_answer_as_play_takes_a_move(answer):
+    assert ur.agent(lambda state: answer)(ur.State(light=[2], dark=[5], roll=3)) == ur.Move(2, 5, capture=True)
+
+
+@pytest.mark.parametrize("protocol", range(2, pickle.HIGHEST_PROTOCOL + 1))
+def test_pickles_name_only_the_public_module(protocol):
+    game = random_game("quick", plies=20)
+    review = ur.review(game, depth=1)
+    str(review)  # This fills its cached figures.
+    for thing in (game.state, game.plies, ur.Move(2, 5), ur.PASS, ur.Dice(), game.variant, game, review):
+        stored = pickle.dumps(thing, protocol)
+        assert not re.search(rb"\bc?ur\.\w", stored)
+        assert isinstance(thing, ur.Dice) or pickle.loads(stored) == thing
+    assert pickle.loads(pickle.dumps(ur.PASS, protocol)) is ur.PASS
+
+
+@pytest.mark.parametrize(("kind", "needed"), [(ur.State, ()), (ur.Move, (2, 5)), (ur.Dice, ("quick", 1))])
+def test_a_compiled_class_has_a_true_signature(kind, needed):
+    call = inspect.signature(kind).bind(*needed)
+    call.apply_defaults()
+    assert repr(kind(**call.arguments)) == repr(kind(*needed))
 
 
 def test_keys_and_notation_never_change():
@@ -120,9 +162,13 @@ def test_one_number_for_each_piece():
         (lambda: ur.State().legal_moves(), "must roll"),
         (lambda: ur.State().play(ur.PASS), "must roll"),
         (lambda: ur.State(light_home=7).play(ur.PASS), "game is over"),
-        (lambda: ur.State(roll=1).play("0-1"), "parse_move"),
+        (lambda: ur.State(roll=1).play(0), "expected a Move or text"),
+        (lambda: ur.State(roll=1).play("0-2"), "moves that piece to square 1"),
+        (lambda: ur.State(light=["C3"]), "C3 is not on light's path"),
+        (lambda: ur.State("finkel,path=murray", dark=["b3"]), "B3 twice: write square 7 or 21"),
+        (lambda: ur.Variant().square(ur.LIGHT, 8), "a tile is text such as 'B4'"),
         (lambda: ur.State(roll=1).play(ur.PASS), "cannot pass"),
-        (lambda: ur.State(roll=4).play(ur.Move(0, 4)), "another position"),
+        (lambda: ur.State(roll=4).play(ur.Move(0, 4, capture=True)), "another position"),
         (lambda: ur.State(roll=2).play(ur.Move(27, 28)), "there is no square 27"),
         (lambda: ur.State.from_key(0), "no position"),
         (lambda: ur.State.from_key(-1), "a key must be"),

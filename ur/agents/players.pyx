@@ -272,7 +272,7 @@ cdef class FunctionPlayer(Player):
             state = make_state(self.compiled, position, dark_turn, roll)
             move = self.function(state)
             try:
-                state.play(move)
+                move = state._legal(move)
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"the agent's move in '{state.notation()}' is illegal: {error}") from None
             return (<Move>move).src if legal else NO_MOVE

@@ -5,7 +5,7 @@ import math
 
 from ..draw import layout
 from ..rules import Move, Side, State, Variant, hit_chance
-from ..rules.as_json import move_json, state_json, variant_json
+from ..rules.as_json import variant_json
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain, status
 from ..search.evaluators import default_name
@@ -59,7 +59,7 @@ def rules(variant: Variant) -> Json:
 def view(state: State) -> Json:
     """A position, with its moves if it has a roll. Cached, since each step of an online roll sends it again."""
     return {
-        **state_json(state),
+        **state.as_dict(),
         "pieces": {str(side): state.pieces(side) for side in Side},
         "risks": {str(side): _risks(state, side) for side in Side},
         "moves": [] if state.roll is None else [move(state, legal) for legal in state.legal_moves()],
@@ -86,7 +86,7 @@ def move(state: State, made: Move) -> Json:
     """A legal move."""
     home = made.dst > state.variant.length
     label = f"{made.src or 'in'}{_ARROW}{'home' if home else made.dst}" if made.dst else "pass"
-    return {**move_json(made), "label": label, "words": describe(state, made)}
+    return {**made.as_dict(), "label": label, "words": describe(state, made)}
 
 
 def ply(state: State, made: Move) -> Json:

@@ -11,13 +11,24 @@ from .layout import Arrow, checked_arrows, position
 
 def png_board(
     variant: State | Variant | str,
-    light: Sequence[int] | None = None,
-    dark: Sequence[int] | None = None,
+    light: Sequence[int | str] | None = None,
+    dark: Sequence[int | str] | None = None,
     *,
     arrows: Iterable[Arrow | Move] = (),
     numbers: Side | str | None = None,
 ) -> bytes:
-    """As `svg_board`, but as the bytes of a PNG, with dots for the roll. An arrow's colour is written as `#rrggbb`."""
+    """The board as the bytes of a PNG picture, with dots for the roll. A notebook shows it.
+
+    Parameters
+    ----------
+    variant, light, dark, arrows, numbers
+        As for `svg_board`, except that an arrow's colour must be written as `#rrggbb`.
+
+    Examples
+    --------
+    >>> ur.draw.png_board(ur.State(light=[2], dark=[5], roll=3))
+    <a PNG of ... bytes>
+    """
     from .pixels import picture  # Printing a board need not load NumPy.
 
     state = position(variant, light, dark)

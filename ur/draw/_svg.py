@@ -17,14 +17,34 @@ _COLOURS = {LIGHT: ("#fffaf0", "#1f3a6e"), DARK: ("#23252e", "#f0e4c8")}  # A pi
 
 def svg_board(
     variant: State | Variant | str,
-    light: Sequence[int] | None = None,
-    dark: Sequence[int] | None = None,
+    light: Sequence[int | str] | None = None,
+    dark: Sequence[int | str] | None = None,
     *,
     arrows: Iterable[Arrow | Move] = (),
     caption: str = "",
     numbers: Side | str | None = None,
 ) -> str:
-    """The board with its pieces, any `arrows`, a `caption` beneath, and the `numbers` of one side's squares."""
+    """The board as the text of an SVG picture, which a notebook shows. A page can hold many.
+
+    Parameters
+    ----------
+    variant : State, Variant or str
+        The state to draw; or the rules, and then both `light` and `dark` are needed.
+    light, dark : list of int or str, optional
+        Each side's pieces, as `State` takes them.
+    arrows : iterable of Arrow or Move
+        A `Move` needs a state, and belongs to the side whose turn it is.
+    caption : str, optional
+        A line of text beneath the board.
+    numbers : Side or str, optional
+        The side whose squares to number.
+
+    Examples
+    --------
+    >>> state = ur.State(light=[2], dark=[5], roll=3)
+    >>> ur.draw.svg_board(state, arrows=state.legal_moves(), caption="Which move?")
+    '<svg ...Which move?</text></svg>'
+    """
     state, drawn = position(variant, light, dark), checked_arrows(arrows, variant)
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     caption = printable(checked_text(caption or "", "a caption"))
@@ -40,7 +60,7 @@ def svg_board(
         parts.append(_piece(place, side, returning(variant, side, square)))
     if numbers is not None:
         parts += [_label(place, label) for place, label in square_numbers(variant, as_side(numbers)).items()]
-    parts += [_arrow(variant, arrow, lane) for lane, arrow in enumerate(drawn)]
+    parts += [_arrow(variant, arrow, index) for index, arrow in enumerate(drawn)]
     parts += [_text(_TILE, 17, tallies[0]), _text(_TILE, 3 * _TILE + 58, tallies[1])]
     if caption:
         parts.append(_text(_TILE, 3 * _TILE + 78, caption))
@@ -88,12 +108,12 @@ def _at(place: Cell, shapes: str) -> str:
     return f'<g transform="translate({x:g} {y:g})">{shapes}</g>'
 
 
-def _arrow(variant: Variant, arrow: Arrow, lane: int) -> str:
-    """Arrows alternate between two lanes, so that two along the middle column do not hide each other."""
+def _arrow(variant: Variant, arrow: Arrow, index: int) -> str:
+    """Arrows alternate between two offsets, so that two along the lane do not hide each other."""
     side, src, dst, colour = arrow
     (x0, y0), (x1, y1) = (_centre(cell(variant, side, square)) for square in (src, dst))
     tip, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
     return (
         f'<path d="M0-3H{tip - 15:.1f}V-9L{tip:.1f} 0 {tip - 15:.1f} 9V3H0Z" fill="{escape(colour)}" stroke="#fff" '
-        f'transform="translate({x0:g} {y0:g}) rotate({angle:.1f}) translate(0 {(-7, 7)[lane % 2]})"/>'
+        f'transform="translate({x0:g} {y0:g}) rotate({angle:.1f}) translate(0 {(-7, 7)[index % 2]})"/>'
     )

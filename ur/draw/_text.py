@@ -8,14 +8,33 @@ from .layout import occupants, position, returning, square_numbers, tally, tiles
 
 def text_board(
     variant: State | Variant | str,
-    light: Sequence[int] | None = None,
-    dark: Sequence[int] | None = None,
+    light: Sequence[int | str] | None = None,
+    dark: Sequence[int | str] | None = None,
     *,
     numbers: Side | str | None = None,
 ) -> str:
     """The board, with `L` and `D` for the pieces, `*` for a rosette and `<` for a piece on its way back.
 
-    With `numbers`, each tile also shows which square it is on that side's path.
+    Parameters
+    ----------
+    variant : State, Variant or str
+        The state to draw; or the rules, and then both `light` and `dark` are needed.
+    light, dark : list of int or str, optional
+        Each side's pieces, as `State` takes them.
+    numbers : Side or str, optional
+        Each tile also shows which square it is on this side's path.
+
+    Examples
+    --------
+    >>> print(ur.draw.text_board("finkel", light=[2, 8], dark=[5]))
+        1   2   3   4   5   6   7   8
+      +---+---+---+---+       +---+---+
+    A | * |   | L |   |       | * |   |  light: 5 waiting, 0 home
+      +---+---+---+---+---+---+---+---+
+    B | D |   |   | *L|   |   |   |   |
+      +---+---+---+---+---+---+---+---+
+    C | * |   |   |   |       | * |   |  dark: 6 waiting, 0 home
+      +---+---+---+---+       +---+---+
     """
     state = position(variant, light, dark)
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)

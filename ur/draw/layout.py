@@ -14,7 +14,21 @@ Cell = tuple[int, int]  # (x, y), from the top left tile
 
 @public("ur.draw")
 class Arrow(NamedTuple):
-    """A move to draw, from square `src` to square `dst` of `side`'s path."""
+    """A move to draw.
+
+    Attributes
+    ----------
+    side : Side
+        Whose path the squares are on.
+    src, dst : int
+        The squares at its tail and its tip. 0 and home lie beside the board.
+    colour : str
+        A CSS colour, green by default.
+
+    Examples
+    --------
+    >>> picture = ur.draw.svg_board(ur.State(), arrows=[ur.draw.Arrow(ur.DARK, 0, 4, "crimson")])
+    """
 
     side: Side
     src: int
@@ -34,7 +48,9 @@ def tiles(variant: Variant) -> dict[Cell, bool]:
     return {cell(variant, side, square): square in variant.rosettes for side in Side for square in squares}
 
 
-def position(given: State | Variant | str, light: Sequence[int] | None, dark: Sequence[int] | None) -> State:
+def position(
+    given: State | Variant | str, light: Sequence[int | str] | None, dark: Sequence[int | str] | None
+) -> State:
     """What a drawing function is to draw: a state, or a variant with lists as `State` takes and checks them."""
     if not isinstance(given, State):
         return State(given, light=light, dark=dark)  # type: ignore[arg-type]

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ..rules import Move
-from ..rules.as_json import move_json
 from ..support.naming import public
 
 
@@ -16,4 +15,4 @@ class Choice(NamedTuple):
 
     def as_dict(self) -> dict[str, object]:
         """One flat dict, as JSON has it."""
-        return {**move_json(self.move), "win_chance": self.win_chance}
+        return {**self.move.as_dict(), "win_chance": self.win_chance}

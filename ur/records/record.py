@@ -14,22 +14,39 @@ _REASONS = ("resigned", "forfeited", "abandoned")
 
 @public()
 class Ply(NamedTuple):
-    """One roll and the move made with it, which may be a pass."""
+    """One roll and the move made with it.
+
+    Attributes
+    ----------
+    state : State
+        The position before the move, with its roll.
+    move : Move
+        The move, which may be `PASS`.
+    note : str
+        Free text, which the record keeps.
+    """
 
     state: State
-    """The position before the move, with its roll."""
     move: Move
     note: str = ""
 
 
 @public()
 class Ending(NamedTuple):
-    """Why a game stopped before either side had every piece home."""
+    """Why a game stopped before either side had every piece home.
+
+    Attributes
+    ----------
+    reason : str
+        `resigned`, `forfeited` or `abandoned`.
+    loser : Side or None
+        None for a game abandoned with no winner.
+    note : str
+        Free text, which the record keeps.
+    """
 
     reason: str
-    """`resigned`, `forfeited` or `abandoned`."""
     loser: Side | None
-    """None for a game abandoned with no winner."""
     note: str = ""
 
     def __str__(self) -> str:
@@ -129,7 +146,14 @@ class Record:
         return str(self._ending) if self._ending else f"{self.winner} won" if self.over else "unfinished"
 
     def name(self, side: Side | str) -> str:
-        """The name of `side`'s player, or `Light` or `Dark` for want of one."""
+        """The name of `side`'s player, or `Light` or `Dark` for want of one.
+
+        Examples
+        --------
+        >>> game = ur.Game(light="easy")
+        >>> game.name(ur.LIGHT), game.name("dark")
+        ('easy', 'Dark')
+        """
         key = str(as_side(side)).title()
         return self._tags.get(key) or key
 
@@ -142,12 +166,29 @@ class Record:
         return self._state.roll or 0
 
     def play(self, move: Move | str | SupportsIndex) -> Ply:
-        """Makes `move`: a `Move`, or what `State.parse_move` reads. A pass must be played too."""
+        """Makes `move`, and returns its ply. A pass must be played too.
+
+        Parameters
+        ----------
+        move : Move, str or int
+            A legal move, or what `State.parse_move` reads.
+
+        Raises
+        ------
+        IllegalMoveError
+            If the move is illegal, the dice are not thrown, or the game is over. The game is then unchanged.
+
+        Examples
+        --------
+        >>> game = ur.Game(start="2/5 light 3")
+        >>> game.play("2-5").move
+        ur.Move(2, 5, capture=True)
+        """
         self._check_going()
         state = self._state
         if state.roll is None:
             raise IllegalMoveError(f"{state.turn} must roll before moving")
-        ply = Ply(state, move if isinstance(move, Move) else state.parse_move(move), self._note)
+        ply = Ply(state, state._legal(move) if isinstance(move, Move) else state.parse_move(move), self._note)
         self._state, self._note, self._frozen = state.play(ply.move), "", None
         self._plies.append(ply)
         return ply
@@ -156,6 +197,12 @@ class Record:
         """Takes back the last move or pass and returns it. Its roll stands, and any later roll is dropped.
 
         In a game that was stopped early, it takes back only the ending, and returns None.
+
+        Examples
+        --------
+        >>> game = ur.Game(start="2/5 light 3")
+        >>> game.play("2-5") == game.undo(), game.state.notation()
+        (True, 'finkel 2/5 light 3')
         """
         if self._ending is not None:
             self._ending = None
@@ -174,11 +221,35 @@ class Record:
         self._plies, self._note, self._frozen = [ply._replace(note="") for ply in self._plies], "", None
 
     def resign(self, side: Side | str) -> None:
-        """Ends the game with a loss for `side`, whoever's turn it is."""
+        """Ends the game with a loss for `side`, whoever's turn it is.
+
+        Examples
+        --------
+        >>> game = ur.Game()
+        >>> game.resign(ur.DARK)
+        >>> game.result, game.winner
+        ('dark resigned', ur.LIGHT)
+        """
         self.end("resigned", as_side(side))
 
     def end(self, reason: str, loser: Side | str | None = None, *, note: str = "") -> None:
-        """Stops the game because `loser` has `resigned`, `forfeited` or `abandoned` it. Only the last may have none."""
+        """Stops the game before either side has every piece home.
+
+        Parameters
+        ----------
+        reason : {"resigned", "forfeited", "abandoned"}
+        loser : Side or str, optional
+            Only an abandoned game may have none.
+        note : str, optional
+            Kept with the ending.
+
+        Examples
+        --------
+        >>> game = ur.Game()
+        >>> game.end("forfeited", ur.LIGHT, note="out of time")
+        >>> game.result
+        'light forfeited'
+        """
         self._check_going()
         reason = one_of(reason, "ending", _REASONS)
         if loser is None and reason != "abandoned":

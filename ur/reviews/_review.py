@@ -18,18 +18,52 @@ from .reports import data, page, table
 
 @public()
 class Review(ReviewFigures):
-    """What `review` finds. `str` gives it as a table."""
+    """What `review` finds. `str` gives it as a table, and a notebook shows the totals and the mistakes.
+
+    Attributes
+    ----------
+    game : Game
+        A copy of the game.
+    evaluator : str
+        The name of what judged it.
+    depth : int or None
+        None when the figures come from the solution, and are exact.
+    start_chance : float
+        Light's, before the first roll.
+    plies : tuple of ReviewedPly
+        Every ply, with its luck and loss.
+    """
 
     def as_dict(self) -> dict[str, Any]:
-        """Everything as plain data, ready for JSON."""
+        """Everything as plain data: the JSON of `ur review --json`.
+
+        Examples
+        --------
+        >>> ur.review(ur.Game("quick"), depth=1).as_dict()["result"]
+        'unfinished'
+        """
         return data.as_dict(self)
 
     def rows(self) -> list[dict[str, Any]]:
-        """A flat dict for each ply, for a data frame."""
+        """For a data frame: the plies of `as_dict()`, each with its player's `name` and without `moves`.
+
+        Examples
+        --------
+        >>> game = ur.Game(start="quick 2/5 light 3")
+        >>> ply = game.play("0-3")
+        >>> [(row["move"], row["best"]) for row in ur.review(game, depth=1).rows()]
+        [('0-3', '2-5')]
+        """
         return data.rows(self)
 
     def html(self) -> str:
-        """One page, which needs no other file, with the graph and a board for each mistake."""
+        """One page with the graph and a board for each mistake. It has no script, and loads nothing.
+
+        Examples
+        --------
+        >>> ur.review(ur.Game("quick"), depth=1).html()
+        '<!doctype html>...'
+        """
         return page.page([self])
 
     def __str__(self) -> str:
@@ -51,8 +85,35 @@ def review(
 ) -> Review:
     """Weighs every roll and move of `game`.
 
-    With neither `evaluator` nor `depth` it uses the solution. If there is none yet it solves the game's rules first,
-    and tells `progress` the fraction done. With either, it weighs the moves as `analyse` does, and never solves.
+    With neither `evaluator` nor `depth` it uses the solution, and first solves the game's rules if no table is cached.
+    With either, it weighs the moves as `analyse` does, and never solves.
+
+    Parameters
+    ----------
+    game : Game
+    evaluator : optional
+        As for `best_move`. "perfect" or a `Solution` is exact.
+    depth : int, optional
+        Moves to look ahead: 5 if only `evaluator` is given. Use it for rules too large to solve.
+    progress : callable, optional
+        Called during a solve with the fraction done.
+
+    Returns
+    -------
+    Review
+
+    Raises
+    ------
+    UrError
+        If the rules need solving and cannot be solved.
+
+    Examples
+    --------
+    >>> game = ur.Game(start="quick 8/0 light 1")
+    >>> ply = game.play("8-9")
+    >>> (mistake,) = ur.review(game, depth=3).mistakes
+    >>> str(mistake.best), mistake.verdict
+    ('0-1', 'mistake')
     """
     if not isinstance(game, Game):
         raise UrError(f"expected a Game, not {shown(game)}; Game.load(path) reads one")

@@ -1,6 +1,6 @@
 """The figures of a review: what each move lost, and what each roll was worth."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from ..errors import UrError
@@ -20,18 +20,30 @@ _LEAST_SWING = 0.05
 
 @public()
 class ReviewedPly(NamedTuple):
-    """A ply with its figures. Every chance is the mover's."""
+    """A ply with its figures. Every chance is the mover's, from 0 to 1.
+
+    Attributes
+    ----------
+    number : int
+        Counted from 1, as in the record.
+    state : State
+        The position before the move, with its roll.
+    move : Move
+        The move that was played.
+    choices : tuple of Choice
+        Every legal move, best first.
+    before_roll : float
+        The chance before the dice were thrown.
+    win_chance : float
+        The chance after the move that was played.
+    """
 
     number: int
-    """Counted from 1, as in the record."""
     state: State
-    """The position before the move, with its roll."""
     move: Move
     choices: tuple[Choice, ...]
-    """Every legal move, best first."""
     before_roll: float
     win_chance: float
-    """After the move that was played."""
 
     @property
     def side(self) -> Side:
@@ -65,7 +77,7 @@ class ReviewedPly(NamedTuple):
 
     @property
     def verdict(self) -> str | None:
-        """`inaccuracy`, `mistake` or `blunder`, or None for a smaller loss."""
+        """`inaccuracy` for a loss of at least 1 point, `mistake` from 2.5, `blunder` from 5, and otherwise None."""
         loss = self.loss
         for verdict, least in CUT_OFFS.items():
             if loss >= least:
@@ -83,21 +95,37 @@ class ReviewedPly(NamedTuple):
 
 @public()
 class Summary(NamedTuple):
-    """How one side played and rolled."""
+    """How one side played and rolled. Loss and luck are chances of winning, from 0 to 1.
+
+    Attributes
+    ----------
+    decisions : int
+        The plies with at least two legal moves.
+    mean_loss : float or None
+        The loss per decision. None without any.
+    total_loss : float
+        What all its moves gave up against the best ones.
+    accuracy : float or None
+        1 for the best move at every decision, and 0 for the worst. None without any.
+    inaccuracies, mistakes, blunders : int
+        How many of its moves have that verdict.
+    luck : float
+        What all its rolls gained, or lost if negative.
+    rolls : tuple of int
+        How often it had each roll, from 0 to 4 or to the highest.
+    expected_rolls : tuple of float
+        How often fair dice give each, on average, in as many throws.
+    """
 
     decisions: int
-    """The plies with at least two legal moves."""
     mean_loss: float | None
-    """The loss per decision. None without any."""
     total_loss: float
     accuracy: float | None
-    """1 for the best move at every decision, and 0 for the worst. None without any."""
     inaccuracies: int
     mistakes: int
     blunders: int
     luck: float
     rolls: tuple[int, ...]
-    """How often it had each roll, from 0 to 4 or to the highest."""
     expected_rolls: tuple[float, ...]
 
 
@@ -119,13 +147,21 @@ class BySide(dict[Side, Summary]):
 
 @public()
 class TurningPoint(NamedTuple):
-    """A ply that moved the game a long way."""
+    """A ply that moved the game a long way.
+
+    Attributes
+    ----------
+    ply : ReviewedPly
+        The ply, with its figures.
+    swing : float
+        The mover's luck less its loss.
+    cause : str
+        `roll` or `move`, whichever did more of it.
+    """
 
     ply: ReviewedPly
     swing: float
-    """The mover's luck less its loss."""
     cause: str
-    """`roll` or `move`, whichever did more of it."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,10 +171,12 @@ class ReviewFigures:
     game: Game
     evaluator: str
     depth: int | None
-    """None when the figures come from the solution, and are exact."""
     start_chance: float
-    """Light's, before the first roll."""
     plies: tuple[ReviewedPly, ...]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the cached figures."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def method(self) -> str:

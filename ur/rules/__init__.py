@@ -1,8 +1,9 @@
 """The rules of the game: variants, dice, positions, moves and their notation."""
 
+from ._perft import perft
 from .dice import Dice, seed_stream
 from .side import DARK, LIGHT, Side, as_side
-from .state import PASS, Move, State, as_decision, as_state, hit_chance, perft
+from .state import PASS, Move, State, as_decision, as_state, hit_chance
 from .variant import MAX_PIECES, Variant
 
 __all__ = [

@@ -1,6 +1,7 @@
 # cython: binding=True
 """Seeded dice."""
 
+from cpython.object cimport PyTypeObject
 from libc.stdint cimport uint64_t
 
 from .._core cimport CompiledRules, next_random, scramble, throw_dice
@@ -16,7 +17,7 @@ def seed_stream(seed):
     if seed is None:
         return int.from_bytes(os.urandom(8), "little")
     seed = integer(seed, "seed")
-    cdef uint64_t stream = seed < 0
+    cdef uint64_t stream = seed < 0  # Hash the sign, and then the magnitude 64 bits at a time.
     seed = abs(seed)
     for shift in range(0, seed.bit_length() or 1, 64):
         stream = scramble(next_random(&stream) ^ <uint64_t>((seed >> shift) & 0xffffffffffffffff))
@@ -24,7 +25,23 @@ def seed_stream(seed):
 
 
 cdef class Dice:
-    """A variant's dice, with the exact odds. A seed gives the same rolls on every machine, and so does a copy."""
+    """Dice(variant='finkel', seed=None)\n--\n
+    A variant's dice, with the exact odds and a random stream of their own.
+
+    Seeded or not, a copy or a pickle rolls as the original will, so give each worker its own.
+
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+    seed : int, optional
+        Any integer. It gives the same rolls on every machine.
+
+    Examples
+    --------
+    >>> dice = ur.Dice("finkel", seed=1)
+    >>> [dice.roll() for _ in range(5)]
+    [2, 1, 4, 1, 2]
+    """
 
     cdef CompiledRules compiled
     cdef uint64_t stream
@@ -50,3 +67,6 @@ cdef class Dice:
 
     def __repr__(self):
         return f"<ur.Dice for {self.compiled.variant}>"
+
+
+(<PyTypeObject*>Dice).tp_name = "ur.Dice"  # Its `__module__`, for pickles and tracebacks.

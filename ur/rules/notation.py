@@ -65,25 +65,13 @@ def read_state(text: object) -> dict[str, Any]:
 
 def read_squares(variant: Variant, side: Side, text: str) -> list[int]:
     """The squares in a list of square numbers or tiles, such as `2,8` or `A3 B4`."""
-    squares = []
-    for word in _tidy(text, "a list of squares").replace(",", " ").split():
-        found = _squares_named(variant, side, word)
-        if len(found) > 1:
-            raise NotationError(f"this path crosses {word.upper()} twice: write square {found[0]} or {found[1]}")
-        squares += found
-    return squares
+    words = _tidy(text, "a list of squares").replace(",", " ").split()
+    return [int(word) if re.fullmatch("[0-9]{1,2}", word) else variant.square(side, word) for word in words]
 
 
 def _squares_named(variant: Variant, side: Side, word: str) -> list[int]:
     """The squares of `side`'s path that a number or a tile may mean."""
-    if not re.fullmatch(_PLACE, word):
-        raise NotationError(f"{shown(word)} is neither a square, such as 8, nor a tile, such as B4")
-    if word.isdecimal():
-        return [int(word)]
-    found = [square for square in range(1, variant.length + 1) if variant.tile(side, square) == word.upper()]
-    if not found:
-        raise NotationError(f"tile {word.upper()} is not on {side}'s path")
-    return found
+    return [int(word)] if word.isdecimal() else variant._squares_on(side, word)
 
 
 def write_call(state: "State") -> str:

@@ -10,7 +10,15 @@ from ..support.naming import public
 @public()
 @functools.total_ordering
 class Side(enum.Enum):
-    """A player. Light starts in column A, rolls first and sorts first."""
+    """A player. Light starts in column A, rolls first and sorts first.
+
+    Wherever a side is wanted, its name serves: "light" or "dark".
+
+    Examples
+    --------
+    >>> ur.LIGHT.other, str(ur.LIGHT), ur.Side("dark")
+    (ur.DARK, 'light', ur.DARK)
+    """
 
     LIGHT = "light"
     DARK = "dark"

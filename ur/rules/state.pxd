@@ -15,7 +15,7 @@ cdef class Move:
 @cython.no_gc
 cdef class State:
     cdef CompiledRules compiled
-    cdef Position position  # as the side whose turn it is sees it
+    cdef Position position  # `me` is the side whose turn it is
     cdef bint dark_turn
     cdef int rolled         # NO_ROLL before the roll
 
@@ -23,11 +23,11 @@ cdef class State:
 # A state from parts that are known to be valid.
 cdef State make_state(CompiledRules compiled, Position position, bint dark_turn, int roll)
 
-# `state` checked to be one, with `roll` if that is not None.
+# Checks that `state` is a State. With a `roll`, it is `as_decision`.
 cpdef State as_state(object state, object roll=*)
 
-# The same, and a UrError unless there is then a move to make.
+# Checks that `state` is an unfinished State with a roll, which is `roll` if that is given.
 cpdef State as_decision(object state, object roll=*)
 
-# The interned legal move from `source`, or PASS for NO_MOVE, in a state that has its roll.
+# The legal move from `source`, or PASS for NO_MOVE, in a state that has its roll. Equal moves are one shared object.
 cdef Move move_from(State state, int source)

@@ -1,12 +1,13 @@
 """The rules as data: path, dice, pieces and options, and the named presets."""
 
 import functools
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NoReturn
 
 from .._core import CompiledRules
-from ..errors import UrError
+from ..errors import NotationError, UrError
 from ..support.checks import flag, integer, one_of, shown
 from ..support.naming import public
 from ._odds import TIPPED, dice_name, odds_of
@@ -35,7 +36,45 @@ _by_name: dict[str, "Variant"] = {}
 
 @public()
 class Variant:
-    """The rules called `name`, with any settings changed. Immutable; the same rules are always the same object."""
+    """The rules called `name`, with any settings changed. Immutable; the same rules are always the same object.
+
+    Wherever a variant is wanted, its name serves. Each setting is also an attribute, and defaults to that of `name`.
+
+    Parameters
+    ----------
+    name : str or Variant, default "finkel"
+        finkel, quick, blitz, royalur-blitz, masters or aseb, with any changes after commas: `finkel,pieces=4`.
+    path : str
+        bell (14 squares), masters (16), aseb (16), skiriuk (23) or murray (27).
+    pieces : int
+        From 1 to 7 a side.
+    dice : str or iterable of int
+        four-binary, four-binary-0-max, three-binary, three-binary-0-max, d4 or d6; or the weights of rolling 0, 1, 2
+        and so on up to 6, as in `(1, 2, 0, 3)` or `1-2-0-3`, which add up to at most 256.
+    safe_rosettes, rosette_rolls, capture_rolls : bool
+        Whether a rosette protects its piece, whether it gives another roll, and whether a capture does.
+    exact_exit : bool
+        Whether bearing off needs the exact roll. Otherwise any roll that passes the last square serves.
+    rosettes : iterable of int, or str
+        Squares of the path, as in `(2, 6, 11)` or `2+6+11`, or `none`.
+
+    Attributes
+    ----------
+    name : str
+        The preset's name, or the nearest preset's with the changes.
+    length : int
+        The number of squares on a side's path.
+    rosettes : tuple of int
+        The squares of the path that are rosettes.
+    roll_chances : tuple of float
+        The chance of each roll, from 0 to 4 or to the highest.
+
+    Examples
+    --------
+    >>> variant = ur.Variant("finkel", pieces=4)
+    >>> variant.name, variant.length, variant.rosettes
+    ('finkel,pieces=4', 14, (4, 8, 14))
+    """
 
     path: str
     pieces: int
@@ -44,15 +83,10 @@ class Variant:
     rosette_rolls: bool
     capture_rolls: bool
     exact_exit: bool
-    """Whether bearing off needs the exact roll."""
     name: str
-    """The preset's name, or the nearest preset's with the changes, such as `finkel,pieces=4`."""
     length: int
-    """The number of squares on a side's path."""
     rosettes: tuple[int, ...]
-    """The squares of the path that are rosettes."""
     roll_chances: tuple[float, ...]
-    """The chance of each roll, from 0 to 4 or to the highest."""
     _settings: dict[str, Any]
     _odds: tuple[int, ...]
     _roll_by_tips: tuple[int, ...]  # Empty unless the dice are of that kind.
@@ -77,7 +111,13 @@ class Variant:
 
     @staticmethod
     def named(name: "str | Variant") -> "Variant":
-        """The variant called `name`: a preset, with any changes after commas, as in `finkel,pieces=4`."""
+        """The variant called `name`: a preset, with any changes after commas.
+
+        Examples
+        --------
+        >>> ur.Variant.named("finkel,pieces=4,capture_rolls=yes").capture_rolls
+        True
+        """
         if isinstance(name, Variant):
             return name
         if not isinstance(name, str):
@@ -90,16 +130,62 @@ class Variant:
 
     @staticmethod
     def presets() -> "tuple[Variant, ...]":
-        """The six named variants."""
+        """The six named variants.
+
+        Examples
+        --------
+        >>> [variant.name for variant in ur.Variant.presets()]
+        ['finkel', 'quick', 'blitz', 'royalur-blitz', 'masters', 'aseb']
+        """
         return tuple(map(Variant.named, _PRESETS))
 
     def replace(self, **changes: Any) -> "Variant":
-        """These rules with some settings changed; it takes the keywords of `Variant`."""
+        """These rules with some settings changed; it takes the keywords of `Variant`.
+
+        Examples
+        --------
+        >>> ur.Variant("finkel").replace(pieces=3)
+        ur.Variant.named('quick')
+        """
         return Variant(self, **{one_of(field, "setting", SETTINGS): value for field, value in changes.items()})
 
     def tile(self, side: Side | str, square: int) -> str:
-        """The tile, such as `B4`, on which `side`'s `square` (1 to `length`) lies."""
+        """The tile on which `side`'s `square` (1 to `length`) lies. Light enters in column A, and dark in column C.
+
+        Examples
+        --------
+        >>> ur.Variant().tile(ur.DARK, 1), ur.Variant().tile(ur.DARK, 8)
+        ('C4', 'B4')
+        """
         return self._cell(as_side(side), integer(square, "a square on the board", 1, self.length))
+
+    def square(self, side: Side | str, tile: str) -> int:
+        """The square of `side`'s path that lies on `tile`: the inverse of `tile()`.
+
+        Raises
+        ------
+        NotationError
+            If the path does not pass over that tile, or does so twice. The message then gives both squares.
+
+        Examples
+        --------
+        >>> ur.Variant().square(ur.DARK, "C4"), ur.Variant().square(ur.DARK, "B4")
+        (1, 8)
+        """
+        first, *later = self._squares_on(as_side(side), tile)
+        if later:
+            raise NotationError(f"this path crosses {tile.strip().upper()} twice: write square {first} or {later[0]}")
+        return first
+
+    def _squares_on(self, side: Side, tile: str) -> list[int]:
+        """The one or two squares of `side`'s path that lie on `tile`."""
+        if not (isinstance(tile, str) and re.fullmatch("[ABC][0-9]{1,2}", name := tile.strip().upper())):
+            raise NotationError(
+                f"a tile is text such as 'B4', and a square a whole number such as 8, not {shown(tile)}"
+            )
+        if not (found := [square for square in range(1, self.length + 1) if self._cell(side, square) == name]):
+            raise NotationError(f"tile {name} is not on {side}'s path")
+        return found
 
     def _cell(self, side: Side, square: int) -> str:
         """As `tile`, with the cells beside the board from which pieces enter (0) and to which they leave."""
@@ -114,7 +200,7 @@ class Variant:
         raise AttributeError("a Variant is immutable: use replace()")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Variant.named, (self.name,)
+        return Variant, (self.name,)
 
     def __str__(self) -> str:
         return self.name

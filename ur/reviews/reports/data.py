@@ -3,7 +3,6 @@
 from typing import Any
 
 from ...rules import Side
-from ...rules.as_json import move_json
 from ..figures import CUT_OFFS, ReviewedPly, ReviewFigures
 from . import words
 
@@ -58,7 +57,7 @@ def _ply(ply: ReviewedPly) -> dict[str, Any]:
         "side": str(ply.side),
         "position": ply.state.notation(),
         "roll": ply.state.roll,
-        **move_json(ply.move),
+        **ply.move.as_dict(),
         "best": str(ply.best),
         "forced": ply.forced,
         "before_roll": ply.before_roll,

@@ -1,0 +1,7 @@
+from typing import SupportsIndex
+
+from .state import State
+
+MAX_PERFT_DEPTH: int
+
+def perft(state: State, depth: SupportsIndex) -> int: ...
