@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import sysconfig
 from pathlib import Path
 
@@ -11,14 +12,33 @@ from setuptools.command.build_ext import build_ext
 
 DEBUG = os.environ.get("UR_DEBUG") == "1"
 PLATFORM = sysconfig.get_platform()
-X86_64 = PLATFORM.endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
+MACOS = PLATFORM.startswith("macosx")
+X86_64 = re.search("x86_64|amd64|universal2", (MACOS and os.environ.get("ARCHFLAGS")) or PLATFORM) is not None
+V3_FLAGS = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 SHARED = "ur._cython"  # Cython's own support code, compiled once for every module.
+# Each of these is built a second time for x86-64-v3, as NAME_v3, and support/cpu.py picks one.
+BUILT_TWICE = [
+    "exact/_rows",
+    "matches/_random_games",
+    "search/_tree",
+    "solver/kernels/blocks/_sweep",
+    "training/_trainer",
+]
 # The other modules only set things up, and at -O1 they compile in half the time.
 OPTIMISATION = {
-    **dict.fromkeys(["_sweep", "_tree", "_trainer", "_rows", "_graph", "_random_games"], "-O3"),
-    **dict.fromkeys(["state", "players", "playout", "_arrays", "_general", "_examples", "lookup", "_residual"], "-O2"),
-    **dict.fromkeys(["_endless", "_perft"], "-O2"),
+    **dict.fromkeys(BUILT_TWICE, "-O3"),
+    "agents/players": "-O2",
+    "exact/_graph": "-O3",
+    "exact/lookup": "-O2",
+    "learning/_arrays": "-O2",
+    "matches/playout": "-O2",
+    "rules/_perft": "-O2",
+    "rules/state": "-O2",
+    "solver/formats/_residual": "-O2",
+    "solver/kernels/_endless": "-O2",
+    "solver/kernels/general/kernel": "-O2",
+    "training/_examples": "-O2",
 }
 JOBS = os.cpu_count() or 1
 
@@ -35,7 +55,9 @@ def compile_flags(name: str, msvc: bool) -> list[str]:
         flags += [OPTIMISATION.get(name.removesuffix("_v3"), "-O1"), "-ftree-vectorize", "-g0"]
     if v3 and PLATFORM.startswith(("win", "mingw")):  # GCC spills AVX registers to a stack that it has not aligned.
         flags += ["-Wa,-muse-unaligned-vector-move"]
-    return flags + (["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mpopcnt", "-mlzcnt"] if v3 else [])
+    if v3:  # On macOS one command may compile for Arm too.
+        flags += [word for flag in V3_FLAGS for word in (["-Xarch_x86_64", flag] if MACOS else [flag])]
+    return flags
 
 
 class Build(build_ext):
@@ -43,7 +65,7 @@ class Build(build_ext):
 
     def build_extension(self, module: Extension) -> None:
         msvc = self.compiler.compiler_type == "msvc"
-        module.extra_compile_args = compile_flags(module.name.rpartition(".")[2], msvc)
+        module.extra_compile_args = compile_flags(module.name.removeprefix("ur.").replace(".", "/"), msvc)
         module.extra_link_args = SANITIZERS if DEBUG and not msvc else []
         super().build_extension(module)
 
@@ -58,9 +80,18 @@ def extension(source: Path) -> Extension:
     )
 
 
+def v3_source(name: str) -> Path:
+    """Writes NAME_v3.pyx, which only includes NAME.pyx. It must lie beside that for relative imports to work."""
+    source = Path("ur", f"{name}_v3.pyx")
+    if not source.exists():
+        source.write_text(f'# Written by setup.py.\ninclude "{Path(name).name}.pyx"\n', encoding="utf-8")
+    return source
+
+
 def sources() -> list[Path]:
-    """One a module, slowest first. NAME_v3.pyx includes NAME.pyx, and is its x86-64-v3 build (see support/cpu.py)."""
-    found = [source for source in sorted(Path("ur").rglob("*.pyx")) if X86_64 or not source.stem.endswith("_v3")]
+    """One a module, slowest first."""
+    found = [source for source in sorted(Path("ur").rglob("*.pyx")) if not source.stem.endswith("_v3")]
+    found += map(v3_source, BUILT_TWICE if X86_64 else [])
     return sorted(found, key=lambda source: not source.stem.startswith("_sweep"))
 
 

@@ -35,21 +35,21 @@ def in_a_new_process(variant, threads, cache):
 
 
 @pytest.mark.parametrize(
-    ("pieces", "kernel"),
-    [(pieces, kernel) for pieces in (3, 5) for kernel in cpu.available()] + [(3, "general")],
+    ("pieces", "kernel", "build"),
+    [(pieces, "blocks", build) for pieces in (3, 5) for build in cpu.available()] + [(3, "general", None)],
 )
-def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel):
-    on_one_thread(benchmark, record_figures, ur.Variant(pieces=pieces), kernel)
+def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel, build):
+    on_one_thread(benchmark, record_figures, ur.Variant(pieces=pieces), kernel=kernel, build=build)
 
 
 @pytest.mark.parametrize("changes", ["", ",dice=d6,exact_exit=no,rosettes=2+6+11"])
 @pytest.mark.parametrize("rules", ["finkel,pieces=5", "masters,pieces=4", "aseb,pieces=4"])
 def test_house_rules_on_one_thread(benchmark, record_figures, rules, changes):
-    on_one_thread(benchmark, record_figures, ur.Variant.named(rules + changes), None)
+    on_one_thread(benchmark, record_figures, ur.Variant.named(rules + changes))
 
 
-def on_one_thread(benchmark, record_figures, variant, kernel):
-    _, effort = benchmark.pedantic(compute, [variant], {"kernel": kernel}, rounds=3)
+def on_one_thread(benchmark, record_figures, variant, **options):
+    _, effort = benchmark.pedantic(compute, [variant], options, rounds=3)
     seconds = benchmark.stats["min"]
     record_figures(seconds=seconds, sweeps=effort.sweeps, ns_an_update=1e9 * seconds / effort.updates)
 

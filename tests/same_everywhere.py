@@ -1,4 +1,7 @@
-"""Prints a digest of each kind of result that must not depend on the platform. `.ci/test-on` compares them."""
+"""Prints a digest of each kind of result that must not depend on the platform.
+
+`.ci/test-on` compares them between platforms, and a test with same_everywhere.txt, which is this output.
+"""
 
 import hashlib
 import os
@@ -32,8 +35,9 @@ def results(folder):
         for evaluator in "classic", None:
             found = [ur.analyse(state, depth, evaluator=evaluator) for state in states for depth in (1, 3)]
             found += [ur.win_chance(state, 5, evaluator=evaluator) for state in states[::10]]
-            found += [ur.best_move(state, 5, evaluator=evaluator, selective=True) for state in states[::3]]
-            yield f"searches of {variant} by {evaluator or 'the default'}", found
+            name = f"searches of {variant} by {evaluator or 'the default'}"
+            yield name, found
+            yield f"selective {name}", [ur.best_move(at, 5, evaluator=evaluator, selective=True) for at in states[::3]]
     for variant in "quick", "masters,pieces=3", "aseb,pieces=3", "blitz,pieces=3", *HOUSE_RULES:
         for precision in "single", "double":
             yield f"{precision} table of {variant}", saved(ur.solve(variant, precision=precision, cache=False), folder)

@@ -2,24 +2,36 @@
 
 
 class UrError(ValueError):
-    """Bad input of any kind. The message names the cause."""
+    """Bad input of any kind. The message names the cause.
+
+    It is a `ValueError`, and the base of every error that `ur` defines. A file that cannot be opened raises the usual
+    `OSError`.
+
+    Examples
+    --------
+    >>> try:
+    ...     ur.State("chess")
+    ... except ur.UrError as error:
+    ...     "chess" in str(error)
+    True
+    """
 
     __module__ = "ur"
 
 
 class IllegalMoveError(UrError):
-    """A well-formed move that cannot be played here."""
+    """A well-formed move that cannot be played here, as from `State.play` or `State.parse_move`."""
 
     __module__ = "ur"
 
 
 class NotationError(UrError):
-    """Text that is not a position, a move or a record."""
+    """Text that cannot be read as a position, a move or a record."""
 
     __module__ = "ur"
 
 
 class NotSolvedError(UrError):
-    """Perfect play was asked for, and these rules have no table yet."""
+    """Perfect play was asked for, and these rules have no usable table in the cache. `ur.solve` makes one."""
 
     __module__ = "ur"

@@ -8,8 +8,8 @@ import pytest
 from reference import Rules, exact_chances, random_variant
 
 import ur
-from ur.solver.kernels._blocks import BlockKernel
 from ur.solver.kernels._endless import endless_key
+from ur.solver.kernels.blocks.kernel import BlockKernel
 from ur.solver.kernels.run import _kernel_for, _plainly_ends, compute
 from ur.support import cpu
 
@@ -52,7 +52,7 @@ def test_the_block_kernel_agrees_with_the_general_one(variant):
     [*(house_rules(seed, 1) for seed in range(10, 22)), f"{TWO},dice=0-1-0-0-0-2,exact_exit=no,rosettes=1+13"],
 )
 def test_the_block_kernel_agrees_with_plain_value_iteration(variant):
-    solution = ur.Solution(compute(ur.Variant.named(variant), "double", kernel=cpu.available()[0])[0])
+    solution = ur.Solution(compute(ur.Variant.named(variant), "double", kernel="blocks")[0])
     assert max(abs(solution.win_chance(state) - chance) for state, chance in exact_chances(variant).items()) < 1e-11
 
 

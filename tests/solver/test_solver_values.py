@@ -10,8 +10,9 @@ import pytest
 from reference import colours_swapped, decisions, exact_chances
 
 import ur
-from ur.solver.kernels import _blocks, converge
+from ur.solver.kernels import converge
 from ur.solver.kernels._allocation import allocations
+from ur.solver.kernels.blocks.kernel import BlockKernel
 from ur.solver.kernels.run import compute
 from ur.solver.ranking import ranker
 from ur.support import cpu
@@ -132,24 +133,25 @@ def test_where_layers_lie_in_memory_does_not_change_a_bit(monkeypatch):
     assert compute(ur.Variant.named("blitz,pieces=2"), "double")[0].values == packed.values
 
 
-@pytest.mark.parametrize("kernel", [*cpu.available(), "general"])
+@pytest.mark.parametrize(("kernel", "build"), [*(("blocks", build) for build in cpu.available()), ("general", None)])
 @pytest.mark.parametrize(("precision", "bound"), [("single", 2e-5), ("double", 1e-11)])
-def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, precision, bound):
-    solution, truth = ur.Solution(compute(ur.Variant.named(TWO), precision, kernel=kernel)[0]), exact_chances(TWO)
+def test_every_kernel_agrees_with_plain_value_iteration_everywhere(kernel, build, precision, bound):
+    solution = ur.Solution(compute(ur.Variant.named(TWO), precision, kernel=kernel, build=build)[0])
+    truth = exact_chances(TWO)
     assert len(truth) > 25_000
     assert max(abs(solution.win_chance(state) - chance) for state, chance in truth.items()) < bound
 
 
-@pytest.mark.skipif(len(cpu.available()) < 2, reason="this processor runs one kernel")
+@pytest.mark.skipif(len(cpu.available()) < 2, reason="this processor runs one build")
 def test_the_two_builds_give_the_same_bits():
-    vector, portable = (compute(ur.Variant.named("quick"), kernel=kernel)[0] for kernel in ("v3", "portable"))
+    vector, portable = (compute(ur.Variant.named("quick"), build=build)[0] for build in ("v3", "portable"))
     assert vector.values == portable.values
     assert ur.Solution(portable).win_chance(ur.State("quick")) == pytest.approx(0.516201102238, abs=2e-5)
 
 
 @pytest.mark.parametrize("variant", ur.Variant.presets(), ids=str)
 def test_a_layer_takes_memory_only_after_all_that_read_it(variant):
-    layers = _blocks.BlockKernel(variant, False).layers
+    layers = BlockKernel(variant, False).layers
     found, before = allocations(layers.values()), {}
     for key, place in found.items():
         assert place.end - place.start >= layers[key].bytes

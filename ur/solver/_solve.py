@@ -25,11 +25,43 @@ def solve(
     precision: str = "single",
     progress: Callable[[float], object] | None = None,
 ) -> Solution:
-    """Perfect play for `variant`: from the cache if it is there, and otherwise solved and then cached.
+    """Work out every position's win chance under perfect play, or open the table if it is cached.
 
-    `threads` (by default, one a core) never changes the result. `cache=False` neither reads nor writes the cache.
-    Every value is within 2e-5 of the truth, or with `precision="double"` within 1e-11. During a solve, `progress` is
-    called on the caller's thread with the fraction done.
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+        Any rules whose table fits in memory. Finkel takes seconds and 0.8 GB.
+    threads : int, optional
+        By default one a core. The table is the same, bit for bit, for any number and on any processor.
+    cache : bool, default True
+        False neither reads nor writes the cache.
+    precision : {"single", "double"}, default "single"
+        "single" is within 2e-5 of the true value at every position, and takes 2 bytes a position. "double" is within
+        1e-11, and takes 8. The paths that cross themselves take a little more.
+    progress : callable, optional
+        Called on the caller's thread with the fraction done, about ten times a second, unless the table is cached. An
+        exception from it stops the solve, as Ctrl-C does.
+
+    Returns
+    -------
+    Solution
+
+    Raises
+    ------
+    UrError
+        If the solve would not fit in memory, where the limits of a container and of `ulimit` count, or if play may
+        never end under these rules. Both are found before the table is allocated.
+
+    Warns
+    -----
+    RuntimeWarning
+        If the cache cannot be written. The solution is then held in memory.
+
+    Examples
+    --------
+    >>> solution = ur.solve("finkel,pieces=2")
+    >>> round(solution.win_chance(ur.State("finkel,pieces=2")), 4)
+    0.5186
     """
     variant = Variant.named(variant)
     threads = thread_count(threads)

@@ -86,9 +86,28 @@ def _advice(variant: Variant) -> str:
 
 
 def cached(variant: Variant | str = "finkel") -> Solution:
-    """The cached solution of `variant`, or a NotSolvedError. It never solves, and repeated calls are quick.
+    """Open the cached solution of a variant. It never solves, and repeated calls are quick.
 
-    Rules that have no table of their own use that of a preset which differs only in having more pieces.
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+        Rules that have no table of their own use that of a preset which differs only in having more pieces.
+
+    Returns
+    -------
+    Solution
+        In single precision if both are cached.
+
+    Raises
+    ------
+    NotSolvedError
+        If the cache has no usable table.
+
+    Examples
+    --------
+    >>> _ = ur.solve("finkel,pieces=2")
+    >>> ur.solver.cached("finkel,pieces=2")
+    <ur.Solution of finkel,pieces=2: 12,869 positions>
     """
     variant = Variant.named(variant)
     problem = f"{variant} is not solved yet"

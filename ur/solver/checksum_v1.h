@@ -16,14 +16,14 @@ static inline uint64_t ur_checksum_v1(const void* data, size_t size, uint64_t se
   const char* bytes = (const char*)data;
   uint64_t sums[4] = {1, 2, 3, 4}, rest[4] = {0, 0, 0, 0}, total = ur_absorb(seed, (uint64_t)size << 32);
   for (; size >= sizeof rest; size -= sizeof rest) {
-    for (int lane = 0; lane < 4; lane++, bytes += 8) {
+    for (int part = 0; part < 4; part++, bytes += 8) {
       uint64_t word;
       memcpy(&word, bytes, 8);
-      sums[lane] = ur_absorb(sums[lane], word);
+      sums[part] = ur_absorb(sums[part], word);
     }
   }
   memcpy(rest, bytes, size);
-  for (int lane = 0; lane < 4; lane++) total = ur_absorb(total, ur_absorb(sums[lane], rest[lane]));
+  for (int part = 0; part < 4; part++) total = ur_absorb(total, ur_absorb(sums[part], rest[part]));
   return total;
 }
 

@@ -1,9 +1,13 @@
-# Numbers the unfinished positions, as the side about to roll sees them. Table files hold their values in this order,
-# so it never changes.
+# A perfect hash: it numbers the unfinished positions, as the side about to roll sees them. Table files hold their
+# values in this order, so it never changes.
 #
 # On the Bell, Masters and Aseb paths a side has four private entry squares, then the shared lane, then (on Bell's) two
 # private tail squares. Its `spare` pieces are those waiting or on the entry squares. The positions that differ only in
-# the entry squares form a block, and no number goes unused.
+# the entry squares form a block. A side's `group` is (tail squares, spare pieces, pieces on the lane), and an
+# arrangement says which side stands on each square of the lane. No number goes unused:
+#
+#     row = (the arrangement's rank) * (their entry_ways) + (their entry_rank)
+#     index = first[my group][their group] + row * (my entry_ways) + (my entry_rank)
 #
 # On the paths that cross themselves each side is numbered alone, and the pairs that clash leave holes.
 
@@ -37,15 +41,15 @@ cdef struct Ranking:
     uint8_t entry_ways[COUNTS]          # by spare pieces
     uint32_t first[GROUPS][GROUPS]      # by my group and theirs
 
-    # Without.
+    # Without a lane.
     uint32_t subsets[MAX_LENGTH + 1][COUNTS]  # the ways to put at most so many pieces on so many squares
     uint32_t first_side[COUNTS + 1]           # by the pieces that are not home
     uint64_t sides
 
-    # For the way back from a number to a position.
+    # For the inverse, from a number to a position. A run is the consecutive numbers of one pair of groups.
     int runs
-    const uint32_t* run_first           # where each pair of groups begins, rising
-    const uint16_t* run_groups
+    const uint32_t* run_first           # where each run begins, rising
+    const uint16_t* run_groups          # my group * GROUPS + theirs
     const uint32_t* lanes               # my lane squares, and theirs above MAX_LANE, by counts and then by rank
     uint32_t first_lane[COUNTS][COUNTS]
     uint8_t entry_squares[16]
@@ -91,7 +95,7 @@ cdef inline int in_play(Pieces side) noexcept nogil:
 
 
 cdef inline uint32_t rank_of_squares(const Ranking* ranking, Squares squares, int pieces) noexcept nogil:
-    # The place of `squares` among the sets of at most `pieces` squares, in rising order.
+    # The place of `squares` among the sets of at most `pieces` squares, in rising order (a combinadic).
     cdef uint32_t rank = 0
     cdef int square
     while squares:
@@ -122,7 +126,7 @@ cdef inline uint64_t index_of(const Ranking* ranking, Position position) noexcep
 
 
 cdef inline int phase_of(const Ranking* ranking, Pieces side) noexcept nogil:
-    # What a side can never undo, as the number that `Ranker.phases` gives it. A move keeps it or lowers it.
+    # The side's phase, as the number that `Ranker.phases` gives it. A move keeps it or lowers it.
     cdef Squares tail = tail_of(ranking, side) if ranking.lane else 0
     return (in_play(side) - count(tail)) * TAILS + (tail >> 1 | (tail & 1) << 1)
 

@@ -61,7 +61,10 @@ cdef class Ranker:
         return index_of(&self.ranking, key_position(key))
 
     def phases(self):
-        """What a side can never undo, nearest to winning first: (its place, pieces before the tail, tail squares)."""
+        """Every phase, nearest to winning first, as (its number, pieces before the tail, tail squares).
+
+        A phase is the part of a side's progress that no capture can undo.
+        """
         cdef const Rules* rules = self.ranking.rules
         tails = TAIL_ORDER if 0 < self.ranking.lane <= rules.length - LANE_SHIFT else (0,)
         return [
@@ -91,7 +94,7 @@ cdef class Ranker:
         return phase_of(&self.ranking, key_position(key).me), phase_of(&self.ranking, key_position(key).you)
 
     def layers(self):
-        """The pairs of phases, the later one first, in an order where no move leads to a later pair."""
+        """The pairs of phases, each with its higher one first, in an order where no move leads to a later pair."""
         phases = self.phases()
         pairs = sorted([(one[0] + other[0], one, other) for one in phases for other in phases if one >= other])
         return [(one[1:], other[1:]) for _, one, other in pairs]

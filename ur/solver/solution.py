@@ -21,7 +21,29 @@ _RGU_MAGIC = b"RGU"
 
 @public()
 class Solution(Evaluator):
-    """Perfect play under one set of rules. `ur.solve` and `Solution.load` make one, and threads may share it."""
+    """Perfect play under one set of rules: the exact win chance of every position.
+
+    `ur.solve` and `Solution.load` make one. It serves as `evaluator=` anywhere, and threads may share it. With a file
+    it pickles as its path, so worker processes map the same pages; without one it pickles its values. A state under
+    other rules, or any use after `close()` or the end of a `with` block, raises `UrError`.
+
+    Attributes
+    ----------
+    variant : Variant
+        The rules.
+    size : int
+        The number of unfinished positions. One entry serves both colours.
+    precision : {"single", "double"}
+        In single precision, moves within about 3e-5 of each other can tie or change places.
+    path : str or None
+        The file that it was read from or cached in.
+
+    Examples
+    --------
+    >>> with ur.solve("finkel,pieces=2") as solution:
+    ...     solution.size, solution.precision
+    (12869, 'single')
+    """
 
     def __init__(self, table: Table, path: str | None = None) -> None:
         if not isinstance(table, Table):
@@ -33,7 +55,26 @@ class Solution(Evaluator):
 
     @staticmethod
     def load(path: StrPath) -> "Solution":
-        """Opens a table file: one of ours, which is memory-mapped, or RoyalUr's `.rgu`. The content decides which."""
+        """Open a table file: a `.urt`, which is memory-mapped, or RoyalUr's `.rgu`, which is read and checked in full.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The content decides the format, whatever the name.
+
+        Raises
+        ------
+        UrError
+            If it is not a table, or is cut short or damaged.
+        OSError
+            If it cannot be read.
+
+        Examples
+        --------
+        >>> ur.solve("finkel,pieces=2").save("two.urt")
+        >>> ur.Solution.load("two.urt")
+        <ur.Solution of finkel,pieces=2: 12,869 positions>
+        """
         path = os.path.abspath(checked_path(path))
         name = without_controls(path)
         if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
@@ -71,23 +112,88 @@ class Solution(Evaluator):
         return self._path
 
     def win_chance(self, state: State, *, roll: SupportsIndex | None = None, side: Side | str | None = None) -> float:
-        """The chance that `side` (by default, the one whose turn it is) wins, before or after the roll."""
+        """Return the chance that a side wins under perfect play, before or after the roll.
+
+        Parameters
+        ----------
+        state : State
+        roll : int, optional
+            The roll, if `state` does not have it yet.
+        side : Side or str, optional
+            By default, the side whose turn it is.
+
+        Examples
+        --------
+        >>> round(ur.solve("finkel,pieces=2").win_chance(ur.State("finkel,pieces=2"), side="dark"), 4)
+        0.4814
+        """
         state = as_state(state, roll)
         chance = self._compiled_for(state.variant).win_chance(state)
         return chance if side is None or as_side(side) is state.turn else 1 - chance
 
     def best_move(self, state: State, *, roll: SupportsIndex | None = None) -> Move:
-        """The best move in `state`, which has its roll unless `roll` gives it. Of equal moves, the first."""
+        """Return the best move. Of equal moves, it is the one from the lowest square.
+
+        Parameters
+        ----------
+        state : State
+        roll : int, optional
+            The roll, if `state` does not have it yet.
+
+        Raises
+        ------
+        UrError
+            If there is no roll, or the game is over.
+
+        Examples
+        --------
+        >>> state = ur.State("finkel,pieces=2", light=[2, 8], dark=[5], roll=3)
+        >>> ur.solve("finkel,pieces=2").best_move(state)
+        ur.Move(2, 5, capture=True)
+        """
         state = as_decision(state, roll)
         return self._compiled_for(state.variant).best_move(state)
 
     def analyse(self, state: State, *, roll: SupportsIndex | None = None) -> list[Choice]:
-        """Every legal move with the mover's chance of winning after it, best first."""
+        """Return every legal move as a `Choice`, with the mover's chance of winning after it, best first.
+
+        Parameters
+        ----------
+        state : State
+        roll : int, optional
+            The roll, if `state` does not have it yet.
+
+        Raises
+        ------
+        UrError
+            If there is no roll, or the game is over.
+
+        Examples
+        --------
+        >>> state = ur.State("finkel,pieces=2", light=[2, 8], dark=[5], roll=3)
+        >>> [(str(move), round(chance, 2)) for move, chance in ur.solve("finkel,pieces=2").analyse(state)]
+        [('2-5', 0.65), ('8-11', 0.61)]
+        """
         state = as_decision(state, roll)
         return self._compiled_for(state.variant).analyse(state)
 
     def save(self, path: StrPath) -> None:
-        """Writes the table atomically: in RoyalUr's format if the name ends in `.rgu`, and otherwise in ours."""
+        """Write the table to a file, atomically.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A name that ends in `.rgu` gives RoyalUr's format, and any other the `.urt` format.
+
+        Raises
+        ------
+        UrError
+            If the table is damaged, or RoyalUr's format cannot hold its rules.
+
+        Examples
+        --------
+        >>> ur.solve("finkel,pieces=2").save("two.rgu")
+        """
         path = os.path.abspath(checked_path(path))
         table = self._verify()
         if names_rgu(path):
@@ -98,7 +204,7 @@ class Solution(Evaluator):
             write(table, file)
 
     def close(self) -> None:
-        """Lets go of the table. Look-ups that are under way finish first."""
+        """Let go of the table. Look-ups that are under way on other threads finish first."""
         self._table = None
 
     def _compiled_for(self, variant: Variant) -> Table:

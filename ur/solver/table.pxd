@@ -59,14 +59,14 @@ cdef inline double chance_at(Lookup* lookup, uint64_t index) noexcept nogil:
 
 
 cdef inline double chance(Lookup* lookup, Position position) noexcept nogil:
-    # That the side about to roll, `position.me`, wins. The position must be valid, and may be finished.
+    # The chance that the side about to roll, `position.me`, wins. The position must be valid, and may be finished.
     if finished(position):
         return position.me == 0
     return chance_at(lookup, index_of(lookup.ranking, position))
 
 
 cdef inline void chances(Lookup* lookup, const Position* positions, double* found, Py_ssize_t total) noexcept nogil:
-    # `chance` of many positions, with the reads from memory overlapping.
+    # `chance` of many positions. It prefetches a batch at a time, so that the cache misses overlap.
     cdef uint64_t indices[BATCH]
     cdef Py_ssize_t at, size
     while total > 0:
@@ -82,7 +82,7 @@ cdef inline void chances(Lookup* lookup, const Position* positions, double* foun
 
 
 cdef inline void rank_moves(Lookup* lookup, Position position, int roll, MoveValues* out) noexcept nogil:
-    # The position is unfinished.
+    # Every move of `roll` with the mover's chance after it. The position must be unfinished.
     cdef Position after[MAX_MOVES]
     cdef bint again[MAX_MOVES]
     cdef Squares left = movable(lookup.rules, position, roll)

@@ -13,7 +13,7 @@ class Allocation(NamedTuple):
     start: int
     end: int
     after: frozenset[object]
-    """The layers that must be solved before it is used: those that read it, and those that its layer needs."""
+    """The layers to solve first: those that its layer needs, and those that still use this memory."""
 
 
 class _Span(NamedTuple):
@@ -24,13 +24,13 @@ class _Span(NamedTuple):
 
 
 def allocations(layers: Collection[Layer]) -> dict[object, Allocation]:
-    """Gives each layer in turn the first free span that is large enough."""
+    """First-fit allocation: each layer in turn gets the first free span that is large enough."""
     users = {layer.key: [layer.key] for layer in layers}
     for layer in layers:
         for key in layer.needs:
             users[key].append(layer.key)
     numbers = {layer.key: number for number, layer in enumerate(layers)}
-    rest = len(layers) // 32  # Many layers are small ones, which should run side by side and not wait for memory.
+    delay = len(layers) // 32  # Memory rests for so many layers, so that small ones run side by side without waiting.
     spans = [_Span(0, math.inf, [], 0)]
     found = {}
     for number, layer in enumerate(layers):
@@ -45,7 +45,7 @@ def allocations(layers: Collection[Layer]) -> dict[object, Allocation]:
         after = frozenset(layer.needs).union(*(taken.users for taken in spans[first : last + 1]))
         found[layer.key] = Allocation(start, start + size, after)
         spans[first : last + 1] = [
-            _Span(start, start + size, users[layer.key], numbers[users[layer.key][-1]] + 1 + rest),
+            _Span(start, start + size, users[layer.key], numbers[users[layer.key][-1]] + 1 + delay),
             span._replace(start=start + size),
         ]
     return found

@@ -1,7 +1,8 @@
 """Finds positions from which the players can keep a game going for ever, whatever they roll.
 
-The solver's equations have one answer only if there is none. A position ends if some roll leaves only moves that win or
-lead to positions that end. Those are marked until no more can be, by the sides' numbers of pieces that are not home.
+The Bellman equations have a unique solution only if there is none. Call a position ending if, for some roll, every move
+wins or leads to an ending position. This marks the ending positions until a fixed point is reached, layer by layer from
+the fewest pieces not yet home. Any that is left unmarked is endless.
 """
 
 from libc.stdint cimport uint8_t, uint64_t

@@ -65,7 +65,7 @@ cdef class Layer:
                     ur_give_way(tries)
 
     def close(self):
-        """Sends the other threads away, and cuts short any pass."""
+        """Makes `help` return, and cuts short any pass."""
         ur_add(&self.closed, 1)
 
     @property
@@ -77,7 +77,7 @@ cdef class Layer:
             self.run(GUESS)
 
     def sweep(self, double boost):
-        """Moves every value by its update times 1 + `boost`, and gives the largest change."""
+        """Sets each value v to v + (1 + boost) (update(v) - v), and returns the largest |update(v) - v|."""
         cdef int chunk
         cdef double largest = 0
         self.boost = boost
@@ -92,5 +92,5 @@ cdef class Layer:
             self.run(EXPORT)
 
     def release(self):
-        """Lets go of all that only its own passes use. Its values stay where they are."""
+        """Frees what only its own passes use. Its values stay, for the layers that need them."""
         self.memory.clear()

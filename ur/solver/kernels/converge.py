@@ -23,7 +23,8 @@ class Sweepable(Protocol):
 def converge(layer: Sweepable, tolerance: float, report: Callable[[float], object]) -> int:
     """Sweeps until the estimated error is below `tolerance`, and gives the number of sweeps.
 
-    `report` gets a rising estimate of the fraction done. Without a boost, sweeps always converge.
+    `report` gets a rising estimate of the fraction done. Sweeps are over-relaxed by the factor 1 + boost, which can
+    diverge. So the boost shrinks whenever they stall: without one, they always converge.
     """
     changes = [layer.sweep(0)]
     boost, stalled, done = layer.best_boost, 0, 0.0
@@ -44,7 +45,7 @@ def converge(layer: Sweepable, tolerance: float, report: Callable[[float], objec
 def estimated_error(changes: Sequence[float]) -> float:
     """How far the values still are from the truth, given the largest change in each sweep so far.
 
-    It is the sum of the changes to come, if they keep falling at the slower of their recent rates.
+    It sums the changes to come as a geometric series, change * rate / (1 - rate), at the slower of two recent rates.
     """
     if changes[-1] == 0:
         return 0

@@ -13,15 +13,16 @@ from ...support import memory
 from ..formats.urt import VALUE_BYTES
 from ..ranking import ranker
 from ..table import Table
-from . import _blocks, _general
 from ._allocation import allocations
 from ._endless import endless_key
 from ._layer import Layer
+from .blocks.kernel import BlockKernel
 from .converge import converge
+from .general.kernel import GeneralKernel
 
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
-_RARE = 1 / 7
+_RARE = 1 / 7  # The least chance of a playable roll for which the block kernel is used.
 
 
 class SolveStats(NamedTuple):
@@ -42,14 +43,15 @@ def compute(
     threads: int = 1,
     progress: Callable[[float], object] | None = None,
     kernel: str | None = None,
+    build: str | None = None,
     keep: Callable[[memoryview], object] | None = None,
 ) -> tuple[Table, SolveStats]:
-    """Solves `variant`. `kernel` is "v3", "portable" or "general"; by default the fastest that can.
+    """Solves `variant`. `kernel` is "blocks" or "general", and `build` is as for `cpu.load`; by default the fastest.
 
     `keep` is called now and then with as much of the start of the table as is final.
     """
-    run, size = _Run(_kernel_for(variant, precision, kernel)), ranker(variant).slots * VALUE_BYTES[precision]
-    if isinstance(run.kernel, _general.GeneralKernel):
+    run, size = _Run(_kernel_for(variant, precision, kernel, build)), ranker(variant).slots * VALUE_BYTES[precision]
+    if isinstance(run.kernel, GeneralKernel):
         keep = None  # Its layers are spread over the whole table.
     memory.require(size + run.all_bytes, f"solving {variant}" + " in double precision" * (precision == "double"))
     _refuse_endless(variant, progress or float)
@@ -92,12 +94,13 @@ def _plainly_ends(variant: Variant) -> bool:
     return all(rolls[:4]) or (zero and not may_deadlock)
 
 
-def _kernel_for(variant: Variant, precision: str, kernel: str | None = None) -> Any:
-    # A side may wait for a roll that it can play. The block kernel needs sweeps in proportion, and its floats drift.
+def _kernel_for(variant: Variant, precision: str, kernel: str | None = None, build: str | None = None) -> Any:
+    # Where a side seldom gets a roll that it can play, the block kernel needs many sweeps and its rounding errors add
+    # up. The general kernel solves runs of passes in closed form.
     playable = variant.roll_chances[1] if variant.exact_exit else 1 - variant.roll_chances[0]
     if kernel == "general" or not ranker(variant).lane or (playable < _RARE and not kernel):
-        return _general.GeneralKernel(variant, precision == "double")
-    return _blocks.BlockKernel(variant, precision == "double", kernel)
+        return GeneralKernel(variant, precision == "double")
+    return BlockKernel(variant, precision == "double", build)
 
 
 class _Run:
@@ -105,9 +108,9 @@ class _Run:
 
     def __init__(self, kernel: Any) -> None:
         self.kernel = kernel
-        self.waiting: deque[Layer] = deque(kernel.layers.values())
-        self.positions = sum(layer.positions for layer in self.waiting)
-        self.allocations = allocations(self.waiting)
+        self.pending: deque[Layer] = deque(kernel.layers.values())
+        self.positions = sum(layer.positions for layer in self.pending)
+        self.allocations = allocations(self.pending)
         self.bytes = max(allocation.end for allocation in self.allocations.values())
         self.all_bytes: int = self.bytes + kernel.overhead
         self.workers_on: dict[Layer, int] = {}  # The threads on each layer that is under way.
@@ -172,8 +175,8 @@ class _Run:
     def next_job(self) -> Callable[[], None] | None:
         with self.changed:
             while not self.ended.is_set():
-                if self.waiting and self.allocations[self.waiting[0].key].after <= self.solved:
-                    layer = self.waiting.popleft()
+                if self.pending and self.allocations[self.pending[0].key].after <= self.solved:
+                    layer = self.pending.popleft()
                     self.fractions[layer] = 0
                     self.workers_on[layer] = 1
                     self.changed.notify_all()

@@ -1,3 +1,3 @@
-from ._lanes import Sweeper
+from ._arrangements import Sweeper
 
 def sweeper(double: bool) -> Sweeper: ...

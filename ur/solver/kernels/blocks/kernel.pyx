@@ -1,26 +1,26 @@
-"""The block kernel, for the paths with one shared lane. See block_layout.h for its data and sweep.h for its arithmetic.
+"""The block kernel's layers: their memory, their links to solved layers, their first values and their export.
 
-A side's phase is how many of its pieces have yet to leave the lane, and which tail squares it holds. A layer is a pair
-of phases, with either side to roll.
+layout.h pictures the data, and sweep.h has the arithmetic. A side's phase is (how many of its pieces have yet to leave
+the lane, which tail squares it holds). A layer is a pair of phases, with either side to roll.
 """
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ..._core cimport Position, Rules, Squares, Step, barred, landing, movable, step
-from ._lanes cimport (
-    AGAIN, BLOCKED, CAPTURE, ENTER, KINDS, LEAVE, NO_WAY, TAIL, WIDEST_PANEL, BlockGroup, Blocks, Lane, Lanes,
-    LayerSide, Sweep, Sweeper,
+from ...._core cimport Position, Rules, Squares, Step, barred, landing, movable, step
+from ._arrangements cimport (
+    AGAIN, BLOCKED, CAPTURE, ENTER, ILLEGAL, KINDS, LEAVE, TAIL, WIDEST_PANEL, Arrangement, Arrangements, BlockGroup,
+    Blocks, LayerSide, Sweep, Sweeper,
 )
-from ._layer cimport GUESS, SWEEP, Layer, Task
-from ..ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
-from ..table cimport FULL_SCALE
+from .._layer cimport GUESS, SWEEP, Layer, Task
+from ...ranking cimport COUNTS, LANE_SHIFT, MAX_LANE, Ranker, Ranking, group, tail_of
+from ...table cimport FULL_SCALE
 
 from array import array
 
-from ...support import cpu
-from ...support.memory import allocate
-from ..ranking import TAIL_ORDER, ranker
+from ....support import cpu
+from ....support.memory import allocate
+from ...ranking import TAIL_ORDER, ranker
 
 
 ctypedef fused real:
@@ -28,11 +28,11 @@ ctypedef fused real:
     double
 
 cdef enum:
-    ROW = 16   # the most values in a row
-    LINE = 64  # the bytes in a line of the cache
-    LANES_A_CHUNK = 64  # Smaller chunks are joined.
+    ROW = 16         # the most values in a row
+    CACHE_LINE = 64  # in bytes
+    MIN_CHUNK = 64   # Chunks with fewer arrangements are joined.
 
-_LIKE = (0, 2, 0, 1)  # For each tail, the most similar that is nearer home.
+_LIKE = (0, 2, 0, 1)  # For each set of tail squares, the most similar set that is nearer home.
 WON = (0, 0)  # The phase of a side with every piece home.
 
 
@@ -40,30 +40,30 @@ cdef class BlockKernel:
     """The layers of a variant. They take no memory until they are opened."""
 
     cdef Ranker ranker
-    cdef Lanes lanes
+    cdef Arrangements arrangements
     cdef Sweeper sweeper
     cdef size_t width      # of a value, in bytes
-    cdef object constants  # a row of moves that cannot be made, then one of moves that win
+    cdef object constants  # a row of ILLEGAL, then a row with the value of a win
     cdef dict exits        # by phase
     cdef readonly dict layers
     cdef readonly size_t overhead
     cdef readonly double tolerance
 
     def __cinit__(self, variant, bint double, build=None):
-        self.sweeper = cpu.load("ur.solver.kernels._sweep", build).sweeper(double)
+        self.sweeper = cpu.load("ur.solver.kernels.blocks._sweep", build).sweeper(double)
         self.ranker = ranker(variant)
         self.width = 8 if double else 4
         self.tolerance = 2e-12 if double else 5e-6
-        # The lanes, their moves and the layers' lists.
+        # An estimate of the bytes in the arrangements, their moves and the layers' lists of them.
         self.overhead = 40 * len(variant.roll_chances) * 3 ** <object>self.ranker.ranking.lane
         self.constants = allocate(2 * ROW * self.width)
-        self.constants[:] = array("d" if double else "f", [NO_WAY] * ROW + [0.5] * ROW).tobytes()
+        self.constants[:] = array("d" if double else "f", [ILLEGAL] * ROW + [0.5] * ROW).tobytes()
         self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
         self.layers = {key: BlockLayer(self, key) for key in self.ranker.layers()}
 
     def prepare(self, threads):
         """Builds what all the layers share."""
-        self.lanes = Lanes(self.ranker.compiled.variant, threads)
+        self.arrangements = Arrangements(self.ranker.compiled.variant, threads)
 
     cdef list exits_from(self, int before, Squares tail):
         """The moves that change a side's phase: (kind, roll, the next phase, whether it rolls again)."""
@@ -72,7 +72,7 @@ cdef class BlockKernel:
         cdef int source, roll, last = LANE_SHIFT + ranking.lane - 1
         cdef Position position = Position(tail << (last + 1) | (before > 0) << last, 0)
         cdef Step made
-        moves = [  # Leaving from the last square stands for leaving from any, with any roll.
+        moves = [  # Only where a piece lands matters, so the lane's last square stands for every source.
             (LEAVE + roll - 1, last, roll)
             for roll in range(1, rules.length + 2 - last) if before and not barred(rules, position) >> (last + roll) & 1
         ]
@@ -92,16 +92,16 @@ cdef class BlockLayer(Layer):
     """Its memory is both sides' `ended` blocks, then their `again` blocks. Sides in one phase share theirs."""
 
     cdef Ranker ranker
-    cdef Lanes every
+    cdef Arrangements every
     cdef Sweeper sweeper
     cdef size_t width
-    cdef int before[2]
+    cdef int before[2]                      # each side's pieces that have yet to leave the lane
     cdef int tail[2]
-    cdef int sides
+    cdef int sides                          # 1 if both have the same phase, and otherwise 2
     cdef size_t offsets[2][COUNTS][COUNTS]  # of each group's `ended` blocks
     cdef Sweep* sweep_data
-    cdef Lane* lanes
-    cdef uint32_t* starts                   # of each chunk's lanes
+    cdef Arrangement* listed                # those that occur in this layer
+    cdef uint32_t* starts                   # of each chunk in `listed`
     cdef char* table
     cdef const char* models[2][2][3]        # each side's `ended` and `again` blocks in the layers of `_models`
 
@@ -117,14 +117,14 @@ cdef class BlockLayer(Layer):
                 for theirs in range(self.before[1 - side] + 1):
                     self.offsets[side][mine][theirs] = size
                     size += ranking.arrangements[mine][theirs] * self.block_bytes(side, mine, theirs)
-                    size += -size % LINE
+                    size += -size % CACHE_LINE
                     self.positions += (
                         ranking.arrangements[mine][theirs] * ranking.entry_ways[self.before[side] - mine]
                         * ranking.entry_ways[self.before[1 - side] - theirs]
                     )
         self.bytes = 2 * size
-        # A boost pays when many pieces can still fight and the first guess is poor. In a symmetric layer part of the
-        # error changes sign at each sweep, and a boost makes that part worse.
+        # Over-relaxation pays when many pieces can still be captured and the first guess is poor. Where both sides have
+        # the same phase, part of the error changes sign at each sweep, and over-relaxation makes that part worse.
         most = 0.02 if self.sides == 1 else 0.05 if len(_models(key)) == 3 else 0.09
         self.best_boost = min(0.04 * self.before[1], most)
         needs = [
@@ -137,7 +137,7 @@ cdef class BlockLayer(Layer):
         return self.ranker.ranking.entry_ways[self.before[1 - side] - theirs]
 
     cdef size_t block_bytes(self, int side, int mine, int theirs) noexcept nogil:
-        # The last row has room for its panels' extra columns.
+        # With padding, since the last panel of the last row may run past the block's end.
         cdef int columns = self.columns(side, theirs), rows = self.columns(1 - side, mine)
         return (rows * columns + (ROW - columns) % WIDEST_PANEL) * self.width
 
@@ -156,15 +156,15 @@ cdef class BlockLayer(Layer):
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
         self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
-        self.every, self.sweeper = kernel.lanes, kernel.sweeper
-        self.sweep_data.moves = kernel.lanes.moves
+        self.every, self.sweeper = kernel.arrangements, kernel.sweeper
+        self.sweep_data.moves = kernel.arrangements.moves
         self.sweep_data.entry_rolls = rules.again & (1 << LANE_SHIFT) - 1
         self.sweep_data.top_roll = rules.rolls - 1
         for roll in range(rules.rolls):
             self.sweep_data.odds[roll] = rules.chances[roll]
         self.link(kernel, 0)
         self.link(kernel, 1)
-        self.list_lanes(kernel.lanes)
+        self.list_arrangements(kernel.arrangements)
         for at, phases in enumerate(_models(self.key)):
             model = kernel.layers[_key(*phases)]
             for side in range(self.sides):
@@ -172,6 +172,7 @@ cdef class BlockLayer(Layer):
                     self.models[side][again][at] = model.blocks(model.key[0] != phases[side], 0, 0, again).first
 
     cdef void link(self, BlockKernel kernel, int side):
+        """Fills in where each kind of move leads from each group: first within this layer, then out of it."""
         cdef const Ranking* ranking = &self.ranker.ranking
         cdef LayerSide* linked = &self.sweep_data.sides[side]
         cdef char* constants = <char*>self.hold("constants", kernel.constants)
@@ -208,29 +209,29 @@ cdef class BlockLayer(Layer):
                         else later.blocks(later_side, mine - (kind < BLOCKED), theirs, again)
                     )
 
-    cdef void list_lanes(self, Lanes every):
-        """Lists the arrangements for which the sides have enough pieces, chunk by chunk."""
+    cdef void list_arrangements(self, Arrangements every):
+        """Lists the arrangements for which the sides have enough pieces, in the order of the schedule."""
         cdef int mine, theirs, chunk, needed, chunks = 0
         cdef uint32_t at, total = 0
         for mine in range(self.before[0] + 1):
             for theirs in range(self.before[1] + 1):
                 total += self.ranker.ranking.arrangements[mine][theirs]
-        self.lanes = <Lane*>self.hold("list", bytearray((total + 1) * sizeof(Lane)))
+        self.listed = <Arrangement*>self.hold("list", bytearray((total + 1) * sizeof(Arrangement)))
         self.starts = <uint32_t*>self.hold("starts", bytearray((every.chunks + 1) * sizeof(uint32_t)))
         cdef int* waits = <int*>self.hold("waits", bytearray(every.chunks * sizeof(int)))
         total = 0
-        joined = [0]  # For each number of the schedule's first chunks, how many of this layer's hold them.
+        joined = [0]  # The schedule's first n chunks lie within this layer's first joined[n].
         for chunk, needed in every.schedule(self.sides == 1):
             for at in range(every.starts[chunk], every.starts[chunk + 1]):
-                self.lanes[total] = every.lanes[at]
+                self.listed[total] = every.listed[at]  # It is kept only if `total` then advances.
                 total += (
-                    (every.lanes[at].sides[0].pieces <= self.before[0])
-                    & (every.lanes[at].sides[1].pieces <= self.before[1])
+                    (every.listed[at].sides[0].pieces <= self.before[0])
+                    & (every.listed[at].sides[1].pieces <= self.before[1])
                     & (every.leads[at] | (self.sides == 2))
                 )
             waits[chunks] = max(waits[chunks], min(<int>joined[needed], chunks))
             joined.append(chunks + 1)
-            if total - self.starts[chunks] >= LANES_A_CHUNK:
+            if total - self.starts[chunks] >= MIN_CHUNK:
                 chunks += 1
                 self.starts[chunks] = total
         if total > self.starts[chunks]:
@@ -243,7 +244,7 @@ cdef class BlockLayer(Layer):
         cdef const char* block_group
         if task == SWEEP:
             self.changes[chunk] = self.sweeper.run(
-                self.sweep_data, self.lanes + self.starts[chunk], self.starts[chunk + 1] - self.starts[chunk],
+                self.sweep_data, self.listed + self.starts[chunk], self.starts[chunk + 1] - self.starts[chunk],
                 self.boost,
             )
             return
@@ -289,7 +290,8 @@ cdef void _guess(real* values, const real** models, size_t start, size_t end) no
 
 
 cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, const real* block_group) noexcept nogil:
-    # Writes the chunk's share of a group. Once this side's turn has ended, it is the other that is about to roll.
+    # Writes the chunk's share of a group into the table, which holds the chance of the side about to roll. In an
+    # `ended` block that is the other side, so chance = 1/2 - value.
     cdef const Ranking* ranking = &layer.ranker.ranking
     cdef int spare = layer.before[side] - mine, their_spare = layer.before[1 - side] - theirs
     cdef size_t cell, cells = ranking.entry_ways[spare] * ranking.entry_ways[their_spare]
@@ -320,7 +322,11 @@ def _key(one, other):
 
 
 def _models(key):
-    """Earlier pairs of phases with the same shape, to guess from: none, one, or three that add up as a + b - c."""
+    """Solved pairs of phases with this layer's shape, from which its first values are guessed.
+
+    There may be none, or one to copy, or three: a and b, which differ in one side's tail each, and c, which differs in
+    both. The guess is then the linear extrapolation a + b - c.
+    """
     return [(mine, theirs) for mine in _with_like(*key[0]) for theirs in _with_like(*key[1])][1:]
 
 

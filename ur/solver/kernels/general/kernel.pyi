@@ -1,5 +1,5 @@
-from ...rules import Variant
-from ._layer import Layer
+from ....rules import Variant
+from .._layer import Layer
 
 class GeneralKernel:
     def __init__(self, variant: Variant, double: bool) -> None: ...

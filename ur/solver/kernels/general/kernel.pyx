@@ -1,43 +1,44 @@
-"""The general kernel: any path, one position at a time, in doubles.
+"""The general kernel's layers: Gauss-Seidel value iteration over a grid of positions, in doubles.
 
-A side's phase is how many of its pieces are not yet home. A layer is a pair of phases: a row for each placing of the
-first side, a column for each of the second, and in each cell the value for either when it is about to roll. Rows are
-swept from the most progress to the least, so only the second side's captures lead to a row not yet passed.
+A side's phase is how many of its pieces are not yet home, and a placing is one way for them to stand. A layer is a pair
+of phases: a row for each placing of the first side, a column for each of the second, and in each cell two values, one
+for each side when it is about to roll. Rows are swept from the most progress to the least, so only the second side's
+captures lead to a row that the sweep has not yet passed.
 
-Values are chances less one half, so a change of turn is a change of sign.
+A value is the chance of winning less one half, so the opponent's value is its negative.
 """
 
 from libc.math cimport fabs
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from ..._core cimport (
+from ...._core cimport (
     BOARD, MAX_LENGTH, Pieces, Position, Rules, Squares, Step, lowest, movable, seen, side_fits, step,
 )
-from ._layer cimport GUESS, SWEEP, Layer, Task
-from ..ranking cimport Ranker, Ranking, in_play, index_of, rank_of_squares, side_at
-from ..table cimport FULL_SCALE
+from .._layer cimport GUESS, SWEEP, Layer, Task
+from ...ranking cimport Ranker, Ranking, in_play, index_of, rank_of_squares, side_at
+from ...table cimport FULL_SCALE
 
-from ..ranking import ranker
+from ...ranking import ranker
 
 cdef enum:
     UNHARMED = MAX_LENGTH + 1
 
-cdef double WIN = 0.5, NO_WAY = -2
+cdef double WIN = 0.5, ILLEGAL = -2
 
-# A move is worth `sign * line[step * number]`, with the number of the other side's placing after it.
+# A row or column of a grid. A move's value is `sign * line[step * n]`, where n numbers the other side's placing.
 cdef struct Successor:
     const double* line
     int step
     float sign
 
 cdef struct GridMove:
-    Squares victims      # the other side's squares on the tile where it lands
-    Successor successors[2]  # with none of them taken, and with one
+    Squares victims          # the other side's squares on the tile where it lands
+    Successor successors[2]  # without a capture, and with one
 
 cdef struct Placing:
-    Pieces pieces  # 0 if they clash with each other
-    uint32_t numbers[UNHARMED + 1]  # its number after losing the piece on each square, and as it is
+    Pieces pieces  # 0 if two of them would stand on one tile
+    uint32_t numbers[UNHARMED + 1]  # its number after losing the piece on each square; at UNHARMED, its own
 
 cdef struct GridSide:
     int pieces
@@ -58,7 +59,7 @@ cdef class GeneralKernel:
     def __cinit__(self, variant, bint double):
         self.ranker = ranker(variant)
         self.double = double
-        self.tolerance = 2e-13 if double else 5e-7  # In long games a slow error can hide behind a quick one.
+        self.tolerance = 2e-13 if double else 5e-7  # Strict, as slowly decaying errors can hide behind quick ones.
         each = sizeof(Placing) + (len(variant.roll_chances) - 1) * variant.pieces * sizeof(GridMove)
         self.overhead = 4 * self.ranker.ranking.sides * each
         pieces = range(1, variant.pieces + 1)
@@ -119,7 +120,7 @@ cdef class GridLayer(Layer):
             for roll in range(1, ranking.rules.rolls):
                 left = movable(ranking.rules, Position(pieces, 0), roll)
                 for _piece in range(listed.pieces):
-                    move.successors[0] = move.successors[1] = Successor(&NO_WAY, 0, 1)
+                    move.successors[0] = move.successors[1] = Successor(&ILLEGAL, 0, 1)
                     if left:
                         source = lowest(left)
                         left &= left - 1
@@ -131,7 +132,7 @@ cdef class GridLayer(Layer):
     cdef Successor successor(self, int side, Position position, int source, int roll, GridLayer later) noexcept:
         cdef const Ranking* ranking = &self.ranker.ranking
         if not movable(ranking.rules, position, roll) >> source & 1:
-            return Successor(&NO_WAY, 0, 1)
+            return Successor(&ILLEGAL, 0, 1)
         cdef Step made = step(ranking.rules, position, source, roll)
         cdef int pieces = in_play(made.after.me)
         if not pieces:
@@ -207,7 +208,8 @@ cdef int _progress(Pieces side) noexcept:
 cdef inline double _moving(
     const Rules* rules, const GridSide* mover, size_t number, const Placing* other, double* passing
 ) noexcept nogil:
-    # The part of the mover's value that comes from its moves. `passing` gets the chance that it has none.
+    # The Bellman update without the passes: the sum of P(roll) * (the best move's value) over the rolls that have a
+    # move. `passing` gets the chance of the other rolls.
     cdef const GridMove* move = mover.moves + number * (rules.rolls - 1) * mover.pieces
     cdef const Successor* successor
     cdef Squares victim
@@ -216,14 +218,14 @@ cdef inline double _moving(
     cdef bint stuck
     cdef double best, total = 0
     for roll in range(1, rules.rolls):
-        best = NO_WAY
+        best = ILLEGAL
         for _piece in range(mover.pieces):
             victim = other.pieces & move.victims
             successor = &move.successors[victim != 0]
             theirs = other.numbers[lowest(victim | 1u << UNHARMED)]
             best = max(best, successor.sign * successor.line[successor.step * theirs])
             move += 1
-        stuck = best == NO_WAY
+        stuck = best == ILLEGAL
         passes += rules.odds[roll] * stuck
         total += rules.odds[roll] * (1 - stuck) * best
     passing[0] = passes / <double>rules.throws
@@ -233,7 +235,8 @@ cdef inline double _moving(
 cdef double _sweep_row(
     const Rules* rules, const GridSide* sides, size_t row, double* cells, double boost
 ) noexcept nogil:
-    # A pass leads from either value of a cell to the other, so the two are solved together.
+    # A pass leads from either value of a cell to the other, so the two are solved together. With m and p from
+    # `_moving`, v1 = m1 - p1 v2 and v2 = m2 - p2 v1, which gives v1 = (m1 - p1 m2) / (1 - p1 p2).
     cdef const Placing* first = &sides[0].placings[row]
     cdef const Placing* second
     cdef Squares taken = seen(rules, first.pieces)

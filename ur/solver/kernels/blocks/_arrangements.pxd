@@ -1,11 +1,11 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from ..ranking cimport Ranker
+from ...ranking cimport Ranker
 
 
-cdef extern from "ur/solver/kernels/block_layout.h" nogil:
+cdef extern from "ur/solver/kernels/blocks/layout.h" nogil:
     enum:
-        WIDEST_PANEL, NO_WAY, AGAIN, CAPTURE, ENTER, LEAVE, BLOCKED, TAIL, KINDS
+        WIDEST_PANEL, ILLEGAL, AGAIN, CAPTURE, ENTER, LEAVE, BLOCKED, TAIL, KINDS
 
     ctypedef struct LaneMove:
         uint8_t rank[2]
@@ -18,7 +18,7 @@ cdef extern from "ur/solver/kernels/block_layout.h" nogil:
         uint8_t on_rosette
         uint8_t never_passes
 
-    ctypedef struct Lane:
+    ctypedef struct Arrangement:
         LaneSide sides[2]
 
     ctypedef struct Blocks:
@@ -46,30 +46,30 @@ cdef extern from "ur/solver/kernels/block_layout.h" nogil:
 
 
 cdef class Sweeper:
-    # Updates the blocks of `lanes` in turn, and gives the largest change.
-    cdef double (*run)(const Sweep* sweep, const Lane* lanes, size_t total, double boost) noexcept nogil
+    # Updates the blocks of these arrangements in order, and returns the largest change.
+    cdef double (*run)(const Sweep* sweep, const Arrangement* listed, size_t total, double boost) noexcept nogil
 
 
-cdef class Lanes:
+cdef class Arrangements:
     cdef Ranker ranker
-    cdef Lane* lanes      # in the order of one thread's sweep
+    cdef Arrangement* listed  # in the order of one thread's sweep
     cdef LaneMove* moves
-    cdef uint8_t* leads   # for each lane, whether it comes no later than its mirror image
-    cdef uint16_t* ranks  # by code, like the ranking's, but in the order of the sweep: a chunk's blocks lie together
-    cdef uint32_t total_lanes, total_moves
-    cdef int near_bits  # how many of the lane's squares vary within a chunk
+    cdef uint8_t* leads   # for each arrangement, whether it comes no later than its mirror image (the sides exchanged)
+    cdef uint16_t* ranks  # by `lane_code`, the place in its group; in the sweep's order, so that a chunk is contiguous
+    cdef uint32_t total, total_moves
+    cdef int near_bits          # how many squares are near
     cdef uint8_t near_sets[64]  # the ways for one side to fill them, in the order of the sweep
     cdef int chunks
-    cdef uint32_t* starts  # of each chunk, and the end of the last
+    cdef uint32_t* starts  # of each chunk in `listed`, and the end of the last
     cdef uint8_t* touches  # for each pair of chunks, whether a move leads from the first to the second
     cdef int* chunk_of     # by both sides' far squares
-    cdef list mirrors      # for each chunk, the one with the sides exchanged
+    cdef list mirrors      # for each chunk, its mirror image
     cdef int lag           # see `schedule`
     cdef dict schedules
 
     cdef int chunk_at(self, uint32_t first, uint32_t second) noexcept nogil
     cdef uint32_t order(self, uint32_t squares) noexcept nogil
     cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil
-    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* pairs) noexcept nogil
     cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil
     cdef list schedule(self, bint symmetric)

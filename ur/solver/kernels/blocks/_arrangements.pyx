@@ -1,20 +1,23 @@
 """Every arrangement of the shared lane with its moves, in the order in which the block kernel sweeps them.
 
-The order falls by the first side's far squares, then the second's, then likewise by their near squares (those by
-their number first, which puts blocks of one shape together). Every move of the first side, captures included, and every
-move of the second but its captures, then leads to an arrangement that the sweep has already passed. So one sweep
-carries values across everything but the second side's captures.
+A Gauss-Seidel sweep gains most when a position comes after those that its moves lead to. Call the first half of the
+lane near, and the rest far. Arrangements are sorted, in descending order, by
 
-A chunk is the arrangements with the same far squares.
+    (the first side's far squares, the second's, the first side's near squares, the second's)
+
+Squares compare as bit sets, and near ones first by their number, which puts blocks of one shape together. Every move
+then leads to an arrangement that the sweep has already passed, except for the second side's captures.
+
+A chunk, the unit of work for a thread, is the arrangements that have the same far squares.
 """
 
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..._core cimport Position, Rules, Squares, Step, barred, count, landing, lowest, movable, seen, step
-from ..ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
+from ...._core cimport Position, Rules, Squares, Step, barred, count, landing, lowest, movable, seen, step
+from ...ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
 
-from ..ranking import ranker
+from ...ranking import ranker
 
 
 cdef void* _zeros(size_t total, size_t size) except NULL:
@@ -36,21 +39,21 @@ cdef class Sweeper:
     """One build of the sweep, as `_sweep.pyx` makes it."""
 
 
-cdef class Lanes:
+cdef class Arrangements:
     def __cinit__(self, variant, int threads):
         self.lag = 2 * threads - 1
         self.ranker = ranker(variant)
         self.schedules = {}
         cdef const Ranking* ranking = &self.ranker.ranking
-        cdef size_t lanes = 0, moves = 0
+        cdef size_t total = 0, moves = 0
         cdef int mine, theirs, chunk
         cdef uint32_t at
         cdef Squares first, second
         for mine in range(COUNTS):
             for theirs in range(COUNTS):
-                lanes += ranking.arrangements[mine][theirs]
+                total += ranking.arrangements[mine][theirs]
                 moves += ranking.arrangements[mine][theirs] * (ranking.rules.rolls - 1) * (2 + mine + theirs)
-        self.near_bits = ranking.lane // 2  # Those that Masters' sides cross in opposite directions are all far.
+        self.near_bits = ranking.lane // 2  # The squares that Masters' sides cross in opposite directions are all far.
         by_count = sorted([(count(first), first) for first in range(1u << self.near_bits)], reverse=True)
         for at, (_, first) in enumerate(by_count):
             self.near_sets[at] = first
@@ -62,8 +65,8 @@ cdef class Lanes:
             if _fit(ranking.rules, first << self.near_bits, second << self.near_bits)
         ]
         self.chunks = len(far)
-        self.lanes = <Lane*>_zeros(lanes, sizeof(Lane))
-        self.leads = <uint8_t*>_zeros(lanes, 1)
+        self.listed = <Arrangement*>_zeros(total, sizeof(Arrangement))
+        self.leads = <uint8_t*>_zeros(total, 1)
         self.ranks = <uint16_t*>_zeros(3 ** <object>ranking.lane, sizeof(uint16_t))
         self.moves = <LaneMove*>_zeros(moves, sizeof(LaneMove))
         self.starts = <uint32_t*>_zeros(self.chunks + 1, sizeof(uint32_t))
@@ -72,26 +75,26 @@ cdef class Lanes:
         for chunk, (first, second) in enumerate(far):
             self.chunk_of[first * far_sets + second] = chunk
         self.mirrors = [self.chunk_at(second << self.near_bits, first << self.near_bits) for first, second in far]
-        cdef bytearray squares = bytearray(2 * lanes * sizeof(Squares))
-        cdef Squares* listed = <Squares*><char*>squares
+        cdef bytearray squares = bytearray(2 * total * sizeof(Squares))
+        cdef Squares* pairs = <Squares*><char*>squares
         for chunk, (first, second) in enumerate(far):
-            self.add_chunk(chunk, first << self.near_bits, second << self.near_bits, listed)
+            self.add_chunk(chunk, first << self.near_bits, second << self.near_bits, pairs)
 
         cdef uint16_t ranked[COUNTS][COUNTS]
         memset(ranked, 0, sizeof(ranked))
-        for at in range(self.total_lanes):
-            first, second = listed[2 * at], listed[2 * at + 1]
+        for at in range(self.total):
+            first, second = pairs[2 * at], pairs[2 * at + 1]
             self.ranks[lane_code(ranking, first, second)] = ranked[count(first)][count(second)]
             ranked[count(first)][count(second)] += 1
         for chunk in range(self.chunks):
             for at in range(self.starts[chunk], self.starts[chunk + 1]):
-                first, second = listed[2 * at], listed[2 * at + 1]
-                self.lanes[at].sides[0] = self.add_side(chunk, 0, first, second)
-                self.lanes[at].sides[1] = self.add_side(chunk, 1, second, first)
+                first, second = pairs[2 * at], pairs[2 * at + 1]
+                self.listed[at].sides[0] = self.add_side(chunk, 0, first, second)
+                self.listed[at].sides[1] = self.add_side(chunk, 1, second, first)
                 self.leads[at] = self.order(first) >= self.order(second)
 
     def __dealloc__(self):
-        free(self.lanes)
+        free(self.listed)
         free(self.leads)
         free(self.ranks)
         free(self.moves)
@@ -104,23 +107,23 @@ cdef class Lanes:
         return self.chunk_of[first >> self.near_bits << far_bits | second >> self.near_bits]
 
     cdef uint32_t order(self, uint32_t squares) noexcept nogil:
-        # What the sweep falls by, for one side.
+        # The sort key of one side's squares: the sweep takes larger keys first.
         cdef Squares low = squares & ((1u << self.near_bits) - 1)
         return (squares - low) * COUNTS + (count(low) << self.near_bits) + low
 
     cdef int rank(self, uint32_t mine, uint32_t theirs) noexcept nogil:
         return self.ranks[lane_code(&self.ranker.ranking, mine, theirs)]
 
-    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* listed) noexcept nogil:
+    cdef void add_chunk(self, int chunk, uint32_t first_far, uint32_t second_far, uint32_t* pairs) noexcept nogil:
         cdef int one, other
         cdef Squares first, second
         for one in range(1 << self.near_bits):
             for other in range(1 << self.near_bits):
                 first, second = first_far | self.near_sets[one], second_far | self.near_sets[other]
                 if not self.near_sets[one] & self.near_sets[other] and _fit(self.ranker.ranking.rules, first, second):
-                    listed[2 * self.total_lanes], listed[2 * self.total_lanes + 1] = first, second
-                    self.total_lanes += 1
-        self.starts[chunk + 1] = self.total_lanes
+                    pairs[2 * self.total], pairs[2 * self.total + 1] = first, second
+                    self.total += 1
+        self.starts[chunk + 1] = self.total
 
     cdef LaneSide add_side(self, int chunk, int side, uint32_t mine, uint32_t theirs) noexcept nogil:
         cdef const Ranking* ranking = &self.ranker.ranking
@@ -129,7 +132,7 @@ cdef class Lanes:
         cdef Position position = Position(mine << LANE_SHIFT | last_entry, theirs << LANE_SHIFT)
         cdef Squares left = position.me, closed = barred(rules, position), legal
         cdef LaneMove* move = self.moves + self.total_moves
-        cdef int roll, source, beyond, rank, answered = 0
+        cdef int roll, source, beyond, rank, playable = 0
         cdef Step made
         cdef LaneSide view
         view.first_move, view.rank, view.pieces = self.total_moves, self.rank(mine, theirs), count(mine)
@@ -138,7 +141,8 @@ cdef class Lanes:
             source = lowest(left)
             left &= left - 1
             for roll in range(1, rules.rolls):
-                # A spare piece may come from further back, and so with another roll.
+                # The last entry square stands for every spare piece. One from further back reaches the same square with
+                # a larger roll, so the move is listed even if the dice never give this one.
                 legal = movable(rules, position, roll) if source >= LANE_SHIFT else ~(closed >> roll)
                 move.kind = BLOCKED
                 if legal >> source & 1 and (source >= LANE_SHIFT or view.pieces < rules.pieces):
@@ -151,24 +155,26 @@ cdef class Lanes:
                         move.kind = LEAVE + beyond
                     else:
                         move.kind = AGAIN * made.again + CAPTURE * made.capture + ENTER * (source < LANE_SHIFT)
-                        answered |= (source >= LANE_SHIFT) << roll
+                        playable |= (source >= LANE_SHIFT) << roll
                         if side:
                             mine_after, theirs_after = theirs_after, mine_after
                         self.touches[chunk * self.chunks + self.chunk_at(mine_after, theirs_after)] = True
                 move += 1
         for roll in range(rules.rolls):
-            answered |= (rules.odds[roll] == 0) << roll
-        view.never_passes = answered == (1 << rules.rolls) - 1
+            playable |= (rules.odds[roll] == 0) << roll
+        view.never_passes = playable == (1 << rules.rolls) - 1
         self.total_moves = move - self.moves
         return view
 
     cdef list schedule(self, bint symmetric):
-        """The chunks, each with how many of the first it must wait for. Two that touch keep their order.
+        """An order for threads to take the chunks in, as pairs (chunk, n): it may start once the first n are done.
 
-        The nearer that is to their own order, the more of what they read is still in the cache. But to leave work for
-        every thread, a chunk comes if possible `lag` places after those that it touches.
+        This is list scheduling. Two chunks that a move joins keep their order, so the result is that of one thread.
+        Otherwise the order stays near the sweep's, which is best for the cache, except that a chunk comes if possible
+        `lag` places after those that it waits for, so that no thread is idle.
 
-        In a symmetric layer a chunk and its mirror image are the same memory, and the earlier stands for both.
+        Where both sides have the same phase, a chunk and its mirror image are the same memory, and only the earlier
+        is listed.
         """
         if symmetric in self.schedules:
             return self.schedules[symmetric]

@@ -1,6 +1,6 @@
-from ...rules import Variant
+from ....rules import Variant
 
 class Sweeper: ...
 
-class Lanes:
+class Arrangements:
     def __init__(self, variant: Variant, threads: int) -> None: ...

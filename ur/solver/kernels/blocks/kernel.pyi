@@ -1,5 +1,5 @@
-from ...rules import Variant
-from ._general import GeneralKernel
+from ....rules import Variant
+from ..general.kernel import GeneralKernel
 
 class BlockKernel(GeneralKernel):  # The two have one interface.
     def __init__(self, variant: Variant, double: bool, build: str | None = None) -> None: ...

@@ -1,25 +1,33 @@
-/* A sweep over blocks, written once for any `real`. A panel's row is a `vec`, which blocks.h defines. Every
-build does the same sums in the same order, so all give the same bits.
+/* One Gauss-Seidel sweep of value iteration over blocks, which layout.h pictures. sweep_types.h includes this once for
+each type `real`. Every build does the same sums in the same order, so all give the same bits.
 
-Blocks are packed in memory, so a panel's row may run on into the next. Those extra columns are worked on like the
-others, and then dropped. */
+For each arrangement in turn, and for both sides:
+
+  plan     find its blocks and those that its moves lead to, and prefetch them
+  load     copy `ended` into a Work; for each row and roll, take the best of the moves that leave the block
+  update   a few Bellman updates, alternating sides, in which only the moves within the block change their values
+  store    over-relax `ended`, note the largest change, and write the blocks back
+
+Blocks are packed in memory, so the last panel of a row may run on into the next row. Those extra columns are computed
+like the others, and then dropped. */
 
 #define EACH_ROW UR_UNROLL for (int row = 0; row < ROWS[spare]; row++)
 #define EACH_ROLL(top) UR_UNROLL for (int roll = 1; roll <= MAX_ROLL; roll++) if (roll <= 4 || roll <= (top))
 #define PACKED(block, row, columns) V(load)((block) + panel * PANEL + (row) * (size_t)(columns))
-#define UNLESS_NO_WAY(a, b) V(if_above)(a, V(splat)(NO_WAY), a, b)
+#define IF_LEGAL(a, b) V(if_above)(a, V(splat)(ILLEGAL), a, b)
 
-/* Where a move leads from an arrangement. */
+/* The block that a move leads to, when that is another block. */
 typedef struct {
   const real* block;
   size_t columns;
 } NAME(Exit);
 
+/* The addresses that one side needs for one arrangement. */
 typedef struct {
   const BlockGroup* group;
   real *ended, *again; /* its own blocks; `again` is NULL if nothing reads it */
   int exits;
-  int settled;                /* whether all its moves leave the block, so that one turn is as good as many */
+  int one_update;             /* whether all its moves leave the block, so that more updates would change nothing */
   NAME(Exit) exit[MAX_EXITS]; /* in sets, as `LaneSide` has them, and then those of the tail */
 } NAME(Plan);
 
@@ -36,17 +44,16 @@ typedef struct {
 
 UR_INLINE real* NAME(block)(const Blocks* blocks, size_t rank) { return (real*)(blocks->first + blocks->step * rank); }
 
-/* Finds the blocks that a side will need. */
-UR_INLINE void NAME(plan)(const Sweep* sweep, const Lane* lane, int side, NAME(Plan)* restrict plan) {
+UR_INLINE void NAME(plan)(const Sweep* sweep, const Arrangement* arrangement, int side, NAME(Plan)* restrict plan) {
   const LayerSide* layer = &sweep->sides[side];
-  const LaneSide view = lane->sides[side];
-  const BlockGroup* group = plan->group = &layer->groups[view.pieces][lane->sides[!side].pieces];
+  const LaneSide view = arrangement->sides[side];
+  const BlockGroup* group = plan->group = &layer->groups[view.pieces][arrangement->sides[!side].pieces];
   const LaneMove* moves = sweep->moves + view.first_move;
   const int top_roll = sweep->top_roll;
   NAME(Exit)* exit = plan->exit;
   plan->ended = NAME(block)(&group->targets[0], view.rank);
   plan->again = view.on_rosette | layer->always_again ? NAME(block)(&group->targets[AGAIN], view.rank) : NULL;
-  plan->settled = view.never_passes & !group->spare;
+  plan->one_update = view.never_passes & !group->spare;
   for (int set = 0; set <= view.pieces; set++) {
     EACH_ROLL(top_roll) {
       const Blocks* blocks = &group->targets[moves->kind];
@@ -63,8 +70,8 @@ UR_INLINE void NAME(plan)(const Sweep* sweep, const Lane* lane, int side, NAME(P
   plan->exits = (int)(exit - plan->exit);
 }
 
-/* Starts to bring a plan's blocks into the cache. Those that its spare pieces lead to were swept a moment ago. */
-UR_INLINE void NAME(fetch)(const NAME(Plan)* plan, int top_roll) {
+/* Skips the first set of exits, those of the spare pieces, whose blocks were swept a moment ago. */
+UR_INLINE void NAME(prefetch)(const NAME(Plan)* plan, int top_roll) {
   const int size = plan->group->targets[0].step + 32;
   for (int line = 0; line < size; line += 64) {
     ur_prefetch((const char*)plan->ended + line);
@@ -75,13 +82,13 @@ UR_INLINE void NAME(fetch)(const NAME(Plan)* plan, int top_roll) {
   }
 }
 
-/* Fills in one panel of `best` for a roll. */
-UR_INLINE void NAME(gather)(const int spare, const int roll, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
+/* Fills in one panel of `best` for a roll: first from the spare pieces that reach the lane, then from the others. */
+UR_INLINE void NAME(best_exits)(const int spare, const int roll, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
   vec best[16];
   EACH_ROW {
     const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare);
     int found = 0;
-    best[row] = V(splat)(NO_WAY);
+    best[row] = V(splat)(ILLEGAL);
     UR_UNROLL for (int source = 0; source <= 4; source++) {
       if (source + roll <= 4 || !(sources >> source & 1)) continue;
       const NAME(Exit)* onto = &plan->exit[source + roll - 5];
@@ -100,12 +107,12 @@ UR_INLINE void NAME(load)(const int spare, const NAME(Plan)* plan, int panel, NA
   const real* ended = plan->ended;
   const size_t columns = plan->group->columns;
   EACH_ROW work->ended[panel][row] = PACKED(ended, row, columns);
-  EACH_ROLL(work->top_roll) NAME(gather)(spare, roll, plan, panel, work);
+  EACH_ROLL(work->top_roll) NAME(best_exits)(spare, roll, plan, panel, work);
 }
 
-/* Works out one panel of `again` from `best` and the moves within the block: on the entry squares, and passes. A move
-on the entry squares always leads to a later row. */
-UR_INLINE void NAME(average)(const int spare, int panel, NAME(Work)* work) {
+/* The Bellman update of one panel of `again`, from `best` and the moves within the block: passes, and moves that end on
+an entry square. Those lead to a later row, so the rows are taken from last to first. */
+UR_INLINE void NAME(bellman)(const int spare, int panel, NAME(Work)* work) {
   const int zeros = work->zeros, top_roll = work->top_roll;
   const vec *onto[5], *odds = work->odds;
   UR_UNROLL for (int square = 1; square <= 4; square++) onto[square] = work->onto[square] + panel * 16;
@@ -121,19 +128,19 @@ UR_INLINE void NAME(average)(const int spare, int panel, NAME(Work)* work) {
         best = V(max)(best, onto[source + roll][ENTRY_ROW[((taken & ~(1 << source)) | 1 << (source + roll)) >> 1]]);
         found = 1;
       }
-      best = V(mul)(odds[roll], found ? best : UNLESS_NO_WAY(best, passed));
+      best = V(mul)(odds[roll], found ? best : IF_LEGAL(best, passed));
       total = roll > 1 ? V(add)(total, best) : zeros ? V(add)(V(mul)(odds[0], passed), best) : best;
     }
     if (top_roll > 4) {
-      total = V(add)(total, V(mul)(odds[5], UNLESS_NO_WAY(leaving[4], passed)));
-      total = V(add)(total, V(mul)(odds[6], UNLESS_NO_WAY(leaving[5], passed)));
+      total = V(add)(total, V(mul)(odds[5], IF_LEGAL(leaving[4], passed)));
+      total = V(add)(total, V(mul)(odds[6], IF_LEGAL(leaving[5], passed)));
     }
     work->again[panel][row] = total;
   }
 }
 
 /* Negates and transposes PANEL rows, of which the first `rows` exist and the rest count as 0. */
-UR_INLINE void NAME(hand_over)(const vec* from, const int rows, vec* to) {
+UR_INLINE void NAME(negate_transpose)(const vec* from, const int rows, vec* to) {
   vec tile[PANEL];
   UR_UNROLL for (int row = 0; row < PANEL; row++) tile[row] = row < rows ? V(sub)(V(splat)(0), from[row]) : V(splat)(0);
   V(transpose)(tile);
@@ -141,15 +148,15 @@ UR_INLINE void NAME(hand_over)(const vec* from, const int rows, vec* to) {
 }
 
 /* Updates one panel of a side's `again`, and from it the other side's `ended`. */
-UR_INLINE void NAME(turn)(const int spare, int panel, NAME(Work)* work, NAME(Work)* other) {
-  NAME(average)(spare, panel, work);
+UR_INLINE void NAME(update)(const int spare, int panel, NAME(Work)* work, NAME(Work)* other) {
+  NAME(bellman)(spare, panel, work);
   UR_UNROLL for (int row = 0; row < ROWS[spare]; row += PANEL) {
-    NAME(hand_over)(work->again[panel] + row, ROWS[spare] - row, other->ended[row / PANEL] + panel * PANEL);
+    NAME(negate_transpose)(work->again[panel] + row, ROWS[spare] - row, other->ended[row / PANEL] + panel * PANEL);
   }
 }
 
-/* Notes how far a panel of `ended` has moved, and moves it further by that times `boost`. */
-UR_INLINE void NAME(measure)(const int spare, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
+/* Successive over-relaxation of one panel of `ended`: new += boost (new - old). Notes the largest |new - old|. */
+UR_INLINE void NAME(relax)(const int spare, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
   static const real IN_USE[16 + WIDEST_PANEL] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
   const size_t columns = plan->group->columns;
   const real* old = plan->ended;
@@ -163,17 +170,19 @@ UR_INLINE void NAME(measure)(const int spare, const NAME(Plan)* plan, int panel,
   work->largest = V(max)(work->largest, V(mul)(V(load)(IN_USE + 16 - columns + panel * PANEL), largest));
 }
 
-/* Each row overwrites the extra columns of the one before, and the first panel those of the last. */
+/* Writes panels back to a packed block. The last panel goes first and the rows in order, so that every extra column is
+overwritten afterwards by the value that belongs at its address. */
 UR_INLINE void NAME(pack)(const int spare, const vec (*panels)[16], size_t columns, real* block) {
   for (int panel = (int)(columns - 1) / PANEL; panel >= 0; panel--) {
     EACH_ROW V(store)(block + row * columns + panel * PANEL, panels[panel][row]);
   }
 }
 
-/* With the spare pieces constant, so are the rows and all their moves. More than five behave like five. */
+/* The three steps are compiled once for each number of spare pieces. That makes the rows and their moves constants, so
+that the loops unroll into straight-line code. More than five spare pieces behave like five. */
 typedef struct {
   void (*load)(const NAME(Plan)*, NAME(Work)*);
-  void (*turn)(int, NAME(Work)*, NAME(Work)*);
+  void (*update)(int, NAME(Work)*, NAME(Work)*);
   void (*store)(const NAME(Plan)*, NAME(Work)*);
 } NAME(Steps);
 
@@ -182,15 +191,15 @@ typedef struct {
   static void NAME(load_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {            \
     EACH_PANEL(plan->group->columns) NAME(load)(spare, plan, panel, work);              \
   }                                                                                     \
-  static void NAME(turn_##spare)(int columns, NAME(Work)* work, NAME(Work)* other) {    \
-    EACH_PANEL(columns) NAME(turn)(spare, panel, work, other);                          \
+  static void NAME(update_##spare)(int columns, NAME(Work)* work, NAME(Work)* other) {  \
+    EACH_PANEL(columns) NAME(update)(spare, panel, work, other);                        \
   }                                                                                     \
   static void NAME(store_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {           \
-    EACH_PANEL(plan->group->columns) NAME(measure)(spare, plan, panel, work);           \
+    EACH_PANEL(plan->group->columns) NAME(relax)(spare, plan, panel, work);             \
     NAME(pack)(spare, work->ended, plan->group->columns, plan->ended);                  \
     if (plan->again) NAME(pack)(spare, work->again, plan->group->columns, plan->again); \
   }
-#define STEPS(spare) {NAME(load_##spare), NAME(turn_##spare), NAME(store_##spare)}
+#define STEPS(spare) {NAME(load_##spare), NAME(update_##spare), NAME(store_##spare)}
 STEPS_FOR(0) STEPS_FOR(1) STEPS_FOR(2) STEPS_FOR(3) STEPS_FOR(4) STEPS_FOR(5)
 static const NAME(Steps) NAME(steps)[8] = {STEPS(0), STEPS(1), STEPS(2), STEPS(3),
                                            STEPS(4), STEPS(5), STEPS(5), STEPS(5)};
@@ -204,32 +213,32 @@ static void NAME(prepare)(const Sweep* sweep, double boost, NAME(Work)* work) {
   work->boost = V(splat)((real)boost), work->top_roll = sweep->top_roll, work->zeros = sweep->odds[0] > 0;
 }
 
-/* Updates both sides' blocks for each of `lanes` in turn, and gives the largest change. The two depend on each other,
-so they take several turns while they are in the cache: that is cheap, and saves whole sweeps. */
-static double NAME(sweep_lanes)(const Sweep* sweep, const Lane* lanes, size_t total, double boost) {
+/* Sweeps the arrangements of `list` in order, and returns the largest change. The two sides' blocks depend on each
+other, so they are updated ROUNDS times while they are in the cache: that is cheap, and saves whole sweeps. */
+static double NAME(sweep)(const Sweep* sweep, const Arrangement* list, size_t total, double boost) {
   NAME(Plan) plans[2][2];
   NAME(Work) work[2];
   for (int side = 0; side < 2; side++) {
     NAME(prepare)(sweep, boost, &work[side]);
-    NAME(plan)(sweep, lanes, side, &plans[0][side]);
+    NAME(plan)(sweep, list, side, &plans[0][side]);
   }
   for (size_t at = 0; at < total; at++) {
     const NAME(Plan)* plan = plans[at & 1];
     const NAME(Steps)* steps[2] = {&NAME(steps)[plan[0].group->spare], &NAME(steps)[plan[1].group->spare]};
-    const int settled = plan[0].settled | plan[1].settled;
-    if (at + 32 < total) ur_prefetch(lanes + at + 32);
+    const int one_update = plan[0].one_update | plan[1].one_update;
+    if (at + 32 < total) ur_prefetch(list + at + 32);
     UR_UNROLL for (int side = 0; side < 2; side++) {
-      if (at + 8 < total) ur_prefetch(sweep->moves + lanes[at + 8].sides[side].first_move);
+      if (at + 8 < total) ur_prefetch(sweep->moves + list[at + 8].sides[side].first_move);
       steps[side]->load(&plan[side], &work[side]);
     }
     UR_UNROLL for (int round = 0; round < ROUNDS; round++) {
-      if (round < 2 && at + 1 < total) {
-        NAME(plan)(sweep, lanes + at + 1, round, &plans[~at & 1][round]);
-        NAME(fetch)(&plans[~at & 1][round], sweep->top_roll);
+      if (round < 2 && at + 1 < total) { /* The next arrangement's cache misses overlap with this one's arithmetic. */
+        NAME(plan)(sweep, list + at + 1, round, &plans[~at & 1][round]);
+        NAME(prefetch)(&plans[~at & 1][round], sweep->top_roll);
       }
-      /* With a side settled, it takes one turn and then the other takes one. */
-      if (!settled || round == !plan[0].settled) steps[0]->turn(plan[0].group->columns, &work[0], &work[1]);
-      if (!settled || round == 0) steps[1]->turn(plan[1].group->columns, &work[1], &work[0]);
+      /* If one update is enough for a side, that side goes first, and then one is enough for the other too. */
+      if (!one_update || round == !plan[0].one_update) steps[0]->update(plan[0].group->columns, work, work + 1);
+      if (!one_update || round == 0) steps[1]->update(plan[1].group->columns, work + 1, work);
     }
     UR_UNROLL for (int side = 0; side < 2; side++) steps[side]->store(&plan[side], &work[side]);
   }

@@ -1,0 +1,1 @@
+"""The general kernel: any path, one position at a time."""
