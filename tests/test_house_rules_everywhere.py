@@ -89,7 +89,7 @@ def test_the_protocol_and_ur_best_take_a_six():
 def test_endless_games_are_cut_short_or_refused():
     assert ur.match("level:3", "hard", ENDLESS, games=2, max_plies=100, solution=False).cut_short == 2
     with pytest.raises(ur.UrError, match="every move was forced"):
-        ur.matches.sampling.self_play("random", ur.Variant(ENDLESS), 10, 1, 100, choices_only=True)
+        ur.agents.sampling.self_play("random", ur.Variant(ENDLESS), 10, 1, 100, choices_only=True)
 
 
 def test_the_terminal_ends_a_deadlock_and_reviews_it():

@@ -3,7 +3,7 @@ import pytest
 from match_bots import Spy, rearmost
 
 import ur
-from ur.matches.sampling import self_play
+from ur.agents.sampling import self_play
 
 QUICK = ur.Variant.named("quick")
 

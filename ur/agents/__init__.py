@@ -2,7 +2,7 @@
 
 from ._agent import LEVELS, NAMES, NUMBERED_LEVELS, RESPONSE_PREFIX, Agent, AgentLike, agent, as_agent
 from ._labels import distinct, expert_warning
-from .ladder import LADDER, Streak, rungs
+from ._ladder import LADDER, Streak, rungs
 
 __all__ = [
     "LADDER",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import IllegalMoveError, UrError
-from ..rules import Move, State, Variant
+from ..rules import State, Variant
 from ..search.evaluators import name_of
 from ..support.checks import shown
 from . import players
@@ -59,14 +59,8 @@ class Batched(Agent):
             raise refusal
         return sources
 
-    def _move(self, state: State) -> Move:
-        moves = state.legal_moves()
-        if len(moves) == 1:
-            return moves[0]
-        return state.parse_move(self._ask(np.array([state.key], np.uint64), state.variant)[0])
-
     def _compile(self, variant: Variant) -> players.Player:
-        return players.FunctionPlayer(variant, self._move)
+        return players.BatchedPlayer(variant, lambda keys, draws: self.actions(np.asarray(keys, np.uint64), variant))
 
     @property
     def _calls_python(self) -> bool:

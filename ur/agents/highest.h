@@ -2,9 +2,14 @@
 #ifndef UR_HIGHEST_H
 #define UR_HIGHEST_H
 
-/* Number i, of at most seven, is uniform over a length of 1 that starts at lows[i][1] with the chance `second`, and
- * otherwise at the smaller lows[i][0]. Between two ends of such ranges the integrand is a polynomial of degree 6 at
- * most, so Gauss's rule with four points is exact. Adds `weight` times each chance to `chances`. */
+/* Adds `weight` times P(X_i is the highest) to chances[i], for `total` independent numbers, at most seven. X_i is a
+ * mixture: uniform on [lows[i][1], lows[i][1] + 1] with the chance `second`, and otherwise on the lower range that
+ * starts at lows[i][0].
+ *
+ *     P(X_i is the highest) = integral of density_i(x) * product over j != i of P(X_j < x) dx
+ *
+ * Between neighbouring ends of the ranges the integrand is a polynomial of degree 6 at most, so four-point
+ * Gauss-Legendre quadrature is exact on each piece. */
 static void add_chances_of_highest(double (*lows)[2], int total, double second, double weight, double *chances) {
   static const double POINTS[4] = {0.0694318442029737, 0.3300094782075719, 0.6699905217924281, 0.9305681557970263};
   static const double WEIGHTS[4] = {0.1739274225687269, 0.3260725774312731, 0.3260725774312731, 0.1739274225687269};

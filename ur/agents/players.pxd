@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest
+from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest, next_random
 
 
 cdef extern from "ur/agents/nth_bit.h" nogil:
@@ -10,13 +10,14 @@ cdef extern from "ur/agents/nth_bit.h" nogil:
 
 
 cdef enum:
-    MIXED = MAX_MOVES
+    MIXED = MAX_MOVES  # in place of a move's index: the player chooses at random
+    NO_ANSWER = -2     # in place of a source square: a batched policy has yet to be asked
 
 # The legal moves of a roll, by rising source square.
 cdef struct Options:
     int count
     int sources[MAX_MOVES]
-    uint32_t indices[MAX_MOVES]  # where each leads, by the solver's ranking
+    uint32_t indices[MAX_MOVES]  # of the positions that they lead to, in the solver's table
     bint again[MAX_MOVES]
 
 
@@ -24,8 +25,12 @@ cdef class Player:
     cdef readonly CompiledRules compiled
     cdef const Rules* rules
     cdef public uint64_t stream  # its own randomness, apart from the dice; set it to make play repeatable
-    cdef readonly bint halted    # by another thread; from then on its moves are legal, but mean nothing
+    cdef readonly bint halted    # set by another thread; from then on its moves are legal but arbitrary
     cdef bint instant            # it moves in less time than it takes to read the clock
+
+    # None, or a batched policy, which a loop over many games calls in place of `choose`. `policy(keys, draws)` gives a
+    # source square for each key. Keys have two or more moves, and each draw is a `uniform` from the player's stream.
+    cdef readonly object policy
 
     # The source square of its move (NO_MOVE for a pass) in an unfinished position. It fails on Ctrl-C, and when a
     # user's function raises or gives an illegal move.
@@ -34,7 +39,7 @@ cdef class Player:
     # What each kind of player supplies: one of `legal`, which holds at least two squares.
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil
 
-    # The index of the one of two or more `options` that it makes; or MIXED, with the chance of each in `chances`.
+    # For two or more `options`: returns the index of its move, or writes the chance of each and returns MIXED.
     cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
                    double* chances) except -1 nogil
 
@@ -47,6 +52,11 @@ cdef class Random(Heuristic):
     pass
 
 
+cdef inline double uniform(uint64_t* stream) noexcept nogil:
+    # A random number that is at least 0 and below 1.
+    return (next_random(stream) >> 11) / 9007199254740992.0
+
+
 cdef inline int drawn_move(Squares legal, uint64_t draw) noexcept nogil:
-    # One of `legal` by 32 random bits, each as likely as the others, or NO_MOVE if it is empty. It has no branch.
+    # Picks uniformly from `legal` by the 32 random bits of `draw`, with no branch. Returns NO_MOVE if it is empty.
     return lowest(nth_bit(legal, draw * count(legal) >> 32) | 1u << NO_MOVE)

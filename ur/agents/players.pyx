@@ -4,8 +4,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from .._core cimport (
-    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, movable, next_random, packed,
-    step, to_roll,
+    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, make_key, movable,
+    next_random, packed, step, to_roll,
 )
 from ..search.searcher cimport Search, Searcher
 from ..evaluation.compiled cimport FUNCTION, squash
@@ -114,16 +114,16 @@ cdef class Greedy(Heuristic):
         return highest(captures if captures else rosettes if rosettes else legal)
 
 
-# How much a beginner likes each thing about a move, beside a whim of 0 to 1.
+# What each feature of a move adds to its score for `Easy`. The score also has uniform noise, from 0 to 1.
 cdef double CAPTURE = 1.2, ROSETTE = 0.9, BEARING_OFF = 0.6, ESCAPE = 0.5, FEAR = 0.96
-# How often a beginner sees that a move captures or reaches a rosette, and how often thinks of being hit.
+# The chance that it notices a move's capture or rosette, and the chance that it considers danger in this turn.
 cdef double SEES_CHANCE = 0.75, SEES_DANGER = 0.4
 
 
 cdef struct Appeal:
-    double plain  # what is always seen
-    double bonus  # a capture or a rosette
-    double fear
+    double plain  # always counted: bearing off, and leaving the lane
+    double bonus  # counted if noticed: a capture and a rosette
+    double fear   # counted if wary: the fall in the chance that the piece is hit
 
 
 cdef inline Appeal appeal_of(const Rules* rules, Position position, int roll, int source, bint wary) noexcept nogil:
@@ -157,7 +157,7 @@ cdef class Easy(Heuristic):
 
     cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
                    double* chances) except -1 nogil:
-        cdef double lows[2][MAX_MOVES][2]  # when careless and when wary: with the bonus overlooked, and seen
+        cdef double lows[2][MAX_MOVES][2]  # scores without noise, by [wary][move][bonus noticed]
         cdef Appeal appeal
         cdef int at
         for at in range(options.count):
@@ -167,10 +167,6 @@ cdef class Easy(Heuristic):
         add_chances_of_highest(lows[0], options.count, SEES_CHANCE, 1 - SEES_DANGER, chances)
         add_chances_of_highest(lows[1], options.count, SEES_CHANCE, SEES_DANGER, chances)
         return MIXED
-
-
-cdef inline double uniform(uint64_t* stream) noexcept nogil:
-    return (next_random(stream) >> 11) / 9007199254740992.0
 
 
 cdef class Softmax(Heuristic):
@@ -276,6 +272,17 @@ cdef class FunctionPlayer(Player):
             except IllegalMoveError as error:
                 raise IllegalMoveError(f"the agent's move in '{state.notation()}' is illegal: {error}") from None
             return (<Move>move).src if legal else NO_MOVE
+
+
+cdef class BatchedPlayer(Player):
+    """A user's function of many keys. See `Player.policy`."""
+
+    def __cinit__(self, variant, policy):
+        self.policy = policy
+
+    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+        with gil:
+            return self.policy([make_key(position, dark_turn, roll)], [uniform(&self.stream)])[0]
 
 
 def first_illegal(variant, const uint64_t[::1] keys, const int64_t[::1] sources):

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from ..agents import expert_warning
+from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..console.progress import progress_bar
 from ..matches import interrupts
 from ..matches.match import SequentialProgress
 from ..matches.results import MatchError, MatchResult, evidence
-from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..rules import Variant
 from ._agents import agents_for
 from ._match_files import prepare_folder, read_starts, save_games

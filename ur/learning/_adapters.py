@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..agents import AgentLike
-from ..matches.sampling import DEFAULT_MAX_PLIES
+from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..rules import Side, Variant
 from ..support.extras import needs_extra
 from ._render import RENDER_METADATA

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..agents import AgentLike
+from ..agents.sampling import DEFAULT_MAX_PLIES, MAX_POSITIONS, self_play
 from ..errors import UrError
 from ..evaluation.compiled import CompiledEvaluator
 from ..evaluation.evaluator import EvaluatorLike
-from ..matches.sampling import DEFAULT_MAX_PLIES, MAX_POSITIONS, self_play
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
 from ..search.evaluators import resolve

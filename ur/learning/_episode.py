@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..agents.sampling import MAX_PLIES
 from ..errors import UrError
-from ..matches.sampling import MAX_PLIES
 from ..records.record import starting_state
 from ..rules import Dice, Move, Side, State, Variant
 from ..support.checks import integer, shown

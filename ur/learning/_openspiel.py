@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pyspiel
 
+from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..errors import IllegalMoveError, UrError
-from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..records.record import starting_state
 from ..rules import DARK, LIGHT, State, Variant
 from ..support.checks import shown

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..errors import UrError
-from ..matches.sampling import DEFAULT_MAX_PLIES
 from ..rules import State, Variant, seed_stream
 from ..support.checks import flag, integer
 from ..support.naming import public

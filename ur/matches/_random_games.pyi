@@ -1,3 +1,6 @@
-from .playout import RandomLoop
+import numpy as np
+from numpy.typing import NDArray
 
-def loop() -> RandomLoop: ...
+from ..agents.playout import GameRunner
+
+def play(runner: GameRunner, number: int, outcomes: NDArray[np.void]) -> None: ...

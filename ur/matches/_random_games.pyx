@@ -1,64 +1,61 @@
-"""The games that `GameRunner` would play between two random players, several at a time.
+"""Plays the games that `GameRunner` would play between two random players, 32 at a time.
 
-A ply is one long chain of steps that each wait for the last, so a processor gets through plies of several games in
-little more time than one. All that needs no table is done in loops that compilers vectorise.
+Each step of a ply depends on the one before, so a single game leaves most of the processor idle. Here the games lie in
+a structure of arrays, and each step is a loop over all of them, which compilers vectorise unless it reads a table.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .._core cimport (
-    NO_MOVE, Pieces, Position, Rules, Squares, Step, barred, movable_past, next_random, sources, step, swapped_if,
+    NO_MOVE, Pieces, Position, Rules, Squares, Step, barred, key_dark_turn, key_position, movable_past, next_random,
+    sources, step, swapped_if,
 )
-from ..agents.players cimport Player, drawn_move
+from ..agents.players cimport drawn_move
+from ..agents.playout cimport GameRunner, GameTotals, Seeds
 from ..support.interrupt cimport check_interrupt
-from .playout cimport RandomGame, RandomLoop
 
 cdef enum:
     AT_ONCE = 32
-    POLL_PLIES = 1 << 16
+    POLL_PLIES = 1 << 12
 
-# The games under way. Of each pair, the first belongs to the side that moved last.
+# The games under way. In the arrays that have two rows, row 0 belongs to the side that moved last.
 cdef struct Boards:
     uint64_t dice[2][AT_ONCE]
     uint64_t streams[2][AT_ONCE]
     Pieces sides[2][AT_ONCE]
     uint32_t again[AT_ONCE]
     uint32_t dark_turn[AT_ONCE]
-    uint32_t throws[AT_ONCE]
-    uint32_t draws[AT_ONCE]
+    uint32_t throws[AT_ONCE]  # random bits for the roll,
+    uint32_t draws[AT_ONCE]   # and for the move
     Squares own[AT_ONCE]
     Squares closed[AT_ONCE]
     int rolls[AT_ONCE]
     int sources[AT_ONCE]
     int64_t captures[AT_ONCE]
-    int64_t began[AT_ONCE]  # after so many rounds
-    RandomGame* games[AT_ONCE]
+    int64_t began[AT_ONCE]     # the round in which the game started
+    Py_ssize_t games[AT_ONCE]  # its index among the outcomes
 
 
-def loop():
-    """This build's loop."""
-    cdef RandomLoop made = RandomLoop()
-    made.play = _play
-    return made
-
-
-cdef inline void _begin(Boards* boards, int at, RandomGame* game, int64_t rounds) noexcept nogil:
-    cdef int side
-    for side in range(2):
-        boards.dice[side][at], boards.streams[side][at] = game.dice[side], game.streams[side]
-    boards.sides[0][at], boards.sides[1][at] = game.position.me, game.position.you
-    boards.dark_turn[at], boards.again[at] = game.dark_turn, True
+cdef inline void _begin(Boards* boards, int at, Seeds seeds, Py_ssize_t game, int64_t rounds) noexcept nogil:
+    cdef int row, colour
+    cdef Position position = key_position(seeds.start)
+    for row in range(2):
+        colour = row ^ key_dark_turn(seeds.start)
+        boards.dice[row][at], boards.streams[row][at] = seeds.dice[colour], seeds.streams[colour ^ (game & 1)]
+    boards.sides[0][at], boards.sides[1][at] = position.me, position.you
+    boards.dark_turn[at], boards.again[at] = key_dark_turn(seeds.start), True
     boards.games[at], boards.captures[at], boards.began[at] = game, 0, rounds
 
 
 cdef inline uint32_t _draw(uint64_t* first, uint64_t* second, uint64_t again) noexcept nogil:
+    # Swaps the two streams unless the same side moves `again`, and returns 32 random bits from the mover's.
     cdef uint64_t change = (first[0] ^ second[0]) & (again - 1)
     first[0], second[0] = first[0] ^ change, second[0] ^ change
     return next_random(first) >> 32
 
 
 cdef inline bint _ply(const Rules* rules, Boards* boards) noexcept nogil:
-    # Makes one on every board, and says whether any wins. A pass is a step of no squares from the tray.
+    # Advances all the games one ply, and returns whether any was won. A pass is a step of no squares from the tray.
     cdef int at, roll, moves
     cdef uint32_t won = False
     cdef Position position
@@ -89,33 +86,36 @@ cdef inline bint _ply(const Rules* rules, Boards* boards) noexcept nogil:
     return won
 
 
-cdef int _play(Player player, RandomGame* games, int total, int64_t max_plies) except -1 nogil:
-    cdef Rules rules = player.rules[0]  # A copy, which the compiler can see that nothing changes.
+def play(GameRunner runner not None, uint64_t number, GameTotals[::1] outcomes):
+    """As `runner.play`, where the starts have no rolls. It neither scores, times nor logs any move."""
+    cdef Rules rules = runner.first.rules[0]  # With a local copy, the compiler knows that the loops do not change it.
     cdef Boards boards
-    cdef RandomGame spare = games[0]  # played over and over on the boards that have no game
-    cdef RandomGame* game
-    cdef int at, begun = min(total, <int>AT_ONCE), ended = 0
-    cdef int64_t rounds = 0, first_cut = max_plies
+    cdef GameTotals* outcome
+    cdef Py_ssize_t begun = AT_ONCE, ended = 0, total = outcomes.shape[0]
+    cdef int64_t rounds = 0, max_plies = runner.max_plies
+    cdef int64_t first_cut = max_plies  # the next round in which a game reaches `max_plies`
+    cdef int at
     cdef double signals_due = 0
     cdef bint won
-    for at in range(AT_ONCE):
-        _begin(&boards, at, games + at if at < total else &spare, 0)
-    while ended < total and not player.halted:
-        rounds += 1
-        if rounds % POLL_PLIES == 0:
-            check_interrupt(&signals_due)
-        if not _ply(&rules, &boards) and rounds < first_cut:
-            continue
-        first_cut = rounds + max_plies
+    with nogil:
         for at in range(AT_ONCE):
-            won = boards.sides[0][at] == 0
-            if not won and rounds - boards.began[at] < max_plies:
-                first_cut = min(first_cut, boards.began[at] + max_plies)
+            _begin(&boards, at, runner.seeds(number + at), at, 0)
+        while ended < total and not runner.first.halted:
+            rounds += 1
+            if rounds % POLL_PLIES == 0:
+                check_interrupt(&signals_due)
+            if not _ply(&rules, &boards) and rounds < first_cut:
                 continue
-            game = boards.games[at]
-            game.plies, game.captures = rounds - boards.began[at], boards.captures[at]
-            game.winner = <int>boards.dark_turn[at] if won else -1
-            ended += game != &spare
-            _begin(&boards, at, games + begun if begun < total else &spare, rounds)
-            begun += begun < total
-    return 0
+            first_cut = rounds + max_plies
+            for at in range(AT_ONCE):
+                won = boards.sides[0][at] == 0
+                if not won and rounds - boards.began[at] < max_plies:
+                    first_cut = min(first_cut, boards.began[at] + max_plies)
+                    continue
+                if boards.games[at] < total:  # Games past the last only keep the boards full, and are discarded.
+                    outcome = &outcomes[boards.games[at]]
+                    outcome.plies, outcome.captures = rounds - boards.began[at], boards.captures[at]
+                    outcome.score = boards.dark_turn[at] == boards.games[at] & 1 if won else 0.5
+                    ended += 1
+                _begin(&boards, at, runner.seeds(number + begun), begun, rounds)
+                begun += 1

@@ -7,17 +7,17 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Any, SupportsIndex, TypeAlias
 
 from ..agents import Agent, AgentLike, as_agent
+from ..agents.sampling import DEFAULT_MAX_PLIES, MAX_PLIES
 from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import State, Variant, as_state
 from ..solver.policy import SolutionLike, find
 from ..support.checks import flag, integer, real, shown
 from ..support.progress import checked_progress
-from .game_log import MAX_LOGGED
+from ._game_log import MAX_LOGGED
 from .jobs import worker_count
 from .results import MatchResult
 from .runner import MAX_GAMES, MatchRunner, MatchSettings, checked_seed
-from .sampling import DEFAULT_MAX_PLIES, MAX_PLIES
 
 MAX_ELO = 1000
 MAX_STARTS = 1_000_000

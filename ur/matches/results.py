@@ -15,7 +15,7 @@ from ..support.interval import Interval
 from ..support.naming import public
 from ..support.text import printable
 from . import statistics
-from .game_log import MAX_LOGGED, GameLog
+from ._game_log import MAX_LOGGED, GameLog
 from .statistics import SPRT_BOUND
 
 _VERDICTS = {"H0": "H0, the lower Elo", "H1": "H1, the higher Elo"}

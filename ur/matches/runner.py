@@ -1,6 +1,5 @@
 """Plays the games of a match in batches, and adds them up."""
 
-import functools
 import pickle
 import secrets
 import time
@@ -13,16 +12,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import Agent
+from ..agents import Agent, playout
 from ..agents.batching import BATCH, Batched, IllegalActionError
+from ..agents.players import Random
 from ..errors import UrError
 from ..rules import State, Variant, seed_stream
 from ..solver import Solution
+from ..support import cpu
 from ..support.checks import integer
 from ..support.interval import Interval
 from ..support.text import printable
-from . import interrupts, playout, statistics
-from .game_log import MAX_LOGGED, GameLog
+from . import interrupts, statistics
+from ._game_log import MAX_LOGGED, GameLog
 from .jobs import Job, clock_for, in_batches
 from .results import MatchError, MatchResult
 from .statistics import GroupedMean, LuckAdjusted
@@ -85,25 +86,23 @@ class _Pairs(Job[_PlayedGames]):
         self.solution, self.records = settings.solution, settings.records
         self.games, self.stream, self.max_plies = settings.games, seed_stream(settings.seed), settings.max_plies
         self.starts = np.array([state.key for state in settings.starts or [State(self.variant)]], np.uint64)
+        # Whether the faster loop for random players serves.
+        self.plain = self.solution is None and not self.records and all(state.roll is None for state in settings.starts)
         self.fixed_batch = BATCH // 2 if any(isinstance(agent, Batched) for agent in agents) else None
 
     def run(self, start: int, count: int) -> _PlayedGames:
         table = None if self.solution is None else self.solution._compiled_for(self.variant)
         salts = self.agents[0]._salt, self.agents[1]._salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), playout.GAME_TOTALS)
-        policies = [
-            functools.partial(agent.actions, variant=self.variant) if isinstance(agent, Batched) else None
-            for agent in self.agents
-        ]
         failure, clock = None, clock_for(self.agents)
         with self.players() as (first, second):
-            games = playout.GameRunner(
-                first, second, table, self.stream, salts, self.max_plies, self.starts, self.records
-            )
+            logging = playout.Logging.EVERY_PLY if self.records else playout.Logging.NOTHING
+            games = playout.GameRunner(first, second, table, self.stream, salts, self.max_plies, self.starts, logging)
             wall_started, started = time.perf_counter(), clock()
             try:
-                if any(policies):
-                    games.play_in_step(2 * start, outcomes, policies)
+                if self.plain and type(first) is type(second) is Random:
+                    games.play(2 * start, outcomes[:2])  # This pair gives the time a move.
+                    cpu.load("ur.matches._random_games").play(games, 2 * start + 2, outcomes[2:])
                 else:
                     games.play(2 * start, outcomes)
             except Exception as error:
@@ -111,6 +110,7 @@ class _Pairs(Job[_PlayedGames]):
                     raise
                 message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
                 key = error.state.key if isinstance(error, IllegalActionError) else games.key
+                outcomes = outcomes[: games.played]
                 failure = _Failure(games.culprit, games.number, key, message, error)
             if clock is not time.perf_counter:
                 # A thread's clock takes longer to read than many a move. So moves are timed by the wall, and scaled
@@ -118,7 +118,7 @@ class _Pairs(Job[_PlayedGames]):
                 outcomes["seconds"] *= (clock() - started) / (time.perf_counter() - wall_started)
         if table is not None:
             table.check()
-        return _PlayedGames(outcomes[: games.played], games.plies(), failure)
+        return _PlayedGames(outcomes, games.plies(), failure)
 
 
 def by_pair(games: NDArray[np.float64]) -> NDArray[np.float64]:

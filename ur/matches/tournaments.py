@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents import Agent, AgentLike, as_agent, distinct, expert_warning
+from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..display import formatting
 from ..display.notebook import Block
 from ..errors import UrError
@@ -23,11 +24,10 @@ from ..support.interval import Interval
 from ..support.naming import public
 from ..support.progress import checked_progress
 from . import interrupts, statistics
-from .game_log import MAX_LOGGED
+from ._game_log import MAX_LOGGED
 from .match import Starts, checked_settings
 from .results import MatchError, MatchResult
 from .runner import MatchRunner, MatchSettings, by_pair
-from .sampling import DEFAULT_MAX_PLIES
 from .statistics import GroupedMean
 
 MAX_AGENTS = 100

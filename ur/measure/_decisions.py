@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from ..agents import Agent
 from ..agents.batching import BATCH, Batched
 from ..agents.players import SearchPlayer
-from ..matches import playout
 from ..matches.jobs import Job, clock_for, in_batches
 from ..matches.statistics import GroupedMean
 from ..rules import Variant
 from ..solver import Solution
+from . import _answers
 
 
 class DecisionResults(NamedTuple):
@@ -44,20 +44,17 @@ class DecisionJob(Job[DecisionResults]):
         return in_batches(self, len(self.keys), workers)
 
     def run(self, start: int, count: int) -> DecisionResults:
-        keys, agent = self.keys[start : start + count], self.agents[0]
-        sources, losses = np.zeros(len(keys), np.int64), np.zeros(len(keys))
+        keys = self.keys[start : start + count]
+        losses = np.zeros(len(keys))
         with self.players() as (player,):
             started = self.clock()
-            if isinstance(agent, Batched):
-                sources = agent.actions(keys, self.variant)
-            else:
-                playout.decide(player, self.stream, start, keys, sources)
+            sources = _answers.decide(player, self.stream, start, keys)
             seconds = self.clock() - started
             nodes, table_hits = player.take_counts() if isinstance(player, SearchPlayer) else (0, 0)
         if player.halted:
             return DecisionResults(losses[:0], 0, 0, 0)
         if self.table is not None:
-            playout.fill_losses(self.table, keys, sources, losses)
+            _answers.fill_losses(self.table, keys, sources, losses)
         return DecisionResults(losses, seconds, nodes, table_hits)
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from .. import agents
+from ..agents import sampling
 from ..evaluation.evaluator import EvaluatorLike
-from ..matches import sampling
 from ..matches.runner import MatchRunner, MatchSettings
 from ..rules import State, seed_stream
 from ._decisions import DecisionJob, DecisionResults, by_game

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import agents
+from ..agents import sampling
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..exact import strategies, sweeps
 from ..exact.flow import Arrival, flow, flow_bytes
 from ..exact.layers import Layers
-from ..matches import sampling
 from ..matches.jobs import worker_count
 from ..matches.runner import MAX_GAMES, MatchSettings, checked_seed
 from ..rules import State, Variant

@@ -8,13 +8,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from .. import agents
-from ..agents import batching
+from ..agents import batching, sampling
 from ..display import formatting
 from ..display.notebook import Block
 from ..exact import strategies
 from ..exact.flow import Arrival, Totals, flow, flow_bytes
 from ..exact.layers import Layers
-from ..matches import sampling
 from ..matches.jobs import worker_count
 from ..matches.runner import checked_seed
 from ..rules import State, Variant, seed_stream

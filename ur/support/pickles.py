@@ -8,7 +8,7 @@ from typing import Any
 
 _MOVED = {
     "ur.arena": "ur.matches",
-    "ur.arena._game_log": "ur.matches.game_log",
+    "ur.arena._game_log": "ur.matches._game_log",
     "ur.arena.depth_report": "ur.measure.depth_report",
     "ur.arena.depth_row": "ur.measure.depth_row",
     "ur.arena.depths": "ur.measure.depths",

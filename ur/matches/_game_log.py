@@ -26,7 +26,8 @@ class GameLog:
         """Takes in the next games, and what `GameRunner` logged of them and perhaps of later ones."""
         totals = outcomes[list(_GAME.names or ())].astype(_GAME)
         plies = plies[np.argsort(plies["game"], kind="stable")][: totals["plies"].sum()]
-        self._batches.append((totals, np.column_stack([plies["roll"], plies["source"]]).tobytes()))
+        rolls = (plies["key"] >> np.uint64(61)).astype(np.uint8) - 1  # A key ends in its roll plus one.
+        self._batches.append((totals, np.column_stack([rolls, plies["source"]]).tobytes()))
 
     def rows(self) -> list[dict[str, Any]]:
         """A flat dict for each game."""
