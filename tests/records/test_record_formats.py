@@ -447,7 +447,7 @@ def test_json_has_one_kind_of_number():
     [
         ("1. a5a1+ a1b2 / 0-", "before July 2024"),
         ("[Event x]\n\n1. 0- / c5c3", "before July 2024"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a game record.*PNG"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a game record.*another kind of file$"),
         ('{"name": "ur"}', "this JSON is not a game record"),
         ('["a", "b"]', "not a game record"),
         ("[1, 2]", "not a game record"),

@@ -33,9 +33,12 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     page.check('#new input[value="house"]')
     expect(page.locator('#new input[value="house"]')).to_have_css("border-top-color", "rgb(230, 181, 82)")
     page.select_option("[name=dice]", label="Your own weights")
+    for typed in "0.5", "-1":
+        type_over(page.locator("#house-weights input").nth(1), typed)
+        expect(page.locator("#house-problem")).to_contain_text("Each weight must be a small whole number")
     type_over(page.locator("#house-weights input").nth(1), "0")
     press(page, "Start")
-    expect(page.locator("#house-problem")).to_contain_text("The dice 1-0-6-4-1 never roll 1")
+    expect(page.locator("#house-problem")).to_contain_text("could not leave: switch off “Exact roll to get home”")
 
     page.get_by_label("Exact roll").uncheck()
     expect(page.locator("#house-problem")).to_be_hidden()
@@ -46,6 +49,8 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     page.check('#new input[value="expert"]')
     expect(page.locator("#new-note")).to_contain_text("Expert has only the classic evaluator")
 
+    type_over(page.locator("[name=pieces]"), "9")
+    expect(page.locator("#house-problem")).to_have_text("Each side has from 1 to 7 pieces.")
     type_over(page.locator("[name=pieces]"), "2")
     page.select_option("[name=dice]", "d6")
     for tile in "C1", "B2":
@@ -64,6 +69,7 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
 
     press(page, "How to play")
     expect(page.locator("#help-odds span")).to_have_text(["1 in 6"] * 6)
+    assert page.is_hidden("#help-avoid") and page.is_visible("#help-trail")
     page.keyboard.press("Escape")
     give_up(page)
     press(page, "Review")
@@ -89,6 +95,33 @@ def test_a_finger_brings_home_the_piece_that_it_chose_and_a_link_analyses_any_ro
     expect(page.locator(".ranking")).to_contain_text("13 → home")
     expect(page.locator("#dice")).to_have_text("6")
     expect(page.locator("#exact")).to_be_visible()
+
+
+@needs_touch
+def test_a_path_that_crosses_itself_hides_no_dot_and_no_number(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel,path=skiriuk 7,15/2 light 3")}, phone=True, route=True)
+    page.tap('[data-move="7-10"] .from')
+    assert len(set(page.eval_on_selector_all(".step", "all => all.map(step => step.getAttribute('transform'))"))) == 23
+    dot = page.locator('[data-move="7-10"] .to').bounding_box()
+    page.touchscreen.tap(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)
+    shows(page, "finkel,path=skiriuk 10,15/2 dark")
+
+
+def test_new_game_opens_at_once_with_no_server(start_server, open_page):
+    server = start_server()
+    page = open_page(server.url, {"game": casual_game("quick 0/0 light")}, variant="quick,dice=d6")
+    first_of(page, ROLL)
+    server.stop()
+    first_of(page, "#offline:not([hidden])")
+    banner = page.locator("#offline").bounding_box()
+    assert banner["y"] + banner["height"] <= page.locator("header").bounding_box()["y"]
+    press(page, "New game")
+    expect(page.locator("#new-note")).to_contain_text("House rules need the server")
+    press(page, "Start")
+    press(page, "Cancel")
+    start_server(port=server.port)
+    expect(page.locator("[name=dice]")).to_have_value("d6")
+    assert page.is_hidden("#new") and stored(page, "game")["variant"] == "quick"
 
 
 def test_a_game_that_cannot_end_is_stopped_and_does_not_count(start_server, open_page):

@@ -258,11 +258,29 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     expect(page.locator("#opening-rules")).to_be_hidden()
     page.set_input_files("#file", {"name": "d0.png", "mimeType": "image/png", "buffer": bytes(700_001)})
     expect(page.locator("#opening")).to_contain_text("Cannot open d0.png It is too large")
+    page.set_input_files("#file", {"name": "d1.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n\x1a\n\0\0\0\r"})
+    expect(page.locator("#opening-text")).to_contain_text("another kind of file")
     page.set_input_files("#file", tmp_path / "good.ur")
     shows(page, game.state.notation())
     assert page.is_hidden("#opening")
     expect(page.locator("#near b")).to_have_text(name)
     assert page.locator("main img").count() == 0
+    page.reload()
+    press(page, "Games")
+    expect(page.locator("#games-list .tag")).to_have_text("good.ur")
+    expect(page.locator("#games-list small")).to_contain_text("Finkel (Murray path)")
+
+
+def test_a_finished_game_that_is_undone_is_kept_apart_from_what_follows(server, open_page):
+    page = open_page(server.url, {"game": casual_game("quick 2,5/14+2 light", 1, 1, level="easy")})
+    play_out(page)
+    press(page, "Undo")
+    first_of(page, ".option")
+    give_up(page)
+    press(page, "Games")
+    expect(page.locator("#games-list small")).to_contain_text(["You lost", "Result undone"])
+    page.locator("#games-list").get_by_role("button", name="Review").last.click()
+    expect(page.locator("#moves li")).to_have_count(2)
 
 
 def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
@@ -307,6 +325,10 @@ def test_space_rolls_after_a_dialog_or_a_setting(server, open_page):
         expect(page.locator("#roll")).to_be_focused()
         page.keyboard.press("Space")
         expect(page.locator("#moves li")).to_have_count(count)
+    page.get_by_label("Pace").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Space")
+    first_of(page, ".option")
     page.get_by_label("Hit chances").press("Space")  # Reached by keyboard, a control keeps its keys.
     assert [stored(page, "settings")[name] for name in ("route", "risks")] == [True, False]
 

@@ -4,7 +4,20 @@ import re
 
 import pytest
 from web_browsers import needs_touch
-from web_page import ROLL, casual_game, downloaded, expect, first_of, give_up, new_game, press, shows, stored, type_over
+from web_page import (
+    ROLL,
+    casual_game,
+    cut_off,
+    downloaded,
+    expect,
+    first_of,
+    give_up,
+    new_game,
+    press,
+    shows,
+    stored,
+    type_over,
+)
 
 import ur
 
@@ -70,6 +83,19 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
     expect(page.locator("#chance span, #chance small")).to_have_text(bar)
     page.go_back()
     expect(page.locator("#verdict")).to_contain_text(ply.verdict.title())
+    page.keyboard.press("ArrowLeft")
+    for _ in range(2):
+        page.click("#go-analysis")
+        first_of(page, ".ranking")
+    shows(page, review.plies[ply.number - 2].state.notation())
+    expect(page.locator("#near")).to_have_attribute("data-side", "dark")
+    press(page, "‹ Return to the review")
+    expect(page).to_have_url(re.compile(f"#review=one&ply={ply.number - 1}$"))
+
+    worse = 'async (losses) => losses.map((await import("/panels/figures.js")).worse)'
+    assert [text[:3] for text in page.evaluate(worse, [0.0499, 0.05, 0.0249, 0.0099, 0.0399])] == [
+        *("4.9", "5.0", "2.4", "0.9", "4.0")
+    ]
 
 
 def test_each_of_your_mistakes_is_set_again(reviewing):
@@ -113,6 +139,7 @@ def test_playing_on_keeps_the_side_the_roll_the_series_and_the_last_game(server,
     first_of(page, ROLL)
     press(page, "Games")
     expect(page.locator("#games-list b")).to_have_text(["Normal computer – Player", "Player – Normal computer"])
+    expect(page.locator("#games-list .tag")).to_have_text(["Practice"])
     page.locator("#games-list").get_by_role("button", name="Review").last.click()
     expect(page.locator("#status")).to_have_text("Light resigned.")
 
@@ -140,6 +167,21 @@ def test_an_edit_loses_nothing_else(start_server, open_page):
     expect(page).to_have_url(f"{server.url}#analyse=finkel+3,7%2B2/5+dark+2")
     assert stored(page, "analysis") == "finkel 3,7+2/5 dark 2"
 
+    type_over(page.locator("#notation"), "quick 2,8/5 light")
+    page.click("#rolled-3", delay=150)
+    shows(page, "quick 2,8/5 light 3")
+    type_over(page.locator("#notation"), "+3/0 dark")
+    page.keyboard.press("Enter")
+    shows(page, "quick +3/0 dark")
+    page.select_option("#dark-home", "3")
+    expect(page.locator("#toast")).to_be_visible()
+    expect(page.locator("#dark-home")).to_have_value("0")
+    page.select_option("#depth", "30", force=True)
+    expect(page.locator("#panel")).to_contain_text("Exact")
+    page.select_option("#rules", "masters")
+    expect(page.locator("#results")).to_have_text("Thinking…")
+    expect(page.locator("#panel")).not_to_contain_text("Exact")
+
 
 def test_rgn_is_read_under_the_rules_that_it_fits_or_those_that_are_typed(server, open_page):
     page = open_page(server.url, variant="masters")
@@ -165,13 +207,26 @@ def test_a_phone_shows_the_words_with_the_board_and_scrolls_from_the_graph(serve
         box = page.locator(control).first.bounding_box()
         assert min(box["width"], box["height"]) >= 39.5, control
 
+    page.tap("#more")
+    type_over(page.locator("#notation"), "1/2 dark")
+    page.keyboard.press("Enter")
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
     open_file(page, careless_game("finkel").dumps())
     page.get_by_role("button", name="Next mistake").tap()
     expect(page.locator("#verdict")).to_contain_text("points worse")
     for part in ("#board", "#verdict"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
-    page.locator(".graph").scroll_into_view_if_needed()
+    expect(page.locator("#more")).to_be_in_viewport(ratio=0.99)
+    page.tap("#more")
+    dot = page.locator(".graph circle").last.bounding_box()
+    page.touchscreen.tap(dot["x"] + 16, dot["y"])
+    last = page.locator("#moves .row").filter(has=page.locator(".inaccuracy, .mistake, .blunder")).last
+    expect(last).to_have_attribute("aria-current", "true")
+    page.get_by_role("button", name="Next mistake").tap()
+
+    page.tap("#more")
     box, marked = page.locator(".graph").bounding_box(), page.inner_text("#moves [aria-current]")
     fingers = page.context.new_cdp_session(page)
     for kind, drop in [("touchStart", 0), ("touchMove", 8), ("touchMove", 60), ("touchEnd", None)]:
@@ -183,6 +238,20 @@ def test_a_phone_shows_the_words_with_the_board_and_scrolls_from_the_graph(serve
     expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
 
 
+@needs_touch
+def test_no_name_or_button_is_cut_on_a_phone(server, open_page):
+    game = ur.Game("finkel,pieces=2,dice=d6", light="Wilhelmina Featherstonehaugh", dark="Normal computer")
+    page = open_page(server.url, phone=True, chance=True)
+    first_of(page, ROLL)
+    assert not cut_off(page)
+    page.click("#go-streak")
+    expect(page.locator("#far b")).to_have_text("Shepherd")
+    assert not cut_off(page)
+    open_file(page, game.dumps())
+    first_of(page, "#verdict")
+    assert not cut_off(page)
+
+
 def test_the_oldest_games_make_room(server, open_page):
     script = """async () => {
       const { keep, recentGames } = await import("/recent.js");
@@ -192,6 +261,9 @@ def test_the_oldest_games_make_room(server, open_page):
       for (let number = 0; number < 35; number++) keep(number, { number });
       const many = kept();
       for (const number of [35, 36]) keep(number, { number, source: "x".repeat(600_000) });
-      return [many, kept()];
+      const few = kept();
+      for (let file = 0; file < 35; file++) keep(`file ${file}`, { source: { file: "x" } });
+      return [many, few, kept().filter(Boolean)];
     }"""
-    assert open_page(server.url).evaluate(script) == [list(range(34, 4, -1)), [36, *range(34, 6, -1)]]
+    few = [36, *range(34, 6, -1)]
+    assert open_page(server.url).evaluate(script) == [list(range(34, 4, -1)), few, few]

@@ -105,6 +105,24 @@ def drawn(page):
     return {side: tuple(sorted(int(p["square"]) for p in pieces if p["side"] == str(side))) for side in ur.Side}
 
 
+_CUT_OFF = """() => [...document.querySelectorAll(".player b, .player small, #caption, th, nav, #display button")]
+  .filter((each) => {
+    const { left, right, bottom, height } = each.getBoundingClientRect();
+    const outside = left < 0 || right > innerWidth || (each.matches("button") && bottom + scrollY > innerHeight);
+    return height && (outside || each.scrollWidth > each.clientWidth + 1);
+  })
+  .map((each) => `${each.textContent} at ${innerWidth}`)"""
+
+
+def cut_off(page):
+    """The names and buttons that do not fit, on small phones either way up."""
+    found = []
+    for width, height in (320, 568), (667, 331), (390, 664):
+        page.set_viewport_size({"width": width, "height": height})
+        found += page.evaluate(_CUT_OFF)
+    return found
+
+
 def stored(page, name):
     return json.loads(page.evaluate("name => localStorage.getItem('ur:' + name)", name))["value"]
 

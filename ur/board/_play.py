@@ -3,6 +3,7 @@
 from .. import agents
 from ..records import fair_dice
 from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
+from ..rules.notation import read_state
 from ..support.checks import one_of
 from . import views
 from .message import Json, Message
@@ -14,7 +15,9 @@ def rules(variant: Variant, solutions: Solutions) -> Json:
 
 
 def view(message: Message) -> Json:
-    return views.view(message.position())
+    """A `position`. If it names no rules, they are those of `variant`."""
+    default = message.variant() if message.has("variant") else Variant()
+    return views.view(State(**read_state(message.text("position"), default)))
 
 
 def streak(message: Message) -> Json:

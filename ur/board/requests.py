@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..errors import UrError
+from ..reviews.figures import CUT_OFFS
 from ..rules import Variant
 from ..support.checks import shown
 from . import _editor, _opponents, _play
@@ -54,6 +55,7 @@ class Board:
         catalogue = {
             "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
             "levels": _opponents.levels(),
+            "cut_offs": list(CUT_OFFS.values()),
             "limits": dataclasses.asdict(limits),
             "addresses": list(addresses),
         }

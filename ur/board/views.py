@@ -21,12 +21,34 @@ _TITLES = {
     "masters": ("Masters", "A long fight with three dice"),
     "aseb": ("Aseb", "Egypt's twenty squares"),
 }
+_CHANGES = {
+    "pieces=1": "1 piece",
+    "dice=four-binary": "four pyramids",
+    "dice=four-binary-0-max": "0 counts as 5",
+    "dice=three-binary": "three pyramids",
+    "dice=three-binary-0-max": "three pyramids with 0 as 4",
+    "dice=d4": "four-sided die",
+    "dice=d6": "six-sided die",
+    "safe_rosettes=yes": "safe rosettes",
+    "safe_rosettes=no": "unsafe rosettes",
+    "rosette_rolls=no": "no roll for a rosette",
+    "capture_rolls=yes": "a capture rolls again",
+    "capture_rolls=no": "no roll for a capture",
+    "exact_exit=no": "any roll gets home",
+    "rosettes=none": "no rosettes",
+}
+_SETTINGS = {"path": "{} path", "pieces": "{} pieces", "dice": "dice weighted {}", "rosettes": "rosettes on {}"}
 
 
 def _title(variant: Variant) -> tuple[str, str]:
-    preset, *changes = variant.name.replace("_", " ").replace("=", "\xa0").split(",")
+    preset, *changes = variant.name.split(",")
     title, note = _TITLES[preset]
-    return (f"{title} ({', '.join(changes)})", "House rules") if changes else (title, note)
+    return (f"{title} ({', '.join(map(_in_words, changes))})", "House rules") if changes else (title, note)
+
+
+def _in_words(change: str) -> str:
+    setting, value = change.split("=")
+    return _CHANGES.get(change) or _SETTINGS[setting].format(value.title().replace("+", " "))
 
 
 @functools.lru_cache(maxsize=256)

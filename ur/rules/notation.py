@@ -39,8 +39,8 @@ def write_state(state: "State") -> str:
     return f"{state.variant} {sides} {state.turn}" + ("" if state.roll is None else f" {state.roll}")
 
 
-def read_state(text: object) -> dict[str, Any]:
-    """The arguments of `State` that the notation `text` gives."""
+def read_state(text: object, default: Variant | str = "finkel") -> dict[str, Any]:
+    """The arguments of `State` that the notation `text` gives, under `default` if it names no rules."""
     match = re.fullmatch(_STATE, re.sub(r" ?([,/=]) ?", r"\1", _tidy(text, "a position")))
     if match is None:
         raise NotationError(
@@ -49,7 +49,7 @@ def read_state(text: object) -> dict[str, Any]:
         )
     name, light, light_home, dark, dark_home, turn, roll = match.groups()
     try:
-        variant = Variant.named(name or "finkel")
+        variant = Variant.named(name or default)
     except UrError as error:
         raise NotationError(str(error)) from None
     return {

@@ -71,9 +71,12 @@ def _reader(text: str) -> Callable[[str, Variant | None, State | None, int | Non
         return _rgn.read
     if not text.strip():
         raise NotationError("the record is empty")
+    start = text.lstrip()[:40]
+    if "\ufffd" in printable(start):
+        raise NotationError("this is not a game record: a record is UTF-8 text, and this is another kind of file")
     raise NotationError(
         f"this is not a game record: ours starts with the line '{plain.HEADER}', RoyalUr's JSON with {{, "
-        f"and its RGN with a [tag] or turn 1, but this starts {shown(text.lstrip()[:40])}"
+        f"and its RGN with a [tag] or turn 1, but this starts {shown(start)}"
     )
 
 

@@ -1,6 +1,8 @@
 // What this server offers: its variants, levels and limits.
 
-import { ask, request } from "./connection.js";
+import { wait } from "./activity.js";
+import { request } from "./connection.js";
+import { html } from "./dom.js";
 
 /** Empty until `loaded` resolves. The page begins nothing before that. */
 export const catalogue = {};
@@ -12,10 +14,18 @@ export const loaded = request("catalogue").then((offered) => {
   for (const rules of catalogue.presets) known.set(rules.name, rules);
 });
 
-/** How a variant is drawn and described. */
-export async function rulesOf(variant) {
-  if (!known.has(variant)) known.set(variant, await ask("rules", { variant }));
+/** How a variant is drawn and described, whatever the page is doing by then. */
+export async function requestRules(variant) {
+  if (!known.has(variant)) known.set(variant, await request("rules", { variant }));
   return known.get(variant);
 }
 
-export const titleOf = (variant) => known.get(variant)?.title ?? variant;
+/** The same, for the present activity alone. */
+export const rulesOf = (variant) => wait(requestRules(variant));
+
+/** An element with the title of a variant. That of house rules may have to come from the server. */
+export function titleOf(variant) {
+  const title = html("span", {}, known.get(variant)?.title ?? "House rules");
+  requestRules(variant).then((rules) => (title.textContent = rules.title));
+  return title;
+}

@@ -19,18 +19,22 @@ const PASS_MS = 950;
 class Display {
   /** The rules on show. */
   rules = null;
+  /** What the Analyse tab does on this screen, if it has a position to study. */
+  analyse = null;
   #who = null;
   #onRoll = null;
   #force = null;
 
   constructor() {
     for (const target of [$("roll"), $("throw")]) target.addEventListener("click", () => this.#onRoll?.());
+    $("more").addEventListener("click", () => $("panel").scrollIntoView());
     onChange(() => this.#force?.());
   }
 
   /** Leaves nothing of the last screen, for a card that stands alone. */
   blank() {
     document.body.dataset.mode = "blank";
+    this.analyse = null;
     this.cancelInput();
     this.tools([]);
     this.notes([]);
@@ -41,15 +45,15 @@ class Display {
 
   /**
    * Readies the display. `own` is the side of the one player at this screen, if there is one. `who(side)` is how
-   * announcements name a side, and `aided` allows hints and chances.
+   * announcements name a side, and `aided` allows hints and chances. A study has `analyse`, and a game has not.
    */
-  open({ mode, rules, own = null, aided = false, analysing = false, who = null, plies = [] }) {
+  open({ mode, rules, own = null, aided = false, analyse = null, who = null, plies = [] }) {
     this.blank();
-    [this.rules, this.#who] = [rules, who];
+    [this.rules, this.analyse, this.#who] = [rules, analyse, who];
     document.body.dataset.mode = mode;
     document.body.classList.toggle("aided", aided);
-    document.body.classList.toggle("analysing", analysing);
-    board.open(rules, own ?? "light", aided, analysing ? null : own);
+    document.body.classList.toggle("analysing", analyse !== null);
+    board.open(rules, own ?? "light", aided, analyse ? null : own);
     listMoves(plies);
     if (!aided) showChance(null);
     openDice(rules);
@@ -80,7 +84,9 @@ class Display {
     $("notes").replaceChildren(...parts);
   }
 
-  panel(parts) {
+  /** `more` names the panel on a button, for screens on which it lies below the board. */
+  panel(parts, more = "") {
+    Object.assign($("more"), { textContent: more, hidden: !more });
     $("panel").replaceChildren(...parts);
     $("panel").hidden = parts.length === 0;
   }

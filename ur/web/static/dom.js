@@ -29,6 +29,18 @@ export const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)
 
 export const either = (items) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(items.map(String));
 
+let click = Promise.resolve();
+
+addEventListener("pointerdown", ({ button, target }) => {
+  if (button || target instanceof HTMLSelectElement) return; // A menu may keep the release to itself.
+  click = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+  });
+});
+
+/** Resolves once no click is under way. */
+export const clickEnded = () => click;
+
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
   html("a", { href, download: name }).click();

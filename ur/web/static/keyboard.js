@@ -25,18 +25,26 @@ function press({ key, repeat }) {
 
 // A control that was only clicked, or that opened a dialog, gives the keyboard back, or Space would work it again.
 let pointing = false;
+// A menu that is closed unchanged sends no event, so it gives the keyboard back at the next key that plays.
+let clickedMenu = null;
 
 function giveBack(controls) {
   if (pointing && document.activeElement?.matches(controls)) display.takeFocus();
 }
 
-addEventListener("pointerdown", () => (pointing = true));
+addEventListener("pointerdown", ({ target }) => {
+  pointing = true;
+  clickedMenu = target instanceof Element && target.closest("label")?.querySelector("select[data-setting]");
+});
 addEventListener("click", () => giveBack("button"), { capture: true }); // Before a dialog notes where the focus was.
 addEventListener("change", () => giveBack("[data-setting]"));
 addEventListener("close", () => display.takeFocus(), { capture: true });
 
 addEventListener("keydown", (event) => {
   pointing = false;
-  if (event.ctrlKey || event.metaKey || event.altKey || meansSomethingAt(event.target, event.key)) return;
+  if (event.key === "Tab") clickedMenu = null;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target === clickedMenu && event.key.length === 1) display.takeFocus();
+  else if (meansSomethingAt(event.target, event.key)) return;
   if (press(event)) event.preventDefault();
 });

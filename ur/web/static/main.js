@@ -35,7 +35,10 @@ function open(place) {
   showOnlineNotice();
 }
 
-for (const mode of TABS) $(`go-${mode}`).addEventListener("click", () => go({ mode }));
+for (const mode of TABS) {
+  const leave = () => (mode === "analysis" && display.analyse ? display.analyse() : go({ mode }));
+  $(`go-${mode}`).addEventListener("click", leave);
+}
 
 const explain = (error) => (error instanceof Refusal ? error.message : `Something went wrong: ${error}`);
 

@@ -39,7 +39,12 @@ export class MovePicker {
 
   select(move) {
     this.#selected = move;
-    for (const option of this.layer.children) option.classList.toggle("selected", option.dataset.move === move?.move);
+    const options = [...this.layer.children];
+    const selected = options.find((option) => option.dataset.move === move?.move);
+    for (const option of options) {
+      option.classList.toggle("selected", option === selected);
+      option.classList.toggle("covered", option !== selected && option.dataset.end === selected?.dataset.end);
+    }
     this.layer.classList.toggle("choosing", move !== null);
   }
 
@@ -91,11 +96,12 @@ export class MovePicker {
     return svg(
       "g",
       {
-        class: move.capture ? "option capture" : move.dst === geometry.home ? "option home" : "option",
+        class: move.capture ? "option capture" : "option",
         role: "button",
         tabindex: 0,
         "aria-label": move.words,
         "data-move": move.move,
+        "data-end": geometry.rules.cells[side][move.dst],
         click: (event) => this.#click(move, event),
         pointerenter: mouse(() => this.select(move)),
         pointerleave: mouse(() => this.select(null)),

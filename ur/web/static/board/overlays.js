@@ -37,16 +37,18 @@ export function arrow(points, kind) {
 
 export function route(geometry, side) {
   const points = range(geometry.home + 1).map((square) => geometry.square(side, square));
-  const numbers = points
-    .slice(1, -1)
-    .map(({ x, y }, index) =>
-      svg(
+  // A tile that the path crosses twice has its numbers side by side.
+  const numbers = geometry.rules.tiles.flatMap(({ cell, squares }) =>
+    squares[side].map((square, index, all) => {
+      const { x, y } = geometry.point(cell);
+      return svg(
         "g",
-        { class: "step", transform: `translate(${x} ${y})` },
+        { class: "step", transform: `translate(${x + 34 * (index - (all.length - 1) / 2)} ${y})` },
         svg("circle", { r: 15 }),
-        svg("text", {}, `${index + 1}`),
-      ),
-    );
+        svg("text", {}, `${square}`),
+      );
+    }),
+  );
   return [arrow(points, "route"), ...numbers];
 }
 

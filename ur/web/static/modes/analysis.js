@@ -1,11 +1,12 @@
 // Setting up any position, and ranking its moves.
 
+import { wait } from "../activity.js";
 import { board } from "../board/board.js";
 import { showRoll } from "../board/dice.js";
 import { rulesOf } from "../catalogue.js";
 import { ask, dropStudy, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
-import { button, html, percent, range } from "../dom.js";
+import { button, clickEnded, html, percent, range } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
 import { remark } from "../panels/move-list.js";
 import { sentence, speak, toast } from "../panels/notices.js";
@@ -47,6 +48,7 @@ class PositionEditor {
     this.form = positionForm(rules, {
       rules: (variant) => this.#queue(() => this.#transfer(variant)),
       notation: (text) => this.#queue(() => this.#read(text)),
+      entered: () => this.#refine(() => display.scrollIntoView()),
       turn: (turn) => this.#refine(() => this.#arrange({ turn })),
       roll: (roll) => this.#refine(() => this.#arrange({ roll })),
       home: (side, count) =>
@@ -58,20 +60,21 @@ class PositionEditor {
     });
     const clear = button("Clear", () => this.#queue(() => this.#arrange({ light: [], dark: [] })));
     const focused = document.activeElement?.id;
-    display.open({ mode: "analysis", rules, own: this.own, aided: true, analysing: true });
+    display.open({ mode: "analysis", rules, own: this.own, aided: true, analyse: () => display.scrollIntoView() });
     display.tools([this.#undo, clear, this.#playOn]);
     display.notes([this.form.rolls, this.#results]);
-    display.panel([
+    const panel = [
       ...(this.review ? [button("‹ Return to the review", () => go(this.review))] : []),
       html("h2", {}, "Position"),
       ...this.form.fields,
       this.#method,
       html("div", { class: "actions" }, this.#exact, button("Open a saved game", chooseFile)),
-    ]);
+    ];
+    display.panel(panel, "Pick a tile, or set rules and turn");
     document.getElementById(focused)?.focus({ preventScroll: true });
     const players = { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
     showPlayers(this.own ?? "light", players, ["Analysis"], rules.title);
-    board.edit((tile) => this.#queue(() => this.#arrange(cycled(this.view, tile))));
+    board.edit(({ name }) => this.#queue(() => this.#cycle(name)));
   }
 
   async show(view) {
@@ -103,7 +106,7 @@ class PositionEditor {
     this.#results.replaceChildren(...results(view, light, choices, play));
     this.#method.textContent = method;
     this.#exact.hidden = exact || !this.rules.solvable;
-    this.form.showExact(exact);
+    if (!view.winner) this.form.showExact(exact);
     speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}.` : ""}`);
   }
 
@@ -111,11 +114,15 @@ class PositionEditor {
     showChance(undefined);
     board.showArrows([]);
     this.#results.replaceChildren(words);
+    this.#method.textContent = "";
   }
 
-  /** Quick changes take their turns, so that none is lost. */
+  /** Quick changes take their turns, so that none is lost. A menu goes back if its change is not made. */
   #queue(edit) {
-    this.#edits = this.#edits.then(edit).catch(reportError);
+    this.#edits = this.#edits
+      .then(edit)
+      .catch(reportError)
+      .then(() => this.form.showMenus(this.view));
   }
 
   /** Queues something that builds on the position in the notation field, and so cannot follow a typo. */
@@ -133,8 +140,9 @@ class PositionEditor {
   }
 
   async #read(position) {
+    await wait(clickEnded()); // The field may have been left for a control that the new position moves or replaces.
     try {
-      await this.#advance(await ask("view", { position }));
+      await this.#advance(await ask("view", { position, variant: this.rules.name }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       [this.#mistyped, this.#undo.disabled] = [true, false];
@@ -148,6 +156,11 @@ class PositionEditor {
     const { variant, turn, roll, pieces } = this.view;
     const placed = Object.fromEntries(SIDES.map((side) => [side, pieces[side].filter(Boolean)]));
     await this.#advance(await ask("arrange", { variant, turn, roll, ...placed, ...changes }));
+  }
+
+  async #cycle(name) {
+    const tile = this.rules.tiles.find((each) => each.name === name);
+    if (tile) await this.#arrange(cycled(this.view, tile));
   }
 
   async #transfer(variant) {

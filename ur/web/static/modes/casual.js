@@ -7,6 +7,7 @@ import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { $, button, percent } from "../dom.js";
 import { go } from "../navigation.js";
+import { randomHex } from "../online/commit-reveal.js";
 import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
@@ -22,10 +23,10 @@ const scoreOf = ({ score, winner }) => (winner ? { ...score, [winner]: score[win
 
 const levelOf = (game) => catalogue.levels.find(({ name }) => name === game.level);
 
-function keep(game) {
+function keep(game, undone = undefined) {
   const { own } = game;
   const names = own ? { [own]: settings.name || "Player", [other(own)]: `${levelOf(game).title} computer` } : {};
-  return keepGame(game, names, own);
+  return keepGame(game, names, own, undone);
 }
 
 /** Makes way for another game, and returns the series as it then stands. A practice game only holds it meanwhile. */
@@ -98,6 +99,10 @@ export async function playCasual() {
 
   function undo() {
     const index = undoPoint(game);
+    if (game.winner) {
+      keep(game, true); // The finished game stays under Games, and what follows is kept apart from it.
+      game.key = randomHex();
+    }
     if (game.resigned) resume({ winner: null, resigned: null });
     else resume({ position: game.plies[index].position, plies: game.plies.slice(0, index), winner: null });
     speak("Undone.");

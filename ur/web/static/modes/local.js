@@ -21,12 +21,12 @@ export function newGame(variant, number, start = `${variant} 0/0 ${firstIn(numbe
 }
 
 /** Puts the game among the recent ones, and returns its id there. */
-export function keepGame(game, names, own) {
+export function keepGame(game, names, own, undone = undefined) {
   const ending = game.resigned && { reason: "resigned", loser: game.resigned };
   return keepPlayed(
-    game.seed,
+    game.key ?? game.seed,
     { start: game.start, plies: game.plies, ending, ...names },
-    { own, winner: game.winner },
+    { own, winner: game.winner, practice: game.practice, undone },
   );
 }
 

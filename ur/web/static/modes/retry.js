@@ -4,7 +4,7 @@ import { showRoll } from "../board/dice.js";
 import { ask, Refusal } from "../connection.js";
 import { display } from "../display.js";
 import { button, html, percent } from "../dom.js";
-import { go, stay } from "../navigation.js";
+import { go, here, stay } from "../navigation.js";
 import { worse } from "../panels/figures.js";
 import { sentence, speak } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
@@ -79,7 +79,8 @@ export async function retry({ id, ply: first = 0, back }) {
   }
 
   const who = (side) => sides[side].name;
-  display.open({ mode: "retry", rules, own, who, analysing: true });
+  const analyse = () => go({ mode: "analysis", position: mistakes[at].position, own, review: here });
+  display.open({ mode: "retry", rules, own, who, analyse });
   display.tools(Object.values(tools));
   display.panel([
     html("h2", {}, "Try again"),

@@ -80,7 +80,7 @@ export async function review({ id, ply: first, back = "casual" }) {
   const analyse = () => go({ mode: "analysis", position: plies[at]?.position ?? report.end, own, review: here });
   const exact = async () => (await solve(rules, [button("Close", () => go(here))])) && go(here);
 
-  display.open({ mode: "review", rules, own, aided: true, analysing: true });
+  display.open({ mode: "review", rules, own, aided: true, analyse });
   showPlayers(own ?? "light", sides, ["Review"], rules.title);
   listMoves(plies, (index) => {
     visit(index);
@@ -104,7 +104,7 @@ export async function review({ id, ply: first, back = "casual" }) {
       disabled: mistakes.length ? null : "",
     }),
   ]);
-  display.panel([
+  const panel = [
     html("h2", {}, "Review"),
     chart.element,
     totals(sides),
@@ -118,6 +118,7 @@ export async function review({ id, ply: first, back = "casual" }) {
       button("Back", () => go({ mode: back })),
       !report.exact && rules.solvable && button("Solve for an exact review", exact),
     ),
-  ]);
+  ];
+  display.panel(panel, retry.length ? "Graph, totals and Try again" : "Graph and totals");
   await visit(first ? first - 1 : plies.length);
 }

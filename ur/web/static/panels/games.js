@@ -7,9 +7,21 @@ import { recentGames, recordButtons } from "../recent.js";
 import { SIDES, TITLES } from "../sides.js";
 import { chooseFile } from "./open-file.js";
 
-function row({ id, saved, variant, names, winner, own }) {
+function resultOf({ winner, own, undone }, name) {
+  if (undone) return "Result undone";
+  if (!winner) return "No result";
+  return !own ? `${name(winner)} won` : winner === own ? "You won" : "You lost";
+}
+
+function kindOf({ source, fileName, practice }) {
+  if (source.file) return fileName ?? "File";
+  return (practice || !source.game.start.includes(" 0/0 ")) && "Practice"; // Earlier releases did not mark them.
+}
+
+function row(recent) {
+  const { id, saved, variant, names } = recent;
   const name = (side) => names[side] || TITLES[side];
-  const result = !winner ? "No result" : !own ? `${name(winner)} won` : winner === own ? "You won" : "You lost";
+  const kind = kindOf(recent);
   const time = new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return html(
     "li",
@@ -18,7 +30,8 @@ function row({ id, saved, variant, names, winner, own }) {
       "div",
       {},
       html("b", {}, SIDES.map(name).join(" – ")),
-      html("small", {}, [result, titleOf(variant), time].join(" · ")),
+      kind && html("span", { class: "tag" }, kind),
+      html("small", {}, `${resultOf(recent, name)} · `, titleOf(variant), ` · ${time}`),
     ),
     recordButtons(id, last.mode),
   );

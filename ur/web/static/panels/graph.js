@@ -4,6 +4,7 @@ import { html, svg } from "../dom.js";
 
 const [WIDTH, HEIGHT] = [280, 72];
 const SLIDE = 12; // How far a finger goes sideways before it counts as pointing and not scrolling.
+const REACH = { mouse: 6, finger: 24 }; // In pixels: a click this near a mistake's dot is meant for it.
 
 /** Returns the `element`, and `mark(index)`, which moves the cursor. Pointing at a ply calls `choose(index)`. */
 export function graph({ start_chance: start, plies }, choose) {
@@ -18,9 +19,20 @@ export function graph({ start_chance: start, plies }, choose) {
 
   let pressed = null;
 
-  function point({ clientX, currentTarget }) {
-    const { left, width } = currentTarget.getBoundingClientRect();
+  function point({ clientX }) {
+    const { left, width } = plot.getBoundingClientRect();
     choose(Math.round(((clientX - left) / width) * plies.length) - 1);
+  }
+
+  function click(event) {
+    const distances = dots.map((dot) => {
+      if (!dot) return Infinity;
+      const { left, top, width, height } = dot.getBoundingClientRect();
+      return Math.hypot(left + width / 2 - event.clientX, top + height / 2 - event.clientY);
+    });
+    const nearest = Math.min(...distances);
+    if (nearest <= REACH[pressed?.pointerType === "mouse" ? "mouse" : "finger"]) choose(distances.indexOf(nearest));
+    else point(event);
   }
 
   function drag(event) {
@@ -36,8 +48,6 @@ export function graph({ start_chance: start, plies }, choose) {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
       "aria-label": "Light's chance of winning through the game",
-      click: point,
-      pointerdown: (event) => (pressed = event),
       pointermove: drag,
     },
     svg("path", { class: "area", d: `M0 ${HEIGHT}L${line.join("L")}V${HEIGHT}Z` }),
@@ -46,7 +56,12 @@ export function graph({ start_chance: start, plies }, choose) {
     dots,
   );
   return {
-    element: html("figure", {}, plot, html("figcaption", { class: "quiet" }, "Light's chance after each move")),
+    element: html(
+      "figure",
+      { class: "game-graph", click, pointerdown: (event) => (pressed = event) },
+      plot,
+      html("figcaption", { class: "quiet" }, "Light's chance after each move"),
+    ),
     mark: (index) => cursor.setAttribute("transform", `translate(${Math.min(x(index + 1), WIDTH - 1)})`),
   };
 }

@@ -17,7 +17,10 @@ function chart(odds) {
 function adaptTactics({ odds, tiles, rosettes, safe_rosettes, rosette_rolls }) {
   const most = Math.max(...odds.slice(1));
   const shared = ({ rosette, squares }) => rosette && squares.light.length && squares.dark.length;
-  $("help-distance").textContent = either(odds.flatMap((throws, roll) => (roll && throws === most ? [roll] : [])));
+  const likeliest = odds.flatMap((throws, roll) => (roll && throws === most ? [roll] : []));
+  const even = likeliest.length > 1 && likeliest.length === odds.findLastIndex(Boolean);
+  $("help-distance").textContent = either(likeliest);
+  [$("help-avoid").hidden, $("help-trail").hidden] = [even, !even];
   $("help-hold").hidden = !(safe_rosettes && tiles.some(shared));
   $("help-take").hidden = !(rosette_rolls && rosettes.length);
 }

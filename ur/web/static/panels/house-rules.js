@@ -15,11 +15,25 @@ $("house-weights").lastElementChild.append(...weights.map((input, roll) => html(
 let tiles = [];
 let rosettes = null;
 
+const numberIn = ({ value, validity }) => (validity.badInput ? NaN : Number(value));
+
+/** What is wrong with a number that was typed, if anything. */
+function typo() {
+  const { pieces, dice } = fields;
+  if (!pieces.validity.valid) return `Each side has from ${pieces.min} to ${pieces.max} pieces.`;
+  if (dice.value || weights.every((input) => /^\d{1,3}$/.test(`${numberIn(input)}`))) return null;
+  return "Each weight must be a small whole number, such as 0, 1 or 6.";
+}
+
+/** The server's advice is for those who type their rules. */
+const inTermsOfForm = (refusal) =>
+  refusal.replace(/^the dice \S+ (.*): add exact_exit=no$/, "these dice $1: switch off “Exact roll to get home”");
+
 function spelled() {
   const settings = {
     path: fields.path.value,
-    pieces: fields.pieces.value,
-    dice: fields.dice.value || weights.map(({ value, validity }) => value || (validity.badInput ? "?" : 0)).join("-"),
+    pieces: numberIn(fields.pieces),
+    dice: fields.dice.value || weights.map(numberIn).join("-"),
     ...Object.fromEntries(SWITCHES.map((name) => [name, fields[name].checked])),
     ...(rosettes && { rosettes: rosettes.join("+") || "none" }),
   };
@@ -68,6 +82,7 @@ export async function houseRules() {
   const variant = spelled();
   $("house-weights").hidden = fields.dice.value !== "";
   try {
+    if (typo()) throw new Refusal(typo());
     const rules = await request("rules", { variant });
     if (variant !== spelled()) return houseRules();
     if (!rosettes) layOutTiles(rules);
@@ -76,7 +91,7 @@ export async function houseRules() {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (variant !== spelled()) return houseRules();
-    $("house-problem").textContent = sentence(error.message);
+    $("house-problem").textContent = sentence(inTermsOfForm(error.message));
     return null;
   }
 }

@@ -1,7 +1,6 @@
 // The dialog that chooses the opponent, the rules and the strength.
 
-import { catalogue, loaded } from "../catalogue.js";
-import { request } from "../connection.js";
+import { catalogue, loaded, requestRules } from "../catalogue.js";
 import { $, html } from "../dom.js";
 import { startCasual } from "../modes/casual.js";
 import { hostOnline } from "../modes/joining.js";
@@ -26,6 +25,9 @@ const NOTES = {
 
 const dialog = $("new");
 const form = dialog.firstElementChild;
+
+/** Resolves when the form has the last house rules. Each opening of the dialog has its own. */
+let filled = null;
 
 const choice = (setting, value, ...label) =>
   html("label", {}, html("input", { type: "radio", name: setting, value }), label);
@@ -61,7 +63,8 @@ async function adapt() {
   $("new-name").hidden = opponent !== "online";
   $("house").hidden = form.variant.value !== HOUSE.name;
   dialog.classList.toggle("crowded", !$("house").hidden);
-  const house = $("house").hidden ? null : await houseRules();
+  if (!$("house").hidden && !$("offline").hidden) $("new-note").textContent = "House rules need the server. Waiting…";
+  const house = $("house").hidden ? null : await filled.then(houseRules);
   const rules = preset(form.variant.value) ?? house;
   $("new-note").textContent = (rules && noteOn(rules)) ?? NOTES[form.opponent.value] ?? "";
   return rules;
@@ -82,12 +85,16 @@ loaded.then(() => {
 
 form.addEventListener("input", adapt);
 
-$("open-new").addEventListener("click", async () => {
+$("open-new").addEventListener("click", () => {
   for (const setting of ["opponent", "level"]) form[setting].value = settings[setting];
   form.variant.value = preset(settings.variant)?.name ?? HOUSE.name;
   form.player.value = settings.name;
   const house = preset(settings.variant) ? (settings.house ?? settings.variant) : settings.variant;
-  fillHouseRules(preset(house) ?? (await request("rules", { variant: house })));
+  $("house").disabled = true;
+  filled = requestRules(house).then((rules) => {
+    fillHouseRules(rules);
+    $("house").disabled = false;
+  });
   adapt();
   dialog.showModal();
 });
@@ -96,8 +103,9 @@ dialog.querySelector("[data-close]").addEventListener("click", () => dialog.clos
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  const opening = filled;
   const rules = await adapt();
-  if (!dialog.open || !rules || outOfReach(rules)) return;
+  if (!dialog.open || opening !== filled || !rules || outOfReach(rules)) return;
   const [opponent, variant] = [form.opponent.value, rules.name];
   const house = $("house").hidden ? settings.house : variant;
   change({ opponent, variant, house, level: form.level.value, name: form.player.value.trim() });

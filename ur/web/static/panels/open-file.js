@@ -11,8 +11,8 @@ const dialog = $("opening");
 
 export const chooseFile = () => $("file").click();
 
-function review({ file }, { start, variant, names, winner }) {
-  const id = keep(file + start, { source: { file, rules: start }, variant, names, winner, own: null });
+function review(fileName, { file }, { start, variant, names, winner }) {
+  const id = keep(file + start, { source: { file, rules: start }, variant, names, winner, own: null, fileName });
   go({ mode: "review", id, back: last.mode });
 }
 
@@ -34,8 +34,8 @@ async function read(name, source) {
   try {
     const { readings, problem } = await request("open", source);
     if (problem) return tell(`Cannot open ${name}`, problem, { tryRules });
-    if (readings.length === 1) return review(source, readings[0]);
-    const choices = readings.map((reading) => button(titleOf(reading.variant), () => review(source, reading)));
+    if (readings.length === 1) return review(name, source, readings[0]);
+    const choices = readings.map((reading) => button(titleOf(reading.variant), () => review(name, source, reading)));
     tell("Which rules?", `The file ${name} does not say, and its moves fit each of these`, { choices, tryRules });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

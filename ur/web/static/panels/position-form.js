@@ -32,8 +32,8 @@ function segments(id, label, choices, choose) {
 }
 
 /**
- * `on` has a function for each control: `rules`, `turn`, `roll`, `home`, `notation` and `depth`. Returns the `fields`,
- * the `rolls`, which stand by the board, and the functions that update them.
+ * `on` has a function for each control: `rules`, `turn`, `roll`, `home`, `notation` and `depth`, and `entered`
+ * for Enter in the notation. Returns the `fields`, the `rolls`, which stand by the board, and what updates them.
  */
 export function positionForm(rules, on) {
   const possible = rules.odds.flatMap((chance, roll) => (chance ? [[roll, `${roll}`]] : []));
@@ -48,14 +48,25 @@ export function positionForm(rules, on) {
     autocapitalize: "off",
     "aria-describedby": "typo",
     change: () => on.notation(notation.value),
+    keyup: ({ key }) => {
+      if (key !== "Enter") return;
+      if (matchMedia("(pointer: coarse)").matches) notation.blur(); // Puts the keyboard away.
+      on.entered();
+    },
   });
   const variants = [...new Set([...catalogue.presets, rules])].map(({ name, title }) => [name, title]);
-  fill(variant, variants, rules.name);
   fill(depth, numbers(1, catalogue.limits.depth), settings.depth);
 
   function showProblem(text) {
     Object.assign(problem, { textContent: text, hidden: !text });
     notation.setAttribute("aria-invalid", String(Boolean(text)));
+  }
+
+  function showMenus(view) {
+    fill(variant, variants, rules.name);
+    SIDES.forEach((side, index) => {
+      fill(homes[index], numbers(0, rules.pieces - view[side].squares.length), `${view[side].home}`);
+    });
   }
 
   return {
@@ -69,15 +80,14 @@ export function positionForm(rules, on) {
       html("label", {}, "Moves ahead", depth),
     ],
     showProblem,
+    showMenus,
     showExact(exact) {
       depth.parentElement.hidden = exact;
     },
     show(view) {
       rolls.press(view.roll);
       turn.press(view.turn);
-      SIDES.forEach((side, index) => {
-        fill(homes[index], numbers(0, rules.pieces - view[side].squares.length), `${view[side].home}`);
-      });
+      showMenus(view);
       notation.value = view.position;
       showProblem("");
     },
