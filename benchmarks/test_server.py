@@ -74,22 +74,22 @@ async def online(open_page, chance, times):
     host = pages["light"]
     room = (await host.ask("host", variant="finkel", token=host.token, name=""))["room"]
     for page in pages.values():
-        await page.ask("join", room=room, token=page.token, name="")
+        await page.ask("join", room=room, token=page.token, device=page.token, name="")
         await page.until(lambda: True)
     link = digest("ur-dice-1", host.news["game"], host.news["start"])
     for ply in itertools.count():
         await think(chance)
         for side, page in pages.items():
             commitment = digest("commit", link, side, digest(page.token, ply))
-            await page.ask("commit", room=room, token=page.token, link=link, commitment=commitment)
+            await page.ask("commit", room=room, link=link, commitment=commitment)
         for page in pages.values():
-            await page.ask("reveal", room=room, token=page.token, link=link, secret=digest(page.token, ply))
+            await page.ask("reveal", room=room, link=link, secret=digest(page.token, ply))
         await host.until(lambda ply=ply: len(host.plies) > ply or host.news["view"]["moves"])
         if len(host.plies) == ply:
             view = host.news["view"]
             mover, other = pages.values() if view["turn"] == "light" else reversed(pages.values())
             start = time.perf_counter()
-            await mover.ask("play", room=room, token=mover.token, link=link, move=chance.choice(view["moves"])["move"])
+            await mover.ask("play", room=room, link=link, move=chance.choice(view["moves"])["move"])
             await other.until(lambda ply=ply, other=other: len(other.plies) > ply)
             times.append(time.perf_counter() - start)
             await host.until(lambda ply=ply: len(host.plies) > ply)

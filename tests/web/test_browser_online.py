@@ -109,9 +109,9 @@ def test_a_friend_is_left_only_after_asking(server, open_page, connect):
     press(host, "Copy private link")
     expect(host.locator("#panel")).to_contain_text("Copied")
     expect(host.locator("#roll")).to_be_focused()
-    for opponent, way_back in [("online", "only its link"), ("computer", "the Online tab")]:
+    for opponent in "online", "computer":
         new_game(host, opponent)
-        expect(host.locator("#confirm")).to_contain_text(way_back)
+        expect(host.locator("#confirm")).to_contain_text("the Online tab leads back")
         host.click("#confirm-no")
     assert host.url == link
     give_up(host)

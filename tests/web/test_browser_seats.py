@@ -7,6 +7,7 @@ from contextlib import closing
 from click.testing import CliRunner
 from web_browsers import needs_touch
 from web_page import (
+    CARD,
     ROLL,
     Relay,
     accept,
@@ -15,6 +16,7 @@ from web_page import (
     first_of,
     give_up,
     invite,
+    new_game,
     play_online,
     position,
     press,
@@ -39,7 +41,7 @@ def test_a_roll_waits_for_a_player_who_has_left_and_goes_on_from_any_screen(serv
     watcher = open_page(link)
     expect(watcher.locator("#status")).to_have_text("Ann to roll")
     assert watcher.locator(f"{ROLL}, .option, #give-up").count() == 0
-    guest.ask("leave")
+    guest.act("leave")
     host.click(ROLL)
     for page in (host, watcher):
         expect(page.locator("#status")).to_have_text("Waiting for Bo to come back")
@@ -79,9 +81,15 @@ def test_a_seat_outlasts_stale_storage_and_moves_by_its_private_link(server, ope
 
     seed = stored(host, entry[3:])["seed"]
     other = open_page(private.replace(seed, seed[::-1]))
-    expect(other.locator("#card")).to_contain_text("incomplete or mistyped")
+    for mistyped in None, private.replace("room=", "room=x"), f"{link}&seat=":
+        if mistyped:
+            other.goto("about:blank")
+            other.goto(mistyped)
+        expect(other.locator("#card p")).to_contain_text(["private link is incomplete or mistyped", "Copy it again"])
     other.goto(private)
-    expect(other.locator("#near")).to_contain_text("you")
+    expect(other.locator("#near")).to_have_text("Annyou")
+    expect(other.locator("#panel form input")).to_have_value("Ann")
+    expect(other.locator("#link-offer")).to_be_hidden()
     expect(host.locator("#card")).to_contain_text("on another device")
     assert other.url == link
     play_online([other, guest], plies=7)
@@ -126,7 +134,8 @@ def test_a_roll_that_a_power_cut_loses_is_made_again_the_same(start_server, open
 def test_links_that_lead_nowhere_or_to_other_games_cost_no_seat(server, open_page, connect, seat_two):
     host = open_page(server.url)
     link = invite(host, "Ann")
-    connect(server, "Bo").join(room_of(link))
+    guest = connect(server, "Bo")
+    guest.join(room_of(link))
     first_of(host, ROLL)
     host.evaluate("""() => {
       for (let n = 0; n < 40; n++) {
@@ -139,11 +148,86 @@ def test_links_that_lead_nowhere_or_to_other_games_cost_no_seat(server, open_pag
     expect(host.locator("#card button")).to_have_text(["New game"])
     host.goto(f"{server.url}#room={seat_two(server)[0].room}")
     expect(host.locator("#panel")).to_contain_text("you are watching")
+    guest.ask("ping")
+    assert guest.news["present"] == ["dark", "light"]
     names = host.evaluate("Object.keys(localStorage).filter((name) => name.startsWith('ur:room:'))")
     assert len(names) == 2 + 12 + 3 and f"ur:room:{room_of(link)[:-3]}" not in names
     host.click("#go-online")
     first_of(host, ROLL)
     assert host.url == link
+
+
+def test_a_dead_socket_is_noticed_and_its_page_does_not_take_back_a_seat_that_moved(server, open_page, connect):
+    relay = Relay()
+    first = open_page(server.url, prepare=lambda page: (page.clock.install(), relay(page)))
+    guest = connect(server, "Bo")
+    guest.join(room_of(invite(first, "Ann")))
+    first_of(first, ROLL)
+    relay.inward = relay.outward = lambda message: None
+    first.click(ROLL)
+    first.clock.run_for(11_000)
+    expect(first.locator("#status")).to_have_text("Waiting for the connection")
+    expect(first.locator("#far small")).to_be_empty()
+    give_up(first)
+
+    second = open_page(first.input_value("#private-link"))
+    first_of(second, ROLL)
+    relay.inward = relay.outward = lambda message: message
+    first.clock.run_for(14_000)
+    expect(first.locator("#card")).to_contain_text("on another device")
+    second.click(ROLL)
+    assert guest.until(lambda news: not news["note"].startswith("-"))["ending"] is None
+
+    press(first, "Rejoin")
+    expect(second.locator("#card")).to_contain_text("on another device")
+    guest.commit()
+    guest.reveal()
+    assert first_of(first, CARD, ".option", "#moves li") != CARD  # The resignation was dropped.
+
+
+def test_every_invitation_and_game_is_followed(start_server, open_page, connect):
+    server = start_server(heartbeat_seconds=0.5)
+    host = open_page(server.url)
+    first = invite(host, "Ann")
+    new_game(host, "online")
+    expect(host.locator("#link")).not_to_have_value(first)
+    second = host.input_value("#link")
+    host.reload()
+    expect(host.locator("#other-games button")).to_have_text(["An open invitation"])
+    bo, cy = connect(server, "Bo"), connect(server, "Cy")
+    bo.join(room_of(first))
+    expect(host.locator("#notice")).to_contain_text("Game 1 against Bo has begun")
+    expect(host.locator("#other-games button")).to_have_text(["Bo: your turn"])
+    host.click("#go-online.due")
+    first_of(host, ROLL)
+    assert host.url == first
+
+    bo.awake = False
+    host.click(ROLL)
+    expect(host.locator("#far small, #status")).to_have_text(["asleep", "Bo's device is not answering"])
+    cy.join(room_of(second))
+    press(host, "Go to the game")
+    expect(host.locator("#far b")).to_have_text("Cy")
+    bo.commit()
+    bo.until(lambda news: news["revealed"] == ["light"])
+
+
+@needs_touch
+def test_enter_joins_and_the_private_link_is_offered_until_it_is_kept(server, open_page, connect):
+    host = connect(server, "Ann")
+    guest = open_page(f"{server.url}#room={host.host()}", phone=True)
+    type_over(guest.locator("#card input"), "Bo")
+    guest.keyboard.press("Enter")
+    assert host.until(lambda news: "dark" in news["names"])["names"]["dark"] == "Bo"
+    expect(guest.locator("#offered-link")).to_have_value(guest.input_value("#private-link"))
+    guest.reload()
+    for part in "#link-offer", "#roll":
+        expect(guest.locator(part)).to_be_in_viewport(ratio=0.99)
+    press(guest, "Copy")
+    expect(guest.locator("#link-offer")).to_contain_text("Copied")
+    guest.reload()
+    expect(guest.locator("#status")).to_have_text("Ann to roll")
+    expect(guest.locator("#link-offer")).to_be_hidden()
 
 
 @needs_touch

@@ -46,6 +46,15 @@ def test_a_dash_reads_standard_input():
     assert result.exit_code == 1 and result.output.startswith("Error: -: ")
 
 
+def test_a_game_given_up_before_any_roll_verifies(server, seat_two, tmp_path):
+    host, _ = seat_two(server)
+    host.commit()
+    host.act("resign")
+    (tmp_path / "game.ur").write_text(host.record())
+    code, output = run(tmp_path / "game.ur")
+    assert (code, output) == (0, "Verified 0 rolls: the game ended before the first.\nResult: light resigned.\n")
+
+
 def seats_swapped(note):
     words = note.split()
     return " ".join(words[2:] + words[:2])

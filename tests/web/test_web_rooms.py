@@ -1,5 +1,6 @@
 """Online rooms, as the server keeps them."""
 
+import asyncio
 import json
 import sqlite3
 from contextlib import closing
@@ -10,6 +11,7 @@ from web_client import RefusedError, digest, play_move, throw, throw_until_a_mov
 import ur
 from ur.records.verify import verify
 from ur.support.folders import data_dir
+from ur.web._dispatcher import Dispatcher
 from ur.web.online.store import Store
 
 FACTS = "game number start names score note revealed view ending winner rematch consents you"
@@ -91,6 +93,7 @@ def test_a_secret_is_held_back_and_withholding_the_other_forfeits(start_server, 
     guest.commit()
     host.reveal()
     assert host.secret not in json.dumps(guest.until(lambda news: news["revealed"]))
+    guest.ask("ping")
     news = host.until(lambda news: news["ending"])
     assert (news["winner"], news["ending"]["reason"]) == ("light", "forfeited")
     with pytest.raises(RefusedError, match="dark forfeited"):
@@ -105,12 +108,45 @@ def test_the_clock_runs_only_against_a_page_that_is_here_and_awake(server, seat_
     assert host.until(lambda news: news["revealed"])["seconds_left"] is None
     host.ask("ping")
     assert 60 < guest.until(lambda news: news["seconds_left"])["seconds_left"] <= 120
-    host.ask("leave")
+    host.act("leave")
     assert guest.until(lambda news: news["present"] == ["dark"])["seconds_left"] is None
     host.join(host.room)
+    host.ask("ping")
     assert host.news["seconds_left"] is not None
     host.reveal()
     assert host.until(lambda news: news["revealed"] != ["dark"])["seconds_left"] is None
+
+
+def test_a_page_that_falls_asleep_forfeits_nothing_and_gains_nothing(start_server, seat_two):
+    host, guest = seat_two(start_server(heartbeat_seconds=0.1))
+    guest.awake = False
+    host.commit()
+    guest.commit()
+    host.reveal()
+    assert host.news["seconds_left"] is None  # A commitment does not show that the page stayed awake.
+    guest.ask("ping")
+    host.until(lambda news: news["seconds_left"])
+    news = host.until(lambda news: news["asleep"] == ["dark"])
+    assert (news["seconds_left"], news["ending"]) == (None, None)
+
+    assert host.secret not in json.dumps(guest.until(lambda news: "dark" in news["asleep"]))
+    guest.act("leave")
+    guest.join(guest.room)
+    with pytest.raises(RefusedError, match="cannot be replaced"):
+        guest.act("commit", commitment=digest("another"))
+    guest.reveal()
+    assert host.until(lambda news: host.plies or news["view"]["roll"])["ending"] is None
+
+
+def test_heartbeats_go_on_while_a_slow_request_holds_up_the_pings(start_server, connect, monkeypatch):
+    async def answer_after_three(self, page, message):
+        while client.heartbeats < 3:
+            await asyncio.sleep(0.01)
+        return {}
+
+    client = connect(start_server(heartbeat_seconds=0.05))
+    monkeypatch.setattr(Dispatcher, "answer", answer_after_three)
+    assert client.ask("hint") == {} and client.heartbeats >= 3
 
 
 def test_a_false_reveal_forfeits_and_its_record_shows_it(server, seat_two):
@@ -147,6 +183,7 @@ def test_a_room_survives_a_restart_at_any_moment(start_server, seat_two, connect
 
     returned = connect(start_server(), "Ann")
     returned.join(host.room)
+    returned.ask("ping")
     assert facts(returned) == facts(host)
     assert (returned.news["seconds_left"] is not None) == (moment == "revealed")
 
@@ -157,6 +194,36 @@ def test_a_seat_follows_its_newest_tab(server, seat_two, connect):
     assert "another tab" in host.until(lambda news: "dismissed" in news)["dismissed"]
     guest.join(guest.room)
     assert guest.news["present"] == ["dark", "light"]
+
+
+def test_a_device_that_comes_back_by_itself_leaves_the_seat_where_it_went(start_server, seat_two, connect):
+    server = start_server()
+    first, _ = seat_two(server)
+    second = connect(server, "Ann")
+    second.device, second.name = digest("another"), "Whoever last used it"
+    second.join(first.room)
+    assert (second.news["moved"], second.news["names"]["light"]) == (True, "Ann")
+    with pytest.raises(RefusedError, match="not in that game"):
+        first.act("resign")
+    server.stop()
+
+    returned = connect(start_server(), "Ann")
+    with pytest.raises(RefusedError, match="on another device"):
+        returned.join(first.room, resume=True)
+    returned.join(first.room)
+    returned.join(first.room, resume=True)
+    assert (returned.news["you"], returned.news["moved"]) == ("light", False)
+
+
+def test_a_page_is_in_several_rooms_up_to_a_limit(start_server, connect):
+    server = start_server(rooms_a_page=2)
+    host, guest = connect(server, "Ann"), connect(server, "Bo")
+    first, _ = host.host(), host.host()
+    guest.join(first)
+    assert guest.news["present"] == ["dark", "light"]
+    assert host.until(lambda news: "dark" in news["names"])["room"] == first
+    with pytest.raises(RefusedError, match="at most 2 online games"):
+        host.host()
 
 
 def test_rooms_are_limited_and_idle_ones_expire(start_server, connect):
@@ -185,6 +252,8 @@ def test_names_are_one_short_line(server, connect):
     client = connect(server, " <b>Ann</b>\n\x1b ")
     client.host()
     assert client.news["names"] == {"light": "<b>Ann</b> \ufffd"}
+    client.act("rename", name="")
+    assert client.news["names"] == {"light": "Host"}
     with pytest.raises(RefusedError, match="at most 30 characters"):
         connect(server, "x" * 31).host()
 

@@ -97,10 +97,10 @@ def test_message_rate_is_limited_for_each_page(start_server, connect):
     server = start_server(message_burst=3, messages_a_second=0.001)
     client = connect(server)
     for _ in range(3):
-        client.ask("leave")
+        client.ask("ping")
     with pytest.raises(RefusedError, match=r"at most 0\.001 messages a second"):
-        client.ask("leave")
-    assert connect(server).ask("leave") == {}
+        client.ask("ping")
+    assert connect(server).ask("ping") == {}
 
 
 def test_search_and_solve_are_limited(server, connect):
@@ -118,7 +118,7 @@ def test_a_malformed_message_is_refused_and_the_socket_goes_on(server, connect, 
     client = connect(server)
     client.socket.send(text)
     assert "the server failed" not in client.receive()["error"]
-    assert client.ask("leave") == {}
+    assert client.ask("ping") == {}
 
 
 def test_any_value_in_any_field_gets_a_result_or_a_reason(server, seat_two):

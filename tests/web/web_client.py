@@ -12,6 +12,8 @@ from websockets.sync.client import connect
 
 from ur.web.server import PROTOCOL
 
+_PONG = 2**53  # The id of the answer to a heartbeat.
+
 
 def digest(*words):
     return hashlib.sha256(" ".join(map(str, words)).encode()).hexdigest()
@@ -27,6 +29,7 @@ class Client:
         options = {"origin": server.url.rstrip("/"), "open_timeout": PATIENCE, **options}
         self.socket = self._stack.enter_context(connect(f"ws://127.0.0.1:{server.port}/socket/{protocol}", **options))
         self.name, self.token = name, digest("token", name)
+        self.device, self.heartbeats, self.awake = digest("device", name), 0, True
         self.news, self.plies, self.room = None, [], None
         self._inbox = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -35,7 +38,14 @@ class Client:
         """Takes each message at once, as a browser does. Unread ones would hold up pings and the closing handshake."""
         try:
             while True:
-                self._inbox.put(self.socket.recv())
+                if "heartbeat" in (message := json.loads(self.socket.recv())):
+                    self.heartbeats += 1
+                    if self.awake:
+                        self.socket.send(json.dumps({"type": "ping", "id": _PONG}))
+                elif message.get("id") != _PONG:
+                    self._inbox.put(message)
+                elif "news" in message:
+                    self._inbox.put({"news": message["news"]})
         except ConnectionClosed as closed:
             self._inbox.put(closed)
 
@@ -43,10 +53,9 @@ class Client:
         self._stack.close()
 
     def receive(self):
-        arrived = self._inbox.get(timeout=PATIENCE)
-        if isinstance(arrived, ConnectionClosed):
-            raise arrived
-        message = json.loads(arrived)
+        message = self._inbox.get(timeout=PATIENCE)
+        if isinstance(message, ConnectionClosed):
+            raise message
         if news := message.get("news"):
             self.news = news
             if "plies" in news:
@@ -70,9 +79,9 @@ class Client:
     def host(self, variant="quick"):
         return self.join(self.ask("host", variant=variant, token=self.token, name=self.name)["room"])
 
-    def join(self, room):
+    def join(self, room, **fields):
         self.room, self.news = room, None
-        self.ask("join", room=room, token=self.token, name=self.name)
+        self.ask("join", room=room, token=self.token, device=self.device, name=self.name, **fields)
         self.until(lambda news: True)
         return room
 
@@ -88,7 +97,7 @@ class Client:
         return digest("secret", self.name, len(self.plies))
 
     def act(self, kind, /, **fields):
-        known = {"room": self.room, "token": self.token, "link": self.link, "number": self.news["number"]}
+        known = {"room": self.room, "link": self.link, "number": self.news["number"]}
         return self.ask(kind, **{**known, "seal": digest("seal", self.name, kind), **fields})
 
     def commit(self):

@@ -22,8 +22,11 @@ def command(file: str) -> None:
         rolls = verify(game)
     except UrError as error:
         raise UrError(f"{name}: {str(error).removeprefix(f'{name}: ')}") from None
-    if rolls == 0:
-        raise UrError(f"{name}: the record has no roll to check")
-    counted = "1 roll" if rolls == 1 else f"{rolls} rolls"
-    click.echo(f"Verified {counted}: every secret matches its commitment and gives the recorded roll.")
+    if rolls:
+        counted = "1 roll" if rolls == 1 else f"{rolls} rolls"
+        click.echo(f"Verified {counted}: every secret matches its commitment and gives the recorded roll.")
+    elif game.over:
+        click.echo("Verified 0 rolls: the game ended before the first.")
+    else:
+        raise UrError(f"{name}: the record has no roll to check, and no result")
     click.echo(f"Result: {game.result}.")

@@ -2,6 +2,9 @@
 
 A study, which may take seconds, is the exception. It is answered on the side, and never if a `cancel` or another study
 comes first.
+
+A socket can die unnoticed, as when a phone changes networks. So a page that falls silent is sent heartbeats, even while
+a slow request holds up its others. It answers each with a ping, and connects again if it hears nothing at all.
 """
 
 import asyncio
@@ -30,10 +33,10 @@ class Connection:
         self._socket, self._dispatcher, self._limits = socket, dispatcher, dispatcher.limits
         self._client = Client()
         self._study: asyncio.Task[None] | None = None
-        self._allowance, self._counted = float(self._limits.message_burst), time.monotonic()
+        self._allowance, self._heard = float(self._limits.message_burst), time.monotonic()
 
     async def serve(self) -> None:
-        pusher = asyncio.create_task(self._push())
+        pusher, heartbeat = asyncio.create_task(self._push()), asyncio.create_task(self._beat())
         try:
             while (event := await self._socket.receive())["type"] == "websocket.receive":
                 await self._take(event.get("text") or "")
@@ -41,8 +44,19 @@ class Connection:
                 await asyncio.sleep(_PENALTY_SECONDS if self._allowance < 1 else 0)
         finally:
             pusher.cancel()
+            heartbeat.cancel()
             self._drop_study()
-            self._dispatcher.lobby.leave(self._client)
+            self._dispatcher.lobby.disconnect(self._client)
+
+    async def _beat(self) -> None:
+        interval = self._limits.heartbeat_seconds
+        while True:
+            silence = time.monotonic() - self._heard
+            if silence >= 2 * interval:
+                self._dispatcher.lobby.mark_asleep(self._client)
+            if silence >= interval:
+                await self._send({"heartbeat": True})
+            await asyncio.sleep(interval - silence % interval)
 
     async def _push(self) -> None:
         while await self._client.owed.wait():
@@ -51,9 +65,6 @@ class Connection:
 
     def _news(self) -> Json:
         """Any news that the page is owed. It rides on a reply where it can, since each send costs the most."""
-        if not self._client.owed.is_set():
-            return {}
-        self._client.owed.clear()
         news = self._dispatcher.lobby.news(self._client)
         return {"news": news} if news else {}
 
@@ -64,8 +75,8 @@ class Connection:
 
     def _within_rate(self) -> bool:
         now = time.monotonic()
-        earned = (now - self._counted) * self._limits.messages_a_second
-        self._allowance, self._counted = min(self._allowance + earned, self._limits.message_burst), now
+        earned = (now - self._heard) * self._limits.messages_a_second
+        self._allowance, self._heard = min(self._allowance + earned, self._limits.message_burst), now
         if self._allowance < 1:
             return False
         self._allowance -= 1
@@ -74,6 +85,7 @@ class Connection:
     async def _take(self, text: str) -> None:
         reply: Json = {}
         within_rate = self._within_rate()
+        self._dispatcher.lobby.hear(self._client)
         with _refusals(reply):
             if len(text.encode()) > self._limits.message_bytes:
                 raise UrError(f"a message may have at most {self._limits.message_bytes:,} bytes")
@@ -100,7 +112,6 @@ class Connection:
     async def _answer(self, message: Message, reply: Json) -> None:
         with _refusals(reply):
             reply["result"] = await self._dispatcher.answer(self._client, message)
-            self._dispatcher.lobby.hear(self._client)
         await self._send({**reply, **self._news()})
 
 

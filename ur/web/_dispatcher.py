@@ -35,7 +35,11 @@ class Dispatcher:
             "cancel": lambda message: {},
             "host": lobby.host,
             "peek": lobby.peek,
-            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch"), lobby.act),
+        }
+        self._in_rooms: dict[str, Callable[[Client, Message], Json]] = {
+            "join": lobby.join,
+            "leave": lobby.leave,
+            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch", "rename"), lobby.act),
         }
 
     def is_study(self, kind: str) -> bool:
@@ -44,11 +48,8 @@ class Dispatcher:
     async def answer(self, client: Client, message: Message) -> Json:
         """Cancelling this frees any worker too."""
         kind = message.text("type")
-        if kind == "join":
-            return self.lobby.join(client, message)
-        if kind == "leave":
-            self.lobby.leave(client)
-            return {}
+        if kind in self._in_rooms:
+            return self._in_rooms[kind](client, message)
         if kind in self._own:
             return self._own[kind](message)
         request = self._board.request(kind)

@@ -15,8 +15,11 @@ class Limits(BoardLimits):
     table_bytes: float = 4e9
     """On disk, for the tables that the server solves."""
     rooms: int = 1000
+    rooms_a_page: int = 64
     watchers: int = 20
     """Onlookers in one room, besides its players."""
+    heartbeat_seconds: float = 4
+    """A page that is silent for this long gets a heartbeat, and after twice as long it counts as asleep."""
     reveal_seconds: float = 120
     unjoined_seconds: float = DAY
     idle_seconds: float = 14 * DAY

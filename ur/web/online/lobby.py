@@ -11,10 +11,11 @@ from ...errors import UrError
 from ...rules import Side
 from ...support.text import printable
 from ..limits import Limits
-from .room import Room
+from .room import LateError, Room
 from .store import Store
 
 _GONE = "there is no such game: its link is incomplete, or it has expired"
+_ELSEWHERE = "This game is open in another tab, or on another device."
 
 
 class GoneError(UrError):
@@ -23,16 +24,34 @@ class GoneError(UrError):
 
 @dataclass(eq=False)
 class Client:
-    """One page's presence. However much happens while it is slow to read, it is owed one message."""
+    """One page. However much happens while it is slow to read, it is owed one message for each room."""
 
+    visits: dict[str, "_Visit"] = field(default_factory=dict)
+    """By the room's id."""
+    pending: dict[str, "_Visit"] = field(default_factory=dict)
+    """The visits for which it is owed a message."""
     owed: asyncio.Event = field(default_factory=asyncio.Event)
-    open_room: "_OpenRoom | None" = None
-    side: Side | None = None
+    asleep: bool = False
+
+
+@dataclass(eq=False)
+class _Visit:
+    """One page's presence in one room."""
+
+    client: Client
+    open_room: "_OpenRoom"
+    side: Side | None
+    moved: bool
+    """Whether it took the seat from another device, and has not been told so."""
     told: tuple[int, int] = (0, 0)
     """The number of the game, and how many of its plies, the page has been sent."""
     farewell: Json | None = None
     awake_for: str | None = None
     """The link of the last roll for which the page has spoken since both players committed."""
+
+    def notify(self) -> None:
+        self.client.pending[self.open_room.room.id] = self
+        self.client.owed.set()
 
 
 @dataclass(eq=False)
@@ -40,18 +59,17 @@ class _OpenRoom:
     """A room that is in memory."""
 
     room: Room
-    clients: set[Client] = field(default_factory=set)
+    visits: set[_Visit] = field(default_factory=set)
     clock: asyncio.TimerHandle | None = None
 
-    @property
-    def present(self) -> list[str]:
-        return sorted(str(client.side) for client in self.clients if client.side)
+    def players(self, *, asleep: bool) -> list[str]:
+        return sorted(str(visit.side) for visit in self.visits if visit.side and visit.client.asleep == asleep)
 
     @property
     def held_up(self) -> bool:
         """Whether a page that is here and awake withholds its secret. One that is away or asleep has seen no roll."""
         side, link = self.room.withholding, self.room.link
-        return side is not None and any(client.side is side and client.awake_for == link for client in self.clients)
+        return side is not None and any(visit.side is side and visit.awake_for == link for visit in self.visits)
 
 
 class Lobby:
@@ -72,46 +90,79 @@ class Lobby:
     def peek(self, message: Message) -> Json:
         """What a visitor is told before taking a seat."""
         open_room = self._find_room(message)
-        return {"variant": open_room.room.variant.name, "names": open_room.room.names, "present": open_room.present}
+        room = open_room.room
+        return {"variant": room.variant.name, "names": room.names, "present": open_room.players(asleep=False)}
 
     def join(self, client: Client, message: Message) -> Json:
-        """Seats the client if it can, and sends it the room's news from now on."""
-        token, name = message.digest("token"), self._name(message)
-        self.leave(client)
+        """Seats the client if it can, and sends it the room's news from now on.
+
+        With `resume`, the page is joining by itself, as after a lost connection. That never takes a seat that is free,
+        or that another device has taken since.
+        """
+        token, device, name = message.digest("token"), message.digest("device"), self._name(message)
+        self.leave(client, message)
         open_room = self._find_room(message)
-        self._change(open_room, lambda room: room.sit(token, name))
-        side = open_room.room.side_of(token)
-        alike = [other for other in open_room.clients if other.side is side]
+        room = open_room.room
+        if len(client.visits) >= self._limits.rooms_a_page:
+            raise UrError(f"a page may be in at most {self._limits.rooms_a_page} online games: reload it")
+
+        def take_seat(room: Room) -> None:
+            if side := room.sit(token, name):
+                room.devices[side] = device
+
+        side = room.side_of(token)
+        moved = side is not None and room.devices.get(side, device) != device
+        if not message.has("resume"):
+            self._change(open_room, take_seat)
+            side = room.side_of(token)
+        elif moved:
+            raise UrError(_ELSEWHERE)
+        alike = [other for other in open_room.visits if other.side is side]
         if side is None and len(alike) >= self._limits.watchers:
             raise UrError(f"both seats are taken, and at most {self._limits.watchers} people may watch")
-        client.open_room, client.side, client.told, client.farewell = open_room, side, (0, 0), None
-        open_room.clients.add(client)
+        client.visits[room.id] = visit = _Visit(client, open_room, side, moved)
+        open_room.visits.add(visit)
         for earlier in alike if side else ():
-            self._dismiss(earlier, "This game is open in another tab, or on another device.")
+            self._dismiss(earlier, _ELSEWHERE)
         self._publish(open_room)
         return {}
 
-    def leave(self, client: Client) -> None:
-        if open_room := client.open_room:
-            client.open_room = client.awake_for = None
-            open_room.clients.discard(client)
-            self._publish(open_room)
+    def leave(self, client: Client, message: Message) -> Json:
+        self._leave(client, message.text("room"))
+        return {}
+
+    def disconnect(self, client: Client) -> None:
+        for room_id in list(client.visits):
+            self._leave(client, room_id)
 
     def hear(self, client: Client) -> None:
-        """Notes that the page has just spoken."""
-        if (open_room := client.open_room) and open_room.room.committed:
-            client.awake_for = open_room.room.link
-            if open_room.held_up and not open_room.clock:
+        """Notes that the page is awake. Called before its message is acted on, so a commitment starts no clock."""
+        woken, client.asleep = client.asleep, False
+        for visit in client.visits.values():
+            open_room = visit.open_room
+            if open_room.room.committed:
+                visit.awake_for = open_room.room.link
+            if woken or (open_room.held_up and not open_room.clock):
                 self._publish(open_room)
 
-    def act(self, message: Message) -> Json:
-        """Something that only a seated player may do."""
-        token, seal = message.digest("token"), message.digest("seal") if message.has("seal") else None
+    def mark_asleep(self, client: Client) -> None:
+        """Notes that the page has stopped answering, though its socket is open."""
+        if not client.asleep:
+            client.asleep = True
+            for visit in client.visits.values():
+                visit.awake_for = None
+                self._publish(visit.open_room)
+
+    def act(self, client: Client, message: Message) -> Json:
+        """Something that only the page that holds a seat may do."""
+        seal = message.digest("seal") if message.has("seal") else None
+        visit = client.visits.get(message.text("room"))
+        if visit is None:
+            raise LateError("this page is not in that game")
+        if (side := visit.side) is None:
+            raise UrError("you have no seat in this game, and may only watch")
 
         def change(room: Room) -> None:
-            side = room.side_of(token)
-            if side is None:
-                raise UrError("you have no seat in this game, and may only watch")
             match message.text("type"):
                 case "commit":
                     room.commit(side, message.digest("link"), message.digest("commitment"))
@@ -123,24 +174,31 @@ class Lobby:
                     room.resign(side, message.integer("number"))
                 case "rematch":
                     room.rematch(side, message.integer("number"), seal)
+                case "rename":
+                    room.rename(side, self._name(message))
 
-        open_room = self._find_room(message)
-        self._change(open_room, change)
-        self._publish(open_room)
+        self._change(visit.open_room, change)
+        self._publish(visit.open_room)
         return {}
 
     def news(self, client: Client) -> Json | None:
-        """The message that `client` is owed."""
-        open_room = client.open_room
-        if open_room is None:
-            farewell, client.farewell = client.farewell, None
-            return farewell
-        room, (number, plies) = open_room.room, client.told
-        client.told = room.number, len(room.plies)
+        """The next message that `client` is owed, if any."""
+        if len(client.pending) <= 1:
+            client.owed.clear()
+        if not client.pending:
+            return None
+        visit = client.pending.pop(next(iter(client.pending)))
+        if visit.farewell:
+            return visit.farewell
+        open_room, room = visit.open_room, visit.open_room.room
+        (number, plies), moved = visit.told, visit.moved
+        visit.told, visit.moved = (room.number, len(room.plies)), False
         return {
             **room.news(plies if number == room.number else 0),
-            "you": client.side and str(client.side),
-            "present": open_room.present,
+            "you": visit.side and str(visit.side),
+            "moved": moved,
+            "present": open_room.players(asleep=False),
+            "asleep": open_room.players(asleep=True),
             "seconds_left": open_room.clock and open_room.clock.when() - asyncio.get_running_loop().time(),
         }
 
@@ -178,9 +236,9 @@ class Lobby:
             open_room.clock = asyncio.get_running_loop().call_later(
                 self._limits.reveal_seconds, self._time_out, open_room
             )
-        for client in open_room.clients:
-            client.owed.set()
-        if open_room.clients:
+        for visit in open_room.visits:
+            visit.notify()
+        if open_room.visits:
             self._open[open_room.room.id] = open_room
         else:
             self._open.pop(open_room.room.id, None)
@@ -189,15 +247,22 @@ class Lobby:
         self._change(open_room, Room.time_out)
         self._publish(open_room)
 
-    def _dismiss(self, client: Client, reason: str, gone: bool = False) -> None:
-        if open_room := client.open_room:
-            open_room.clients.discard(client)
-            client.open_room, client.farewell = None, {"room": open_room.room.id, "dismissed": reason, "gone": gone}
-            client.owed.set()
+    def _leave(self, client: Client, room_id: str) -> None:
+        client.pending.pop(room_id, None)
+        if visit := client.visits.pop(room_id, None):
+            visit.open_room.visits.remove(visit)
+            self._publish(visit.open_room)
+
+    def _dismiss(self, visit: _Visit, reason: str, gone: bool = False) -> None:
+        room_id = visit.open_room.room.id
+        visit.open_room.visits.remove(visit)
+        del visit.client.visits[room_id]
+        visit.farewell = {"room": room_id, "dismissed": reason, "gone": gone}
+        visit.notify()
 
     def _close(self, open_room: _OpenRoom, reason: str, gone: bool = False) -> None:
-        for client in list(open_room.clients):
-            self._dismiss(client, reason, gone)
+        for visit in list(open_room.visits):
+            self._dismiss(visit, reason, gone)
         if open_room.clock:
             open_room.clock.cancel()
         self._open.pop(open_room.room.id, None)

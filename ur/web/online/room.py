@@ -14,6 +14,8 @@ from ...rules.deadlock import DEADLOCK, deadlocked
 FALSE_REVEAL = "revealed a secret that does not match the commitment"
 WITHHELD = "did not reveal a secret in time"
 
+_UNNAMED = {LIGHT: "Host", DARK: "Guest"}
+
 _Seals = dict[str, str | None]  # By the name of the side.
 
 
@@ -38,6 +40,8 @@ class Room:
         self.id = room_id
         self.variant = variant
         self.seats: dict[Side, Seat] = {}
+        self.devices: dict[Side, str] = {}
+        """The browser that last took each seat."""
         self._most_plies = most_plies
         self._earlier_wins = dict.fromkeys(Side, 0)
         self._begin(1, {})
@@ -58,11 +62,15 @@ class Room:
         return next((side for side, seat in self.seats.items() if hmac.compare_digest(seat.lock, lock)), None)
 
     def sit(self, token: str, name: str) -> Side | None:
-        """The token's own seat, or else the first free one. None is for an onlooker."""
-        side = self.side_of(token) or next((side for side in Side if side not in self.seats), None)
-        if side is not None:
-            self.seats[side] = Seat(name or ("Host" if side is LIGHT else "Guest"), fair_dice.digest("seat", token))
+        """The token's own seat, which keeps its name, or else the first free one. None is for an onlooker."""
+        if side := self.side_of(token):
+            return side
+        if side := next((side for side in Side if side not in self.seats), None):
+            self.seats[side] = Seat(name or _UNNAMED[side], fair_dice.digest("seat", token))
         return side
+
+    def rename(self, side: Side, name: str) -> None:
+        self.seats[side] = self.seats[side]._replace(name=name or _UNNAMED[side])
 
     def commit(self, side: Side, link: str, commitment: str) -> None:
         self._check_current(link)
@@ -180,6 +188,7 @@ class Room:
         return {
             "variant": self.variant.name,
             "seats": {str(side): seat for side, seat in self.seats.items()},
+            "devices": {str(side): device for side, device in self.devices.items()},
             "wins": {str(side): wins for side, wins in self._earlier_wins.items()},
             "number": self.number,
             "note": self.throw.note(),
@@ -193,6 +202,7 @@ class Room:
         """The room with these `facts`, whose game has these moves, notes and seals."""
         room = Room(room_id, Variant.named(facts["variant"]), most_plies)
         room.seats = {Side(side): Seat(*seat) for side, seat in facts["seats"].items()}
+        room.devices = {Side(side): device for side, device in facts.get("devices", {}).items()}
         room._earlier_wins = {Side(side): wins for side, wins in facts["wins"].items()}
         room._begin(facts["number"], facts["consents"])
         room._rematch = facts["rematch"]

@@ -3,10 +3,11 @@
 import { wait } from "./activity.js";
 import { $ } from "./dom.js";
 
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 const RETRY_MS = 400;
 const LONGEST_RETRY_MS = 3000;
-const SILENCE_MS = 10_000;
+const SILENCE_MS = 10_000; // More than two of the server's heartbeats.
+const STUDY_SILENCE_MS = 30_000; // A long review may take a while to arrive.
 const TRY_LATER = 1013;
 
 /** A request that the server refuses. It is `late` if the game is at another step, and `gone` if there is none. */
@@ -18,7 +19,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Events: "open" on every connection, and "room" with news of an online game as its `detail`. */
+/** Events: "open" on every connection, "close" when it is lost, and "room" with news of an online game as its `detail`. */
 export const server = new EventTarget();
 
 const unanswered = new Map();
@@ -51,6 +52,7 @@ export function study(type, fields) {
   unanswered.delete(studyId);
   const answer = ask(type, fields);
   studyId = lastId;
+  if (connected()) reconnectAfterSilence();
   return answer;
 }
 
@@ -60,6 +62,7 @@ export function dropStudy() {
 
 function receive(message) {
   const asked = unanswered.get(message.id);
+  if (message.heartbeat) request("ping");
   if (message.news) server.dispatchEvent(new CustomEvent("room", { detail: message.news }));
   if (!asked) return;
   if (message.busy) return setTimeout(transmit, RETRY_MS, message.id);
@@ -70,33 +73,32 @@ function receive(message) {
 
 function reconnect(notice = "No connection to the server. Trying again…") {
   clearTimeout(silence);
-  socket.onmessage = socket.onclose = null;
+  socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
   Object.assign($("offline"), { textContent: notice, hidden: false });
+  server.dispatchEvent(new Event("close"));
   setTimeout(connect, Math.min(RETRY_MS * ++failures, LONGEST_RETRY_MS));
 }
 
-/** A socket can die unnoticed, as when a phone changes networks, and a page that awaits a friend sends nothing. */
-function probeAfterSilence() {
+/** A socket can die unnoticed, as when a phone changes networks. A live one is never silent for long. */
+function reconnectAfterSilence() {
   clearTimeout(silence);
-  silence = setTimeout(() => {
-    if (unanswered.size) return probeAfterSilence();
-    request("ping");
-    silence = setTimeout(() => reconnect(), SILENCE_MS);
-  }, SILENCE_MS);
+  silence = setTimeout(() => reconnect(), unanswered.has(studyId) ? STUDY_SILENCE_MS : SILENCE_MS);
 }
 
 function connect() {
   socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/socket/${PROTOCOL}`);
+  reconnectAfterSilence();
   socket.onopen = () => {
-    for (const id of unanswered.keys()) transmit(id);
+    const repeated = [...unanswered.keys()];
     $("offline").hidden = true;
-    server.dispatchEvent(new Event("open"));
+    server.dispatchEvent(new Event("open")); // Rooms are joined first, since only a seated page may act in one.
+    for (const id of repeated) transmit(id);
   };
   socket.onmessage = (event) => {
     failures = 0;
-    probeAfterSilence();
     receive(JSON.parse(event.data));
+    reconnectAfterSilence();
   };
   socket.onclose = ({ code, reason }) => reconnect(code === TRY_LATER ? reason : undefined);
 }

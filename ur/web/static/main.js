@@ -13,12 +13,12 @@ import { retry } from "./modes/retry.js";
 import { review } from "./modes/review.js";
 import { playStreak } from "./modes/streak.js";
 import { go, keepLast, navigate } from "./navigation.js";
-import { followLastRoom } from "./online/following.js";
+import { followOwnRooms } from "./online/following.js";
 import "./panels/games.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
-import { showOnlineNotice } from "./panels/online-notice.js";
+import { onlineTab, showOnlineNotice } from "./panels/online-notice.js";
 
 const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review, retry };
 const TABS = ["casual", "streak", "online", "analysis"];
@@ -31,12 +31,13 @@ function open(place) {
   hideToast();
   dropStudy();
   begin(() => MODES[mode](place).catch((error) => showFailure(error, place)));
-  if (mode !== "online") followLastRoom();
+  followOwnRooms();
   showOnlineNotice();
 }
 
 for (const mode of TABS) {
-  const leave = () => (mode === "analysis" && display.analyse ? display.analyse() : go({ mode }));
+  const place = () => (mode === "online" ? onlineTab() : { mode });
+  const leave = () => (mode === "analysis" && display.analyse ? display.analyse() : go(place()));
   $(`go-${mode}`).addEventListener("click", leave);
 }
 
@@ -64,4 +65,5 @@ addEventListener("unhandledrejection", showUncaught);
 loaded.then(() => {
   document.querySelector("nav").inert = false;
   navigate(open);
+  addEventListener("focus", followOwnRooms); // The tab that followed them may have closed.
 });

@@ -10,8 +10,7 @@ function costs(mode) {
   const game = load("game");
   const found = [];
   if ((mode === "online" || last.mode === "online") && isUnderWay(last.room)) {
-    const way = mode === "online" ? "only its link will lead back to it" : "the Online tab leads back to it";
-    found.push(`Your online game is not over. Your friend will be left waiting, and ${way}.`);
+    found.push("Your online game is not over. Your friend will be left waiting, and the Online tab leads back to it.");
   }
   if (mode === "casual" && game?.plies.length && !game.winner) {
     found.push("Your unfinished game under Play will end. You can still review it, under Games.");

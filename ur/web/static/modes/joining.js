@@ -6,7 +6,7 @@ import { ask, request } from "../connection.js";
 import { display } from "../display.js";
 import { $, button } from "../dom.js";
 import { go } from "../navigation.js";
-import { follow, following, peek } from "../online/following.js";
+import { clientOf, follow, peek } from "../online/following.js";
 import { loadSeat, newSeat, saveSeat, seatFrom } from "../online/seats.js";
 import { invited } from "../panels/invitation.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
@@ -20,8 +20,10 @@ export async function hostOnline(variant) {
   go({ mode: "online", room });
 }
 
-export function showNotFound(reason) {
-  const advice = "If a friend invited you, ask them to send the whole link again.";
+const ASK_FRIEND = "If a friend invited you, ask them to send the whole link again.";
+const COPY_AGAIN = "Copy it again from where you kept it, or from the Online panel of a browser that has your seat.";
+
+export function showNotFound(reason, advice = null) {
   const actions = [button("New game", () => $("open-new").click(), { class: "primary" })];
   display.blank();
   showCard({ title: "Game not found", body: [reason, advice], actions });
@@ -29,15 +31,15 @@ export function showNotFound(reason) {
 
 /** The client of the place's `room`, or null if there is none. Nothing is stored for a link that leads nowhere. */
 export async function join({ room, seat: key }) {
-  const { client } = following;
-  if (!key && client?.room === room && !client.closed) return client;
+  if (key === undefined && clientOf(room)) return clientOf(room);
   display.blank();
+  const seat = key === undefined ? undefined : seatFrom(room, key);
+  if (seat === null) return showNotFound("This private link is incomplete or mistyped.", COPY_AGAIN);
   const found = await wait(peek(room));
-  if (!found) return showNotFound("Its link is incomplete, or it has expired.");
+  if (!found && (seat || loadSeat(room))) return showNotFound("It has expired.");
+  if (!found) return showNotFound("Its link is incomplete, or it has expired.", ASK_FRIEND);
   const rules = await rulesOf(found.variant);
-  if (key) {
-    const seat = seatFrom(room, key);
-    if (!seat) return showNotFound("This private link is incomplete or mistyped.");
+  if (seat) {
     await takeBack(room, seat);
   } else if (!found.names.dark && !loadSeat(room)?.side) {
     await acceptance(found.names.light, rules);
@@ -51,7 +53,7 @@ async function takeBack(room, seat) {
   const question =
     "This browser holds the other seat in this game. Only that seat's private link will lead back to it.";
   if (held?.side && !(await confirmGivingUp(question, { yes: "Change seats", no: "Stay" }))) return;
-  if (following.client?.room === room) following.client.close();
+  clientOf(room)?.close();
   saveSeat(room, seat);
 }
 

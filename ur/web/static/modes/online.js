@@ -8,10 +8,10 @@ import { $, button, html } from "../dom.js";
 import { go } from "../navigation.js";
 import { keepGame, keepUnderTab } from "../online/following.js";
 import { diceInWords } from "../online/rolls.js";
-import { clockWords, waitWords } from "../online/words.js";
-import { invitation, nameField, privateLink } from "../panels/invitation.js";
+import { clockWords, presenceWords, waitWords } from "../online/words.js";
+import { invitation, nameField, offerPrivateLink, privateLink } from "../panels/invitation.js";
 import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices.js";
-import { showOnlineNotice } from "../panels/online-notice.js";
+import { otherGames, showOnlineNotice } from "../panels/online-notice.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { other, SIDES } from "../sides.js";
@@ -29,6 +29,7 @@ class OnlineGame {
   /** How far the display has got: the game's `id`, its `plies`, and whether the next one's dice are `thrown`. */
   #shown = null;
   #waiting = false;
+  #offered = false;
 
   constructor(client) {
     this.client = client;
@@ -86,6 +87,7 @@ class OnlineGame {
     showOnlineNotice();
     display.open({ mode: "online", rules, own: side, who: (each) => this.#who(each), plies: game.plies });
     display.panel(this.#panel());
+    this.#offered = false;
     if (side) display.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
     this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice) };
     this.#showPlayers();
@@ -110,6 +112,10 @@ class OnlineGame {
     const changed = client.changed();
     display.show(view, { last: game.plies.at(-1) });
     if (side) $("give-up").disabled = client.over || !names.dark || Boolean(game.resigned);
+    if (side && names.dark && !client.verified.linkKept && !this.#offered) {
+      this.#offered = true;
+      offerPrivateLink(client);
+    }
     if (!names.dark) {
       showCard(invitation(client.room));
     } else if (client.over) {
@@ -133,8 +139,7 @@ class OnlineGame {
       verified: { side: mine },
     } = this.client;
     if (!this.#rules) return;
-    const note = (side) =>
-      side === mine ? "you" : !news.names[side] ? "invited" : news.present.includes(side) ? "here" : "away";
+    const note = (side) => (side === mine ? "you" : presenceWords(this.client, side));
     const players = Object.fromEntries(SIDES.map((side) => [side, { name: this.#name(side), note: note(side) }]));
     const score = [news.score[this.#near], "–", news.score[other(this.#near)]];
     showPlayers(this.#near, players, score, `Game ${news.number} · ${this.#rules.title}`);
@@ -181,6 +186,7 @@ class OnlineGame {
     const newGame = button("New game", () => $("open-new").click());
     display.cancelInput();
     display.tools([]);
+    display.notes([]);
     display.say("");
     if (foul) {
       const actions = [newGame, ...(game ? recordButtons(keepGame(this.client), "online") : [])];
@@ -196,11 +202,12 @@ class OnlineGame {
   }
 
   #panel() {
-    const { room, verified } = this.client;
+    const { client } = this;
+    const { verified } = client;
     const seat = verified.side
-      ? [nameField(() => this.client.join()), ...privateLink(room, verified)]
+      ? [nameField(this.#name(verified.side), { renamed: (name) => client.rename(name) }), ...privateLink(client)]
       : [html("p", {}, "Both seats are taken, so you are watching. If one is yours, open your private link.")];
     const dice = `${diceInWords(verified.dice)} Both players' devices make and check each one.`;
-    return [html("h2", {}, "Online"), ...seat, html("p", { id: "online-dice", class: "quiet" }, dice)];
+    return [html("h2", {}, "Online"), ...seat, html("p", { id: "online-dice", class: "quiet" }, dice), otherGames];
   }
 }

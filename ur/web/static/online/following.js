@@ -1,27 +1,36 @@
-// The one online room that the page follows. It does so on every screen, so that the friend's rolls go on.
+// The online rooms that the page follows. It does so on every screen, so that the friends' rolls go on.
 
 import { rulesOf } from "../catalogue.js";
 import { Refusal, request } from "../connection.js";
 import { here, keepLast, last } from "../navigation.js";
 import { keepPlayed } from "../recent.js";
 import { RoomClient } from "./room-client.js";
-import { isUnderWay, loadSeat, saveSeat } from "./seats.js";
+import { activeRooms, isUnderWay, loadSeat, saveSeat } from "./seats.js";
 
-/** Fires "news" whenever the `client` does. */
-export const following = Object.assign(new EventTarget(), { client: null });
+/** Fires "news" whenever a room's client does. */
+export const following = new EventTarget();
 
-const live = () => following.client && !following.client.closed;
+const clients = new Map();
+const gone = new Set();
 
-/** The room's client. `rules` are those that the player was shown. */
-export function follow(room, rules) {
-  if (live() && following.client.room === room) return following.client;
-  following.client?.close();
-  const client = new RoomClient(room, rules.dice);
+/** The room's client, if the page is following it. */
+export const clientOf = (room) => (clients.get(room)?.closed ? undefined : clients.get(room));
+
+/** The clients of the player's own rooms, apart from the one on show. */
+export const otherClients = () =>
+  [...clients.values()].filter(
+    ({ room, closed, news, verified }) => room !== here.room && !closed && news && verified.side,
+  );
+
+/** The room's client. `rules` are those that the player was shown, and `resume` is as for a `RoomClient`. */
+export function follow(room, rules, resume = false) {
+  if (clientOf(room)) return clientOf(room);
+  const client = new RoomClient(room, rules.dice, resume);
   client.addEventListener("news", () => {
     if (client.news && client.verified.side && client.over) keepGame(client);
     following.dispatchEvent(new Event("news"));
   });
-  following.client = client;
+  clients.set(room, client);
   return client;
 }
 
@@ -30,16 +39,22 @@ export function keepUnderTab({ room, verified }) {
   if (verified.side || !isUnderWay(last.room)) keepLast({ mode: "online", room });
 }
 
-/** Goes back to following the player's own room, unless another tab or device has the seat. */
-export async function followLastRoom() {
-  if (live() && !following.client.verified.side) following.client.close();
-  const { room } = last;
+/** Apart from the room on show, follows the player's own rooms and no others. */
+export function followOwnRooms() {
+  for (const [room, client] of clients) {
+    if (room !== here.room && client.news && !loadSeat(room)?.side) client.close();
+  }
+  for (const room of new Set([last.room, ...activeRooms()])) resume(room);
+}
+
+/** Follows a room unasked, unless another tab or device has the seat. */
+async function resume(room) {
   const seat = loadSeat(room);
-  if (live() || !seat?.side || seat.foul) return;
+  if (!seat?.side || seat.foul || room === here.room || clientOf(room) || gone.has(room)) return;
   const found = await peek(room);
   if (!found || found.present.includes(seat.side)) return;
   const rules = await rulesOf(found.variant);
-  if (!live() && here.mode !== "online") follow(room, rules);
+  if (room !== here.room) follow(room, rules, true);
 }
 
 /** The room's `variant`, its players' `names` and who is `present`. Null if there is no such room. */
@@ -48,6 +63,7 @@ export async function peek(room) {
     return await request("peek", { room });
   } catch (error) {
     if (!(error instanceof Refusal && error.gone)) throw error;
+    gone.add(room);
     if (isUnderWay(room)) saveSeat(room, { ...loadSeat(room), underWay: false });
     return null;
   }

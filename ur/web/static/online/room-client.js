@@ -17,10 +17,14 @@ export class RoomClient extends EventTarget {
   dismissed = null;
   /** Whether the server has no such room, so that joining again cannot help. */
   gone = false;
+  /** Whether the connection has been lost since the last news. */
+  offline = false;
+  #joining = false;
   #sent = new Set();
   #open = new AbortController();
 
-  constructor(room, dice) {
+  /** With `resume`, the player did not ask for the room, so a seat that another device has taken is left there. */
+  constructor(room, dice, resume) {
     super();
     this.room = room;
     this.verifier = new Verifier(room, dice);
@@ -30,8 +34,13 @@ export class RoomClient extends EventTarget {
     const { signal } = this.#open;
     const receive = (event) => event.detail.room === room && this.#receive(event.detail);
     server.addEventListener("room", receive, { signal });
-    server.addEventListener("open", () => this.join(), { signal });
-    this.join();
+    const lose = () => {
+      this.offline = true;
+      this.dispatchEvent(new Event("news"));
+    };
+    server.addEventListener("close", lose, { signal });
+    server.addEventListener("open", () => this.#join(true), { signal });
+    this.#join(resume);
   }
 
   get closed() {
@@ -39,7 +48,7 @@ export class RoomClient extends EventTarget {
   }
 
   close() {
-    if (!this.closed) request("leave");
+    if (!this.closed) request("leave", { room: this.room });
     this.#open.abort();
   }
 
@@ -51,15 +60,19 @@ export class RoomClient extends EventTarget {
     return Boolean(this.news.winner || this.news.ending);
   }
 
-  async join() {
+  async #join(resume) {
     if (this.verifier.superseded) this.#receive(ELSEWHERE);
-    if (this.closed) return;
+    if (this.closed || this.#joining) return; // The connection repeats a request until it is answered.
     this.#sent.clear();
+    this.#joining = true;
+    const { token, device } = this.verified;
     try {
-      await request("join", { room: this.room, token: this.verified.token, name: settings.name });
+      await request("join", { room: this.room, token, device, name: settings.name, ...(resume && { resume }) });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#receive({ dismissed: error.message, gone: error.gone });
+    } finally {
+      this.#joining = false;
     }
   }
 
@@ -117,6 +130,10 @@ export class RoomClient extends EventTarget {
     this.#send("rematch", { seal: rematchSeal(this.verified.seed, this.verified.game.number + 1) });
   }
 
+  rename(name) {
+    this.#request("rename", { name });
+  }
+
   #receive(news) {
     if (this.closed) return;
     if (news.dismissed || this.verifier.superseded) {
@@ -125,6 +142,8 @@ export class RoomClient extends EventTarget {
       if (this.gone) this.verifier.markUnderWay(false);
     } else if (this.news || news.since === 0) {
       // Anything before the first full history was meant for an earlier visit.
+      if (news.moved) this.verifier.dropUnsent();
+      this.offline = false;
       this.verifier.accept(news);
       if (!this.verified.foul) {
         this.news = { ...news, received: performance.now() };
@@ -166,13 +185,14 @@ export class RoomClient extends EventTarget {
   }
 
   #send(type, fields) {
-    const {
-      token,
-      game: { link, number },
-    } = this.verified;
+    const { link, number } = this.verified.game;
     if (this.#sent.has(type + link)) return;
     this.#sent.add(type + link);
-    request(type, { room: this.room, token, link, number, ...fields }).catch((error) => {
+    this.#request(type, { link, number, ...fields });
+  }
+
+  #request(type, fields) {
+    request(type, { room: this.room, ...fields }).catch((error) => {
       if (!error.late) this.#receive({ dismissed: error.message, gone: error.gone });
     });
   }

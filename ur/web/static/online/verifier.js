@@ -31,7 +31,7 @@ export class Verifier {
   /** The `dice` are those that the player was shown. Once a seat has them, they never change. */
   constructor(room, dice) {
     this.#room = room;
-    this.verified = { dice, ...(loadSeat(room) ?? newSeat()), keeper: this.#tabId };
+    this.verified = { dice, device: randomHex(), ...(loadSeat(room) ?? newSeat()), keeper: this.#tabId };
     dropOldSeats(room);
     /** Whether everything so far will outlast the page. */
     this.stored = saveSeat(room, this.verified);
@@ -88,6 +88,18 @@ export class Verifier {
 
   resign() {
     this.#update(({ game }) => (game.resigned = true));
+  }
+
+  /** Drops what the player chose here and the server never heard, since they have gone on elsewhere. */
+  dropUnsent() {
+    this.#update(({ game, turn }) => {
+      turn.move = undefined;
+      if (game) game.resigned = game.rematch = false;
+    });
+  }
+
+  markLinkKept() {
+    this.#update((verified) => (verified.linkKept = true));
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { addressOf } from "../addresses.js";
 import { catalogue } from "../catalogue.js";
+import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { diceInWords } from "../online/rolls.js";
 import { keyOf } from "../online/seats.js";
@@ -50,14 +51,18 @@ export function invitation(room) {
   };
 }
 
-/** `renamed` is called once the name has changed. */
-export function nameField(renamed = () => {}) {
+/** `renamed` gets each new name, which later games also use. `entered` is called when the player presses Enter. */
+export function nameField(value, { renamed = (_name) => {}, entered = () => display.takeFocus() }) {
   const rename = ({ target }) => {
     change({ name: target.value.trim() });
-    renamed();
+    renamed(settings.name);
   };
-  const maxlength = catalogue.limits.name_length;
-  return html("label", {}, "Your name", html("input", { value: settings.name, maxlength, change: rename }));
+  const submit = (event) => {
+    event.preventDefault();
+    entered();
+  };
+  const field = html("input", { value, maxlength: catalogue.limits.name_length, change: rename });
+  return html("form", { submit }, html("label", {}, "Your name", field));
 }
 
 /** The guest's card. */
@@ -65,14 +70,18 @@ export const invited = (host, rules, accept) => ({
   title: `${host} invites you`,
   body: [
     `The rules are ${rules.title}. ${diceInWords(rules.dice)}`,
-    nameField(),
+    nameField(settings.name, { entered: accept }),
     quiet(`If you are ${host}, this is your friend's seat. Your private link leads back to yours.`),
   ],
   actions: [button("Join the game", accept, { class: "primary" })],
 });
 
-export function privateLink(room, seat) {
-  const link = linkField("private-link", "Your private link", `${linkTo(room)}&seat=${keyOf(room, seat)}`);
+const privateField = (id, { room, verified }) =>
+  linkField(id, "Your private link", `${linkTo(room)}&seat=${keyOf(room, verified)}`);
+
+/** For the Online panel. */
+export function privateLink(client) {
+  const link = privateField("private-link", client);
   return [
     html(
       "div",
@@ -82,4 +91,20 @@ export function privateLink(room, seat) {
     ),
     quiet("This private link leads back to your seat from any browser. Keep it, and do not send it to your friend."),
   ];
+}
+
+/** Shows the private link with the board, since a phone has the panel out of sight, until it is copied or dismissed. */
+export function offerPrivateLink(client) {
+  const link = privateField("offered-link", client);
+  const keep = ({ target }) => {
+    client.verifier.markLinkKept();
+    copy(link, target);
+  };
+  const dismiss = () => {
+    client.verifier.markLinkKept();
+    display.notes([]);
+  };
+  const buttons = [button("Copy", keep), button("×", dismiss, { "aria-label": "Hide the private link" })];
+  const words = quiet("Keep this private link to yourself. It leads back to your seat from any browser.");
+  display.notes([html("div", { id: "link-offer" }, words, link, buttons)]);
 }

@@ -1,12 +1,19 @@
-// News of the online game, for a player who is on another screen: a mark on its tab, and a line under the header.
+// News of the online games that are not on show: a mark on their tab, a line under the header, and a list.
 
-import { $ } from "../dom.js";
+import { $, button, html } from "../dom.js";
 import { go, here, last } from "../navigation.js";
-import { following } from "../online/following.js";
+import { clientOf, following, otherClients } from "../online/following.js";
 import { clockWords } from "../online/words.js";
 import { other } from "../sides.js";
 
-let seen = null;
+/** For each room, the last stage that the player knows of. */
+const seen = new Map();
+let announced = null;
+
+/** The list, for the Online panel. */
+export const otherGames = html("div", { id: "other-games" });
+
+const isDue = ({ news, verified, over }) => !over && Boolean(news.names.dark) && news.view.turn === verified.side;
 
 /** The stage that the game has reached, in words, which differ from one game to the next. */
 function stage({ news: { names, number, rematch }, verified: { side }, over, resumed }) {
@@ -17,28 +24,53 @@ function stage({ news: { names, number, rematch }, verified: { side }, over, res
   return `Game ${number} against ${friend} ${over ? "is over" : "has begun"}`;
 }
 
+const unseen = (client) => (stage(client) === seen.get(client.room) ? null : stage(client));
+
+function label(client) {
+  const friend = client.news.names[other(client.verified.side)];
+  if (!friend) return "An open invitation";
+  return `${friend}: ${client.over ? "game over" : isDue(client) ? "your turn" : "their turn"}`;
+}
+
+function listGames(clients) {
+  const listed = JSON.stringify(clients.map((client) => [client.room, label(client)]));
+  if (otherGames.dataset.listed === listed) return; // Replacing a button would lose a click on it.
+  otherGames.dataset.listed = listed;
+  const buttons = clients.map((client) => button(label(client), () => go({ mode: "online", room: client.room })));
+  otherGames.replaceChildren(...(buttons.length ? [html("h2", {}, "Your other games"), ...buttons] : []));
+}
+
 export function showOnlineNotice() {
-  const { client } = following;
-  const seated = client?.news && client.verified.side && !client.closed;
-  const elsewhere = seated && here.room !== client.room;
-  const now = seated ? stage(client) : null;
-  if (!elsewhere) seen = now;
-  const clock = elsewhere && clockWords(client);
-  const text = clock || (now !== seen && now) || "";
+  if (!here) return;
+  const shown = clientOf(here.room);
+  if (shown?.news && shown.verified.side) seen.set(shown.room, stage(shown));
+  const others = otherClients();
+  announced = others.find(clockWords) ?? others.find(unseen);
+  const clock = announced && clockWords(announced);
+  const text = announced ? (clock ?? unseen(announced)) : "";
   if ($("notice-text").textContent !== text) $("notice-text").textContent = text;
   $("notice").hidden = !text;
   $("notice-close").hidden = Boolean(clock);
-  const due = elsewhere && !client.over && client.news.names.dark && client.news.view.turn === client.verified.side;
+  const due = others.some(isDue);
   $("go-online").hidden = !last.room;
-  $("go-online").classList.toggle("due", Boolean(due));
+  $("go-online").classList.toggle("due", due);
   $("go-online").title = due ? "Your turn" : "";
+  listGames(others);
+}
+
+/** Where the Online tab leads: to a game in which it is the player's turn, or else to the last one. */
+export function onlineTab() {
+  const due = otherClients()
+    .filter(isDue)
+    .map(({ room }) => room);
+  return { mode: "online", ...(due.length && !due.includes(last.room) && { room: due[0] }) };
 }
 
 following.addEventListener("news", showOnlineNotice);
 setInterval(showOnlineNotice, 1000);
 
-$("notice-go").addEventListener("click", () => go({ mode: "online", room: following.client.room }));
+$("notice-go").addEventListener("click", () => go({ mode: "online", room: announced.room }));
 $("notice-close").addEventListener("click", () => {
-  seen = stage(following.client);
+  seen.set(announced.room, stage(announced));
   showOnlineNotice();
 });
