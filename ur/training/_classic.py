@@ -23,9 +23,23 @@ _Floats = NDArray[np.float64]
 def fit_classic(
     variant: Variant | str = "finkel", *, seed: SupportsIndex = 1, decisions: SupportsIndex = 50_000
 ) -> Classic:
-    """The classic evaluator with its weights fitted to `variant`, which is solved first if need be.
+    """Return the classic evaluator with its weights fitted to `variant`, which is solved first if need be.
 
-    This is a least-squares fit of each move's distance from the best. A weight that the rules never use is kept.
+    This is a least-squares fit of each move's distance from the best, and takes a few seconds. A weight that the rules
+    never use is kept. The defaults of `Classic` are the result for `finkel`, with `open_middle` from that for `blitz`.
+
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+    seed : int, default 1
+        Fixes the games from which the decisions come.
+    decisions : int, default 50,000
+        How many to fit, from 1,000 to a million.
+
+    Examples
+    --------
+    >>> ur.training.fit_classic("finkel,pieces=2", decisions=1000).weights["progress"] > 0
+    True
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
     table = policy.require(variant, policy.Wait.MINUTES)._compiled_for(variant)

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t
 
 from .._core cimport Position
 
-# Where a move leads. A decision is a run of these, the best move's first.
+# The position after a move, with the teacher's value. A decision is a run of consecutive examples, best move first.
 cdef struct Example:
     Position position  # as the side that rolls next sees it; never finished
     float chance       # that side's

@@ -5,7 +5,7 @@ from ..evaluation.compiled cimport CompiledEvaluator
 from ._example cimport Example
 
 cdef enum:
-    GAMES = 8192  # played side by side, so that neighbouring examples have nothing to do with each other
+    GAMES = 8192  # played side by side, so that consecutive examples are uncorrelated
     DRAW = 64     # the decisions that one `_draw` gives
     MAX_EXAMPLES = DRAW * MAX_MOVES
     REMEMBERED = 16384
@@ -18,9 +18,9 @@ cdef class Examples:
     cdef int next_game
     cdef Position positions[GAMES]
     cdef Position misjudged[REMEMBERED]
-    cdef uint64_t reported  # how many have ever been put there
+    cdef uint64_t reported  # how many have ever been put in that ring buffer
 
-    # Fills in DRAW decisions, and gives the number of outcomes.
+    # Fills in DRAW decisions, and returns the number of examples.
     cdef int _draw(self, Example* outcomes) except -1 nogil
 
     cdef int _next_choice(self, int game, Example* outcomes) noexcept nogil

@@ -14,10 +14,10 @@ from ._set_ups cimport below, nudged, scattered
 from ..errors import UrError
 
 cdef enum:
-    FORCED_ONE_IN = 2
-    WARM_UP = 150  # decisions a game, after which the games are at all stages
-    SET_UP_ONE_IN = 7   # of the games; it shares no factor with the 8 below
-    RESTART_ONE_IN = 3  # of their decisions
+    FORCED_ONE_IN = 2  # of the positions after a forced move become examples of their own
+    WARM_UP = 150  # decisions a game are played first, so that the games are spread over all stages
+    SET_UP_ONE_IN = 7   # of the games start from set-up positions; coprime with the 8 of RANDOM_MOVES
+    RESTART_ONE_IN = 3  # of those games' decisions give way to a new set-up position
 
 cdef float FAR = 0.008  # a move this far behind the best is taught half the time
 
@@ -26,7 +26,7 @@ cdef unsigned char[8] RANDOM_MOVES = [0, 0, 1, 2, 4, 7, 11, 16]
 
 
 cdef class Lookahead(CompiledEvaluator):
-    """A teacher for want of a solution: the evaluator that `searcher` is using, one move deeper.
+    """The teacher of self-play: the evaluator that `searcher` is using, one move deeper (a Bellman update).
 
     At each move a `share` of the games end with the value that `adjudicator` gives.
     """
@@ -127,7 +127,8 @@ cdef class Examples:
         return total
 
     cdef int _next_choice(self, int game, Example* outcomes) noexcept nogil:
-        # Plays on to a choice, in a new game if need be. Only a side's last piece can win, so no choice ends a game.
+        # Plays on to a choice, in a new game if need be, and lists where its moves lead. Only a side's last piece can
+        # win, so no choice ends a game.
         cdef const Rules* rules = &self.teacher.compiled.rules
         cdef Position position = self.positions[game]
         cdef Squares legal = 0
@@ -164,7 +165,8 @@ cdef class Examples:
 
 
 cdef int _thinned(Example* outcomes, int total, uint64_t* stream) noexcept nogil:
-    # Drops moves at random, the worse the likelier, and then each best move that has no rival left.
+    # Subsamples in place, and returns the new total. A move that trails the best by d is kept with a chance of about
+    # FAR / (FAR + d). A decision that is left with only its best move is dropped whole.
     cdef int at, first, moves, kept = 0, read = 0
     cdef float reach
     while read < total:

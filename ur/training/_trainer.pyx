@@ -1,12 +1,22 @@
-"""Gradient descent for the network of evaluation/net.h, in floats.
+"""Trains the network of evaluation/net.h in floats, by backpropagation and stochastic gradient descent.
 
-A decision's loss is the error in each move's distance from the best, which counts most where that distance is small,
-plus some of the error in each value, and much more of it where it is large. Chances are first stretched at both ends,
-so that a game that is nearly won still has something to teach.
+Chances are first stretched at both ends, so that a game that is nearly won still has something to teach:
 
-Rows learn every few decisions. Their gradients are whitened, since nearly all of one points the way that merely raises
-the logit, and a row's rate falls with the gradients that it has lately seen (Adagrad, with a fading memory). Heads
-learn by Adam. There is one thread and no library function that rounds freely, so both builds give the same weights.
+    stretched(p) = 0.3 * (p - 0.5) + 0.5 * (sqrt(p) - sqrt(1 - p))
+    error(move)  = stretched(the net's chance) - stretched(the teacher's), for the side that makes the move
+
+The loss of one decision is a ranking term, which teaches the choice, plus a value term, which teaches the odds:
+
+    sum over moves of  closeness * huber(error(move) - error(best move))  +  weight * huber(error(move))
+
+`closeness` is CLOSE / (CLOSE + how far the move trails the best), `weight` rises where the error is large, and `huber`
+is a smooth absolute value, with the derivative x / (|x| + SMOOTHING).
+
+The rows (the embeddings) take a step after every few decisions, by Adagrad with a decaying sum. Their gradients are
+first whitened, that is, multiplied by the inverse square root of their covariance, because they all point nearly the
+same way: the one that only raises the logit. The heads take steps by Adam.
+
+There is one thread, and no library function whose rounding may vary, so every build gives the same weights.
 """
 
 cimport cython
@@ -20,15 +30,15 @@ from ..evaluation.compiled cimport (
 from ._example cimport Example
 
 cdef enum:
-    GROUP = 44           # at least so many examples go through together
-    MOST = GROUP + MAX_MOVES
+    GROUP = 44           # a minibatch has at least so many examples
+    MAX_GROUP = GROUP + MAX_MOVES
     HEAD_BATCH = 512     # examples for each step of a head
-    WORST_OF = 6         # groups, of which the worst position is reported
-    SETTLING = 64        # batches for each fading and whitening
+    WORST_OF = 6         # the most misjudged position of every so many minibatches is reported
+    SETTLING = 64        # batches between updates of the whitening, and of the decay
     CACHE_LINE = 64
 
 cdef float ROW_RATE = 0.35, HEAD_RATE = 0.02
-cdef float FADE = 0.75        # what is remembered of past gradients after SETTLING batches
+cdef float FADE = 0.75        # the decay of past gradients after SETTLING batches
 cdef float DAMPING = 0.003    # directions with less than this of the mean variance are not whitened in full
 cdef float SMOOTHING = 0.002  # errors below this count by their square, and larger ones by their size
 cdef float CLOSE = 0.008      # a move this far behind the best counts half
@@ -50,25 +60,25 @@ cdef extern from "ur/training/backprop.h" nogil:
     float row_times(const float* row, const float* matrix, float* out)
 
 
-cdef struct Square:
+cdef struct Matrix:
     float rows[NET_WIDTH][NET_WIDTH]
 
 cdef struct Head:
     NetHead weights, gradient, momentum, variance
     float transposed[NET_UNITS][NET_UNITS]
-    float unseen  # the share of `variance` that still comes from its start at zero
+    float unseen  # Adam's bias correction: the share of `variance` that still comes from its start at zero
     int examples  # in `gradient`
     char padding[24]
 
-# A group of examples on its way through.
+# A minibatch's activations and gradients. Each `by_x` is the gradient of the loss with respect to x.
 cdef struct Work:
-    Square whitening, covariance
-    Trace traces[MOST]
-    float by_sums[MOST][NET_WIDTH]
-    uint16_t picks[MOST][NET_WINDOWS + 1]
-    float logits[MOST]
-    float misses[MOST]  # how far each chance is off
-    float by_logits[MOST]
+    Matrix whitening, covariance
+    Trace traces[MAX_GROUP]
+    float by_sums[MAX_GROUP][NET_WIDTH]
+    uint16_t picks[MAX_GROUP][NET_WINDOWS + 1]
+    float logits[MAX_GROUP]
+    float misses[MAX_GROUP]  # how far each chance is off
+    float by_logits[MAX_GROUP]
 
 
 @cython.final
@@ -79,7 +89,7 @@ cdef class Trainer:
     cdef Work* work
     cdef Head* heads
     cdef float* rows
-    cdef float* recent  # for each row, the fading sum of its squared gradients
+    cdef float* recent  # for each row, the decaying sum of its squared gradients
     cdef int head_count, row_count
     cdef uint64_t batches, groups
     cdef list blocks    # what the pointers point into
@@ -104,7 +114,7 @@ cdef class Trainer:
         for at in range(NET_WIDTH):
             self.work.whitening.rows[at][at] = 1
             offset = <float>0.2 + _within(0.1, &stream) if at < NET_RECTIFIED else _within(0.3, &stream)
-            for to in range(layout.starts[NET_WINDOWS - 1], self.row_count):  # Products of zeros would never learn.
+            for to in range(layout.starts[NET_WINDOWS - 1], self.row_count):  # A product of zeros has no gradient.
                 self.rows[to * NET_WIDTH + at] = offset
 
     cdef void* _allocate(self, size_t size) except NULL:
@@ -132,7 +142,7 @@ cdef class Trainer:
                 total += outcomes[total].moves
             with nogil:
                 _forward(self, outcomes, total)
-                _weigh(self.work, outcomes, total)
+                _loss_gradient(self.work, outcomes, total)
                 _backward(self, total, pace)
             for at in range(total):
                 if self.work.misses[at] > most:
@@ -167,7 +177,7 @@ cdef void _forward(Trainer trainer, const Example* outcomes, int total) noexcept
         work.logits[at] = net_logit(head, work.traces[at].units, work.traces[at].hidden)
 
 
-cdef inline float _pull(float error) noexcept nogil:
+cdef inline float _huber_slope(float error) noexcept nogil:
     return error / (fabsf(error) + SMOOTHING)
 
 
@@ -176,38 +186,39 @@ cdef inline float _stretched(float chance) noexcept nogil:
 
 
 cdef inline float _slope(float chance) noexcept nogil:
-    # Of `_stretched`, by the logit. It never quite vanishes, so that a false certainty can be unlearned.
+    # The derivative of `_stretched` with respect to the logit. It never quite vanishes, so that a false
+    # certainty can be unlearned.
     cdef float win = sqrtf(chance), loss = sqrtf(1 - chance)
     return win * loss * (<float>0.3 * win * loss + <float>0.25 * (win + loss)) + <float>1e-4
 
 
-cdef void _weigh(Work* work, const Example* outcomes, int total) noexcept nogil:
-    # From `logits` to `misses` and `by_logits`.
-    cdef float truths[MOST]
-    cdef float signs[MOST]
-    cdef float errors[MOST]
-    cdef float slopes[MOST]
-    cdef float pulls[MOST]
+cdef void _loss_gradient(Work* work, const Example* outcomes, int total) noexcept nogil:
+    # Fills in `by_logits`, the loss's gradient, and `misses` from `logits`. The best move of a decision comes first.
+    cdef float truths[MAX_GROUP]
+    cdef float signs[MAX_GROUP]
+    cdef float errors[MAX_GROUP]
+    cdef float slopes[MAX_GROUP]
+    cdef float by_errors[MAX_GROUP]
     cdef float chance, apart
     cdef int at, best = 0, end = 0
     for at in range(total):
         truths[at], signs[at] = outcomes[at].chance, outcomes[at].sign
-        pulls[at] = VALUE_SHARE if outcomes[at].moves > 1 else FORCED_SHARE
+        by_errors[at] = VALUE_SHARE if outcomes[at].moves > 1 else FORCED_SHARE
     for at in range(total):
         chance = <float>0.5 + squash(work.logits[at])
         work.misses[at] = fabsf(chance - truths[at])
         truths[at], slopes[at] = signs[at] * _stretched(truths[at]), signs[at] * _slope(chance)
         errors[at] = signs[at] * _stretched(chance) - truths[at]
-        pulls[at] += min(max(LARGE_SLOPE * (work.misses[at] - LARGE), <float>0), LARGE_SHARE)
-        pulls[at] *= _pull(errors[at])
+        by_errors[at] += min(max(LARGE_SLOPE * (work.misses[at] - LARGE), <float>0), LARGE_SHARE)
+        by_errors[at] *= _huber_slope(errors[at])
     for at in range(total):
         best = at if at == end else best
         end = best + outcomes[best].moves
-        apart = _pull(errors[at] - errors[best]) * CLOSE / (CLOSE + truths[best] - truths[at])
-        pulls[at] += apart
-        pulls[best] -= apart
+        apart = _huber_slope(errors[at] - errors[best]) * CLOSE / (CLOSE + truths[best] - truths[at])
+        by_errors[at] += apart
+        by_errors[best] -= apart
     for at in range(total):
-        work.by_logits[at] = pulls[at] * slopes[at]
+        work.by_logits[at] = by_errors[at] * slopes[at]
 
 
 cdef void _backward(Trainer trainer, int total, float pace) noexcept nogil:
@@ -261,8 +272,8 @@ cdef void _transpose(Head* head) noexcept nogil:
 
 
 cdef void _whiten(Work* work) noexcept nogil:
-    # Makes `whitening` the inverse square root of `covariance`, by Newton-Schulz steps, and lets that fade.
-    cdef Square root, step
+    # Makes `whitening` the inverse square root of `covariance`, by Newton-Schulz iteration, and decays `covariance`.
+    cdef Matrix root, step
     cdef float trace = 1e-30
     cdef int row, column, _round
     for row in range(NET_WIDTH):
@@ -280,8 +291,8 @@ cdef void _whiten(Work* work) noexcept nogil:
         root, work.whitening = _product(&root, &step), _product(&step, &work.whitening)
 
 
-cdef Square _product(const Square* left, const Square* right) noexcept nogil:
-    cdef Square product
+cdef Matrix _product(const Matrix* left, const Matrix* right) noexcept nogil:
+    cdef Matrix product
     cdef int row
     for row in range(NET_WIDTH):
         row_times(left.rows[row], right.rows[0], product.rows[row])

@@ -1,10 +1,11 @@
-/* The network of evaluation/net.h in floats, forwards and backwards. Each `by_x` is the loss's gradient by x. */
+/* The forward pass and backpropagation for the network of evaluation/net.h, in floats. Each `by_x` is the gradient of
+ * the loss with respect to x. */
 #ifndef UR_BACKPROP_H
 #define UR_BACKPROP_H
 
 #include "ur/evaluation/net.h"
 
-/* A position on its way through. Here unit i takes the sums i, i + 8, i + 16 and i + 24, which needs no shuffle. */
+/* One position's activations. Here unit i takes the sums i, i + 8, i + 16 and i + 24, which needs no shuffle. */
 typedef struct {
   float sums[NET_WIDTH];
   float units[NET_UNITS];
