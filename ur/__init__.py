@@ -26,6 +26,7 @@ _pickles.install()
 
 # The upper layers load on first use, so that `import ur` stays quick.
 _LAZY = {
+    "evaluation.batched": ("batched_evaluator",),
     "evaluation.net": ("Net",),
     "solver": ("Solution", "solve"),
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
@@ -53,6 +54,7 @@ if _TYPE_CHECKING:
     from . import training as training
     from .agents import LADDER, Agent, AgentLike, agent
     from .agents.batching import batched
+    from .evaluation.batched import batched_evaluator
     from .evaluation.net import Net
     from .exact.forecasts import Forecast, forecast
     from .exact.responses import best_response
@@ -125,6 +127,7 @@ __all__ = [
     "agent",
     "analyse",
     "batched",
+    "batched_evaluator",
     "best_move",
     "best_response",
     "compare_depths",

@@ -50,7 +50,8 @@ def plain_reader(data):
     units, head = (16, "") if old else (8, header["head"])
     floats = row_number(ur.State(header["variant"]), head)[1] * (units + 3) * units
     heads = np.frombuffer(body, "<f4", floats).astype(float).reshape(-1, units + 3, units)
-    low, high = np.frombuffer(body[4 * floats :], np.uint8).astype(int).reshape(2, -1, 64)
+    weights = 2 * 64 * sum(row_number(ur.State(header["variant"]), window)[1] for window in header["windows"])
+    low, high = np.frombuffer(body, np.uint8, weights, 4 * floats).astype(int).reshape(2, -1, 64)
     stored = low + 256 * high
     rows = np.where(stored % 2, -(stored + 1) // 2, stored // 2)
 
@@ -68,7 +69,7 @@ def plain_reader(data):
     return chance
 
 
-def sealed(rest, version=2):
+def sealed(rest, version=3):
     return b"URNET %d %08x\n" % (version, zlib.crc32(rest)) + rest
 
 
@@ -145,11 +146,13 @@ def test_a_file_of_version_1_keeps_its_meaning():
         pytest.param(QUICK[:-9], "damaged or cut short", id="short"),
         pytest.param(QUICK + b"x", "damaged or cut short", id="long"),
         pytest.param(QUICK + bytes(MAX_BYTES), "at most", id="huge"),
-        pytest.param(QUICK.replace(b"URNET 2", b"URNET 3", 1), "version 3.*upgrade", id="newer"),
-        pytest.param(QUICK.replace(b"URNET 2", b"URNET 1", 1), "do not fit", id="older"),
-        pytest.param(QUICK.replace(b"URNET 2", b"URNET 0", 1), "damaged", id="never was"),
+        pytest.param(b"URNET 4" + QUICK[7:], "version 4.*upgrade", id="newer"),
+        pytest.param(b"URNET 1" + QUICK[7:], "do not fit", id="older"),
+        pytest.param(b"URNET 0" + QUICK[7:], "damaged", id="never was"),
         pytest.param(changed(QUICK, head=None), "header is damaged", id="no head"),
         pytest.param(changed(QUICK, head="home"), "do not fit", id="other heads"),
+        pytest.param(changed(QUICK, margins={"depth": -1, "arithmetic": 1}), "header is damaged", id="bad margins"),
+        pytest.param(changed(QUICK, lambda body: body[:-1]), "do not fit", id="a margin short"),
         pytest.param(sealed(b"[" * 3000), "header is damaged", id="nested"),
         pytest.param(changed(QUICK, variant="finkel"), "do not fit", id="other rules"),
         pytest.param(changed(QUICK, variant=3), "variant", id="no rules"),

@@ -7,6 +7,7 @@ from reference import Rules, colours_swapped, decisions, random_variant
 
 import ur
 from ur.search.evaluators import resolve
+from ur.search.searcher import CHOICES
 from ur.support import cpu
 
 VARIANTS = [*ur.Variant.presets(), *(random_variant(random.Random(seed)) for seed in range(12))]
@@ -94,15 +95,15 @@ def test_table_and_pruning_save_nodes_and_clear_repeats_them():
     assert nodes[0, False] > 1.5 * nodes[16, False] > 2.25 * nodes[16, True]
 
 
-@pytest.mark.skipif(len(cpu.available()) < 2, reason="this processor runs the portable kernel alone")
+@pytest.mark.skipif(len(cpu.available()) < 2, reason="this processor runs the portable build alone")
 @pytest.mark.parametrize("evaluator", [None, "classic"])
-def test_the_kernels_agree(evaluator):
+def test_the_builds_agree(evaluator):
     fast, portable = (cpu.load("ur.search._tree", name).TreeSearch(1 << 20, True) for name in cpu.available())
     assert type(fast) is not type(portable)
     for variant in VARIANTS:
         for state in any_states(variant, 40, seed=3):
-            arguments = resolve(evaluator, variant), state, 3, 0
-            assert values(fast.analyse(*arguments)) == values(portable.analyse(*arguments))
+            arguments = resolve(evaluator, variant), state, 3, 0, CHOICES
+            assert values(fast.answer(*arguments)) == values(portable.answer(*arguments))
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)

@@ -83,7 +83,8 @@ def test_the_command_saves_a_net_that_other_commands_use(tmp_path, monkeypatch):
     assert "it loses" in CliRunner().invoke(main, ["train", SMALL, "--decisions", "20000"]).output
     (path,) = tmp_path.iterdir()
     chance = ur.win_chance(ur.State(SMALL, roll=2), evaluator=ur.Net.load(path))
-    assert f"{chance:.2%}" in CliRunner().invoke(main, ["best", "-v", SMALL, "-r", "2", "-e", path.name]).output
+    advice = CliRunner().invoke(main, ["best", "-v", SMALL, "-r", "2", "-e", path.name]).output
+    assert f"{chance:.2%}" in advice and path.name in advice
     assert CliRunner().invoke(main, ["match", f"{path.name}:1", "random", "-v", SMALL]).exit_code == 0
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from ..errors import UrError
 from ..evaluation import net
+from ..evaluation.evaluator import Evaluator
 from ..rules import State
 from ..search import evaluators
 from ..solver import Solution
@@ -40,14 +41,15 @@ def _imported(path: str) -> Any:
 class _OwnEvaluator:
     """A user's function, whose failure is a message that says where it happened."""
 
-    def __init__(self, path: str, function: Callable[[State], float]) -> None:
+    def __init__(self, path: str, function: Callable[[Any], Any]) -> None:
         self.__name__, self._function = path, function
 
-    def __call__(self, state: State) -> float:
+    def __call__(self, given: Any) -> Any:
         try:
-            return self._function(state)
+            return self._function(given)
         except Exception as error:
-            raise UrError(f"the evaluator {self.__name__} failed on '{state.notation()}'{_explained(error)}") from error
+            where = f"'{given.notation()}'" if isinstance(given, State) else f"a batch of {len(given):,} keys"
+            raise UrError(f"the evaluator {self.__name__} failed on {where}{_explained(error)}") from error
 
 
 def _explained(error: Exception) -> str:
@@ -75,11 +77,13 @@ def evaluator_named(text: str | None) -> Any:
     """What `--evaluator` names: a built-in evaluator, a network's or a table's file, or the user's own function."""
     if not text or not (":" in text or "." in text):
         return text
-    if text.lower().endswith(net.SUFFIX):
-        return net.Net.load(text)
-    if text.lower().endswith(_TABLE_SUFFIXES):
-        return Solution.load(text)
+    if text.lower().endswith((net.SUFFIX, *_TABLE_SUFFIXES)):
+        found: Any = (net.Net if text.lower().endswith(net.SUFFIX) else Solution).load(text)
+        found.__name__ = text
+        return found
     found = evaluators.checked(_imported(text))
+    if isinstance(found, Evaluator) and callable(found):  # It is batched.
+        return type(found)(_OwnEvaluator(text, found._function))  # type: ignore[attr-defined, call-arg]
     return _OwnEvaluator(text, found) if callable(found) else found
 
 

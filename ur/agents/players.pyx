@@ -7,7 +7,8 @@ from .._core cimport (
     MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, make_key, movable,
     next_random, packed, step, to_roll,
 )
-from ..search.searcher cimport Search, Searcher
+from ..search.searcher cimport Searcher
+from ..search.walk cimport Search
 from ..evaluation.compiled cimport FUNCTION, squash
 from ..rules.state cimport Move, State, make_state, move_from
 
@@ -240,7 +241,7 @@ cdef class SearchPlayer(Player):
 
     def halt(self):
         self.halted = True
-        self.searcher.deadline = -INFINITY
+        self.searcher.halt()
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         if self.halted:

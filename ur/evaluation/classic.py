@@ -31,10 +31,28 @@ _DEFAULTS = {
 class Classic(Evaluator):
     """The classic evaluator, with any of its weights changed. The win chance is the logistic of their sum.
 
-    Each side earns `progress` for every square that a piece has run, `entered` for each piece that has left the tray,
-    `home` for each piece borne off, and `middle` for holding the middle rosette (`open_middle` where it is not safe).
-    The side about to roll also earns `tempo`, and `attack` for each square of progress that its roll can expect to
-    capture; it pays `danger` for each that the opponent's roll could. Both use the exact odds of `hit_chance`.
+    Parameters
+    ----------
+    **weights : float
+        Any of those below, from -100 to 100. The first five count for the side about to roll, and against it where
+        the opponent earns them. `attack` and `danger` use the exact odds of `hit_chance`.
+
+        - `progress` (0.0351): for each square that a piece has run.
+        - `entered` (0.0619): for each piece that has left the tray.
+        - `home` (0.0751): for each piece borne off.
+        - `middle` (0.222): for holding the middle rosette, where rosettes are safe.
+        - `open_middle` (-0.0363): the same, where they are not.
+        - `tempo` (0.0336): for being the side to roll.
+        - `attack` (0.0268): for each square of the opponent's progress, times the chance that this roll can hit it.
+        - `danger` (0.0121): paid for each square of its own, times the chance that the opponent's roll could hit it.
+
+    Examples
+    --------
+    >>> cautious = ur.Classic(danger=0.05)
+    >>> cautious.weights["danger"]
+    0.05
+    >>> ur.best_move(ur.State(light=[2, 6], dark=[7], roll=1), evaluator=cautious)
+    ur.Move(6, 7, capture=True)
     """
 
     __slots__ = ("_compiled", "_weights")

@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
 from .._core cimport MAX_MOVES, Pieces, Position, CompiledRules, Rules, Squares, hit_by, lowest
 from ..rules.state cimport State
+from .margins cimport Margins
 
 
 cdef extern from "ur/evaluation/classic.h" nogil:
@@ -58,7 +59,7 @@ cdef enum Kind:
     CLASSIC_SHORT  # by the tables of classic.h
     CLASSIC_LONG   # by the move generator, on the paths that cross themselves
     NET
-    FUNCTION
+    FUNCTION       # a user's
     SOLVED         # a table of exact values, which needs no search
 
 cdef struct MoveValues:
@@ -74,9 +75,12 @@ cdef class CompiledEvaluator:
     cdef Kind kind
     cdef const void* weights  # ClassicTables or NetTables
     cdef object owner         # what keeps `weights` alive, or the user's function
+    cdef Margins margins      # a net's
+    cdef bytes margin_codes   # what `margins` points into
+    cdef readonly bint batched  # whether the user's function takes many keys in one call
 
-    # The user's function, checked, as a score for the side about to roll.
-    cdef float ask(self, Position position, bint dark_turn) except? 2
+    # What a FUNCTION one supplies: the checked scores of the sides about to roll in unfinished keys without rolls.
+    cdef int evaluate(self, const uint64_t* keys, Py_ssize_t total, float* scores) except -1
 
     # What a SOLVED one supplies: every move of a roll (for NO_ROLL, the position's own chance as the only entry), and
     # the chances of the sides about to roll in many positions, finished or not.

@@ -3,8 +3,9 @@
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.string cimport memcpy
 
-from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, waiting
-from ..rules.state cimport make_state, move_from
+from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, key_dark_turn, key_position, waiting
+from ..rules.state cimport Move, make_state, move_from
+from .margins cimport JUDGES
 
 from ..support.checks import shown
 from ..errors import UrError
@@ -14,6 +15,8 @@ from .choice import Choice
 cdef enum:
     CACHE_LINE = 64
     LARGE_PAGE = 1 << 21
+
+AGENT_AS_EVALUATOR = "an agent, which chooses moves, cannot serve as an evaluator, which gives win chances"
 
 
 cdef class CompiledEvaluator:
@@ -33,19 +36,41 @@ cdef class CompiledEvaluator:
     cdef int look_up(self, const Position* positions, double* found, Py_ssize_t total) except -1 nogil:
         return 0
 
-    cdef float ask(self, Position position, bint dark_turn) except? 2:
-        state = make_state(self.compiled, position, dark_turn, NO_ROLL)
-        answer = self.owner(state)
-        cdef double chance
-        try:
-            chance = answer
-        except (TypeError, OverflowError):
-            chance = -1
-        if not 0 <= chance <= 1:
-            raise UrError(
-                f"the evaluator must return a chance from 0 to 1, but gave {shown(answer)} for '{state.notation()}'"
-            )
-        return chance - 0.5
+    cdef int evaluate(self, const uint64_t* keys, Py_ssize_t total, float* scores) except -1:
+        cdef const double[::1] chances
+        cdef Py_ssize_t at
+        if self.batched:
+            chances = self.owner((<const char*>keys)[:total * sizeof(uint64_t)])
+            for at in range(total):
+                scores[at] = chances[at] - 0.5
+        else:
+            for at in range(total):
+                state = make_state(self.compiled, key_position(keys[at]), key_dark_turn(keys[at]), NO_ROLL)
+                scores[at] = _chance_by(self.owner, state) - 0.5
+        return 0
+
+
+cdef double _chance_by(object function, State state) except -1:
+    cdef double chance
+    try:
+        answer = function(state)
+    except UrError as error:
+        if "must roll" not in str(error):
+            raise
+        raise UrError(f"{error}, and an evaluator gets states before their rolls: {AGENT_AS_EVALUATOR}") from error
+    try:
+        chance = answer
+    except (TypeError, OverflowError):
+        chance = -1
+    if not 0 <= chance <= 1:
+        raise not_a_chance(answer, state)
+    return chance
+
+
+def not_a_chance(answer, State state):
+    """The error for a user's evaluator that gave `answer`."""
+    message = f"the evaluator must return a chance from 0 to 1, but gave {shown(answer)} for '{state.notation()}'"
+    return UrError(f"{message}: {AGENT_AS_EVALUATOR}" if isinstance(answer, Move) else message)
 
 
 cdef list choices(State state, const MoveValues* moves):
@@ -62,10 +87,10 @@ cdef void* _allocate(CompiledEvaluator evaluator, size_t size) except NULL:
     return block
 
 
-def for_function(variant, function):
-    """The evaluator that calls a user's function."""
+def for_function(variant, function, bint batched=False):
+    """The evaluator that calls `function`: with a state, or if `batched` with the bytes of many keys."""
     cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
-    evaluator.kind, evaluator.owner = FUNCTION, function
+    evaluator.kind, evaluator.owner, evaluator.batched = FUNCTION, function, batched
     return evaluator
 
 
@@ -77,13 +102,14 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
     cdef Squares shared = rules.straight | rules.crossed
     cdef Pieces pieces
     cdef double total
-    cdef int part, byte, square, lane
+    cdef int part, byte, square, element
     cdef bint by_table = rules.length <= 16 and lowest(shared) >= rules.rolls and rules.throws < 128
     evaluator.kind = CLASSIC_SHORT if by_table else CLASSIC_LONG
     for part in range(4):
         for byte in range(256 if part < 3 else 64):
             pieces = <Pieces>byte << (8 * part + 1)
-            # Against a side that is half way home, which keeps the sums small and so their rounding too.
+            # Worth is counted relative to a side that is half way home. The offset cancels between the sides, and
+            # smaller sums round less.
             total = (worth[rules.length + 1] - worth[0]) * ((rules.pieces / 2.0 if part == 3 else 0) - waiting(pieces))
             for square in range(1, rules.length + 1):
                 if (pieces & BOARD) >> square & 1:
@@ -94,9 +120,9 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
                     tables.rows[part][byte].threat[square - 1] = hit_odds(rules, pieces, square)
                     tables.rows[part][byte].stake[square - 1] = square * ((pieces >> square) & 1)
     tables.tempo = [-tempo, tempo]
-    for lane in range(4):
-        tables.risk[True][lane], tables.risk[True][lane + 4] = attack / rules.throws, -danger / rules.throws
-        tables.risk[False][lane], tables.risk[False][lane + 4] = danger / rules.throws, -attack / rules.throws
+    for element in range(4):
+        tables.risk[True][element], tables.risk[True][element + 4] = attack / rules.throws, -danger / rules.throws
+        tables.risk[False][element], tables.risk[False][element + 4] = danger / rules.throws, -attack / rules.throws
     return evaluator
 
 
@@ -121,20 +147,25 @@ cdef int fill_index(NetIndex* index, object shares) except -1:
     return 0
 
 
-def for_net(variant, int version, shares, bytes heads not None, bytes low not None, bytes high not None):
+def for_net(variant, int version, shares, bytes heads not None, bytes low not None, bytes high not None,
+            int proven_depth=0, bytes margins not None=b""):
     """This network. It has every head that `shares` can pick, and in `low` and `high` the bytes of every row.
 
     A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
+    With a `proven_depth`, `margins` has a byte for each judge and row.
     """
     cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
     cdef size_t at, start = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
     cdef NetTables* tables = <NetTables*>_allocate(evaluator, start + len(low) * sizeof(int16_t) + len(heads))
     cdef int16_t* rows = <int16_t*>(<char*>tables + start)
-    cdef int stored
+    cdef int stored, judge
     fill_index(&tables.index, shares)
     tables.heads = memcpy(rows + len(low), <char*>heads, len(heads))
     for at in range(<size_t>len(low)):
         stored = (<uint8_t*>high)[at] << 8 | (<uint8_t*>low)[at]
         rows[at] = (stored >> 1) ^ -(stored & 1)
     tables.rows, tables.version, evaluator.kind = rows, version, NET
+    evaluator.margins.depth, evaluator.margin_codes = proven_depth, margins
+    for judge in range(JUDGES):
+        evaluator.margins.codes[judge] = <uint8_t*>margins + judge * len(margins) // JUDGES
     return evaluator

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from ..errors import UrError
 from ..rules import State, Variant
 from ..support.naming import public
-from .compiled import CompiledEvaluator
+from .compiled import AGENT_AS_EVALUATOR, CompiledEvaluator
 
 
 @public()
 class Evaluator:
-    """What gives a position its win chance: a `Classic`, a `Net` or a `Solution`."""
+    """What gives a position its win chance: a `Classic`, a `Net`, a `Solution`, or what `batched_evaluator` makes.
+
+    It is for annotations and `isinstance`, not for subclassing. A plain function serves as an evaluator of your own.
+    """
 
     __slots__ = ()
 
@@ -21,3 +25,9 @@ class Evaluator:
 
 EvaluatorLike: TypeAlias = str | Evaluator | Callable[[State], float] | None
 """What `evaluator=` takes: a name, an evaluator, a function of a state before its roll, or None for the default."""
+
+
+def refuse_agent(given: object) -> None:
+    """Raises a UrError if `given`, which is meant as an evaluator, is an `Agent`."""
+    if hasattr(given, "_player"):
+        raise UrError(f"{given} is an agent: {AGENT_AS_EVALUATOR}")

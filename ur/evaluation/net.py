@@ -1,10 +1,12 @@
 """The learned evaluator, and its files.
 
 A file is a line with `URNET`, the version and the CRC-32 of the rest; a line of JSON with the rules, the windows and
-how it was trained; and a zlib stream of the heads' floats, the low byte of each row weight, and then each high byte.
+how it was trained; and a zlib stream of the heads' floats, the low byte of each row weight, each high byte, and any
+proven margins. docs/evaluators.md has the details.
 """
 
 import functools
+import io
 import json
 import os
 import struct
@@ -21,43 +23,60 @@ from .evaluator import Evaluator
 from .windows import WINDOWS, layout
 
 SUFFIX = ".urnet"
-VERSION = 2
+VERSION = 3
 WIDTH = 64
 UNITS = 8
 MAX_BYTES = 10_000_000
+JUDGES = 2  # as in margins.pxd
+ARITHMETIC = 1
+"""Raise this with any change to the last bit of a search's values. Margins that another proved are then ignored."""
 
 _MAGIC = b"URNET "
 _MAX_HEADER = 4096
 _MAX_FLOAT = 1e6  # With these at most, no sum in a head overflows.
-_HEAD_FLOATS = {1: 16 * (16 + 3), 2: UNITS * (UNITS + 3)}  # by version
+_HEAD_FLOATS = {1: 16 * (16 + 3), 2: UNITS * (UNITS + 3), 3: UNITS * (UNITS + 3)}  # by version
 
 
 @public()
 class Net(Evaluator):
-    """A trained network for one variant, to pass as `evaluator=`. It comes from `ur.train` or `Net.load`."""
+    """A trained network for one variant, to pass as `evaluator=`. It usually comes from `ur.train` or `Net.load`.
 
-    __slots__ = ("_compiled", "_data", "_variant")
+    Parameters
+    ----------
+    data : bytes
+        The content of a `.urnet` file.
+
+    Raises
+    ------
+    UrError
+        If the data is damaged, of a later format, or larger than 10 MB; and when it is used with other rules.
+
+    Examples
+    --------
+    >>> ur.train("finkel,pieces=2", decisions=10_000).save("two.urnet")
+    >>> net = ur.Net.load("two.urnet")
+    >>> ur.best_move(ur.State(net.variant, light=[2, 6], dark=[7], roll=1), evaluator=net)
+    ur.Move(6, 7, capture=True)
+    """
+
+    __slots__ = ("__name__", "_compiled", "_data", "_rows", "_variant")
 
     def __init__(self, data: bytes) -> None:
-        """Reads the bytes of a file."""
         if not isinstance(data, bytes):
             raise UrError(f"a Net is made from a file's bytes, not {shown(data)}: use Net.load or ur.train")
-        version, rest = _unsealed(data)
-        line, _, packed = rest.partition(b"\n")
-        self._variant, windows, head = _header(line, version)
-        starts, heads, shares = layout(self._variant, windows, head)
-        count, weights = heads * _HEAD_FLOATS[version], starts[-1] * WIDTH
-        body = _inflated(packed, 4 * count + 2 * weights)
-        floats = struct.unpack_from(f"<{count}f", body)
-        if not all(abs(weight) <= _MAX_FLOAT for weight in floats):
+        version, header, (floats, low, high, margins) = _parsed(data)
+        self._data, self._variant, self._rows = data, Variant.named(header["variant"]), len(low) // WIDTH
+        heads = struct.unpack(f"<{len(floats) // 4}f", floats)
+        if not all(abs(weight) <= _MAX_FLOAT for weight in heads):
             raise UrError("the network has a weight that is out of range")
-        low, high = body[4 * count : -weights], body[-weights:]
-        self._compiled = compiled.for_net(self._variant, version, shares, struct.pack(f"{count}f", *floats), low, high)
-        self._data = data
+        shares = layout(self._variant, header["windows"], header["head"]).shares
+        depth = header["margins"]["depth"] if margins and header["margins"]["arithmetic"] == ARITHMETIC else 0
+        native = struct.pack(f"{len(heads)}f", *heads)
+        self._compiled = compiled.for_net(self._variant, version, shares, native, low, high, depth, margins)
 
     @staticmethod
     def load(path: StrPath) -> "Net":
-        """The network in a file that `save` or `ur train` wrote."""
+        """Return the network in the file at `path`, which `save` or `ur train` wrote."""
         with open(checked_path(path), "rb") as file:
             data = file.read(MAX_BYTES + 1)
         try:
@@ -66,7 +85,7 @@ class Net(Evaluator):
             raise UrError(f"{os.fspath(path)}: {error}") from None
 
     def save(self, path: StrPath) -> None:
-        """Writes the network to `path`, atomically. The usual suffix is `.urnet`."""
+        """Write the network to `path`, atomically. The usual suffix is `.urnet`."""
         with atomic_write(checked_path(path)) as file:
             file.write(self._data)
 
@@ -99,13 +118,37 @@ def shipped(variant: Variant) -> Net:
     return Net.load(os.path.join(os.path.dirname(__file__), "weights", variant.name + SUFFIX))
 
 
-def assembled(header: dict[str, Any], heads: list[float], low: bytes, high: bytes) -> Net:
-    """A new network. `header` names the `variant`, the `windows` and the `head`."""
+def assembled(header: dict[str, Any], *parts: bytes) -> Net:
+    """A new network from the parts of its body. `header` names the `variant`, the `windows` and the `head`."""
     # The only repeats are the zeros of rows that no position picks.
-    packer, floats = zlib.compressobj(strategy=zlib.Z_RLE), struct.pack(f"<{len(heads)}f", *heads)
-    parts = [packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in (floats, low, high)]
-    rest = b"".join([json.dumps(header).encode(), b"\n", *parts, packer.flush()])
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    packed = [packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in parts]
+    rest = b"".join([json.dumps(header).encode(), b"\n", *packed, packer.flush()])
     return Net(_first_line(VERSION, rest) + b"\n" + rest)
+
+
+def with_margins(net: Net, depth: int, margins: bytes) -> Net:
+    """`net` with these margins, a byte for each judge and row, which hold for searches of up to `depth`."""
+    _, header, (*weights, _) = _parsed(net._data)
+    return assembled(header | {"margins": {"depth": depth, "arithmetic": ARITHMETIC}}, *weights, margins)
+
+
+def check_can_hold_margins(net: Net) -> None:
+    """Refuses a network whose head only the first format describes."""
+    if _unsealed(net._data)[0] == 1:
+        raise UrError("a network of format version 1 cannot hold margins: make a new one with `ur train`")
+
+
+def _parsed(data: bytes) -> tuple[int, dict[str, Any], list[bytes]]:
+    """A file's version, its header, and the four parts of its body."""
+    version, rest = _unsealed(data)
+    line, _, packed = rest.partition(b"\n")
+    header = _header(line, version)
+    starts, heads, _ = layout(Variant.named(header["variant"]), header["windows"], header["head"])
+    rows = starts[-1]
+    sizes = 4 * heads * _HEAD_FLOATS[version], rows * WIDTH, rows * WIDTH, JUDGES * rows if "margins" in header else 0
+    body = io.BytesIO(_inflated(packed, sum(sizes)))
+    return version, header, [body.read(size) for size in sizes]
 
 
 def _first_line(version: int, rest: bytes) -> bytes:
@@ -128,16 +171,18 @@ def _unsealed(data: bytes) -> tuple[int, bytes]:
     return version, rest
 
 
-def _header(line: bytes, version: int) -> tuple[Variant, list[str], str]:
-    """The rules, the windows that pick rows, and the one that picks the head."""
+def _header(line: bytes, version: int) -> dict[str, Any]:
+    """The checked header. `windows` pick the rows and `head` the head, of which version 1 has only one."""
     try:
-        header = json.loads(line[:_MAX_HEADER])
-        name, windows, head = header["variant"], [*header["windows"]], header["head"] if version > 1 else ""
+        header: dict[str, Any] = json.loads(line[:_MAX_HEADER]) | ({"head": ""} if version == 1 else {})
+        texts = [header["head"], *header["windows"]]
+        numbers = [header["margins"][name] for name in ("depth", "arithmetic")] if "margins" in header else []
+        sound = "variant" in header and len(texts) == 1 + WINDOWS and all(isinstance(text, str) for text in texts)
+        if sound and all(type(number) is int and 0 <= number < 1000 for number in numbers):
+            return header
     except (ValueError, LookupError, TypeError, RecursionError):
-        windows = []
-    if len(windows) != WINDOWS or not all(isinstance(window, str) for window in (*windows, head)):
-        raise UrError("the network's header is damaged")
-    return Variant.named(name), windows, head
+        pass
+    raise UrError("the network's header is damaged")
 
 
 def _inflated(packed: bytes, size: int) -> bytes:

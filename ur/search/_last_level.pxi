@@ -1,17 +1,17 @@
-# The last level of the tree, where a search spends nearly all its time. Part of _tree.pyx.
+# The last level of the tree, where a search spends nearly all its time. Part of _root.pxi.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint64_t
 
 from .._core cimport (
-    MAX_MOVES, ROLLS, Position, Squares, Step, barred, lowest, packed, seen, sources, step, swapped, swapped_if,
-    to_roll,
+    MAX_MOVES, NO_ROLL, ROLLS, Position, Squares, Step, barred, lowest, make_key, packed, seen, sources, step, swapped,
+    swapped_if,
 )
 from ..evaluation.compiled cimport (
-    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, classic_long, classic_short,
-    net_scores, squash, squash_eight,
+    CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, classic_long, classic_short, net_scores, squash,
+    squash_eight,
 )
-from .searcher cimport MoveBit, MoveWord, Search, Searcher
+from .walk cimport MoveBit, MoveWord, Node, Search
 
 
 cdef extern from "ur/search/mean.h" nogil:
@@ -19,21 +19,18 @@ cdef extern from "ur/search/mean.h" nogil:
 
 
 cdef enum:
-    MAX_LEAVES = 1 + (ROLLS - 1) * MAX_MOVES
-
-cdef struct Node:
-    Position position
-    bint dark_turn  # only a user's function can tell the colours apart
+    MAX_LISTED = 1 + (ROLLS - 1) * MAX_MOVES
 
 # Every move of a position, by roll and then by source, after the pass, which has the roll 0.
-cdef struct Leaves:
+cdef struct MoveList:
     int total
-    Step steps[MAX_LEAVES]
-    uint8_t rolls[MAX_LEAVES]
-    float scores[MAX_LEAVES]
+    Step steps[MAX_LISTED]
+    uint8_t rolls[MAX_LISTED]
+    float scores[MAX_LISTED + 7]  # They are squashed eight at a time.
 
-# Leaves that wait for the net. Each counts, times its sign, towards the best of one position's roll.
-cdef struct Waiting:
+# A batch of leaves for the net. Leaf i updates the best score of one roll of its parent:
+#     bests[i][0] = max(bests[i][0], signs[i] * logit(keys[i]))
+cdef struct Pending:
     uint64_t keys[NET_BATCH]
     float signs[NET_BATCH]
     float* bests[NET_BATCH]
@@ -43,8 +40,8 @@ cdef inline Step passing(Position position) noexcept nogil:
     return Step(position, False, False)
 
 
-cdef inline float mean(const Search* search, const float* by_roll) noexcept nogil:
-    return roll_mean(search.chances, by_roll, 1, search.rules.rolls)
+cdef inline Node node_after(Step made, bint dark_turn) noexcept nogil:
+    return Node(swapped_if(made.after, not made.again), dark_turn ^ (not made.again))
 
 
 cdef inline uint64_t move_bits(const MoveWord* word, Squares own, Squares targets) noexcept nogil:
@@ -56,21 +53,42 @@ cdef inline uint64_t move_bits(const MoveWord* word, Squares own, Squares target
     return bits
 
 
-cdef inline float score(Search* search, Step made, bint dark_turn) noexcept nogil:
-    # What an evaluator other than the net makes of a move, for the side that made it.
-    cdef float found
+cdef inline float classic_score(const Search* search, Step made) noexcept nogil:
+    # The logit that `classic` gives a move, for the side that made it.
     if made.after.me == 0:
-        return 0.5 if search.kind == FUNCTION else INFINITY
+        return INFINITY
     if search.kind == CLASSIC_SHORT:
         return classic_short(<const ClassicTables*>search.weights, made.after, made.again)
-    if search.kind == CLASSIC_LONG:
-        return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
-    found = (<Searcher>search.searcher).ask(to_roll(made), dark_turn ^ (not made.again))
-    return found if made.again else -found
+    return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
+
+
+cdef inline int unfinished_keys(const Step* moves, int total, bint dark_turn, uint64_t* keys) noexcept nogil:
+    # Lists the keys of the positions after those moves that do not win, and returns their number.
+    cdef Node node
+    cdef int at, listed = 0
+    for at in range(total):
+        node = node_after(moves[at], dark_turn)
+        keys[listed] = make_key(node.position, node.dark_turn, NO_ROLL)
+        listed += moves[at].after.me != 0
+    return listed
+
+
+cdef void score_by_function(Search* search, const Step* moves, int total, bint dark_turn, float* scores) noexcept nogil:
+    cdef uint64_t keys[MAX_LISTED]
+    cdef float values[MAX_LISTED]
+    cdef int at, read = 0, listed = unfinished_keys(moves, total, dark_turn, keys)
+    if listed:
+        search.evaluate(search, keys, listed, values)
+    for at in range(total):
+        if moves[at].after.me == 0 or search.stopped:
+            scores[at] = 0.5
+        else:
+            scores[at] = (2 * moves[at].again - 1) * values[read]
+            read += 1
 
 
 cdef inline void score_by_net(Search* search, const Step* moves, int total, float* scores) noexcept nogil:
-    cdef uint64_t keys[MAX_LEAVES]
+    cdef uint64_t keys[MAX_LISTED]
     cdef int at
     for at in range(total):
         keys[at] = packed(swapped_if(moves[at].after, not moves[at].again))
@@ -80,44 +98,48 @@ cdef inline void score_by_net(Search* search, const Step* moves, int total, floa
 
 
 cdef void score_all(Search* search, const Step* moves, int total, bint dark_turn, float* scores) noexcept nogil:
+    # The evaluator's score of each move, for the side that made it.
     cdef int at
     search.nodes += total
     if search.kind == NET:
         score_by_net(search, moves, total, scores)
-        return
-    for at in range(total):
-        scores[at] = score(search, moves[at], dark_turn)
+    elif search.kind == FUNCTION:
+        score_by_function(search, moves, total, dark_turn, scores)
+    else:
+        for at in range(total):
+            scores[at] = classic_score(search, moves[at])
 
 
 cdef inline float as_value(const Search* search, float found) noexcept nogil:
     return found if search.kind == FUNCTION else squash(found)
 
 
-cdef inline void list_leaves(const Search* search, Position position, Leaves* leaves) noexcept nogil:
+cdef inline void list_moves(const Search* search, Position position, MoveList* moves) noexcept nogil:
     cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
     cdef const MoveBit* move
     cdef uint64_t left
     cdef int word, total = 1
-    leaves.steps[0], leaves.rolls[0] = passing(position), 0
+    moves.steps[0], moves.rolls[0] = passing(position), 0
     for word in range(search.words):
         left = move_bits(&search.moves[word], own, free)
         while left:
             move = &search.moves[word].bits[lowest(left)]
-            leaves.steps[total], leaves.rolls[total] = step(search.rules, position, move.source, move.roll), move.roll
+            moves.steps[total], moves.rolls[total] = step(search.rules, position, move.source, move.roll), move.roll
             total += 1
             left &= left - 1
-    leaves.total = total
+    moves.total = total
 
 
 cdef inline float mean_of_best(const Search* search, float* by_roll, bint squashing) noexcept nogil:
-    # Scores were compared as they are, and only the best of each roll becomes a chance. A roll without one passes.
+    # The expectation over the rolls of each one's best score. A roll with no move takes that of the pass. Logits are
+    # compared as they are, and `squashing` turns only the best of each roll into a chance.
     cdef float passed = by_roll[0]
     cdef int roll
     for roll in range(8):
         by_roll[roll] = passed if by_roll[roll] == -INFINITY else by_roll[roll]
     if squashing:
         squash_eight(by_roll)
-    return mean(search, by_roll)
+    return roll_mean(search.chances, by_roll, 1, search.rules.rolls)
 
 
 cdef inline void clear_scores(float* by_roll) noexcept nogil:
@@ -128,19 +150,20 @@ cdef inline void clear_scores(float* by_roll) noexcept nogil:
 
 cdef float last_level(Search* search, Node node) noexcept nogil:
     # The value at depth 1.
-    cdef Leaves leaves
+    cdef MoveList moves
     cdef float by_roll[8]
     cdef int at
-    list_leaves(search, node.position, &leaves)
-    score_all(search, leaves.steps, leaves.total, node.dark_turn, leaves.scores)
+    list_moves(search, node.position, &moves)
+    score_all(search, moves.steps, moves.total, node.dark_turn, moves.scores)
     clear_scores(by_roll)
-    for at in range(leaves.total):
-        by_roll[leaves.rolls[at]] = max(by_roll[leaves.rolls[at]], leaves.scores[at])
+    for at in range(moves.total):
+        by_roll[moves.rolls[at]] = max(by_roll[moves.rolls[at]], moves.scores[at])
     return mean_of_best(search, by_roll, search.kind != FUNCTION)
 
 
 cdef inline float last_level_by_table(Search* search, Position position) noexcept nogil:
-    # The same for `classic` on a short path. Most moves leave the other side as it is, and share that half of the work.
+    # `last_level` for `classic` on a short path. Moves that capture nothing have a loop of their own, in which the
+    # opponent's half of the evaluation is constant and the compiler computes it once.
     cdef const ClassicTables* tables = <const ClassicTables*>search.weights
     cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
     cdef Squares prey = seen(search.rules, position.you) & free
@@ -173,9 +196,10 @@ cdef inline float last_level_by_table(Search* search, Position position) noexcep
     return mean_of_best(search, by_roll, True)
 
 
-cdef inline int list_for_net(const Search* search, Position position, float* by_roll, Waiting* waiting,
+cdef inline int list_for_net(const Search* search, Position position, float* by_roll, Pending* pending,
                              int total) noexcept nogil:
-    # Adds a position's leaves to the `total` that wait, and gives their new number.
+    # Appends a position's leaves to a batch that holds `total`, and returns the batch's new size. A move that neither
+    # captures nor wins only adds a constant to its own side, which saves calling `step`.
     cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
     cdef Squares prey = seen(search.rules, position.you)
     cdef const MoveBit* move
@@ -183,7 +207,7 @@ cdef inline int list_for_net(const Search* search, Position position, float* by_
     cdef uint64_t left
     cdef int word
     clear_scores(by_roll)
-    waiting.keys[total], waiting.signs[total], waiting.bests[total] = packed(swapped(position)), -1, by_roll
+    pending.keys[total], pending.signs[total], pending.bests[total] = packed(swapped(position)), -1, by_roll
     total += 1
     for word in range(search.words):
         left = move_bits(&search.moves[word], own, free)
@@ -193,25 +217,26 @@ cdef inline int list_for_net(const Search* search, Position position, float* by_
             if <uint64_t>prey >> move.target & 1 or made.after.me == 0:
                 made = step(search.rules, position, move.source, move.roll)
                 by_roll[move.roll] = by_roll[move.roll] if made.after.me else INFINITY
-            waiting.keys[total] = packed(swapped_if(made.after, not made.again))
-            waiting.signs[total], waiting.bests[total] = 2 * made.again - 1, by_roll + move.roll
+            pending.keys[total] = packed(swapped_if(made.after, not made.again))
+            pending.signs[total], pending.bests[total] = 2 * made.again - 1, by_roll + move.roll
             left, total = left & (left - 1), total + 1
     return total
 
 
 cdef void last_levels_by_net(Search* search, const Node* nodes, const int* places, int total,
                              float* values) noexcept nogil:
-    # The same for a net, for the nodes at several `places` at once, since long batches keep the processor busy.
-    cdef float by_roll[MAX_LEAVES][8]
+    # `last_level` for a net, for nodes[places[0]] to nodes[places[total - 1]]. Their leaves go through the net
+    # together, so that its loads from memory overlap.
+    cdef float by_roll[MAX_LISTED][8]
     cdef float logits[NET_BATCH]
-    cdef Waiting waiting
+    cdef Pending pending
     cdef int node, at, leaves = 0
     for node in range(total):
-        leaves = list_for_net(search, nodes[places[node]].position, by_roll[node], &waiting, leaves)
-        if leaves + MAX_LEAVES > NET_BATCH or node + 1 == total:
-            net_scores(<const NetTables*>search.weights, waiting.keys, leaves, logits)
+        leaves = list_for_net(search, nodes[places[node]].position, by_roll[node], &pending, leaves)
+        if leaves + MAX_LISTED > NET_BATCH or node + 1 == total:
+            net_scores(<const NetTables*>search.weights, pending.keys, leaves, logits)
             for at in range(leaves):
-                waiting.bests[at][0] = max(waiting.bests[at][0], waiting.signs[at] * logits[at])
+                pending.bests[at][0] = max(pending.bests[at][0], pending.signs[at] * logits[at])
             search.nodes, leaves = search.nodes + leaves, 0
     for node in range(total):
         values[places[node]] = mean_of_best(search, by_roll[node], True)

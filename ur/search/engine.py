@@ -4,7 +4,7 @@ import functools
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any, NamedTuple, SupportsIndex, TypeVar
+from typing import Any, NamedTuple, SupportsIndex
 
 from ..errors import UrError
 from ..evaluation.choice import Choice
@@ -16,14 +16,13 @@ from ..support.checks import flag, integer, real
 from ..support.forks import after_fork
 from ..support.naming import public
 from .evaluators import checked, resolve
-from .searcher import Searcher, SearcherPool
+from .searcher import CHANCE, CHOICES, MOVE, SELECTIVE_MOVE, Searcher
 
 DEFAULT_DEPTH = 5
 MAX_DEPTH = 32
 DEFAULT_TABLE_MB = 16
 MAX_TABLE_MB = 65536
 
-_Answer = TypeVar("_Answer")
 _Whole = SupportsIndex | None
 
 _TreeSearch: Callable[[int, bool], Searcher] = cpu.load("ur.search._tree").TreeSearch
@@ -31,14 +30,23 @@ _TreeSearch: Callable[[int, bool], Searcher] = cpu.load("ur.search._tree").TreeS
 
 @public()
 class Stats(NamedTuple):
-    """What a search cost."""
+    """What a search cost.
+
+    Attributes
+    ----------
+    depth : int
+        The depth whose answer was given: with a time limit, the deepest that finished. A forced move takes depth 1.
+    nodes : int
+        The positions reached by a move or a pass, leaves included.
+    table_hits : int
+        The times that the transposition table spared a search.
+    seconds : float
+        The time that it took.
+    """
 
     depth: int
-    """The deepest search that finished."""
     nodes: int
-    """The positions reached by a move or a pass, leaves included."""
     table_hits: int
-    """The times that the table spared a search."""
     seconds: float
 
 
@@ -68,50 +76,40 @@ def limits(depth: _Whole, seconds: float | None, shallowest: int = 1) -> tuple[i
     return depth, 0.0 if seconds is None else float(seconds)
 
 
-def _best_move(
-    searcher: Searcher | SearcherPool,
-    state: State,
-    depth: _Whole,
-    seconds: float | None,
-    roll: _Whole,
-    evaluator: EvaluatorLike,
-    selective: bool,
-) -> Move:
-    state = as_decision(state, roll)
-    depth, seconds = limits(depth, seconds)
-    selective = selective if selective is False else flag(selective, "selective")
-    return searcher.best_move(resolve(evaluator, state.variant), state, depth, seconds, selective)
+def _search(
+    engine: "Engine | None", goal: int, state: State, depth: _Whole, seconds: float | None, evaluator: EvaluatorLike
+) -> Any:
+    """The answer of `engine`, or else of an idle searcher, so that threads never wait for each other."""
+    depth, seconds = limits(depth, seconds, 0 if state.roll is None else 1)
+    compiled = resolve(engine._evaluator if engine and evaluator is None else evaluator, state.variant)
+    if engine:
+        with engine._lock:
+            engine._searcher.reset_stats()
+            return engine._searcher.answer(compiled, state, depth, seconds, goal)
+    try:
+        searcher = _idle.pop()
+    except IndexError:
+        searcher = new_searcher()
+    try:
+        return searcher.answer(compiled, state, depth, seconds, goal)
+    finally:
+        _idle.append(searcher)
 
 
-def _analyse(
-    searcher: Searcher | SearcherPool,
-    state: State,
-    depth: _Whole,
-    seconds: float | None,
-    roll: _Whole,
-    evaluator: EvaluatorLike,
-) -> list[Choice]:
-    state = as_decision(state, roll)
-    depth, seconds = limits(depth, seconds)
-    return searcher.analyse(resolve(evaluator, state.variant), state, depth, seconds)
+def _move_goal(selective: bool) -> int:
+    return SELECTIVE_MOVE if flag(selective, "selective") else MOVE
 
 
 def _win_chance(
-    searcher: Searcher | SearcherPool,
+    engine: "Engine | None",
     state: State,
     depth: _Whole,
     seconds: float | None,
-    roll: _Whole,
     evaluator: EvaluatorLike,
     side: Side | str | None,
 ) -> float:
-    state = as_state(state, roll)
     side = state.turn if side is None else as_side(side)
-    depth, seconds = limits(depth, seconds, shallowest=0 if state.roll is None else 1)
-    compiled = resolve(evaluator, state.variant)
-    if state.winner is not None:
-        return float(state.winner is side)
-    chance = searcher.win_chance(compiled, state, depth, seconds)
+    chance: float = _search(engine, CHANCE, state, depth, seconds, evaluator)
     return chance if side is state.turn else 1 - chance
 
 
@@ -119,8 +117,27 @@ def _win_chance(
 class Engine:
     """A search with its own evaluator, transposition table and statistics.
 
-    `table_mb` (0 for no table) and `prune` change the cost of a search, never its answer. `selective` is the default of
-    `best_move`, and the other methods stay exact. Threads that share an engine take turns.
+    Threads that share an engine take turns. The table and pruning change the cost of a search, never its answer: at a
+    given depth the values are the same to the last bit, whatever was searched before.
+
+    Parameters
+    ----------
+    evaluator : str, Evaluator or callable, optional
+        The default of the methods, as for `best_move`.
+    table_mb : float, default 16
+        The size of the transposition table, from 0 (none) to 65,536 megabytes.
+    prune : bool, default True
+        Whether to skip moves that bounds or a net's proven margins rule out.
+    selective : bool, default False
+        The default of `best_move`. The other methods stay exact.
+
+    Examples
+    --------
+    >>> engine = ur.Engine("classic", table_mb=4)
+    >>> engine.best_move(ur.State(light=[2, 6], dark=[7], roll=1), depth=6)
+    ur.Move(6, 7, capture=True)
+    >>> engine.stats
+    Stats(depth=6, nodes=..., table_hits=..., seconds=...)
     """
 
     def __init__(
@@ -145,11 +162,10 @@ class Engine:
     def stats(self) -> Stats:
         """What the last call cost. All zeros if it needed no search."""
         with self._lock:
-            searcher = self._searcher
-            return Stats(searcher.depth, searcher.nodes, searcher.hits, searcher.seconds)
+            return Stats(*self._searcher.counts, self._searcher.seconds)
 
     def clear(self) -> None:
-        """Empties the transposition table."""
+        """Empty the transposition table."""
         with self._lock:
             self._searcher.clear()
 
@@ -163,10 +179,10 @@ class Engine:
         evaluator: EvaluatorLike = None,
         selective: bool | None = None,
     ) -> Move:
-        """As `ur.best_move`."""
-        evaluator = self._evaluator if evaluator is None else evaluator
-        selective = self._settings["selective"] if selective is None else selective
-        return self._ask(_best_move, state, depth, seconds, roll, evaluator, selective)
+        """Return the best move, as `ur.best_move` does, with this engine's defaults and table."""
+        goal = _move_goal(self._settings["selective"] if selective is None else selective)
+        move: Move = _search(self, goal, as_decision(state, roll), depth, seconds, evaluator)
+        return move
 
     def analyse(
         self,
@@ -177,8 +193,8 @@ class Engine:
         roll: SupportsIndex | None = None,
         evaluator: EvaluatorLike = None,
     ) -> list[Choice]:
-        """As `ur.analyse`."""
-        return self._ask(_analyse, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator)
+        """Return every move with its value, as `ur.analyse` does, with this engine's evaluator and table."""
+        return list(_search(self, CHOICES, as_decision(state, roll), depth, seconds, evaluator))
 
     def win_chance(
         self,
@@ -190,19 +206,12 @@ class Engine:
         evaluator: EvaluatorLike = None,
         side: Side | str | None = None,
     ) -> float:
-        """As `ur.win_chance`."""
-        return self._ask(
-            _win_chance, state, depth, seconds, roll, self._evaluator if evaluator is None else evaluator, side
-        )
+        """Return a side's chance, as `ur.win_chance` does, with this engine's evaluator and table."""
+        return _win_chance(self, as_state(state, roll), depth, seconds, evaluator, side)
 
     def _expire(self) -> None:
         """From any thread: this search against the clock, and every later one, has run out of time."""
         self._searcher.expired = True
-
-    def _ask(self, question: Callable[..., _Answer], *arguments: object) -> _Answer:
-        with self._lock:
-            self._searcher.reset_stats()
-            return question(self._searcher, *arguments)
 
     def __reduce__(self) -> tuple[Callable[[], "Engine"], tuple[()]]:
         return functools.partial(Engine, self._evaluator, **self._settings), ()
@@ -213,7 +222,7 @@ class Engine:
 
 
 _engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
-_pool = SearcherPool(new_searcher)
+_idle: list[Searcher] = []
 
 
 def _free_engines() -> None:
@@ -237,15 +246,45 @@ def best_move(
     evaluator: EvaluatorLike = None,
     selective: bool = False,
 ) -> Move:
-    """The best move in `state`, which has its roll unless `roll` gives it. Of equal moves, the first.
+    """Return the best move by an expectiminimax search. Of equal moves, it is the one from the lowest square.
 
-    The search looks `depth` moves ahead (5 unless `seconds` is given), or deepens until `seconds` have passed,
-    whichever comes first. A forced move is returned at once. `evaluator` is "classic", "net", "perfect", a `Classic`,
-    a `Net`, a `Solution`, or a function from a state before its roll to the mover's chance of winning.
+    It is safe from many threads at once, and Ctrl-C stops it. A forced move, or `PASS`, is returned at once.
 
-    A `selective` search follows only the moves that look nearly best. It is far quicker, and now and then differs.
+    Parameters
+    ----------
+    state : State
+        An unfinished position, with its roll unless `roll` gives it.
+    depth : int, optional
+        The moves to look ahead, from 1 to 32. It counts the move being chosen, passes, and the moves of extra rolls.
+        By default it is 5, or with `seconds` as deep as the time allows.
+    seconds : float, optional
+        A time limit. The search deepens one move at a time, and answers from the deepest that finished. Depth 1
+        always finishes.
+    roll : int, optional
+        The roll, in place of any that the state has.
+    evaluator : str, Evaluator or callable, optional
+        What values the positions at which the search stops: "net", "classic", "perfect", a `Net`, a `Classic`, a
+        `Solution`, a `batched_evaluator`, or a function from a state before its roll to the chance that the side
+        about to roll wins. The default is the net where one ships, and otherwise "classic".
+    selective : bool, default False
+        Follow only the moves that look nearly best. That is quicker, and now and then gives another move.
+
+    Raises
+    ------
+    UrError
+        If the game is over, there is no roll, or an argument is out of range.
+
+    Examples
+    --------
+    >>> state = ur.State(light=[2, 6], dark=[7], roll=1)
+    >>> ur.best_move(state, depth=5)
+    ur.Move(6, 7, capture=True)
+    >>> ur.best_move(state, seconds=0.01, evaluator="classic")
+    ur.Move(6, 7, capture=True)
     """
-    return _best_move(_pool, state, depth, seconds, roll, evaluator, selective)
+    goal = MOVE if selective is False else _move_goal(selective)
+    move: Move = _search(None, goal, as_decision(state, roll), depth, seconds, evaluator)
+    return move
 
 
 def analyse(
@@ -256,8 +295,27 @@ def analyse(
     roll: SupportsIndex | None = None,
     evaluator: EvaluatorLike = None,
 ) -> list[Choice]:
-    """Every legal move with the mover's chance of winning after it, best first. Arguments as for `best_move`."""
-    return _analyse(_pool, state, depth, seconds, roll, evaluator)
+    """Return every legal move with the mover's chance of winning after it, best first.
+
+    Parameters
+    ----------
+    state, depth, seconds, roll, evaluator
+        As for `best_move`.
+
+    Returns
+    -------
+    list of Choice
+        Each has its exact value at that depth. Where there is no move, the one choice is `PASS`.
+
+    Examples
+    --------
+    >>> for choice in ur.analyse(ur.State(light=[2, 6], dark=[7], roll=1), depth=5):
+    ...     print(choice.move, round(choice.win_chance, 2))
+    6-7 0.59
+    0-1 0.54
+    2-3 0.51
+    """
+    return list(_search(None, CHOICES, as_decision(state, roll), depth, seconds, evaluator))
 
 
 def win_chance(
@@ -269,8 +327,20 @@ def win_chance(
     evaluator: EvaluatorLike = None,
     side: Side | str | None = None,
 ) -> float:
-    """The chance that `side` (by default, the one whose turn it is) wins, before or after the roll.
+    """Return a side's chance of winning, from 0 to 1.
 
-    Before the roll, `depth=0` gives the evaluator's own opinion. Other arguments as for `best_move`.
+    Parameters
+    ----------
+    state : State
+        Any position: before its roll, after it, or finished.
+    depth, seconds, roll, evaluator
+        As for `best_move`. Before the roll, a depth of 0 gives the evaluator's own opinion.
+    side : Side or str, optional
+        Whose chance to give. By default, that of the side whose turn it is.
+
+    Examples
+    --------
+    >>> round(ur.win_chance(ur.State(light=[2, 6], dark=[7]), side=ur.DARK), 2)
+    0.42
     """
-    return _win_chance(_pool, state, depth, seconds, roll, evaluator, side)
+    return _win_chance(None, as_state(state, roll), depth, seconds, evaluator, side)

@@ -3,7 +3,7 @@
 from ..errors import UrError
 from ..evaluation.classic import Classic
 from ..evaluation.compiled import CompiledEvaluator, for_function
-from ..evaluation.evaluator import Evaluator, EvaluatorLike
+from ..evaluation.evaluator import Evaluator, EvaluatorLike, refuse_agent
 from ..rules import Variant
 from ..rules.variant import presets_holding
 from ..support.checks import one_of, shown
@@ -18,6 +18,7 @@ def checked(evaluator: EvaluatorLike) -> EvaluatorLike:
     """`evaluator`, if it is one, with a name in its usual spelling."""
     if isinstance(evaluator, str):
         return one_of(evaluator, "evaluator", NAMES)
+    refuse_agent(evaluator)
     if isinstance(evaluator, type):
         raise UrError(f"the evaluator is the class {evaluator.__name__}: call it, and pass what that makes")
     if not (evaluator is None or callable(evaluator) or isinstance(evaluator, Evaluator)):

@@ -73,13 +73,13 @@ def train(
 
 def _compiled(variant: Variant, shape: Layout, trainer: Any) -> CompiledEvaluator:
     heads, low, high = _rounded(shape.starts, *trainer.weights(), for_file=False)
-    return for_net(variant, VERSION, shape.shares, np.array(heads, np.float32).tobytes(), low, high)
+    return for_net(variant, VERSION, shape.shares, heads, low, high)
 
 
 def _rounded(
     starts: list[int], row_floats: bytes, head_floats: bytes, *, for_file: bool = True
-) -> tuple[list[float], bytes, bytes]:
-    """The heads, and the low and high bytes of the rows as integers. Not `for_file`, it is quicker."""
+) -> tuple[bytes, bytes, bytes]:
+    """The heads as float32, and the rows quantised to 16 bits, as low and high bytes. `for_file` packs them smaller."""
     rows = np.frombuffer(row_floats, np.float32).astype(float if for_file else np.float32).reshape(-1, WIDTH)
     heads = np.frombuffer(head_floats, np.float32).astype(float).reshape(-1, UNITS + 3, UNITS)
     windows = np.split(rows, starts[1:-1])
@@ -90,4 +90,4 @@ def _rounded(
     paired = whole.reshape(-1, 2, UNITS).swapaxes(1, 2)  # The search multiplies and adds neighbouring columns.
     stored = paired << 1 ^ paired >> 31
     heads[:, [*range(UNITS), -1]] /= scale * scale  # what the units are multiplied by
-    return heads.ravel().tolist(), stored.astype(np.uint8).tobytes(), (stored >> 8).astype(np.uint8).tobytes()
+    return heads.astype("<f4").tobytes(), stored.astype(np.uint8).tobytes(), (stored >> 8).astype(np.uint8).tobytes()

@@ -1,0 +1,127 @@
+# Forward pruning: dropping moves from a `MoveList` before they are searched. Part of _root.pxi.
+#
+# A shallow search judges the moves, and those that trail the best of their roll by more than a margin are dropped.
+# With a net's proven margins (evaluation/margins.pxd) the best move always stays, so the search is still exact. The
+# selective search guesses its margins, and widens them with the depth, so that more depth brings a dropped move back.
+
+from libc.stdint cimport uint16_t
+
+from ..evaluation.compiled cimport NET_WINDOWS, net_picks
+from ..evaluation.margins cimport JUDGES, judging_depth, least_margin
+
+cdef enum:
+    NARROW_DEPTH = 4     # Up to this depth, the selective search follows little but favourites inside the tree.
+    FIRST_WIDENED = 6    # The guessed margins widen at each depth from this one
+    LAST_WIDENED = 13    # to this one.
+
+
+cdef inline bint has_margins(const Search* search, int depth) noexcept nogil:
+    return search.prune and depth <= search.margins.depth
+
+
+cdef inline float proven_margin(const Search* search, Position position, int judge) noexcept nogil:
+    cdef uint16_t rows[NET_WINDOWS + 1]
+    net_picks(&(<const NetTables*>search.weights).index, packed(position), rows)
+    return least_margin(search.margins.codes[judge], rows, NET_WINDOWS)
+
+
+cdef void keep_proven(Search* search, Node node, MoveList* moves, int depth) noexcept nogil:
+    # Drops moves that a search of `depth` is proven not to choose.
+    cdef int judge
+    for judge in range(JUDGES):
+        if judging_depth(judge) >= depth:
+            return
+        judge_moves(search, node, moves, judging_depth(judge), EXACT)
+        if not drop_trailing(moves, proven_margin(search, node.position, judge), False, 0):
+            return
+
+
+cdef void keep_likely(Search* search, Node node, MoveList* moves, int depth) noexcept nogil:
+    # Drops moves that a search of `depth` is unlikely to choose. Each shallower depth judges in turn, by a margin that
+    # shrinks as the judges improve. It is never wider than the proven one, which is doubled past its depth.
+    cdef float logits = 0.03 if search.kind == NET else 0.15, shrinking = 0.6 if search.kind == NET else 0.7
+    cdef float chance
+    cdef int reached, judge = 0
+    for reached in range(FIRST_WIDENED, min(depth, LAST_WIDENED) + 1):
+        logits *= <float>1.4
+    for reached in range(1, depth):
+        chance = 1
+        if search.margins.depth and judge < JUDGES and reached == judging_depth(judge):
+            chance = proven_margin(search, node.position, judge) * (1 if depth <= search.margins.depth else 2)
+            judge += 1
+        judge_moves(search, node, moves, reached, LIKELY)
+        if not drop_trailing(moves, chance, True, logits):
+            return
+        logits *= shrinking
+
+
+cdef inline void value_at_once(Search* search, Node node, MoveList* moves) noexcept nogil:
+    # Gives each move its value at depth 1.
+    cdef int at
+    score_all(search, moves.steps + 1, moves.total - 1, node.dark_turn, moves.scores + 1)
+    if search.kind != FUNCTION:
+        for at in range(moves.total, moves.total + 7):
+            moves.scores[at] = 0
+        for at in range(1, moves.total, 8):
+            squash_eight(moves.scores + at)
+
+
+cdef inline void judge_moves(Search* search, Node node, MoveList* moves, int depth, int bound) noexcept nogil:
+    # Values the moves at `depth`. One that is alone in its roll may keep an older value.
+    cdef int at
+    if depth == 1:
+        value_at_once(search, node, moves)
+        return
+    for at in range(1, moves.total):
+        if moves.rolls[at] == moves.rolls[at - 1] or (at + 1 < moves.total and moves.rolls[at] == moves.rolls[at + 1]):
+            moves.scores[at] = after(search, moves.steps[at], node.dark_turn, depth - 1, bound)
+
+
+cdef inline bint drop_trailing(MoveList* moves, float chance, bint guessing, float logits) noexcept nogil:
+    # Drops each move whose value trails the best of its roll by strictly more than `chance` or, if `guessing`, by more
+    # than about so many `logits`. Returns whether any roll still has a choice.
+    cdef float by_roll[8]
+    cdef float best, margin = chance
+    cdef int at, kept = 1, rolls = 0
+    clear_scores(by_roll)
+    for at in range(1, moves.total):
+        by_roll[moves.rolls[at]] = max(by_roll[moves.rolls[at]], moves.scores[at])
+        rolls += moves.rolls[at] != moves.rolls[at - 1]
+    for at in range(1, moves.total):
+        best = by_roll[moves.rolls[at]]
+        if guessing:  # The slope of the logistic function is p * (1 - p).
+            margin = min(chance, logits * (<float>0.25 - best * best))
+        moves.steps[kept], moves.rolls[kept], moves.scores[kept] = moves.steps[at], moves.rolls[at], moves.scores[at]
+        kept += best - moves.scores[at] <= margin
+    moves.total = kept
+    return kept > 1 + rolls
+
+
+cdef inline float narrow_margin(const Search* search) noexcept nogil:
+    # In the evaluator's scores, which for a user's function are chances and not logits.
+    return 0.004 if search.kind == NET else 0.0025 if search.kind == FUNCTION else 0.01
+
+
+cdef inline void keep_favourites(Search* search, Node node, MoveList* moves, float margin) noexcept nogil:
+    # Drops each move but the pass, the favourites, and those whose scores are within `margin` of theirs.
+    cdef int favourites[8]
+    cdef int at, favourite, kept = 1
+    find_favourites(search, node, moves, favourites)
+    for at in range(1, moves.total):
+        favourite = favourites[moves.rolls[at]]
+        moves.steps[kept], moves.rolls[kept] = moves.steps[at], moves.rolls[at]
+        kept += (at == favourite) | (moves.scores[at] >= moves.scores[favourite] - margin)
+    moves.total = kept
+
+
+cdef inline void find_favourites(Search* search, Node node, MoveList* moves, int* favourites) noexcept nogil:
+    # Scores the moves, and finds the index of the best of each roll, or 0 where there is none.
+    cdef int at
+    score_all(search, moves.steps + 1, moves.total - 1, node.dark_turn, moves.scores + 1)
+    moves.scores[0] = -INFINITY
+    for at in range(8):
+        favourites[at] = 0
+    for at in range(1, moves.total):  # A select by a bit mask, since a branch here is often mispredicted.
+        favourites[moves.rolls[at]] ^= (favourites[moves.rolls[at]] ^ at) & -<int>(
+            moves.scores[at] > moves.scores[favourites[moves.rolls[at]]]
+        )
