@@ -71,7 +71,7 @@ def test_pettingzoo_plays_by_the_rules(seed):
     env, batch = aec_env("quick"), Batch("quick")
     env.reset(seed=seed)
     expected, extra_turns, finals = ur.State("quick"), 0, {}
-    for agent in env.agent_iter():
+    for agent in env.agent_iter(20_000):
         seen, reward, terminated, truncated, info = env.last()
         state = env.game_state
         assert (state.without_roll(), info["key"], truncated) == (expected, state.key, False)
@@ -169,7 +169,7 @@ def test_gymnasium_against_perfect_play(gymnasium):
 def gym_game(env, seed, policy):
     """The states in which the learner acted, and what its last step gave."""
     (seen, info), states, batch = env.reset(seed=seed), [], Batch(env.variant)
-    while True:
+    for _ in range(10_000):
         state = env.game_state
         states.append(state)
         assert state.turn is env.side and info["key"] == state.key
@@ -181,6 +181,7 @@ def gym_game(env, seed, policy):
         if terminated or truncated:
             return states, (reward, terminated, truncated)
         assert reward == 0
+    pytest.fail("the game did not end")
 
 
 @pytest.mark.usefixtures("gymnasium")
@@ -274,6 +275,7 @@ def test_openspiel_plays_by_the_rules(pyspiel):
     pyspiel.random_sim_test(game, num_sims=3, serialize=True, verbose=False)
     node, state, batch = game.new_initial_state(), ur.State(game.variant), Batch(game.variant)
     while state.winner is None:
+        assert len(node.history()) < 10_000
         assert node.is_chance_node() and node.returns() == [0, 0]
         assert node.chance_outcomes() == [(1, 3 / 8), (2, 3 / 8), (3, 1 / 8), (4, 1 / 8)]
         state = state.with_roll(rng.integers(1, 5))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ur
-from ur.learning import gym_env, gym_vector_env
+from ur.learning import Batch, gym_env, gym_vector_env
 
 gymnasium = pytest.importorskip("gymnasium")
 
@@ -22,6 +22,14 @@ def assert_same(found, expected):
         np.testing.assert_array_equal(found, expected, strict=True)
 
 
+def both(variant, mode="NextStep", max_episode_steps=None, **settings):
+    def single():
+        return gymnasium.wrappers.TimeLimit(gym_env(variant, **settings), max_episode_steps or 10**9)
+
+    ours = gym_vector_env(variant, GAMES, autoreset_mode=mode, max_episode_steps=max_episode_steps, **settings)
+    return ours, gymnasium.vector.SyncVectorEnv([single] * GAMES, autoreset_mode=mode)
+
+
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
 @pytest.mark.parametrize(
     ("variant", "settings", "options"),
@@ -30,24 +38,53 @@ def assert_same(found, expected):
         ("blitz,pieces=2", {"opponent": "normal", "side": "dark"}, {}),
         ("quick", {"opponent": lambda state: state.legal_moves()[0]}, {"start": "quick 5/14+2 dark 1"}),
         ("finkel,path=murray", {"side": "dark", "max_plies": 1}, {}),
+        ("finkel,pieces=1", {"side": "random", "max_episode_steps": 9}, {}),
+        ("quick", {"opponent": ur.batched(lambda keys: Batch("quick").masks(keys).argmax(axis=1))}, {}),
     ],
 )
 def test_it_plays_the_games_of_gymnasiums_own_vector_env(variant, settings, options, mode):
-    ours = gym_vector_env(variant, GAMES, autoreset_mode=mode, **settings)
-    theirs = gymnasium.vector.SyncVectorEnv([lambda: gym_env(variant, **settings)] * GAMES, autoreset_mode=mode)
+    ours, theirs = both(variant, mode, **settings)
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
     assert_same(ours.reset(seed=3, options=options), theirs.reset(seed=3, options=options))
-    rng, endings = np.random.default_rng(1), 0
+    rng, endings, ended = np.random.default_rng(1), 0, np.zeros(GAMES, bool)
     for _ in range(70):
         masks = ours.action_masks()
         assert_same(masks, np.array(theirs.call("action_masks")))
         actions = (rng.random(masks.shape) + masks * (rng.random((GAMES, 1)) < 0.99)).argmax(axis=1)
+        if mode == "NextStep":
+            actions[ended] = -7
         assert_same(step := ours.step(actions), theirs.step(actions))
         ended = step[2] | step[3]
         endings += ended.sum()
         if mode == "Disabled" and ended.any():
-            assert_same(*(env.reset(options={"reset_mask": ended})[0] for env in (ours, theirs)))
+            assert_same(*(env.reset(options={"reset_mask": ended}) for env in (ours, theirs)))
     assert endings >= GAMES
+
+
+@pytest.mark.parametrize("seeds", [7, range(5, 5 + GAMES), np.arange(GAMES), (3, 1, 4, 1, 5, 9)], ids=str)
+def test_seeds_and_each_games_members_are_as_in_gymnasiums_own(seeds):
+    ours, theirs = both("quick", side="random")
+    assert_same(ours.reset(seed=seeds), theirs.reset(seed=seeds))
+    assert ours.np_random_seed == theirs.np_random_seed
+    assert [one.random() for one in ours.np_random] == [one.random() for one in theirs.np_random]
+    for name in "game_state", "side", "variant", "np_random_seed", "action_space":
+        assert ours.get_attr(name) == theirs.get_attr(name)
+    assert_same(ours.call("action_masks"), theirs.call("action_masks"))
+    assert_same(ours.call("reset", seed=2), theirs.call("reset", seed=2))
+    actions = ours.action_masks().argmax(axis=1)
+    assert_same(ours.step(actions), theirs.step(actions))
+    assert ours.np_random_seed == (2,) * GAMES
+    with pytest.raises(AttributeError):
+        ours.get_attr("colour")
+
+
+def test_make_vec_passes_on_a_registered_step_limit():
+    spec = gymnasium.envs.registration.EnvSpec(
+        "Ur-v0", vector_entry_point="ur.learning:gym_vector_env", max_episode_steps=2
+    )
+    env = gymnasium.make_vec(spec, 3)
+    env.reset(seed=1)
+    assert [env.step(env.action_masks().argmax(axis=1))[3].all() for _ in range(3)] == [False, True, False]
 
 
 def test_gymnasium_makes_and_wraps_it_and_a_copy_goes_on_alike():

@@ -8,7 +8,18 @@ from ..support.checks import integer, shown
 
 
 def action_of(move: Move, variant: Variant | str) -> int:
-    """The action number of `move`: its source square (0 enters a piece), or the path's length plus one for a pass."""
+    """Return the action number of a move: its source square (0 enters a piece), or the path's length plus 1 to pass.
+
+    Parameters
+    ----------
+    move : Move
+    variant : Variant or str
+
+    Examples
+    --------
+    >>> ur.learning.action_of(ur.Move(2, 5), "finkel"), ur.learning.action_of(ur.PASS, "finkel")
+    (2, 15)
+    """
     if not isinstance(move, Move):
         raise UrError(f"expected a Move, not {shown(move)}")
     variant = Variant.named(variant)
@@ -16,7 +27,24 @@ def action_of(move: Move, variant: Variant | str) -> int:
 
 
 def move_of(state: State, action: SupportsIndex) -> Move:
-    """The legal move with the number `action`, in a state that has its roll."""
+    """Return the legal move that has an action number.
+
+    Parameters
+    ----------
+    state : State
+        With its roll.
+    action : int
+
+    Raises
+    ------
+    IllegalMoveError
+        If no legal move has that number. The message lists those that do.
+
+    Examples
+    --------
+    >>> ur.learning.move_of(ur.State(light=[2, 6], dark=[7], roll=1), 6)
+    ur.Move(6, 7, capture=True)
+    """
     state, action = as_decision(state), integer(action, "an action")
     legal = {action_of(move, state.variant): move for move in state.legal_moves()}
     if action not in legal:

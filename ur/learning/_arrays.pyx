@@ -4,43 +4,19 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from .. cimport _core as core
-from .._core cimport NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares, Step
-from ..agents.players cimport Player
+from .._core cimport NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares
 from ..search.searcher cimport Searcher
-from ..solver.ranking cimport Ranker
+from ..solver.ranking cimport Ranker, position_at
 from ..solver.table cimport random_position
 from ..support.interrupt cimport check_interrupt
-from ._numbering cimport action_count, action_from, legal_actions
-
-import numpy as np
+from ._numbering cimport action_count, action_from, allows, legal_actions, play, with_roll
 
 cpdef enum Need:
     POSITION  # any valid key
     MOVES     # one whose legal moves are known: it has its roll, or the game is over
     DECISION  # one with a roll
 
-cpdef enum:
-    NO_ACTION = -1
-
-# A learner's game against a player, with what its last step came to.
-cdef packed struct SoloGame:
-    uint64_t key
-    uint64_t dice
-    uint64_t stream  # the player's
-    int64_t plies_left
-    double reward
-    uint8_t dark  # the learner's side
-    uint8_t idle  # the learner is not to move
-    uint8_t illegal
-    uint8_t terminated
-    uint8_t truncated
-
-SOLO_GAME = np.dtype(
-    [("key", "u8"), ("dice", "u8"), ("stream", "u8"), ("plies_left", "i8"), ("reward", "f8")]
-    + [(name, "?") for name in ("dark", "idle", "illegal", "terminated", "truncated")]
-)
-
-# Bits spread out, to write several entries of a mask or an observation at a time.
+# Look-up tables from 8 bits to 8 bytes of a mask, and from 4 bits to 4 floats of an observation.
 cdef uint8_t BYTES[256][8]
 cdef float FLOATS[16][4]
 cdef int _bits, _place
@@ -50,25 +26,8 @@ for _bits in range(256):
         FLOATS[_bits & 15][_place & 3] = (_bits >> (_place & 3)) & 1
 
 
-cdef inline bint allows(const Rules* rules, uint64_t key, int64_t action) noexcept nogil:
-    if not 0 <= action < action_count(rules):
-        return False
-    return (legal_actions(rules, core.key_position(key), core.key_roll(key)) >> action) & 1
-
-
-cdef inline uint64_t play(const Rules* rules, uint64_t key, int action) noexcept nogil:
-    cdef Step made = Step(core.key_position(key), False, False)
-    if action <= rules.length:
-        made = core.step(rules, made.after, action, core.key_roll(key))
-    return core.make_key(core.to_roll(made), core.key_dark_turn(key) ^ (not made.again), NO_ROLL)
-
-
-cdef inline uint64_t with_roll(uint64_t key, int roll) noexcept nogil:
-    return core.make_key(core.key_position(key), core.key_dark_turn(key), roll)
-
-
 cdef inline void write_mask(Squares actions, int width, uint8_t* out) noexcept nogil:
-    # Every path has more than eight actions; the last eight may overlap those before them.
+    # Writes eight entries at a time. `width` is above eight, and the last write may overlap the one before it.
     cdef int first = 0
     while first < width - 8:
         memcpy(out + first, BYTES[(actions >> first) & 255], 8)
@@ -200,56 +159,6 @@ def carry_on(
     return stream
 
 
-cdef int reply(Player player, SoloGame* game) except -1 nogil:
-    # Rolls, and lets `player` play until it is the learner's turn or the game is over.
-    cdef uint64_t dice = game.dice, key = game.key
-    cdef int source
-    player.stream, game.idle = game.stream, True
-    while not core.finished(core.key_position(key)):
-        if core.key_roll(key) == NO_ROLL:
-            key = with_roll(key, core.throw_dice(player.rules, &dice))
-        game.idle = core.key_dark_turn(key) != game.dark
-        if not (game.idle and game.plies_left):
-            break
-        source = player.choose(core.key_position(key), core.key_dark_turn(key), core.key_roll(key))
-        key, game.plies_left = play(player.rules, key, action_from(player.rules, source)), game.plies_left - 1
-    game.key, game.dice, game.stream = key, dice, player.stream
-    return 0
-
-
-def open_solo(Player player not None, SoloGame[::1] games, const int64_t[::1] indices):
-    """Brings the games at `indices` to the learner's first turn."""
-    cdef Py_ssize_t at
-    with nogil:
-        for at in range(indices.shape[0]):
-            reply(player, &games[indices[at]])
-
-
-def step_solo(Player player not None, SoloGame[::1] games, const int64_t[::1] actions):
-    """Plays each action but NO_ACTION, and the replies to it. An illegal one loses the game."""
-    cdef Py_ssize_t index
-    cdef SoloGame* game
-    cdef Position position
-    cdef double due = 0
-    with nogil:
-        for index in range(games.shape[0]):
-            game = &games[index]
-            if actions[index] == NO_ACTION:
-                continue
-            if game.plies_left and not game.idle:  # The player's opening may have ended the game.
-                game.illegal = not allows(player.rules, game.key, actions[index])
-                if not game.illegal:
-                    game.key, game.plies_left = play(player.rules, game.key, actions[index]), game.plies_left - 1
-                    reply(player, game)
-            position = core.key_position(game.key)
-            game.terminated = game.illegal or core.finished(position)
-            game.truncated = not (game.plies_left or game.terminated)
-            if game.terminated:
-                game.reward = 1 if core.swapped_if(position, core.key_dark_turn(game.key) != game.dark).me == 0 else -1
-            if index % 64 == 63:
-                check_interrupt(&due)
-
-
 def sample(Ranker ranker not None, uint64_t stream, uint64_t[::1] out):
     """Writes unfinished positions, each as likely as any other, with a throw of the dice. Returns the stream."""
     cdef Py_ssize_t index
@@ -261,6 +170,20 @@ def sample(Ranker ranker not None, uint64_t stream, uint64_t[::1] out):
             dark_turn = core.next_random(&stream) >> 63
             out[index] = core.make_key(position, dark_turn, core.throw_dice(ranker.ranking.rules, &stream))
     return stream
+
+
+def positions_from(Ranker ranker not None, uint64_t index, uint64_t[::1] out):
+    """Writes the positions that the solver numbers from `index` on, with light to roll. Returns the next number."""
+    cdef Py_ssize_t filled = 0
+    cdef Position position
+    with nogil:
+        while filled < out.shape[0]:
+            position = position_at(&ranker.ranking, index)
+            index += 1
+            if position.me:  # Some numbers are holes.
+                out[filled] = core.make_key(position, False, NO_ROLL)
+                filled += 1
+    return index
 
 
 def assess(Searcher searcher not None, const uint64_t[::1] keys, int depth, double[::1] out):

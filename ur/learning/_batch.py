@@ -1,5 +1,6 @@
 """The one-state API, for arrays of keys."""
 
+from collections.abc import Iterator
 from typing import SupportsIndex
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
 from ..search.evaluators import resolve
-from ..solver.ranking import ranker
+from ..solver.ranking import Ranker, ranker
 from ..support.checks import flag, integer
 from ..support.naming import public
 from . import _arrays
@@ -24,15 +25,31 @@ from ._inputs import Keys, as_keys, as_numbers, as_sides, entry, play
 
 Chances = NDArray[np.float64]
 
-_SAMPLE_CHUNK = 1 << 16  # Ctrl-C gets through between chunks.
+_CHUNK = 1 << 16  # Ctrl-C gets through between chunks.
 
 
 @public("ur.learning")
 class Batch:
-    """A variant's rules and evaluators, applied to arrays of `State.key` with the GIL released.
+    """A variant's rules and evaluators, applied to arrays of `State.key`.
 
-    `keys` is a uint64 array of one dimension, or a list. No method changes its arguments, and threads may share a
-    batch. Sides are numbered 0 for light and 1 for dark.
+    Each method's `keys` is a uint64 array of one dimension, or a list. Give `np.array` the dtype: left to itself it
+    turns some lists of keys into floats, which loses bits. Sides are 0 for light and 1 for dark.
+
+    The loops release the GIL, threads may share a batch, and no argument is ever changed. A wrong dtype or shape is a
+    `UrError`, as is a key that is no position or an illegal action; the message gives the index.
+
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+        A key leaves out its variant.
+
+    Examples
+    --------
+    >>> batch = ur.learning.Batch("quick")
+    >>> keys = batch.sample(100, seed=1)
+    >>> after = batch.step(keys, batch.best_actions(keys, depth=2))
+    >>> batch.observe(after).shape
+    (100, 38)
     """
 
     def __init__(self, variant: Variant | str = "finkel") -> None:
@@ -54,19 +71,44 @@ class Batch:
         return observation_size(self._variant)
 
     def turns(self, keys: ArrayLike) -> NDArray[np.int8]:
-        """Whose turn it is."""
+        """Return whose turn it is, as int8.
+
+        Examples
+        --------
+        >>> ur.learning.Batch("quick").turns([ur.State("quick", turn="dark").key]).tolist()
+        [1]
+        """
         return _described(as_keys(keys, self._variant, Need.POSITION))[0]
 
     def rolls(self, keys: ArrayLike) -> NDArray[np.int8]:
-        """The roll, or -1 before it."""
+        """Return the rolls as int8, with -1 before the roll.
+
+        Examples
+        --------
+        >>> ur.learning.Batch("quick").rolls([ur.State("quick", roll=3).key, ur.State("quick").key]).tolist()
+        [3, -1]
+        """
         return _described(as_keys(keys, self._variant, Need.POSITION))[1]
 
     def winners(self, keys: ArrayLike) -> NDArray[np.int8]:
-        """The side that has won, or -1 while the game goes on."""
+        """Return the side that has won as int8, with -1 while the game goes on.
+
+        Examples
+        --------
+        >>> ur.learning.Batch("quick").winners([ur.State("quick").key]).tolist()
+        [-1]
+        """
         return _described(as_keys(keys, self._variant, Need.POSITION))[2]
 
     def with_rolls(self, keys: ArrayLike, rolls: ArrayLike) -> Keys:
-        """The positions with these rolls: one for each, or one for all. -1 takes the roll away."""
+        """Return the keys with these rolls: one for each, or one for all. -1 takes the roll away.
+
+        Examples
+        --------
+        >>> [key] = ur.learning.Batch("quick").with_rolls([ur.State("quick").key], 4)
+        >>> ur.State.from_key(key, "quick")
+        ur.State('quick', roll=4)
+        """
         keys = as_keys(keys, self._variant, Need.POSITION)
         if isinstance(rolls, int | np.integer):
             rolls = np.full(len(keys), integer(rolls, "a roll", -1, len(self._variant.roll_chances) - 1))
@@ -78,22 +120,46 @@ class Batch:
         return keys
 
     def masks(self, keys: ArrayLike) -> NDArray[np.bool_]:
-        """A row of `num_actions` for each key with its roll, true for the legal actions. A finished game has none."""
+        """Return a row of `num_actions` for each key with its roll, true for the legal actions. A won game has none.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 8], dark=[5], roll=3)
+        >>> ur.learning.Batch("quick").masks([state.key])[0].nonzero()[0].tolist()
+        [0, 2, 8]
+        """
         return masks_of(as_keys(keys, self._variant, Need.MOVES), self._variant)
 
     def step(self, keys: ArrayLike, actions: ArrayLike) -> Keys:
-        """The positions after these actions, before the next roll."""
+        """Return the keys after these actions, before the next roll. An illegal one raises `IllegalMoveError`.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 8], dark=[5], roll=3)
+        >>> [key] = ur.learning.Batch("quick").step([state.key], [2])
+        >>> ur.State.from_key(key, "quick")
+        ur.State('quick', light=[5, 8], turn=ur.DARK)
+        """
         keys = as_keys(keys, self._variant, Need.DECISION)
         play(keys, actions, self._variant)
         return keys
 
     def observe(self, keys: ArrayLike, side: Side | ArrayLike | None = None) -> NDArray[np.float32]:
-        """A row of `observation_size` for each key, as `side` sees it: by default, the side whose turn it is.
-
-        `side` is a `Side`, its name, 0 or 1, or an array with 0 or 1 for each key.
+        """Return a row of `observation_size` float32 numbers for each key, as one side sees the position.
 
         A row holds that side's path (the share of its pieces waiting, 1 for each square that it holds, the share
         home), the opponent's path likewise, the roll one-hot (all 0 before it), and 1 if it is that side's turn.
+
+        Parameters
+        ----------
+        keys : array of uint64
+        side : Side, str, int or array of int, optional
+            One for all the keys, or 0 or 1 for each. By default, the side whose turn it is.
+
+        Examples
+        --------
+        >>> ur.learning.Batch().observe([ur.State(light=[2]).key])[0, 1:5].tolist()
+        [0.0, 1.0, 0.0, 0.0]
         """
         keys = as_keys(keys, self._variant, Need.POSITION)
         if side is None or isinstance(side, Side | str):
@@ -106,9 +172,21 @@ class Batch:
     def evaluate(
         self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
     ) -> Chances:
-        """The chance that the side whose turn it is wins, as `ur.win_chance` gives it; exact, with a `Solution`.
+        """Return the win chance of the side whose turn it is, as `ur.win_chance` gives it.
 
-        Without a depth it is the evaluator's own opinion: depth 0 before the roll, and depth 1 after it.
+        Parameters
+        ----------
+        keys : array of uint64
+        depth : int, optional
+            By default the evaluator's own opinion: depth 0 before the roll, and depth 1 after it.
+        evaluator : optional
+            As for `ur.best_move`. With a `Solution` or "perfect" the values are exact, whatever the depth.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 8], dark=[5], roll=3)
+        >>> ur.learning.Batch("quick").evaluate([state.key], 3).round(2).tolist()
+        [0.63]
         """
         keys = as_keys(keys, self._variant, Need.POSITION)
         depth = None if depth is None else integer(depth, "depth", 0, engine.MAX_DEPTH)
@@ -126,7 +204,16 @@ class Batch:
     def action_values(
         self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
     ) -> Chances:
-        """The mover's chance after each action, as `ur.analyse` gives it, or NaN where the action is illegal."""
+        """Return the mover's win chance after each action, as `ur.analyse` gives it, or NaN where it is illegal.
+
+        The keys have their rolls. `depth` (5 by default) and `evaluator` are as for `ur.analyse`.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 8], dark=[5], roll=3)
+        >>> ur.learning.Batch("quick").action_values([state.key])[0, :3].round(2).tolist()
+        [0.62, nan, 0.63]
+        """
         keys = as_keys(keys, self._variant, Need.DECISION)
         return self._action_values(
             keys, engine.limits(depth, None)[0], resolve(evaluator, self._variant), illegal=np.nan
@@ -140,7 +227,15 @@ class Batch:
         evaluator: EvaluatorLike = None,
         selective: bool = False,
     ) -> NDArray[np.int64]:
-        """The action that `ur.best_move` chooses."""
+        """Return the actions that `ur.best_move` chooses, as int64.
+
+        The keys have their rolls. `depth` (5 by default), `evaluator` and `selective` are as for `ur.best_move`.
+
+        Examples
+        --------
+        >>> ur.learning.Batch().best_actions([ur.State(light=[2, 6], dark=[7], roll=1).key]).tolist()
+        [6]
+        """
         keys = as_keys(keys, self._variant, Need.DECISION)
         depth, compiled = engine.limits(depth, None)[0], resolve(evaluator, self._variant)
         actions = np.empty(len(keys), np.int64)
@@ -155,19 +250,49 @@ class Batch:
         seed: SupportsIndex | None = None,
         max_plies: SupportsIndex = DEFAULT_MAX_PLIES,
     ) -> Keys:
-        """`count` unfinished positions, with their rolls.
+        """Return the keys of unfinished positions, with their rolls.
 
-        Without an agent they are drawn independently, every position being as likely as any other, and the dice are
-        thrown. With one, they are the positions of its games against itself, in the order of play; a game that reaches
-        `max_plies` gives way to the next.
+        Parameters
+        ----------
+        count : int
+            Up to 100 million.
+        agent : Agent, str or callable, optional
+            The positions are those of its games against itself, in the order of play. A `ur.batched` policy plays many
+            games at once. Without an agent they are drawn independently and uniformly, and the dice are thrown.
+        seed : int, optional
+        max_plies : int, default 10,000
+            An agent's game gives way to the next after so many plies.
+
+        Examples
+        --------
+        >>> keys = ur.learning.Batch("quick").sample(100, agent="easy", seed=1)
+        >>> ur.State.from_key(keys[0], "quick").without_roll()
+        ur.State('quick')
         """
         count, max_plies = integer(count, "count", 0, MAX_POSITIONS), ply_limit(max_plies)
         if agent is not None:
             return self_play(agent, self._variant, count, seed, max_plies).keys
         keys, stream = np.empty(count, np.uint64), seed_stream(seed)
-        for first in range(0, count, _SAMPLE_CHUNK):
-            stream = _arrays.sample(ranker(self._variant), stream, keys[first : first + _SAMPLE_CHUNK])
+        for first in range(0, count, _CHUNK):
+            stream = _arrays.sample(ranker(self._variant), stream, keys[first : first + _CHUNK])
         return keys
+
+    def every_position(self, size: SupportsIndex = 1_000_000) -> Iterator[Keys]:
+        """Yield arrays of keys that hold each unfinished position once, with light about to roll.
+
+        Dark's positions are their mirror images. With `evaluate` and a `Solution`, this makes a data set of the game.
+
+        Parameters
+        ----------
+        size : int, default 1,000,000
+            The length of every array but the last, up to 100 million.
+
+        Examples
+        --------
+        >>> [len(keys) for keys in ur.learning.Batch("finkel,pieces=1").every_position(size=100)]
+        [100, 100, 17]
+        """
+        return _positions(ranker(self._variant), integer(size, "size", 1, MAX_POSITIONS))
 
     def _action_values(self, keys: Keys, depth: int, compiled: CompiledEvaluator, illegal: float) -> Chances:
         legal = np.flatnonzero(masks_of(keys, self._variant))
@@ -182,6 +307,15 @@ class Batch:
 
     def __repr__(self) -> str:
         return f"ur.learning.Batch({self._variant.name!r})"
+
+
+def _positions(numbering: Ranker, size: int) -> Iterator[Keys]:
+    index, total = 0, numbering.positions
+    for first in range(0, total, size):
+        keys = np.empty(min(size, total - first), np.uint64)
+        for part in range(0, len(keys), _CHUNK):
+            index = _arrays.positions_from(numbering, index, keys[part : part + _CHUNK])
+        yield keys
 
 
 def _described(keys: Keys) -> list[NDArray[np.int8]]:

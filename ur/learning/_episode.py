@@ -1,4 +1,4 @@
-"""One game as the PettingZoo, Gymnasium and OpenSpiel adapters all see it."""
+"""One game as the PettingZoo and OpenSpiel adapters see it, and the checks that all the environments share."""
 
 import warnings
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import Dice, Move, Side, State, Variant
 from ..support.checks import integer, shown
+from ..support.naming import public
 from ._encoding import action_count, masks_of, observations_of
 
 
@@ -33,6 +34,7 @@ def start_of(options: Mapping[str, Any] | None, variant: Variant) -> State:
     return start
 
 
+@public("ur.learning")
 class Episode(NamedTuple):
     """A state, and how many plies may still be played."""
 

@@ -1,5 +1,6 @@
 """The Gymnasium vector adapter."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,15 +11,14 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
 from ..agents import AgentLike
-from ..agents.players import Player
 from ..errors import UrError
-from ..rules import DARK, Side, State, Variant, seed_stream
+from ..rules import Side, State, Variant
 from ..support.checks import integer, shown
-from . import _arrays
+from ..support.naming import public
+from . import _solo
 from ._batch import Batch
-from ._encoding import masks_of
 from ._episode import start_of
-from ._gymnasium import GymEnv, Observation, episode_seeds
+from ._gymnasium import Games, GymEnv, Observation, learners_masks, started
 from ._inputs import as_numbers
 from ._render import RENDER_METADATA, render
 
@@ -28,6 +28,7 @@ Flags = NDArray[np.bool_]
 Infos = dict[str, Any]
 
 
+@public("ur.learning")
 class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
     """The games of so many `GymEnv`s, stepped together in compiled code."""
 
@@ -40,6 +41,7 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
         max_plies: int,
         autoreset_mode: AutoresetMode | str,
         render_mode: str | None,
+        max_episode_steps: int | None,
     ) -> None:
         self._single = single = GymEnv(variant, opponent, side, max_plies, render_mode)
         self.variant, self.render_mode = single.variant, single.render_mode
@@ -54,46 +56,61 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
         self.action_space = vector.utils.batch_space(single.action_space, self.num_envs)
         self.observation_space = vector.utils.batch_space(single.observation_space, self.num_envs)
         self._batch, self._start = Batch(self.variant), State(self.variant)
-        self._player: Player | None = None
-        self._games = np.zeros(0, _arrays.SOLO_GAME)
+        self._games: Games = np.zeros(0, _solo.SOLO_GAME)
         self._generators: dict[int, np.random.Generator] = {}
+        self._seeds: dict[int, int] = {}
+        self._max_steps = None if max_episode_steps is None else integer(max_episode_steps, "max_episode_steps", 1)
+        self._steps = np.zeros(self.num_envs, np.int64)
+
+    @property
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        """Each game's generator."""
+        return tuple(map(self._generator, range(self.num_envs)))
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        """The seed of each game's generator, or -1 if it is not known."""
+        return tuple(self._seeds.get(index, -1) for index, _ in enumerate(self.np_random))
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | NDArray[Any] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Infos]:
+        """Start every game, or those in `options["reset_mask"]`. One seed stands for itself and those after it."""
         chosen = np.ones(self.num_envs, np.bool_)
         if isinstance(options, dict) and "reset_mask" in options:
             options = dict(options)
             chosen = np.asarray(options.pop("reset_mask"))
-            if chosen.shape != self._started().shape or chosen.dtype.kind != "b":
+            if chosen.shape != started(self._games).shape or chosen.dtype.kind != "b":
                 raise UrError(f"reset_mask must be an array of {self.num_envs} booleans, not {shown(chosen)}")
-        start, seeds = start_of(options, self.variant), self._seeds(seed)
-        for index in np.flatnonzero(chosen).tolist():
-            if seeds[index] is not None or index not in self._generators:
-                self._generators[index] = np_random(seeds[index])[0]
-        games = self._games.copy() if len(self._games) else np.zeros(self.num_envs, _arrays.SOLO_GAME)
-        self._restart(games, chosen, start)
-        self._games = games
+        start = start_of(options, self.variant)
+        for index, one in enumerate(self._checked_seeds(seed)):
+            if one is not None and chosen[index]:
+                self._generators[index], self._seeds[index] = np_random(one)
+        games = self._games.copy() if len(self._games) else np.zeros(self.num_envs, _solo.SOLO_GAME)
+        self._games = self._restarted(games, chosen, start)
+        self._steps[chosen] = 0
         if self.render_mode == "human":
             self.render()
-        return self._report(self._games)
+        observations, infos = self._report(self._games)
+        return observations, _only(infos, chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Infos]:
-        games = self._started().copy()
+        """Play an action and the replies to it in each game. That for a game which has just ended is ignored."""
+        games = started(self._games).copy()
         numbers, ended = as_numbers(actions, "actions", self.num_envs), games["terminated"] | games["truncated"]
-        for index in np.flatnonzero((numbers < 0) | (numbers >= self._batch.num_actions)):
+        for index in np.flatnonzero(((numbers < 0) | (numbers >= self._batch.num_actions)) & ~ended):
             integer(int(numbers[index]), f"actions[{index}]", 0, self._batch.num_actions - 1)
         if self.autoreset_mode is AutoresetMode.DISABLED and ended.any():
             raise UrError(f"game {ended.argmax()} is over: call reset(options={{'reset_mask': ...}})")
-        numbers[ended] = _arrays.NO_ACTION
-        self._restart(games, ended, self._start)
-        _arrays.step_solo(self._opponent(), games, numbers)
+        games, steps = self._restarted(games, ended, self._start, numbers), np.where(ended, 0, self._steps + 1)
+        if self._max_steps:
+            games["truncated"] |= steps >= self._max_steps
         rewards, terminated, truncated = (games[name].copy() for name in ("reward", "terminated", "truncated"))
         finals: Infos = {}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
             finals = self._finals(games, ended)
-            self._restart(games, ended, self._start)
-        self._games = games
+            games, steps[ended] = self._restarted(games, ended, self._start), 0
+        self._games, self._steps = games, steps
         if self.render_mode == "human":
             self.render()
         observations, infos = self._report(games)
@@ -101,58 +118,75 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
 
     def action_masks(self) -> Flags:
         """Which actions are legal, a row for each game. A learner that has no move is offered the pass."""
-        return self._masks(self._started())
+        return learners_masks(started(self._games), self.variant)
 
     def render(self) -> tuple[Any, ...]:
-        return tuple(render(State.from_key(key, self.variant), self.render_mode) for key in self._started()["key"])
+        """Each game's board, in the form that `render_mode` names."""
+        keys = started(self._games)["key"]
+        return tuple(render(State.from_key(key, self.variant), self.render_mode) for key in keys)
 
-    def _started(self) -> NDArray[np.void]:
-        if not len(self._games):
-            raise UrError("call reset() first")
-        return self._games
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """For each game, what the member `name` of its `gym_env` gives. A method is called with the arguments."""
+        found = []
+        for index, (generator, seed) in enumerate(zip(self.np_random, self.np_random_seed, strict=True)):
+            env = copy.copy(self._single)
+            env._games, env._np_random, env._np_random_seed = self._games[index : index + 1], generator, seed
+            member = getattr(env, name)
+            found.append(member(*args, **kwargs) if callable(member) else member)
+            if len(env._games):  # The method may have played or restarted the game.
+                started(self._games)[index] = env._games[0]
+                self._generators[index], self._seeds[index] = env.np_random, env.np_random_seed
+        if name in ("reset", "step"):
+            self._steps = (self._steps + 1) * (name == "step")
+        return tuple(found)
 
-    def _opponent(self) -> Player:
-        self._player = self._player or self._single._opponent._player(self.variant)
-        return self._player
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """As `call`, with no arguments."""
+        return self.call(name)
 
-    def _seeds(self, seed: object) -> Sequence[int | None]:
+    def _checked_seeds(self, seed: Any) -> Sequence[int | None]:
         if seed is None:
-            return [None] * self.num_envs
-        if not isinstance(seed, list | tuple):
+            return ()
+        if not isinstance(seed, list | tuple | range) and not getattr(seed, "ndim", 0):
             first = integer(seed, "seed", 0)
             return range(first, first + self.num_envs)
         if len(seed) != self.num_envs:
             raise UrError(f"a list of seeds must have one for each of the {self.num_envs} games, not {len(seed)}")
         return [None if one is None else integer(one, "seed", 0) for one in seed]
 
-    def _restart(self, games: NDArray[np.void], chosen: Flags, start: State) -> None:
-        single, indices = self._single, np.flatnonzero(chosen).astype(np.int64)
-        for index in indices.tolist():
-            dice, opponent, side = episode_seeds(self._generators[index], single._sides)
-            streams = seed_stream(dice), seed_stream(opponent)
-            games[index] = (start.key, *streams, single._max_plies, 0, side is DARK, False, False, False, False)
-        _arrays.open_solo(self._opponent(), games, indices)
+    def _generator(self, index: int) -> np.random.Generator:
+        if index not in self._generators:
+            self._generators[index], self._seeds[index] = np_random()
+        return self._generators[index]
 
-    def _masks(self, games: NDArray[np.void]) -> Flags:
-        masks = masks_of(games["key"].copy(), self.variant)
-        masks[games["idle"]] = np.arange(masks.shape[1]) == masks.shape[1] - 1
-        return masks
+    def _restarted(self, games: Games, chosen: Flags, start: State, actions: NDArray[np.int64] | None = None) -> Games:
+        """`games`, changed in place: the `chosen` start again, and any `actions` are played in the others."""
+        for index in np.flatnonzero(chosen).tolist():
+            games[index] = self._single._new_game(self._generator(index), start)
+        played = _solo.NO_ACTION if actions is None else actions
+        return self._single._played(games, np.where(chosen, _solo.NO_ACTION, played))
 
-    def _report(self, games: NDArray[np.void]) -> tuple[Observation, Infos]:
-        keys, sides = games["key"].copy(), self._single._sides
-        infos = {"action_mask": self._masks(games).view(np.int8), "key": keys, "illegal": games["illegal"].copy()}
+    def _report(self, games: Games) -> tuple[Observation, Infos]:
+        keys, sides, masks = games["key"].copy(), self._single._sides, learners_masks(games, self.variant)
+        infos = {"action_mask": masks.view(np.int8), "key": keys, "illegal": games["illegal"].copy()}
         observations = self._batch.observe(keys, sides[0] if len(sides) == 1 else games["dark"].astype(np.int8))
         return observations, infos | {f"_{name}": np.ones(len(games), np.bool_) for name in infos}
 
-    def _finals(self, games: NDArray[np.void], ended: Flags) -> Infos:
+    def _finals(self, games: Games, ended: Flags) -> Infos:
         """The last observation and info of the games that ended, laid out as Gymnasium's own environments do it."""
         observations, infos = self._report(games)
         last = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(ended):
             last[index] = observations[index].copy()
-        for column in infos.values():
-            column[~ended] = 0
-        return {"final_obs": last, "_final_obs": ended, "final_info": infos, "_final_info": ended.copy()}
+        return {"final_obs": last, "_final_obs": ended, "final_info": _only(infos, ended), "_final_info": ended.copy()}
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_player": None}
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        # Old pickles lack these.
+        vars(self).update({"_seeds": {}, "_max_steps": None, "_steps": np.zeros(saved["num_envs"], np.int64)} | saved)
+
+
+def _only(infos: Infos, chosen: Flags) -> Infos:
+    """`infos`, with zeros and false masks for the games that are not `chosen`."""
+    for column in infos.values():
+        column[~chosen] = 0
+    return infos

@@ -1,5 +1,6 @@
 """The OpenSpiel adapter."""
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..errors import IllegalMoveError, UrError
 from ..records.record import starting_state
 from ..rules import DARK, LIGHT, State, Variant
 from ..support.checks import shown
+from ..support.naming import public
 from ._actions import action_of, move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit
@@ -49,17 +51,17 @@ _TYPE = pyspiel.GameType(
 
 
 def load(variant: Variant | str, max_plies: int) -> "SpielGame":
-    """The game with these rules. OpenSpiel restores saved states by the game's name, so this registers it."""
-    parameters = _parameters(Variant.named(variant), ply_limit(max_plies))
-    if NAME not in pyspiel.registered_names():
-        pyspiel.register_game(_TYPE, SpielGame)
-    return SpielGame(parameters)
+    """The game with these rules. Old pickles name this function."""
+    return SpielGame(_parameters(Variant.named(variant), ply_limit(max_plies)))
 
 
+@public("ur.learning")
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """The rules. Player 0 is light, and a chance outcome is the roll."""
 
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
+        if NAME not in pyspiel.registered_names():  # OpenSpiel restores saved states by the game's name.
+            pyspiel.register_game(_TYPE, SpielGame)
         settings = _DEFAULTS | (parameters or {})
         max_plies = ply_limit(settings.pop("max_plies"))
         rosettes, dice = (str(settings.pop(field)).rpartition(":")[2] for field in ("rosettes", "dice"))
@@ -93,9 +95,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return _HistoryObserver(kind.public_info)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load, (self.variant, self.max_game_length())
+        return SpielGame, (_parameters(self.variant, self.max_game_length()),)
 
 
+@public("ur.learning")
 class SpielState(pyspiel.State):  # type: ignore[misc]
     """A chance node before each roll, and a decision after it, even if the only move is to pass."""
 
@@ -155,11 +158,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The game goes first, since unpickling it registers it in a process that has not met it.
-        return _restore, (self.get_game(), self.serialize())
+        return operator.methodcaller("deserialize_state", self.serialize()), (self.get_game(),)
 
 
 def _restore(game: SpielGame, saved: str) -> Any:
-    """Unpickles a state. Stored pickles name this function."""
+    """Unpickles a state. Old pickles name this function."""
     return game.deserialize_state(saved)
 
 

@@ -11,6 +11,7 @@ from ..draw.pixels import Image
 from ..errors import UrError
 from ..rules import DARK, LIGHT, Dice, State, Variant
 from ..support.checks import one_of
+from ..support.naming import public
 from ._actions import move_of
 from ._encoding import action_count, observation_size
 from ._episode import Episode, ply_limit, start_of
@@ -20,6 +21,7 @@ _SIDES = {"player_0": LIGHT, "player_1": DARK}
 _AGENTS = {side: agent for agent, side in _SIDES.items()}
 
 
+@public("ur.learning")
 class AecEnv(AECEnv):  # type: ignore[misc]
     """The Royal Game of Ur for two agents: `player_0` is light and `player_1` is dark."""
 

@@ -20,31 +20,61 @@ MAX_GAMES = 1 << 24
 
 @public("ur.learning")
 class Step(NamedTuple):
-    """Where each game stands, and what the last action did. The arrays are the caller's to keep or change."""
+    """Where each game of a `VectorEnv` stands, and what the last action did. The arrays are yours to keep or change.
+
+    Attributes
+    ----------
+    keys : ndarray of uint64
+        The position to act in, with its roll. Where a game has just ended, it is the start of the next.
+    turns : ndarray of int8
+        Who acts in `keys`: 0 for light, 1 for dark. After a rosette it is the same side again.
+    masks : ndarray of bool
+        The legal actions in `keys`.
+    observations : ndarray of float32
+        `keys` as the side to act sees them. With `observations=False` it has no columns.
+    rewards : ndarray of float32
+        For the side that acted: 1 if that won the game, else 0. The other side's reward is its negative.
+    terminated : ndarray of bool
+        Whether the action won the game.
+    truncated : ndarray of bool
+        Whether the game was cut short at `max_plies`.
+    reached : ndarray of uint64
+        The position that the action led to, before any restart and before the roll.
+    """
 
     keys: Keys
-    """The position to act in, with its roll. Where a game has just ended, it is the start of the next."""
     turns: NDArray[np.int8]
-    """Who acts in `keys`: 0 for light, 1 for dark."""
     masks: NDArray[np.bool_]
-    """The legal actions in `keys`."""
     observations: NDArray[np.float32]
-    """`keys` as the side to act sees them. With `observations=False` it has no columns."""
     rewards: NDArray[np.float32]
-    """For the side that acted: 1 if that won the game, else 0. The other side's reward is its negative."""
     terminated: NDArray[np.bool_]
-    """Whether the action won the game."""
     truncated: NDArray[np.bool_]
-    """Whether the game was cut short at `max_plies`."""
     reached: Keys
-    """The position that the action led to, before any restart and before the roll."""
 
 
 @public("ur.learning")
 class VectorEnv:
-    """`games` games in which the caller plays both sides. The dice roll themselves, and a game that ends starts again.
+    """Many games in which you play both sides. It rolls the dice, and restarts each game in the step that ends it.
 
-    The same seed, number of games and actions give the same games on every machine.
+    Parameters
+    ----------
+    variant : Variant or str
+    games : int
+        How many run at once, up to 16,777,216.
+    seed : int, optional
+        The same seed, number of games and actions give the same games on every machine.
+    max_plies : int, default 10,000
+        A game is truncated, with no reward, after so many plies of both sides, passes included.
+    observations : bool, default True
+        False leaves them out, which nearly doubles the speed.
+
+    Examples
+    --------
+    >>> env = ur.learning.VectorEnv("quick", 8, seed=1)
+    >>> step = env.reset()
+    >>> step = env.step(step.masks.argmax(axis=1))
+    >>> step.observations.shape, step.terminated.any().item()
+    ((8, 38), False)
     """
 
     def __init__(
@@ -75,14 +105,32 @@ class VectorEnv:
         return self._games
 
     def reset(self, *, seed: int | None = None) -> Step:
-        """Starts every game afresh. Without a seed, the dice carry on from where they were."""
+        """Start every game afresh, and return the first `Step`. Without a seed, the dice carry on.
+
+        Examples
+        --------
+        >>> ur.learning.VectorEnv("quick", 3).reset(seed=1).turns.tolist()
+        [0, 0, 0]
+        """
         if seed is not None:
             self._stream = seed_stream(seed)
         start = np.full(self._games, State(self._variant).key, np.uint64)
         return self._carry_on(start, np.full(self._games, -1, np.int32))
 
     def step(self, actions: ArrayLike) -> Step:
-        """Plays one action in each game. If any is illegal, none is played."""
+        """Play one action in each game, and return the next `Step`.
+
+        Raises
+        ------
+        IllegalMoveError
+            If any action is illegal. None is then played.
+
+        Examples
+        --------
+        >>> env = ur.learning.VectorEnv("quick", 3, max_plies=1)
+        >>> env.step(env.reset().masks.argmax(axis=1)).truncated.tolist()
+        [True, True, True]
+        """
         if self._keys is None:
             raise UrError("call reset() before the first step()")
         reached = self._keys.copy()
