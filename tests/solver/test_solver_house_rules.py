@@ -16,8 +16,8 @@ from ur.support import cpu
 TWO = "finkel,pieces=2"
 
 
-def chances(variant, precision, kernel=None):
-    table, _ = compute(ur.Variant.named(variant), precision, kernel=kernel)
+def chances(variant, precision, kernel=None, build=None):
+    table, _ = compute(ur.Variant.named(variant), precision, kernel=kernel, build=build)
     return np.frombuffer(table.values, np.uint16) / 65535 if precision == "single" else np.frombuffer(table.values)
 
 
@@ -43,7 +43,7 @@ def can_go_on_for_ever(state):
 def test_the_block_kernel_agrees_with_the_general_one(variant):
     truth = chances(variant, "double", "general")
     for build in cpu.available():
-        assert np.abs(chances(variant, "double", build) - truth).max() < 1e-11
+        assert np.abs(chances(variant, "double", "blocks", build) - truth).max() < 1e-11
     assert np.abs(chances(variant, "single") - truth).max() < 2e-5
 
 
@@ -77,6 +77,34 @@ def test_house_rules_use_the_block_kernel(variant):
 @pytest.mark.parametrize("variant", [f"{TWO},dice=255-1", "aseb,pieces=2,dice=200-1-0-55", f"{TWO},dice=5-1"])
 def test_dice_that_mostly_pass_stay_within_the_bound(variant):
     assert np.abs(chances(variant, "single") - chances(variant, "double", "general")).max() < 2e-5
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "finkel,pieces=1,dice=1-0-1,exact_exit=no",
+        "blitz,pieces=2,dice=1-0-0-1,exact_exit=no",
+        f"{TWO},dice=0-1-0-0-0-0-25,rosette_rolls=no,exact_exit=no",
+    ],
+)
+def test_values_that_rounding_keeps_in_a_cycle_settle_within_the_bound(variant):
+    assert np.abs(chances(variant, "single") - chances(variant, "double")).max() < 2e-5
+
+
+def test_an_oscillation_that_the_boost_keeps_alive_dies_down():
+    variant = "quick,dice=1-30,safe_rosettes=no,exact_exit=no,rosettes=8+12+13"
+    assert ur.solve(variant, cache=False).win_chance(ur.State(variant)) == pytest.approx(0.4402293, abs=2e-5)
+
+
+def test_every_game_that_ends_is_solved_with_dice_like_a_coin():
+    rng, solved = random.Random(1), 0
+    for _ in range(80):
+        dice = [rng.choice([1, 1, 2, 30]), *rng.sample([rng.choice([1, 1, 2, 30]), 0, 0, 0, 0, 0], 6)]
+        variant = random_variant(rng, pieces=1).replace(dice=dice, exact_exit=False)
+        if not endless_key(variant, lambda: None, 1):
+            assert np.abs(chances(variant, "single") - chances(variant, "double", "general")).max() < 2e-5, variant
+            solved += 1
+    assert solved > 50
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,10 @@ cdef class Layer:
             tries += 1
             ur_give_way(tries)
 
+    def open(self, kernel, values, table):
+        """Takes `values` to work in and `table` to export to, and links it to the solved layers that it needs."""
+        raise NotImplementedError
+
     def help(self):
         """Takes part in every pass until the layer is closed."""
         cdef int tries = 0

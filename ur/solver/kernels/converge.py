@@ -8,6 +8,10 @@ from ...errors import UrError
 
 MAX_SWEEPS = 100_000
 _PATIENCE = 4  # After so many sweeps that gain nothing, the boost is halved.
+_LEAST_BOOST = 1e-3  # A smaller one makes no difference.
+_LONG_STALL = 50  # After so many sweeps that gain nothing, rounding errors may be keeping the values in a cycle.
+_DAMPING = -0.25  # A boost that makes such a cycle die down.
+_ROUNDING = 1 / 32  # As a share of the tolerance, a change that is only a few units in a value's last place.
 
 
 class Sweepable(Protocol):
@@ -24,7 +28,9 @@ def converge(layer: Sweepable, tolerance: float, report: Callable[[float], objec
     """Sweeps until the estimated error is below `tolerance`, and gives the number of sweeps.
 
     `report` gets a rising estimate of the fraction done. Sweeps are over-relaxed by the factor 1 + boost, which can
-    diverge. So the boost shrinks whenever they stall: without one, they always converge.
+    diverge. So the boost shrinks whenever they stall: without one, they converge in exact
+    arithmetic. In floating point they may instead cycle for ever. That is damped by under-relaxation, and accepted
+    once it is as small as the rounding itself.
     """
     changes = [layer.sweep(0)]
     boost, stalled, done = layer.best_boost, 0, 0.0
@@ -33,10 +39,15 @@ def converge(layer: Sweepable, tolerance: float, report: Callable[[float], objec
         if len(changes) == MAX_SWEEPS:
             raise UrError(f"the values have not converged after {MAX_SWEEPS:,} sweeps, so there is no table")
         changes.append(layer.sweep(boost))
-        stalled = 0 if changes[-1] < least else stalled + 1
+        # A boost can also leave an oscillation that only just decays, so with one, a gain must be a clear one.
+        stalled = 0 if changes[-1] < least * (0.99 if boost > _LEAST_BOOST else 1) else stalled + 1
         least = min(least, changes[-1])
-        if stalled == _PATIENCE:
+        if stalled == _PATIENCE and boost > _LEAST_BOOST:
             boost, stalled, least = boost / 2, 0, changes[-1]
+        elif stalled >= _LONG_STALL:
+            if boost == _DAMPING and changes[-1] <= _ROUNDING * tolerance:
+                break
+            boost, stalled, least = _DAMPING, 0, changes[-1]
         done = max(done, min(math.log(max(least, tolerance)) / math.log(tolerance), 0.95))
         report(done)
     return len(changes)

@@ -32,6 +32,7 @@ cdef enum:
     CACHE_LINE = 64  # in bytes
     MIN_CHUNK = 64   # Chunks with fewer arrangements are joined.
 
+_LOPSIDED = 0.7
 _LIKE = (0, 2, 0, 1)  # For each set of tail squares, the most similar set that is nearer home.
 WON = (0, 0)  # The phase of a side with every piece home.
 
@@ -42,7 +43,8 @@ cdef class BlockKernel:
     cdef Ranker ranker
     cdef Arrangements arrangements
     cdef Sweeper sweeper
-    cdef size_t width      # of a value, in bytes
+    cdef size_t width      # of a value in the layers, in bytes
+    cdef bint double       # whether the table holds doubles
     cdef object constants  # a row of ILLEGAL, then a row with the value of a win
     cdef dict exits        # by phase
     cdef readonly dict layers
@@ -50,14 +52,16 @@ cdef class BlockKernel:
     cdef readonly double tolerance
 
     def __cinit__(self, variant, bint double, build=None):
-        self.sweeper = cpu.load("ur.solver.kernels.blocks._sweep", build).sweeper(double)
+        # Dice that nearly always give one roll make long cycles of captures, over which floats' rounding adds up.
+        wide = double or max(variant.roll_chances) > _LOPSIDED
+        self.sweeper = cpu.load("ur.solver.kernels.blocks._sweep", build).sweeper(wide)
         self.ranker = ranker(variant)
-        self.width = 8 if double else 4
-        self.tolerance = 2e-12 if double else 5e-6
+        self.width, self.double = 8 if wide else 4, double
+        self.tolerance = 2e-12 if double else 5e-7 if wide else 5e-6
         # An estimate of the bytes in the arrangements, their moves and the layers' lists of them.
         self.overhead = 40 * len(variant.roll_chances) * 3 ** <object>self.ranker.ranking.lane
         self.constants = allocate(2 * ROW * self.width)
-        self.constants[:] = array("d" if double else "f", [ILLEGAL] * ROW + [0.5] * ROW).tobytes()
+        self.constants[:] = array("d" if wide else "f", [ILLEGAL] * ROW + [0.5] * ROW).tobytes()
         self.exits = {phase[1:]: self.exits_from(phase[1], phase[2]) for phase in self.ranker.phases()}
         self.layers = {key: BlockLayer(self, key) for key in self.ranker.layers()}
 
@@ -95,6 +99,7 @@ cdef class BlockLayer(Layer):
     cdef Arrangements every
     cdef Sweeper sweeper
     cdef size_t width
+    cdef bint double
     cdef int before[2]                      # each side's pieces that have yet to leave the lane
     cdef int tail[2]
     cdef int sides                          # 1 if both have the same phase, and otherwise 2
@@ -109,7 +114,7 @@ cdef class BlockLayer(Layer):
         cdef const Ranking* ranking = &kernel.ranker.ranking
         cdef int side, mine, theirs
         cdef size_t size = 0
-        self.key, self.ranker, self.width = key, kernel.ranker, kernel.width
+        self.key, self.ranker, self.width, self.double = key, kernel.ranker, kernel.width, kernel.double
         self.before, self.tail = [phase[0] for phase in key], [phase[1] for phase in key]
         self.sides = 1 if key[0] == key[1] else 2
         for side in range(self.sides):
@@ -149,7 +154,6 @@ cdef class BlockLayer(Layer):
         )
 
     def open(self, BlockKernel kernel, values, table):
-        """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
         cdef const Rules* rules = self.ranker.ranking.rules
         cdef int roll, at, side, again
         cdef BlockLayer model
@@ -310,7 +314,7 @@ cdef void _export(BlockLayer layer, int chunk, int side, int mine, int theirs, c
         index = first + at * cells
         for cell in range(cells):
             chance = min(max(<real>0.5 - block[cell], 0), 1)
-            if real is float:
+            if real is float or not layer.double:
                 (<uint16_t*>table)[index + cell] = <uint16_t><int>(chance * <real>FULL_SCALE + <real>0.5)
             else:
                 (<double*>table)[index + cell] = chance

@@ -90,7 +90,6 @@ cdef class GridLayer(Layer):
         self.needs = sorted({_after(key, side) for side in range(2) if key[side] > 1})
 
     def open(self, GeneralKernel kernel, values, table):
-        """Takes `values` to work in, and links it to the layers that it needs, which are solved."""
         self.values = <char*>self.hold("values", values)
         self.table = <char*>self.hold("table", table)
         self.list_placings(0, kernel.layers.get(_after(self.key, 0)))
