@@ -36,7 +36,12 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     assert "another directory" in message
 
 
-def test_the_portable_kernel_can_be_forced():
+def test_the_portable_build_can_be_forced():
     code = "import ur; print(type(ur.Engine()._searcher).__module__)"
     assert python(code, env=os.environ | {"UR_KERNEL": "portable"}).stdout == "ur.search._tree\n"
-    assert "unknown UR_KERNEL" in python(code, env=os.environ | {"UR_KERNEL": "turbo"}).stderr
+
+
+def test_an_unknown_build_gives_one_warning():
+    done = python("import ur; ur.solve('finkel,pieces=1', cache=False)", env=os.environ | {"UR_KERNEL": "turbo"})
+    (warning,) = done.stderr.splitlines()
+    assert done.returncode == 0 and "unknown UR_KERNEL 'turbo'" in warning

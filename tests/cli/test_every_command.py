@@ -41,7 +41,10 @@ def test_the_version_names_the_kernel(monkeypatch, kernel):
 @pytest.mark.skipif("v3" not in cpu.available(), reason="this processor runs the portable kernel alone")
 def test_falling_back_to_the_slow_kernel_gives_one_warning(monkeypatch):
     monkeypatch.delenv("UR_KERNEL", raising=False)
-    code = "import sys; sys.modules['ur.search._tree_v3'] = None; from ur.cli import main; main(['--version'])"
+    code = (
+        "import sys; sys.modules['ur.search._tree_v3'] = sys.modules['ur.solver.kernels.blocks._sweep_v3'] = None;"
+        "import ur.cli; ur.solve('finkel,pieces=1', cache=False); ur.cli.main(['--version'])"
+    )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     (warning,) = done.stderr.splitlines()
     assert "the slower, portable one is used" in warning
@@ -112,6 +115,7 @@ def test_a_reader_that_leaves_ends_a_command_quietly():
         assert (engine.stderr.read(), engine.wait()) == (b"", 1)
 
 
+@pytest.mark.filterwarnings("ignore:.* will hold")
 def test_no_save_replaces_a_read_only_file():
     path = Path("game.ur")
     before = path.read_bytes()
@@ -138,6 +142,7 @@ DEPTHS = f"depths -v {TWO} -d 1 -e classic --decisions 50 --games 0"
         (f"{DEPTHS} --plot", "a.svg"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.* will hold")
 def test_an_output_replaces_only_an_empty_file_or_its_like(line, name):
     random_game(TWO).save(name)
     record = Path(name).read_bytes()

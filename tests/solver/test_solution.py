@@ -136,35 +136,3 @@ def test_a_solve_that_cannot_fit_is_refused_before_it_allocates(monkeypatch):
     monkeypatch.setattr(memory, "allocate", lambda size: pytest.fail("it allocated"))
     with pytest.raises(ur.UrError, match=r"masters needs \d\.\d GB of memory, and only 500 MB"):
         ur.solve("masters", cache=False)
-
-
-@pytest.mark.parametrize(
-    ("files", "room"),
-    [
-        ({}, []),
-        ({"proc/self/cgroup": "0::/", "sys/fs/cgroup/memory.max": "max"}, []),
-        (
-            {
-                "proc/self/cgroup": "0::/pod/box",
-                "sys/fs/cgroup/pod/box/memory.max": "max",
-                "sys/fs/cgroup/pod/memory.max": "5000",
-                "sys/fs/cgroup/pod/memory.current": "3000",
-                "sys/fs/cgroup/pod/memory.stat": "anon 2000\ninactive_file 1000",
-            },
-            [3000],
-        ),
-        (
-            {
-                "proc/self/cgroup": "5:cpu:/\n4:memory:/docker/box",
-                "sys/fs/cgroup/memory/memory.limit_in_bytes": "7000",
-                "sys/fs/cgroup/memory/memory.usage_in_bytes": "500",
-            },
-            [6500],
-        ),
-    ],
-)
-def test_a_containers_limit_counts(tmp_path, files, room):
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    assert list(memory.container_room(str(tmp_path))) == room

@@ -91,7 +91,7 @@ def _show_version(ctx: click.Context, param: click.Parameter, asked: bool) -> No
     is_eager=True,
     expose_value=False,
     callback=_show_version,
-    help="Show the version and the kernel in use: v3 (AVX2) or portable.",
+    help="Show the version and the build in use: v3 (AVX2) or portable.",
 )
 def main() -> None:
     """The Royal Game of Ur: play it, analyse it, solve it."""

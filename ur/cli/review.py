@@ -16,7 +16,7 @@ from ..reviews.reports.page import page
 from ..rules import Variant
 from ..search.engine import MAX_DEPTH
 from ..search.evaluators import checked
-from ..support.files import write_text
+from ..support.files import warn_if_misnamed, write_text
 from ..support.text import printable
 from ._options import VariantType
 from ._outputs import PAGE, check_output
@@ -54,6 +54,7 @@ def command(
     """
     if html is not None:
         check_output(html, PAGE)
+        warn_if_misnamed(html, PAGE.name, ".html", ".htm", stacklevel=2)
     reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
     exact = evaluator is None and depth is None
     for file in files:

@@ -16,7 +16,7 @@ from typing import Any
 from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import checked_path, shown
-from ..support.files import StrPath, atomic_write
+from ..support.files import StrPath, atomic_write, warn_if_misnamed
 from ..support.naming import public
 from . import compiled
 from .evaluator import Evaluator
@@ -86,7 +86,8 @@ class Net(Evaluator):
 
     def save(self, path: StrPath) -> None:
         """Write the network to `path`, atomically. The usual suffix is `.urnet`."""
-        with atomic_write(checked_path(path)) as file:
+        warn_if_misnamed(checked_path(path), "a binary network", SUFFIX)
+        with atomic_write(path) as file:
             file.write(self._data)
 
     @property

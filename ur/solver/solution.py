@@ -9,7 +9,7 @@ from ..evaluation.evaluator import Evaluator
 from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
 from ..rules.variant import presets_holding
 from ..support.checks import checked_path
-from ..support.files import StrPath, atomic_write
+from ..support.files import StrPath, atomic_write, warn_if_misnamed
 from ..support.naming import public
 from ..support.text import without_controls
 from .formats import urt
@@ -196,6 +196,7 @@ class Solution(Evaluator):
         """
         path = os.path.abspath(checked_path(path))
         table = self._verify()
+        warn_if_misnamed(path, "a binary table", urt.SUFFIX, ".rgu")
         if names_rgu(path):
             from .formats.rgu import write
         else:

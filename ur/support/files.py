@@ -5,17 +5,23 @@ import os
 import re
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from ..errors import UrError
 from .mapped import replace, spare_name
+from .text import without_controls
 
 StrPath = str | os.PathLike[str]
 Identity = tuple[int, int, int]
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')  # After a colon, it would save a hidden stream of another file.
+_FORMAT_SUFFIXES = re.compile(
+    r"\.(ur|urt|urnet|rgu|rgn|pgn|sgf|[ct]sv|jsonl?|ya?ml|toml|xml|html?|md|txt|pdf|docx?|xlsx?|svg|png|jpe?g|gif"
+    r"|np[yz]|pkl|pickle|h5|hdf5|mat|parquet|feather|arrow|sqlite3?|db|pth?|onnx|safetensors|zip|gz|bz2|xz|zst|tar)"
+)
 
 
 @contextmanager
@@ -82,6 +88,20 @@ def check_writable(path: StrPath) -> None:
         except OSError as error:
             reason = "the folder is read-only" if error.errno in (errno.EACCES, errno.EROFS) else error.strerror
             raise UrError(f"cannot save to {os.fspath(path)!r}: {reason}") from None
+
+
+def warn_if_misnamed(path: StrPath, content: str, *suffixes: str, stacklevel: int = 3) -> None:
+    """Warns if the name means another format than that of `content`, such as "a table", whose `suffixes` these are.
+
+    By default the warning points at the caller's caller.
+    """
+    name = os.path.basename(os.fsdecode(path))
+    suffix = os.path.splitext(name)[1].lower()
+    if suffix not in suffixes and _FORMAT_SUFFIXES.fullmatch(suffix):
+        warnings.warn(
+            f"{without_controls(name)} will hold {content}, not {suffix} data: such names usually end in {suffixes[0]}",
+            stacklevel=stacklevel,
+        )
 
 
 def clear_abandoned(paths: Iterable[StrPath], seconds: float) -> None:

@@ -41,6 +41,8 @@ if sys.platform == "win32":
         try:
             os.replace(source, target)
         except PermissionError:
+            if not os.path.isfile(target):  # Then no mapping is to blame.
+                raise
             os.rename(target, old := spare_name(target))
             try:
                 os.rename(source, target)
