@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+EMSCRIPTEN ?= build/emscripten
 TEST_ON = PYTHON=$(abspath $(BIN))/python .ci/test-on
 SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
@@ -63,6 +64,12 @@ node_modules/.package-lock.json: package-lock.json
 # Playwright 1.65.3 and 1.66 open every window with a command that Firefox 153 ESR does not know.
 $(VENV)/playwright-%: | $(BIN)/python
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --target $@ playwright==$*
+
+# Pyodide 0.29 needs exactly this Emscripten, and the headers of this Python.
+$(EMSCRIPTEN)/bin/emcc:
+	@command -v micromamba >/dev/null || { echo "This needs micromamba, to fetch Emscripten." >&2; exit 1; }
+	micromamba create --quiet --yes --override-channels --channel conda-forge --prefix $(abspath $(EMSCRIPTEN)) \
+		emscripten=4.0.9 python=3.13
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

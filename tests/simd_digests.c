@@ -74,7 +74,7 @@ static void net(void) {
   uint16_t *shares = (uint16_t *)&tables.index;
   for (size_t at = 0; at < sizeof tables.index / sizeof *shares; at++) shares[at] = (uint16_t)(next() % 6);
   for (int at = 0; at < 32 * NET_WIDTH; at++) rows[at] = (int16_t)next();
-  fill((float *)heads, sizeof heads / sizeof(float));
+  fill((float *)heads, 32 * sizeof(NetHead) / sizeof(float));
   tables.rows = rows, tables.heads = heads;
   for (tables.version = 1; tables.version <= 2; tables.version++) {
     net_scores(&tables, positions, NET_BATCH, out);

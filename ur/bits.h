@@ -41,7 +41,7 @@ UR_INLINE int ur_highest(uint32_t bits) { return 31 - __builtin_clz(bits); }
 
 /* The population count: one instruction where the target has it, else the usual parallel sum of bit fields. */
 UR_INLINE int ur_count(uint32_t bits) {
-#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__) || defined(__wasm__))
   return __builtin_popcount(bits);
 #elif defined(_MSC_VER) && defined(__AVX2__)
   return (int)__popcnt(bits);

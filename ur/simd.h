@@ -1,4 +1,4 @@
-/* SIMD operations under one set of names, for AVX2, SSE2, NEON and plain C. Every branch gives the same bits.
+/* SIMD operations under one set of names, for AVX2, SSE2, NEON, WebAssembly and plain C. All give the same bits.
 
   Floats, Doubles   one register, of FLOATS or DOUBLES elements: floats_add, doubles_add and so on
   Ints              one register of integers, SIMD_BYTES wide; each operation names the size of its elements
@@ -128,6 +128,36 @@ UR_INLINE Floats floats_from_u16(const uint16_t *from) { return vcvtq_f32_u32(vm
 #define floats_gather(from, step) vld1q_f32(((const float[4]){FOUR_OF(from, step)}))
 #define floats_any_above(a, b) (vmaxvq_u32(vcgtq_f32(a, b)) != 0)
 
+#elif !defined(UR_PLAIN_C) && defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define SIMD_BYTES 16
+typedef v128_t Floats, Doubles, Ints;
+#define SIMD(T, name) T(wasm_f32x4_##name, wasm_f64x2_##name)
+#define SIMD_MAX(T, a, b) SIMD(T, pmax)(b, a) /* Its `max` takes several instructions on x86. */
+#define SIMD_SPLAT(T) SIMD(T, splat)
+#define SIMD_LOAD(T) wasm_v128_load
+#define SIMD_STORE(T) wasm_v128_store
+#define SIMD_ABS(T, a) SIMD(T, abs)(a)
+#define SIMD_ABOVE(T, a, b) SIMD(T, gt)(a, b)
+#define SIMD_SELECT(T, mask, a, b) wasm_v128_bitselect(a, b, mask)
+#define SIMD_ZIP_LOW(T, a, b) T(wasm_i32x4_shuffle(a, b, 0, 4, 1, 5), wasm_i64x2_shuffle(a, b, 0, 2))
+#define SIMD_ZIP_HIGH(T, a, b) T(wasm_i32x4_shuffle(a, b, 2, 6, 3, 7), wasm_i64x2_shuffle(a, b, 1, 3))
+#define ints_load wasm_v128_load
+#define ints_load_unaligned wasm_v128_load
+#define add_i8 wasm_i8x16_add
+#define add_i16 wasm_i16x8_add
+#define add_i32 wasm_i32x4_add
+#define dot_i16 wasm_i32x4_dot_i16x8
+#define floats_from_i32 wasm_f32x4_convert_i32x4
+UR_INLINE Ints relu_i16(Ints a) { return wasm_i16x8_max(a, wasm_i16x8_splat(0)); }
+UR_INLINE Ints dot_u8(Ints a, Ints b) {
+  const Ints low = wasm_i16x8_splat(255), even = dot_i16(wasm_v128_and(a, low), wasm_v128_and(b, low));
+  return add_i32(even, dot_i16(wasm_u16x8_shr(a, 8), wasm_u16x8_shr(b, 8)));
+}
+UR_INLINE Floats floats_from_u16(const uint16_t *from) { return floats_from_i32(wasm_u32x4_load16x4(from)); }
+#define floats_gather(from, step) wasm_f32x4_make(FOUR_OF(from, step))
+#define floats_any_above(a, b) wasm_v128_any_true(wasm_f32x4_gt(a, b))
+
 #else
 #define SIMD_BYTES 4
 typedef float Floats;
@@ -184,6 +214,9 @@ UR_INLINE Floats floats_from_u16(const uint16_t *from) { return *from; }
 #define IF_FLOAT(of_float, of_double) of_float
 #define IF_DOUBLE(of_float, of_double) of_double
 
+#ifndef SIMD_MAX
+#define SIMD_MAX(T, a, b) SIMD(T, max)(a, b)
+#endif
 #ifndef SIMD_JOIN_LOW
 #define SIMD_JOIN_LOW(T, a, b) (a)
 #define SIMD_JOIN_HIGH(T, a, b) (b)
@@ -198,7 +231,7 @@ registers as an N x N matrix, in place: by zips, which interleave two registers,
   UR_INLINE Vector name##_add(Vector a, Vector b) { return SIMD(T, add)(a, b); }                                    \
   UR_INLINE Vector name##_sub(Vector a, Vector b) { return SIMD(T, sub)(a, b); }                                    \
   UR_INLINE Vector name##_mul(Vector a, Vector b) { return SIMD(T, mul)(a, b); }                                    \
-  UR_INLINE Vector name##_max(Vector a, Vector b) { return SIMD(T, max)(a, b); }                                    \
+  UR_INLINE Vector name##_max(Vector a, Vector b) { return SIMD_MAX(T, a, b); }                                     \
   UR_INLINE Vector name##_abs(Vector a) { return SIMD_ABS(T, a); }                                                  \
   UR_INLINE Vector name##_if_above(Vector x, Vector y, Vector a, Vector b) {                                        \
     return SIMD_SELECT(T, SIMD_ABOVE(T, x, y), a, b);                                                               \
