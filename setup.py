@@ -29,7 +29,11 @@ BUILT_TWICE = [
 OPTIMISATION = {
     **dict.fromkeys(BUILT_TWICE, "-O3"),
     "agents/players": "-O2",
+    "exact/_cells": "-O2",
+    "exact/_flow": "-O2",
     "exact/_graph": "-O3",
+    "exact/_response": "-O2",
+    "exact/_visits": "-O2",
     "exact/lookup": "-O2",
     "learning/_arrays": "-O2",
     "matches/playout": "-O2",

@@ -1,6 +1,6 @@
 """Searches every position of a part of a layer one move deeper, to the same bits as the tree walk.
 
-Tables are in the solver's order, and the entry after the last position holds the value of a win.
+Tables are in the ranking's order, and the entry after the last position holds the value of a win.
 """
 
 from libc.stdint cimport uint32_t, uint64_t
@@ -8,12 +8,12 @@ from libc.string cimport memset
 
 from .._core cimport ROLLS, Pieces, Position, make_key, packed, seen
 from ..search.searcher cimport Searcher
+from ..solver.block_moves cimport Block, Lister, open_block, prepare_lister, with_rank
 from ..solver.ranking cimport Ranker, Ranking, entry_ways, index_of, position_at
 from ..solver.table cimport FULL_SCALE, Table
-from ._moves cimport Block, Row, list_moves, open_block, with_rank
 
 
-cdef extern from "ur/exact/row_search.h" nogil:
+cdef extern from "ur/exact/block_search.h" nogil:
     ctypedef struct Tables:
         const float* values
         bint logits
@@ -26,13 +26,15 @@ cdef extern from "ur/exact/row_search.h" nogil:
         float chances[7]
 
     ctypedef struct Scores:
-        float decisions[8]
-        float loss[8]
-        float mistakes[8]
+        double decisions, loss, mistakes
         float worst
         uint32_t worst_index, worst_roll
 
-    void row_search(const Tables* tables, const Row* row, Scores* scores)
+    ctypedef struct Workspace:
+        pass
+
+    void block_prefetch(const Tables* tables, const Block* block)
+    void block_search(const Tables* tables, const Block* block, Workspace* work, Scores* scores)
 
 
 def evaluate(Ranker ranker, Searcher searcher, const uint32_t[::1] movers, const uint32_t[::1] others,
@@ -60,37 +62,37 @@ def deepen(Ranker ranker, const uint32_t[::1] movers, const uint32_t[::1] others
            float[::1] deeper, const float[::1] visits, Table solved):
     """Fills in `deeper` from `values`, and with `visits`, scores the moves that `values` choose. Either may be None.
 
-    Gives the weighted decisions, loss and mistakes; the worst loss; and its key.
+    Returns the weighted sums of decisions, loss and mistakes; then the worst loss, and the key of its position.
     """
     cdef const Ranking* ranking = &ranker.ranking
     cdef Tables tables
     cdef Scores scores
-    cdef Row row
-    cdef Py_ssize_t one, other
-    cdef Block block
-    cdef int mine, at
-    cdef double decisions = 0, loss = 0, mistakes = 0
+    cdef Workspace work
+    cdef Lister lister
+    cdef Block blocks[2]  # One is searched while the other's targets are on their way into the cache.
+    cdef Py_ssize_t one, other, opened = 0
+    cdef int roll
     memset(&tables, 0, sizeof(tables))
     memset(&scores, 0, sizeof(scores))
+    memset(&work, 0, sizeof(work))
     tables.values, tables.logits, tables.slots, tables.rolls = &values[0], logits, ranking.slots, ranking.rules.rolls
     tables.deeper = NULL if deeper is None else &deeper[0]
     if visits is not None:
         tables.visits, tables.solved, tables.doubles = &visits[0], solved.lookup.values, solved.lookup.shift == 3
-    for at in range(ROLLS):
-        tables.chances[at] = ranking.rules.chances[at]
+    for roll in range(ROLLS):
+        tables.chances[roll] = ranking.rules.chances[roll]
     with nogil:
+        prepare_lister(ranking, &lister)
         for one in range(movers.shape[0]):
             for other in range(others.shape[0]):
                 if movers[one] & seen(ranking.rules, others[other]):
                     continue
-                open_block(ranking, Position(movers[one], others[other]), &block)
-                for mine in range(block.rows):
-                    list_moves(ranking, &block, mine, &row)
-                    row_search(&tables, &row, &scores)
-                for at in range(8):
-                    decisions += scores.decisions[at]
-                    loss += scores.loss[at]
-                    mistakes += scores.mistakes[at]
-                    scores.decisions[at] = scores.loss[at] = scores.mistakes[at] = 0
+                open_block(&lister, Position(movers[one], others[other]), &blocks[opened & 1])
+                block_prefetch(&tables, &blocks[opened & 1])
+                opened += 1
+                if opened > 1:
+                    block_search(&tables, &blocks[opened & 1], &work, &scores)
+        if opened:
+            block_search(&tables, &blocks[~opened & 1], &work, &scores)
     key = make_key(position_at(ranking, scores.worst_index), False, scores.worst_roll)
-    return decisions, loss / FULL_SCALE, mistakes, scores.worst / <double>FULL_SCALE, key
+    return scores.decisions, scores.loss / FULL_SCALE, scores.mistakes, scores.worst / <double>FULL_SCALE, key

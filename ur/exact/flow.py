@@ -1,6 +1,15 @@
-"""The expected visits to every position, which flow forwards from the start, and what they add up to."""
+"""The expected visits to every position when two agents play, and the totals that follow from them.
 
-from collections.abc import Iterable, Sequence
+With both agents' moves fixed, the game is an absorbing Markov chain, whose expected visits v solve
+
+    v(s) = start(s) + sum over the positions t of v(t) * P(t -> s).
+
+Probability mass is pushed forwards from the start, a layer at a time. Captures make cycles inside a layer, so it is
+swept (Gauss-Seidel) until little mass is still pending. That remainder is dropped, and is the whole of the error.
+"""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +20,18 @@ from ..rules import DARK, State
 from ..solver.table import Table
 from ..support import memory
 from ..support.progress import Report
+from . import _flow
 from ._graph import Graph
-from .layers import LayerKey, Layers, stages
+from .layers import LayerKey, Layers
 from .strategies import Graphs, GraphShape, Strategy, graph_bytes
 
-_LEFT_OVER = 2e-6  # The share of games that all the layers together may leave uncounted.
-_PATIENCE = 200  # After so many sweeps with no way out, play is taken never to end.
-_SKIPPED = 0.3
-_FLOW_BYTES = 8
+_DROPPED = 2e-6  # The most mass that all the layers together may drop.
+_LARGE_GAME = 1e8  # In cells. A smaller game is cheap to sweep, and drops less, by the square of its size.
+_USUAL_STAY = 50  # In plies. Mass that would stay longer in its layer weighs more, by the square, as in the variance.
+_NEGLIGIBLE = 1e-20
+_PATIENCE = 200  # After so many sweeps in which next to no mass leaves a layer, play is taken never to end.
+_SKIPPED = 0.3  # A sweep skips the cells that hold less than this times the mean, since most mass lies in a few.
+_MASS_BYTES = 8
 
 
 class Totals(NamedTuple):
@@ -26,7 +39,7 @@ class Totals(NamedTuple):
 
     plies: float
     earlier_plies: float
-    """The sum over its plies of all those before each."""
+    """The sum over its plies of the number played before each. For a game of n plies both sides' make n(n - 1) / 2."""
     captures: float
     passes: float
     decisions: float
@@ -43,10 +56,10 @@ class Arrival(NamedTuple):
     plies: int = 0
 
 
-def flow_bytes(layers: Layers, colours: int, every_move: int) -> int:
-    """What `flow` takes. Where a layer's positions lie together, it is dropped once it is done."""
-    held = 0.4 if layers.ranker.lane else 1
-    return int(held * colours * layers.ranker.slots * _FLOW_BYTES) + graph_bytes(layers, every_move)
+def flow_bytes(layers: Layers, colours: int, every_move: int, cells: int) -> int:
+    """The memory that `flow` takes. If a layer's positions lie together, their pages are given back once it is done."""
+    held = 0.4 if layers.ranker.lane and memory.can_release() else 1
+    return int(held * colours * layers.ranker.slots * _MASS_BYTES) + graph_bytes(layers, every_move, cells)
 
 
 def flow(
@@ -57,53 +70,62 @@ def flow(
     report: Report,
     *,
     colours: int = 2,
-    visits: NDArray[np.float32] | None = None,
 ) -> NDArray[np.float64]:
-    """A row of `Totals` for light and one for dark, who play the first two `strategies`. Two more are judged.
+    """A row of `Totals` for light and one for dark, who play the first two `strategies`.
 
-    Where the sides play alike, `colours=1` does half the work. Then only the sum of the rows has a meaning, and a
-    table of `visits` can be filled in.
+    With two more strategies, the losses are those that these would make in the same positions. Where the sides play
+    alike, `colours=1` does half the work, and then only the sum of the rows has a meaning.
     """
     slots = layers.ranker.slots
-    offset, buffer = slots * (colours - 1), memory.allocate(colours * slots * _FLOW_BYTES)
-    arrivals = np.frombuffer(buffer, np.float32)
+    offset, buffer = slots * (colours - 1), memory.allocate(colours * slots * _MASS_BYTES)
+    pending, totals = np.frombuffer(buffer, np.float32), np.zeros((2, len(Totals._fields)))
     for state, share, plies in starts:
         slot = layers.ranker.index(state.key) + offset * (state.turn is DARK)
-        arrivals[2 * slot : 2 * slot + 2] += share, share * plies
-    graphs = Graphs(layers, GraphShape(offset, solved), [*strategies, None, None][:4])
-    wanted = [layer for layer in layers.all if colours == 2 or layer[0] >= layer[1]]
-    cells = sum(map(layers.sizes.__getitem__, wanted))
+        pending[2 * slot : 2 * slot + 2] += share, share * plies
+    graphs, sweeper = (
+        Graphs(layers, GraphShape(offset, solved), [*strategies, None, None][:4]),
+        Sweeper(layers, colours),
+    )
 
-    def settle(layer: LayerKey) -> Graph:
+    def work(layer: LayerKey) -> Graph:
         graph = graphs.build(layer)
-        _settle(
-            graph,
-            layers.sizes[layer],
-            arrivals,
-            _LEFT_OVER * (0.9 * layers.sizes[layer] / cells + 0.1 / len(wanted)),
-            layers,
-        )
+        if not sweeper.settle(layer, functools.partial(_flow.push, graph, pending)):
+            state = State.from_key(_flow.fullest(graph, pending), layers.variant)
+            raise UrError(f"play may never end: from '{state.notation()}' these agents go round for ever")
         return graph
 
-    totals, done = np.zeros((2, len(Totals._fields))), 0
-    for stage in stages(wanted):
-        with layers.map(settle, stage) as settled:
-            # The layers of a stage lead to the same ones, so they finish here and in order: threads change no bit.
-            for layer, graph in zip(stage, settled, strict=True):
-                totals += graph.finish(arrivals, visits)
-                for used in map(graph.slots, range(2)):
-                    memory.release(buffer, used.start * _FLOW_BYTES, used.stop * _FLOW_BYTES)
-                graphs.recycle(graph)
-                done += layers.sizes[layer]
-                report(done / cells)
+    def finish(graph: Graph) -> None:
+        totals[:] += [Totals(**side) for side in _flow.finish(graph, pending)]
+        for used in _flow.slots(graph, 0), _flow.slots(graph, 1):
+            memory.release(buffer, used.start * _MASS_BYTES, used.stop * _MASS_BYTES)
+        graphs.recycle(graph)
+
+    layers.in_stages(sweeper.wanted, work, finish, report)
     return totals
 
 
-def _settle(graph: Graph, cells: int, arrivals: NDArray[np.float32], tolerance: float, layers: Layers) -> None:
-    history, left = list[float](), 0.0
-    # Most visits wait in a few cells, so the others are skipped until they hold a fair share.
-    while not layers.stopped.is_set() and (left := graph.push(arrivals, _SKIPPED * left / cells + 1e-25)) > tolerance:
-        history.append(left)
-        if len(history) > _PATIENCE and left > 0.9999 * history[-_PATIENCE]:
-            state = State.from_key(graph.fullest(arrivals), layers.variant)
-            raise UrError(f"play may never end: from '{state.notation()}' these agents go round for ever")
+class Sweeper:
+    """Decides how long to sweep each layer. With one colour, a layer stands for its mirror image too."""
+
+    def __init__(self, layers: Layers, colours: int) -> None:
+        self._layers = layers
+        self.wanted = [layer for layer in layers.all if colours == 2 or layer[0] >= layer[1]]
+        self._cells = sum(map(layers.sizes.__getitem__, self.wanted))
+        self._care = min(sum(layers.sizes.values()) / _LARGE_GAME, 1) ** 2
+
+    def settle(self, layer: LayerKey, push: Callable[[float], tuple[float, float]]) -> bool:
+        """Calls `push` until what is pending can add next to nothing to any total. False if it will never drain."""
+        cells = self._layers.sizes[layer]
+        allowed = _DROPPED * (0.9 * cells / self._cells + 0.1 / len(self.wanted))
+        history, left = list[float](), 0.0
+        while not self._layers.stopped.is_set():
+            left, counted = push(_SKIPPED * left / cells + _NEGLIGIBLE / self._cells)
+            # The games that are left are the long ones. Each will stay for about as many plies as this sweep counted
+            # for each game that it drained.
+            stay = counted / max(history[-1] - left, _NEGLIGIBLE) if history else 0
+            if left <= 2 * _NEGLIGIBLE or left * max(stay / _USUAL_STAY, 1) ** 2 <= allowed * self._care:
+                break
+            history.append(left)
+            if len(history) > _PATIENCE and left > 0.9999 * history[-_PATIENCE]:
+                return left <= allowed
+        return True

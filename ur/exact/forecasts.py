@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 from .. import agents
 from ..display import formatting
 from ..display.notebook import Block
-from ..matches.jobs import worker_count
 from ..records.record import starting_state
 from ..rules import DARK, PASS, State, Variant
 from ..solver import policy
@@ -104,8 +104,8 @@ class Forecaster:
 
     def __init__(self, light: agents.AgentLike, dark: agents.AgentLike, start: State, workers: object) -> None:
         self.agents, self.start = (agents.as_agent(light), agents.as_agent(dark)), start
-        threads = worker_count(workers, calls_python=any(agent._calls_python for agent in self.agents))
-        self.layers = Layers(start, threads)
+        self._workers = workers
+        self.layers = Layers(start, workers, any(agent._calls_python for agent in self.agents))
 
     def run(self, solution: policy.SolutionLike, report: Report) -> Forecast:
         """The forecast."""
@@ -130,7 +130,7 @@ class Forecaster:
     def over_both_colours(self, solution: policy.SolutionLike, report: Report) -> float:
         """The first agent's win chance when it may have either colour. Neither may play its colours differently."""
         if self.start != State(self.start.variant):
-            swapped = Forecaster(self.agents[1], self.agents[0], self.start, self.layers.workers)
+            swapped = Forecaster(self.agents[1], self.agents[0], self.start, self._workers)
             as_light, as_dark = shares(report, 1, 1)
             return (self.run(solution, as_light).win_chance + 1 - swapped.run(solution, as_dark).win_chance) / 2
         arrivals = [Arrival(State(self.start.variant, turn=turn), 0.5) for turn in ("light", "dark")]
@@ -142,7 +142,9 @@ class Forecaster:
         found = None if solution is False else policy.require(variant, policy.Wait.SECONDS, solution)
         solved = None if found is None else found._compiled_for(variant)
         every_move = sum(agent._chooses_at_random for agent in self.agents)
-        strategies.require_room(self.layers, self.agents, solved, flow_bytes(self.layers, 2, every_move), "a forecast")
+        strategies.require_room(
+            self.layers, self.agents, solved, partial(flow_bytes, self.layers, 2, every_move), "a forecast"
+        )
         strategies.warn_of_calls(self.agents, self.layers)
         return solved
 

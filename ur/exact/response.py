@@ -1,4 +1,8 @@
-"""The values of the best reply to a known opponent, which flow backwards from the end of the game."""
+"""The win chances of the best response to a known opponent.
+
+With the opponent's moves fixed, the game is a Markov decision process. Value iteration solves it a layer at a time,
+from the end of the game backwards, with the solver's stopping rule.
+"""
 
 from dataclasses import dataclass
 
@@ -9,11 +13,12 @@ from ..solver.kernels.converge import converge
 from ..solver.table import Table
 from ..support.progress import Report
 from ._graph import Graph
-from .layers import LayerKey, Layers, stages
+from ._response import pull
+from .layers import LayerKey, Layers
 from .strategies import Graphs, GraphShape, Strategy
 
 BYTES = 8
-"""What a position takes."""
+"""The memory that a position takes: a float for either side to roll."""
 
 _TOLERANCE = 5e-6
 
@@ -32,7 +37,7 @@ class _Sweeping:
         return self.layers.stopped.is_set()
 
     def sweep(self, boost: float) -> float:
-        return self.graph.pull(self.values, boost)
+        return pull(self.graph, self.values, boost)
 
 
 def response_values(
@@ -43,16 +48,10 @@ def response_values(
     values[2 * slots : 2 * slots + 2] = 0.5, -0.5
     graphs = Graphs(layers, GraphShape(slots, solved if rival is None else None, dark, True), [None, rival, None, None])
 
-    def solve(layer: LayerKey) -> int:
+    def work(layer: LayerKey) -> Graph:
         graph = graphs.build(layer)
         converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)
-        graphs.recycle(graph)
-        return layers.sizes[layer]
+        return graph
 
-    done = 0
-    for stage in reversed(stages(layers.all)):
-        with layers.map(solve, stage) as sizes:
-            for size in sizes:
-                done += size
-                report(done / layers.ranker.positions)
+    layers.in_stages(layers.all, work, graphs.recycle, report, backwards=True)
     return values[:slots], values[slots:]

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from .. import agents
 from ..agents.players import Player
 from ..errors import UrError
-from ..matches.jobs import worker_count
 from ..rules import State, Variant
 from ..support.progress import Report, checked_progress, shares
 from . import response, strategies
@@ -35,10 +34,13 @@ class _BestResponse(agents.Agent):
 
     def work_out(self, workers: object, report: Report) -> None:
         rival, variant = self._rival, self._variant
-        layers = Layers(State(variant), worker_count(workers, calls_python=rival._calls_python))
+        layers = Layers(State(variant), workers, rival._calls_python)
         solved, colours = strategies.table_of_perfect(rival, variant), 1 + rival._sees_colour
-        graphs = strategies.graph_bytes(layers, 1 + rival._chooses_at_random)
-        size = colours * layers.ranker.slots * response.BYTES + graphs
+
+        def size(cells: int) -> int:
+            tables = colours * layers.ranker.slots * response.BYTES
+            return tables + strategies.graph_bytes(layers, 1 + rival._chooses_at_random, cells)
+
         strategies.require_room(layers, [rival], solved, size, "a best response")
         strategies.warn_of_calls([rival], layers)
         sweeping, *steps = shares(report, strategies.sweeps_for(rival, variant, solved), *[20] * colours)

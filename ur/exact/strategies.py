@@ -14,9 +14,8 @@ from ..rules import Variant
 from ..search.evaluators import resolve
 from ..solver import policy
 from ..solver.table import Table
-from ..support import memory
 from ..support.progress import Report, shares
-from . import _graph, sweeps
+from . import _cells, _graph, sweeps
 from .layers import LayerKey, Layers, Part
 from .lookup import ScriptedPlayer
 
@@ -59,19 +58,20 @@ def strategy(agent: Agent, layers: Layers, solved: Table | None, report: Report)
     return agent if isinstance(agent, Batched) else lambda: agent._player(layers.variant)
 
 
-def graph_bytes(layers: Layers, every_move: int) -> int:
-    """What the graphs take at most, where `every_move` of the two sides have an edge for each legal move."""
+def graph_bytes(layers: Layers, every_move: int, cells: int) -> int:
+    """The memory for graphs of so many `cells`, where `every_move` of the sides have an edge for each legal move."""
     rolls, pieces = len(layers.variant.roll_chances) - 1, layers.variant.pieces
     edges = rolls * (2 + every_move * pieces / 3)
-    largest = sorted(layers.sizes.values(), reverse=True)[: layers.workers + 1]
-    return int(sum(largest) * (2 * _graph.NODE_BYTES + edges * _graph.EDGE_BYTES))
+    return int(cells * (2 * _graph.NODE_BYTES + edges * _graph.EDGE_BYTES))
 
 
-def require_room(layers: Layers, agents: Sequence[Agent], solved: Table | None, more: int, purpose: str) -> None:
-    """Refuses unless there is memory for the agents' tables, and `more` bytes. It also checks the solution."""
+def require_room(
+    layers: Layers, agents: Sequence[Agent], solved: Table | None, more: Callable[[int], int], purpose: str
+) -> None:
+    """As `Layers.require`, for the agents' tables and `more` bytes. It also verifies the solution's checksums."""
     tables = sum(bool(sweeps_for(agent, layers.variant, solved)) for agent in agents)
     size = layers.ranker.slots * sweeps.TABLE_BYTES
-    memory.require(tables * size + max(more, bool(tables) * size), f"{purpose} in {layers.variant}")
+    layers.require(lambda cells: tables * size + max(more(cells), bool(tables) * size), purpose)
     if solved:
         solved.verify()
 
@@ -131,6 +131,6 @@ class Graphs:
 
     def _scripted(self, agent: Batched, part: Part, second: bool) -> Player:
         variant = self._layers.variant
-        keys = np.empty(_graph.count_cells(self._layers.ranker, *part) * len(variant.roll_chances), np.uint64)
-        total = _graph.decisions(self._layers.ranker, *part, second, second != self._shape.first_dark, keys)
+        keys = np.empty(_cells.count_cells(self._layers.ranker, *part) * len(variant.roll_chances), np.uint64)
+        total = _cells.decisions(self._layers.ranker, *part, second, second != self._shape.first_dark, keys)
         return ScriptedPlayer(variant, agent.actions(keys[:total], variant))

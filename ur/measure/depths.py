@@ -13,8 +13,8 @@ from ..agents import sampling
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..exact import strategies, sweeps
-from ..exact.flow import Arrival, flow, flow_bytes
 from ..exact.layers import Layers
+from ..exact.visits import perfect_visits, visits_bytes
 from ..matches.jobs import worker_count
 from ..matches.runner import MAX_GAMES, MatchSettings, checked_seed
 from ..rules import State, Variant
@@ -104,8 +104,14 @@ class Benchmark:
         try:
             layers = Layers(State(self.variant), self.workers)
             size = layers.ranker.slots * sweeps.TABLE_BYTES
-            more = size + max(2 * size, flow_bytes(layers, 1, 0))
-            strategies.require_room(layers, [], solution._compiled_for(self.variant), more, "an exact comparison")
+            solved = solution._compiled_for(self.variant)
+            strategies.require_room(
+                layers,
+                [],
+                solved,
+                lambda cells: size + max(2 * size, visits_bytes(layers, cells)),
+                "an exact comparison",
+            )
         except memory.NoRoomError:
             if self.exact:
                 raise
@@ -126,8 +132,8 @@ class Benchmark:
         costs = [sum(usual) if search in sampled else 3 * self.depths[-1] + 2 for search in searches]
         flowing, *reports = shares(report, 12 * bool(swept), *costs)
         if solution and layers:
-            solved, visits = solution._compiled_for(self.variant), layers.table()
-            flow(layers, [None, None], solved, [Arrival(State(self.variant))], flowing, colours=1, visits=visits)
+            solved = solution._compiled_for(self.variant)
+            visits = perfect_visits(layers, solved, flowing)
         for (name, selective), step in zip(searches, reports, strict=True):
             if layers and (name, selective) not in sampled:
                 yield from self._swept(name, sampler, layers, (visits, solved), step)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -89,7 +90,9 @@ def regret(
     sampling.require_choices(rules)
     solved = require(rules, Wait.SECONDS, solution)
     if exact:
-        return _exact(agent, Layers(State(rules), threads), solved._compiled_for(rules), source, report)
+        return _exact(
+            agent, Layers(State(rules), workers, agent._calls_python), solved._compiled_for(rules), source, report
+        )
 
     player = agents.agent(evaluator=solved) if source == "perfect" else source
     keys, games = sampling.self_play(player, rules, count, seed, choices_only=True)
@@ -107,7 +110,9 @@ def regret(
 
 def _exact(agent: agents.Agent, layers: Layers, solved: Table, source: str, report: Report) -> Regret:
     colours, variant = 1 + agent._sees_colour, layers.variant
-    strategies.require_room(layers, [agent], solved, flow_bytes(layers, colours, 2 * (source == "random")), "regret")
+    strategies.require_room(
+        layers, [agent], solved, partial(flow_bytes, layers, colours, 2 * (source == "random")), "regret"
+    )
     strategies.warn_of_calls([agent], layers)
     sweeping, flowing = shares(report, strategies.sweeps_for(agent, variant, solved), 8 * colours)
     judged = strategies.strategy(agent, layers, solved, sweeping)

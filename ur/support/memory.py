@@ -1,23 +1,11 @@
 """How much memory there is, and getting large amounts of it."""
 
 import mmap
-import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 
 from ..errors import UrError
-
-# For each version of Linux's control groups: the folder, the limit, the use, and the kinds of use that can be dropped.
-_CGROUPS = {
-    "": ("sys/fs/cgroup", "memory.max", "memory.current", ("active_file", "inactive_file")),
-    "memory": (
-        "sys/fs/cgroup/memory",
-        "memory.limit_in_bytes",
-        "memory.usage_in_bytes",
-        ("total_active_file", "total_inactive_file"),
-    ),
-}
+from . import cgroups
 
 
 class NoRoomError(UrError):
@@ -53,6 +41,14 @@ def release(memory: mmap.mmap, start: int, end: int) -> None:
         memory.madvise(mmap.MADV_DONTNEED, start, end - start)
 
 
+def can_release() -> bool:
+    """Whether `release` frees pages at once, so that they read as zeros. On macOS and Windows it does not."""
+    with allocate(mmap.PAGESIZE) as page:
+        page[0] = 1
+        release(page, 0, mmap.PAGESIZE)
+        return page[0] == 0
+
+
 def require(size: int, purpose: str) -> None:
     """Raises a NoRoomError unless `size` bytes are available."""
     if size > (free := available()):
@@ -65,7 +61,7 @@ def available() -> int:
     """The bytes that this process can still take, by the machine's, a container's and its own limits."""
     import psutil
 
-    limits = [psutil.virtual_memory().available, *container_room()]
+    limits = [psutil.virtual_memory().available, *cgroups.memory_room()]
     if sys.platform == "linux":  # Under `ulimit -v` and `ulimit -d`.
         process = psutil.Process()
         used = process.memory_info()
@@ -73,26 +69,3 @@ def available() -> int:
             if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
                 limits.append(limit - taken)
     return int(max(0, min(limits)))
-
-
-def _text(*path: str) -> str:
-    try:
-        with open(os.path.join(*path), encoding="utf-8", errors="replace") as file:
-            return file.read()
-    except OSError:
-        return ""
-
-
-def container_room(root: str = "/") -> Iterator[int]:
-    """The room in this process's control group, and in each above it, which psutil does not know."""
-    for line in _text(root, "proc/self/cgroup").splitlines():
-        _, controllers, group = line.split(":", 2)
-        for controller in _CGROUPS.keys() & controllers.split(","):
-            mount, limit_file, use_file, droppable = _CGROUPS[controller]
-            names = [name for name in group.split("/") if name]
-            for depth in range(len(names) + 1):
-                folder = os.path.join(root, mount, *names[:depth])
-                limit, use = _text(folder, limit_file).strip(), _text(folder, use_file).strip()
-                if limit.isdecimal():
-                    counters = dict(line.split() for line in _text(folder, "memory.stat").splitlines())
-                    yield int(limit) - max(0, int(use or 0) - sum(int(counters.get(name, 0)) for name in droppable))

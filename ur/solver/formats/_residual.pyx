@@ -1,77 +1,56 @@
-"""How far a table's values are from their own updates. In a solved table, that is only rounding.
-
-A block of the ranking has a column for each way to fill my entry squares, and a row for each way to fill the
-opponent's. Those never bear on my moves, so a column's moves are found once, and lead to evenly spaced values.
-"""
+"""The Bellman residual of a table: how far its values are from their own updates. In a solved one, that is rounding."""
 
 from libc.math cimport fabs
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
 
-from ..._core cimport ROLLS, Pieces, Position, Squares, Step, lowest, movable, step, swapped, to_roll
-from ..ranking cimport Ranking, entry_ways, index_of, position_at
+from ..._core cimport TRAY_SHIFT, Pieces, Position, count
+from ..block_moves cimport (
+    ENTRY_SQUARES, OWN, Block, Lister, RowMove, RowMoves, index_in, list_row, open_block, prepare_lister,
+)
+from ..ranking cimport Ranking, position_at
 from ..table cimport Lookup, Table, chance_at
-
-cdef enum:
-    MAX_ROWS = 16
 
 
 def largest_residual(Table table not None, uint64_t start, uint64_t stop):
-    """Over the blocks that hold the numbers in this range. The path must not cross itself."""
+    """Over the blocks that hold the indices in this range. The path must not cross itself."""
     cdef const Ranking* ranking = table.lookup.ranking
     cdef double largest = 0
     cdef Position position
-    cdef int column, columns
+    cdef Lister lister
+    cdef Block block
+    cdef int row
     if not ranking.lane:
         raise ValueError("the ranking has no blocks")
     with nogil:
+        prepare_lister(ranking, &lister)
         while start < min(stop, ranking.slots):
             position = position_at(ranking, start)
-            columns = entry_ways(ranking, position.me)
-            start -= ranking.entry_rank[_entry(position.you)] * columns + ranking.entry_rank[_entry(position.me)]
-            for column in range(columns):
-                largest = max(largest, _in_column(&table.lookup, start + column, table.lookup.rules.chances))
-            start += columns * entry_ways(ranking, position.you)
+            open_block(&lister, Position(_bare(position.me), _bare(position.you)), &block)
+            for row in range(block.rows):
+                largest = max(largest, _in_row(&table.lookup, &block, row))
+            start = block.targets[OWN].first + block.rows * block.columns
     return largest
 
 
-cdef inline Squares _entry(Pieces side) noexcept nogil:
-    return (side >> 1) & 15
+cdef inline Pieces _bare(Pieces side) noexcept nogil:
+    # The side with the pieces on its entry squares put back in the tray.
+    return (side & ~<Pieces>ENTRY_SQUARES) + (<Pieces>count(side & ENTRY_SQUARES) << TRAY_SHIFT)
 
 
-cdef double _in_column(Lookup* lookup, uint64_t top, const double* odds) noexcept nogil:
-    cdef Position position = position_at(lookup.ranking, top)
-    cdef int roll, row, rows = entry_ways(lookup.ranking, position.you)
-    cdef int columns = entry_ways(lookup.ranking, position.me)
-    cdef double best[MAX_ROWS]
-    cdef double update[MAX_ROWS]
-    cdef double largest = 0
-    cdef Squares left
-    cdef Step made
-    memset(update, 0, sizeof(update))
-    for roll in range(ROLLS):
-        if not odds[roll]:
-            continue
-        memset(best, 0, sizeof(best))
-        left = movable(lookup.rules, position, roll)
-        if not left:
-            _improve(lookup, swapped(position), False, best, rows)
-        while left:
-            made = step(lookup.rules, position, lowest(left), roll)
-            _improve(lookup, to_roll(made), made.again, best, rows)
-            left &= left - 1
-        for row in range(rows):
-            update[row] += odds[roll] * best[row]
-    for row in range(rows):
-        largest = max(largest, fabs(update[row] - chance_at(lookup, top + row * columns)))
+cdef double _in_row(Lookup* lookup, const Block* block, int row) noexcept nogil:
+    cdef RowMoves listed
+    cdef const RowMove* move
+    cdef double value, best, update, largest = 0
+    cdef int column, roll, at
+    list_row(block, lookup.rules.rolls, row, &listed)
+    for column in range(block.columns):
+        update = 0
+        for roll in range(lookup.rules.rolls):
+            best = 0
+            for at in range(listed.total[roll]):
+                move = &listed.moves[roll][at]
+                value = chance_at(lookup, move.first + column * move.step) if move.step else 1
+                best = max(best, value if move.again else 1 - value)
+            update += lookup.rules.chances[roll] * best
+        largest = max(largest, fabs(update - chance_at(lookup, index_in(&block.targets[OWN], row, column))))
     return largest
-
-
-cdef inline void _improve(Lookup* lookup, Position after, bint again, double* best, int rows) noexcept nogil:
-    # Raises each row's best to the worth of a move, which takes the first row to `after`.
-    cdef int row, stride = entry_ways(lookup.ranking, after.me) if again else 1
-    cdef uint64_t first = index_of(lookup.ranking, after) if after.you else 0
-    cdef double value
-    for row in range(rows):
-        value = chance_at(lookup, first + row * stride) if after.you else 0
-        best[row] = max(best[row], value if again else 1 - value)
