@@ -31,6 +31,7 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
 
     game = ur.Game("quick", seed=1)
     while not game.over:
+        assert len(game.plies) < 10_000
         game.roll()
         game.play(game.state.legal_moves()[0])
     assert "<svg" in ur.review(game).html()

@@ -1,5 +1,7 @@
 """Agents and evaluators as a user would write them, at the top of a module so that other processes can load them."""
 
+import numpy as np
+
 import ur
 
 
@@ -10,6 +12,19 @@ def rearmost(state):
 def race(state):
     lead = sum(state.pieces(state.turn)) - sum(state.pieces(state.turn.other))
     return 0.5 + lead / 400
+
+
+def race_of_each(keys):
+    return [race(ur.State.from_key(key, "quick")) for key in keys]
+
+
+races = ur.batched_evaluator(race_of_each)
+
+
+def skewed(keys):
+    """Chances in `quick` that grow with the source square."""
+    weights = ur.learning.Batch("quick").masks(keys) * np.arange(1, 17)
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 class Quirk(Exception):

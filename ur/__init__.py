@@ -24,19 +24,21 @@ __version__ = "0.1.0"
 
 _pickles.install()
 
-# The upper layers load on first use, so that `import ur` stays quick.
+# The upper layers load on first use, so that `import ur` stays quick. Names not in `__all__` are for pickles.
 _LAZY = {
     "evaluation.batched": ("batched_evaluator",),
     "evaluation.net": ("Net",),
     "solver": ("Solution", "solve"),
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
+    "agents._agent": ("_Function", "_Heuristic", "_Level", "_Search"),
     "records": ("Ending", "Game", "Ply"),
-    "agents.batching": ("batched",),
+    "agents.batching": ("Batched", "batched"),
     "measure.depth_report": ("DepthRows",),
     "measure.depth_row": ("DepthRow",),
     "measure.depths": ("compare_depths",),
     "exact.forecasts": ("Forecast", "forecast"),
-    "exact.responses": ("best_response",),
+    "exact.responses": ("_BestResponse", "best_response"),
+    "matches._game_log": ("GameLog",),
     "matches.match": ("match",),
     "measure.regret": ("Regret", "regret"),
     "matches.results": ("MatchError", "MatchResult"),

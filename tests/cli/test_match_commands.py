@@ -25,6 +25,19 @@ def run(line, code=0):
     return result
 
 
+def test_best_responses_nest():
+    two = "finkel,pieces=2"
+    expected = ur.match(ur.best_response(ur.best_response("last", two), two), "last", two, seed=1)
+    found = json.loads(run(f"match best-response:Best-Response:last last -v {two} --seed 1 --json").stdout)
+    assert (found["names"][0], found["plies"]) == ("best-response:best-response:last", expected.plies)
+
+
+def test_a_game_against_a_best_response_is_played_and_resumed():
+    for command in "play -v finkel,pieces=2 -l best-response:easy --seed 1", "play --resume":
+        result = CliRunner().invoke(main, command, input="0\n0\nquit\n", catch_exceptions=False)
+        assert result.exit_code == 0 and "Best-Response:Easy" in result.output
+
+
 def test_match_prints_the_report():
     text = run("match normal match_bots:race:1 -v quick -n 100 --seed 1").stdout
     expected = ur.match(
@@ -48,6 +61,7 @@ def test_match_json_keeps_its_fields():
     assert all(seconds > 0 for seconds in report.pop("seconds_per_move"))
     added = {"light_wins": 2, "dark_wins": 2, "light_win_rate": 0.5, "lead_changes": None, "llr": None, "starts": []}
     added |= {name: report[name] for name in ("light_interval", "captures", "llr_bounds")}
+    assert (report.pop("distinct_games"), report.pop("repeatable")) == (4, True)
     assert report == added | {
         "version": 1,
         "names": ["last", "first"],

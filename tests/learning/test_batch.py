@@ -373,3 +373,17 @@ def test_observe_takes_sides_as_numbers():
     for bad in (2, -1, True, 1.0, [0, 1], [0, 1, 2], batch.winners(keys), np.zeros(3)):
         with pytest.raises(ur.UrError, match="side"):
             batch.observe(keys, bad)
+
+
+@pytest.mark.parametrize("variant", ["finkel,pieces=2", "masters,path=murray,pieces=2"])
+def test_every_position_comes_once(variant):
+    batch, expected = Batch(variant), set()
+    sides = list(itertools.combinations_with_replacement(range(batch.variant.length + 2), 2))[:-1]
+    for light, dark in itertools.product(sides, repeat=2):
+        with contextlib.suppress(ur.UrError):
+            expected.add(ur.State(variant, light=light, dark=dark).key)
+    parts = list(batch.every_position(size=1000))
+    assert {len(keys) for keys in parts[:-1]} == {1000}
+    assert sorted(np.concatenate(parts).tolist()) == sorted(expected)
+    with pytest.raises(ur.UrError, match="size must be"):
+        batch.every_position(0)

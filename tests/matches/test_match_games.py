@@ -169,6 +169,28 @@ def test_an_illegal_batched_action_is_reported_with_its_position():
     assert [caught.value.state.key] == wrong
 
 
+def test_a_record_is_built_when_it_is_asked_for():
+    league = ur.tournament(["easy", "last", "random"], "quick", games=2001, seed=1, records=True, solution=False)
+    records = league.records
+    assert len(records) == 6003 and records[-1] is league.matches[2].records[2000]
+    assert [len(game.plies) for game in records[2000:2002]] == [row["plies"] for row in league.rows()[2000:2002]]
+    assert [len(match._log.built) for match in league.matches] == [1, 1, 1]
+    with pytest.raises(IndexError):
+        records[6003]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "distinct"),
+    [("last", "last", 5), ("first", rearmost, 5), ("easy", "easy", 9), ("first", "last", 9)],
+)
+def test_agents_that_choose_alike_are_said_to_play_each_game_twice(first, second, distinct):
+    result = ur.match(first, second, "quick", games=9, seed=1, records=True)
+    assert result.distinct_games == distinct == len({game.plies for game in result.records})
+    assert ("played twice: 5 of the 9" in str(result)) == (distinct == 5)
+    repeats = [number % 2 == 1 and distinct == 5 for number in range(9)]
+    assert [row["repeat"] for row in result.rows()] == ["Repeats" in game.tags for game in result.records] == repeats
+
+
 def test_results_are_json_and_show_names_as_text(quick):
     league = ur.tournament({"<b>": "easy", "last": "last"}, "quick", games=4, seed=1, start=AHEAD)
     for result in league, league.matches[0]:

@@ -6,6 +6,7 @@ Stored pickles name this module, for `rearmost`, `rearmost_actions` and `race`.
 import itertools
 import json
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 from click.testing import CliRunner
@@ -70,7 +71,7 @@ def plain(thing):
         return thing.tolist()
     if hasattr(thing, "items"):
         return {str(key): plain(value) for key, value in thing.items()}
-    if isinstance(thing, list | tuple):
+    if isinstance(thing, Sequence) and not isinstance(thing, str):
         return [plain(item) for item in thing]
     return str(thing) if isinstance(thing, ur.Side) else thing
 
@@ -155,6 +156,7 @@ def aec_env(env):
 
 def spiel_state(node):
     while not node.is_terminal():
+        assert len(node.history()) < 10_000
         node.apply_action(2 if node.is_chance_node() else node.legal_actions()[0])
     return [str(node.history()), node.game_state.notation(), node.truncated, node.returns()]
 

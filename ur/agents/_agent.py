@@ -1,7 +1,10 @@
 """Agents: functions from a state to a move, which can also play in compiled form."""
 
+import copy
+import re
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from types import MappingProxyType
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -9,7 +12,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import Evaluator, EvaluatorLike
 from ..rules import Move, State, Variant, as_decision, as_state, seed_stream
 from ..search import engine, evaluators
-from ..support.checks import flag, integer, shown
+from ..support.checks import flag, shown
 from ..support.forks import after_fork
 from ..support.naming import public
 from ..support.pickles import current_fields
@@ -48,21 +51,33 @@ after_fork(_free_stream_lock)
 
 @public()
 class Agent:
-    """A function from a state with its roll to a move, in any variant. `agent` makes one. Threads may share it."""
+    """A function from a state with its roll to a move, in any variant. `ur.agent` makes one.
+
+    It pickles, and threads may share it.
+
+    Attributes
+    ----------
+    name : str
+        What reports call it. You may change it.
+    """
 
     _selective = False
+    _seconds: float | None = None
 
     def __init__(self, name: str, seed: SupportsIndex | None) -> None:
         self.name = name
-        self._stream = None if seed is None else seed_stream(seed)  # Unseeded, it has none for a copy to repeat.
+        self._take_seed(seed)
+
+    def _take_seed(self, seed: SupportsIndex | None) -> None:
+        self._stream = None if seed is None else seed_stream(seed)  # Without a seed, a copy must not repeat it.
         self._salt = self._stream or 0  # What its seed adds to that of a match.
 
     def __call__(self, state: State) -> Move:
-        """Its move."""
+        """Return its move, which is `ur.PASS` if there is none. The state must have its roll."""
         state = as_decision(state)
-        if self._stream is None or self._calls_python:
+        if self._stream is None:
             return self._player(state.variant).move(state)
-        with _stream_lock:
+        with nullcontext() if self._calls_python else _stream_lock:  # No lock is held while a user's code runs.
             player = self._player(state.variant)
             move = player.move(state)
             self._stream = player.stream
@@ -85,6 +100,11 @@ class Agent:
     @property
     def _chooses_at_random(self) -> bool:
         return False
+
+    @property
+    def _has_time_limit(self) -> bool:
+        """Whether its moves depend on the clock, so that nothing repeats or foretells them."""
+        return self._seconds is not None
 
     @property
     def _sees_colour(self) -> bool:
@@ -110,6 +130,7 @@ class Agent:
         return f"<ur.agent {self.name}>"
 
 
+@public()
 class _Heuristic(Agent):
     """Moves without a search."""
 
@@ -125,6 +146,7 @@ class _Heuristic(Agent):
         return self._kind in ("random", "easy")
 
 
+@public()
 class _Level(_Heuristic):
     """Errs by a temperature, and most often between moves that the default evaluator finds close."""
 
@@ -137,20 +159,29 @@ class _Level(_Heuristic):
         return True
 
 
+@public()
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
 
-    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})  # Old pickles lack this, and `_selective`.
+    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})  # Old pickles lack it, and those of `Agent`.
 
     def __init__(
-        self, name: str, seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int, selective: bool = False
+        self,
+        name: str,
+        seed: SupportsIndex | None,
+        evaluator: EvaluatorLike,
+        depth: int,
+        selective: bool = False,
+        seconds: float | None = None,
     ) -> None:
         super().__init__(name, seed)
-        self._evaluator, self._depth, self._selective = evaluator, depth, selective
+        self._evaluator, self._depth, self._selective, self._seconds = evaluator, depth, selective, seconds
 
     def __call__(self, state: State) -> Move:
         evaluator = self._evaluator_for(as_state(state).variant) if self._evaluator == "net" else self._evaluator
-        return engine.best_move(state, self._depth, evaluator=evaluator, selective=self._selective)
+        return engine.best_move(
+            state, self._depth, seconds=self._seconds, evaluator=evaluator, selective=self._selective
+        )
 
     def _evaluator_for(self, variant: Variant) -> EvaluatorLike:
         """It holds on to a stored net that it has found, so that every game, copy and pickle plays by the same one."""
@@ -160,20 +191,25 @@ class _Search(Agent):
 
     def _compile(self, variant: Variant) -> players.Player:
         evaluator = evaluators.resolve(self._evaluator_for(variant), variant)
-        return players.SearchPlayer(variant, engine.searcher_for(evaluator, self._depth, self._selective), self._depth)
+        searcher = engine.searcher_for(evaluator, self._depth, self._selective)
+        searcher.time_limit = self._seconds or 0
+        return players.SearchPlayer(variant, searcher, self._depth)
 
     @property
     def _calls_python(self) -> bool:
         return callable(self._evaluator)
 
     def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
-        return None if self._calls_python or self._selective else (self._evaluator_for(variant), self._depth)
+        if self._calls_python or self._selective or self._has_time_limit:
+            return None
+        return self._evaluator_for(variant), self._depth
 
     @property
     def _is_perfect(self) -> bool:
         return self._evaluator == "perfect"
 
 
+@public()
 class _Function(Agent):
     """A user's function, with its moves checked."""
 
@@ -196,40 +232,69 @@ def agent(
     evaluator: EvaluatorLike = None,
     depth: SupportsIndex | None = None,
     selective: bool = False,
+    seconds: float | None = None,
 ) -> Agent:
-    """A picklable function from a state with its roll to a move.
+    """Return an agent: a picklable function from a state with its roll to a move. Its name serves wherever it does.
 
-    `name` is random, first, last, greedy, easy, normal, hard, expert, perfect, level:1 to level:10, EVALUATOR:DEPTH
-    (such as classic:3, or net:5s for a `selective` search), or a function of your own. Without a name, the agent
-    searches with `evaluator` to `depth`, as `best_move` does.
-    `seed` fixes the choices of random, easy and the levels. Without it they are fresh in every copy and every process.
+    Parameters
+    ----------
+    name : str or callable, optional
+        One of "random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "perfect", and "level:1" to
+        "level:10". Or EVALUATOR:DEPTH, such as "classic:3", or "net:5s" for a selective search. Or EVALUATOR@TIME, such
+        as "net@10ms", in s, ms or us. Or a function of your own, which is asked for every move, forced ones and passes
+        included. Without a name, the agent searches as `ur.best_move` does with the arguments below.
+    seed : int, optional
+        Fixes the choices of "random", "easy", the levels and a policy of probabilities. A copy, a pickle or a forked
+        process then repeats the choices that the original would make. Without a seed, each makes its own.
+    evaluator : optional
+        As for `ur.best_move`.
+    depth : int, optional
+        By default 5, or with `seconds`, as deep as the time allows.
+    selective : bool, default False
+        Whether to use the selective search.
+    seconds : float, optional
+        The wall-clock time for each move. Such an agent's moves depend on the machine and its load, so a seed does not
+        repeat its games, and forecasts, best responses and exact regret refuse it.
+
+    Raises
+    ------
+    UrError
+        For an unknown name, or a name together with an evaluator or a depth.
+
+    Examples
+    --------
+    >>> ur.agent("greedy")(ur.State(light=[2, 6], dark=[7], roll=1))
+    ur.Move(6, 7, capture=True)
+    >>> ur.agent(evaluator="classic", depth=3), ur.agent(evaluator="classic", seconds=0.01)
+    (<ur.agent classic:3>, <ur.agent classic@10ms>)
     """
     selective = flag(selective, "selective")
     if name is None:
-        evaluator = evaluators.checked(evaluator)
-        depth = engine.DEFAULT_DEPTH if depth is None else integer(depth, "depth", 1, engine.MAX_DEPTH)
-        if evaluator == "perfect":
-            return _Search("perfect", seed, evaluator, depth)
-        return _Search(f"{evaluators.name_of(evaluator)}:{depth}{'s' * selective}", seed, evaluator, depth, selective)
+        return _searching(seed, evaluators.checked(evaluator), *engine.limits(depth, seconds), selective)
     if evaluator is not None or depth is not None:
         raise UrError("an agent takes a name, or an evaluator and a depth, but not both")
-    if selective:
-        if not isinstance(exact := agent(name), _Search):
-            raise UrError(f"{exact} does not search, so it cannot be selective")
-        return agent(seed=seed, evaluator=exact._evaluator, depth=exact._depth, selective=True)
+    if selective or seconds is not None:
+        if not isinstance(plain := agent(name), _Search):
+            raise UrError(
+                f"{plain} does not search, so it cannot {'be selective' if selective else 'have a time limit'}"
+            )
+        depth = None if isinstance(name, str) and name.strip().lower() in evaluators.NAMES else plain._depth
+        selective, seconds = selective or plain._selective, plain._seconds if seconds is None else seconds
+        return agent(seed=seed, evaluator=plain._evaluator, depth=depth, selective=selective, seconds=seconds)
     if isinstance(name, str):
-        return _named(name, seed)
-    if isinstance(name, _Heuristic) and seed is not None:
-        return type(name)(name._kind, seed)
+        text, seconds = without_time_limit(name)
+        return _named(name, seed) if seconds is None else agent(text, seed=seed, seconds=seconds)
+    if isinstance(name, Agent) and name._chooses_at_random and seed is not None:
+        name = copy.copy(name)
+        name._take_seed(seed)
     if isinstance(name, Agent):
         return name
     if isinstance(name, type):
         raise UrError(f"the agent is the class {name.__name__}: call it, and pass what that makes")
+    if isinstance(name, Evaluator):
+        raise UrError(f"{evaluators.name_of(name)} {players.EVALUATOR_AS_AGENT}")
     if not callable(name):
-        raise UrError(
-            f"an agent is a name or a function from a state to a move, not {shown(name)}; "
-            "agent(evaluator=...) makes one from an evaluator"
-        )
+        raise UrError(f"an agent is a name or a function from a state to a move, not {shown(name)}")
     return _Function(name, seed)
 
 
@@ -240,8 +305,30 @@ def as_agent(given: AgentLike) -> Agent:
     return agent(given)
 
 
+def without_time_limit(text: str) -> tuple[str, float | None]:
+    """An agent's name without any ending such as "@10ms", and that time in seconds."""
+    if timed := re.fullmatch(r"(.*)@ *(\d*\.?\d+(?:e[-+]?\d+)?) *([muµ]?s)", text.strip(), re.IGNORECASE):
+        return timed[1], float(timed[2]) / {"s": 1, "ms": 1e3}.get(timed[3].lower(), 1e6)
+    return text, None
+
+
+def _searching(
+    seed: SupportsIndex | None, evaluator: EvaluatorLike, depth: int, seconds: float, selective: bool
+) -> Agent:
+    if evaluator == "perfect":
+        return _Search("perfect", seed, evaluator, depth)
+    name = evaluators.name_of(evaluator)
+    if selective or not seconds or depth < engine.MAX_DEPTH:
+        name += f":{depth}{'s' * selective}"
+    if seconds:
+        name += f"@{seconds:g}s" if seconds >= 1 else f"@{1000 * seconds:g}ms"
+    return _Search(name, seed, evaluator, depth, selective, seconds or None)
+
+
 def _named(text: str, seed: SupportsIndex | None) -> Agent:
     name, colon, depth = (part.strip() for part in text.lower().partition(":"))
+    if "@" in text:
+        raise UrError(f"the time in {shown(text)} must be a number with s, ms or us, as in net@10ms")
     if not colon and name in _HEURISTICS:
         return _Heuristic(name, seed)
     if not colon and name in _SEARCHES:
@@ -255,7 +342,7 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
     if name not in evaluators.NAMES:
         raise UrError(
             f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, level:1 to level:10, "
-            "or EVALUATOR:DEPTH, as in classic:3"
+            "EVALUATOR:DEPTH, as in classic:3, or EVALUATOR@TIME, as in net@10ms"
         )
     selective, depth = depth.endswith("s"), depth.removesuffix("s")
     if colon and not (depth.isdecimal() and len(depth) < 10):

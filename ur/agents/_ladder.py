@@ -6,7 +6,15 @@ from ..rules import DARK, LIGHT, Side, State, Variant
 from ..search import evaluators
 
 LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert")
-"""The rivals for streak play, weakest first, by the names that `agent` takes. The last one repeats."""
+"""The rivals for streak play, weakest first, by the names that `ur.agent` takes. The last one repeats.
+
+Under rules for which no net ships, streaks end at "hard".
+
+Examples
+--------
+>>> [ur.agent(name) for name in ur.LADDER[:2]]
+[<ur.agent easy>, <ur.agent normal>]
+"""
 
 
 def rungs(variant: Variant) -> tuple[str, ...]:

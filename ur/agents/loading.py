@@ -17,9 +17,9 @@ from ..evaluation.evaluator import Evaluator
 from ..rules import State
 from ..search import evaluators
 from ..solver import Solution
-from ._agent import NAMES, RESPONSE_PREFIX, Agent, agent
+from ._agent import NAMES, RESPONSE_PREFIX, Agent, agent, without_time_limit
 
-_TABLE_SUFFIXES = (".urt", ".rgu")
+_FILE_SUFFIXES = (net.SUFFIX, ".urt", ".rgu")
 
 
 def _imported(path: str) -> Any:
@@ -77,7 +77,7 @@ def evaluator_named(text: str | None) -> Any:
     """What `--evaluator` names: a built-in evaluator, a network's or a table's file, or the user's own function."""
     if not text or not (":" in text or "." in text):
         return text
-    if text.lower().endswith((net.SUFFIX, *_TABLE_SUFFIXES)):
+    if text.lower().endswith(_FILE_SUFFIXES):
         found: Any = (net.Net if text.lower().endswith(net.SUFFIX) else Solution).load(text)
         found.__name__ = text
         return found
@@ -88,19 +88,20 @@ def evaluator_named(text: str | None) -> Any:
 
 
 def agent_named(text: str, seed: int | None = None) -> Agent:
-    """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH`."""
+    """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH` or `@TIME`."""
     text = text.strip()
-    path, _, depth = text.rpartition(":")
+    untimed, seconds = without_time_limit(text)
+    path, _, depth = untimed.rpartition(":")
     built_in = path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier()
-    if built_in or text.lower().startswith(RESPONSE_PREFIX):
+    is_file = untimed.lower().endswith(_FILE_SUFFIXES)
+    if built_in or text.lower().startswith(RESPONSE_PREFIX) or not (is_file or path or "." in text.partition("@")[0]):
         return agent(text, seed=seed)
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
-        found = agent(seed=seed, evaluator=evaluator_named(path), depth=int(searching[1]), selective=bool(searching[2]))
-    elif text.lower().endswith((net.SUFFIX, *_TABLE_SUFFIXES)):
-        found = agent(seed=seed, evaluator=evaluator_named(text))
-    elif ":" in text or "." in text:
-        found = copy.copy(agent(_imported(text), seed=seed))
+        evaluator, selective = evaluator_named(path), bool(searching[2])
+        found = agent(seed=seed, evaluator=evaluator, depth=int(searching[1]), selective=selective, seconds=seconds)
+    elif seconds is not None or is_file or isinstance(_imported(text), Evaluator):
+        found = agent(seed=seed, evaluator=evaluator_named(untimed), seconds=seconds)
     else:
-        return agent(text, seed=seed)
+        found = copy.copy(agent(_imported(text), seed=seed))
     found.name = text
     return found

@@ -2,11 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .._core cimport MAX_MOVES, NO_MOVE, Position, CompiledRules, Rules, Squares, count, lowest, next_random
-
-
-cdef extern from "ur/agents/nth_bit.h" nogil:
-    uint32_t nth_bit(uint32_t bits, int skipped)
+from .._core cimport MAX_MOVES, Position, CompiledRules, Rules, Squares
 
 
 cdef enum:
@@ -50,13 +46,3 @@ cdef class Heuristic(Player):
 
 cdef class Random(Heuristic):
     pass
-
-
-cdef inline double uniform(uint64_t* stream) noexcept nogil:
-    # A random number that is at least 0 and below 1.
-    return (next_random(stream) >> 11) / 9007199254740992.0
-
-
-cdef inline int drawn_move(Squares legal, uint64_t draw) noexcept nogil:
-    # Picks uniformly from `legal` by the 32 random bits of `draw`, with no branch. Returns NO_MOVE if it is empty.
-    return lowest(nth_bit(legal, draw * count(legal) >> 32) | 1u << NO_MOVE)

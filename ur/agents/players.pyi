@@ -7,6 +7,8 @@ from .._core import CompiledRules
 from ..rules import Move, State, Variant
 from ..search.searcher import Searcher
 
+EVALUATOR_AS_AGENT: str
+
 class Player:
     stream: int
     def __init__(self, variant: Variant) -> None: ...
@@ -39,5 +41,3 @@ class FunctionPlayer(Player):
 
 class BatchedPlayer(Player):
     def __init__(self, variant: Variant, policy: Callable[[ArrayLike, ArrayLike], NDArray[np.int64]]) -> None: ...
-
-def first_illegal(variant: Variant, keys: NDArray[np.uint64], sources: NDArray[np.int64]) -> int: ...

@@ -1,18 +1,23 @@
 """The ways of choosing a move, compiled, so that games need not return to Python between moves."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
 
 from .._core cimport (
-    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, key_position, key_roll, landing, lowest, make_key, movable,
+    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, landing, lowest, make_key, movable,
     next_random, packed, step, to_roll,
 )
 from ..search.searcher cimport Searcher
 from ..search.walk cimport Search
 from ..evaluation.compiled cimport FUNCTION, squash
 from ..rules.state cimport Move, State, make_state, move_from
+from .draws cimport drawn_move, uniform
 
 from ..errors import IllegalMoveError
+
+EVALUATOR_AS_AGENT = (
+    "is an evaluator, which gives win chances, not an agent, which gives moves: "
+    "use ur.agent(evaluator=..., depth=5), or in a command module:name:5"
+)
 
 
 cdef extern from "ur/agents/highest.h" nogil:
@@ -268,6 +273,8 @@ cdef class FunctionPlayer(Player):
         with gil:
             state = make_state(self.compiled, position, dark_turn, roll)
             move = self.function(state)
+            if isinstance(move, float):
+                raise IllegalMoveError(f"the agent gave {move!r} in '{state.notation()}', so it {EVALUATOR_AS_AGENT}")
             try:
                 move = state._legal(move)
             except IllegalMoveError as error:
@@ -284,15 +291,3 @@ cdef class BatchedPlayer(Player):
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         with gil:
             return self.policy([make_key(position, dark_turn, roll)], [uniform(&self.stream)])[0]
-
-
-def first_illegal(variant, const uint64_t[::1] keys, const int64_t[::1] sources):
-    """The index of the first of `sources` that is no move at its key, or -1."""
-    cdef const Rules* rules = &(<CompiledRules?>variant._compiled).rules
-    cdef Py_ssize_t at
-    cdef Squares legal
-    for at in range(keys.shape[0]):
-        legal = movable(rules, key_position(keys[at]), key_roll(keys[at]))
-        if not (0 <= sources[at] < NO_MOVE and legal >> sources[at] & 1):
-            return at
-    return -1

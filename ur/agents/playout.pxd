@@ -19,6 +19,7 @@ cdef packed struct GameTotals:
     double loss[2]
     double timed[2]  # the number of decisions that were timed
     double seconds[2]
+    uint64_t digest  # a hash of the moves
 
 cdef packed struct LoggedPly:
     uint64_t key  # before the move, with the roll

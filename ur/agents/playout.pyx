@@ -10,7 +10,8 @@ from .._core cimport (
 from ..evaluation.compiled cimport MoveValues
 from ..solver.table cimport Lookup, chance, rank_moves
 from ..support.interrupt cimport check_interrupt
-from .players cimport NO_ANSWER, uniform
+from .draws cimport uniform
+from .players cimport NO_ANSWER
 from .scoring cimport chance_after
 
 import numpy as np
@@ -23,6 +24,7 @@ cdef enum:
 GAME_TOTALS = np.dtype(
     [(name, "f8") for name in ("score", "plies", "captures", "lead_changes")]
     + [(name, "f8", 2) for name in ("decisions", "loss", "timed", "seconds")]
+    + [("digest", "u8")]
 )
 LOGGED_PLY = np.dtype([("key", "u8"), ("game", "u4"), ("source", "u1")])
 
@@ -144,6 +146,7 @@ cdef class GameRunner:
         cdef bint timed = self.paired and (not instant or (game.number - self.first_number) // 2 % TIMED_PAIRS == 0)
         cdef bint swap = game.number & 1, scored = self.table is not None
         cdef int64_t ply = <int64_t>outcome.plies
+        cdef uint64_t digest = outcome.digest
         cdef int seat, source, pending = FINISHED
         cdef double started
         cdef Squares legal
@@ -178,7 +181,7 @@ cdef class GameRunner:
                 self._score(game, play, source, choice, outcome)
             if self.logging == EVERY_PLY or (self.logging == DECISIONS and choice):
                 self._log(source)
-            ply += 1
+            ply, digest = ply + 1, (digest + source) * 0x9e3779b97f4a7c15ULL
             if advance(rules, &play, source):
                 outcome.score = 1 - seat
                 break
@@ -187,7 +190,7 @@ cdef class GameRunner:
                 if self.first.halted:
                     break
         game.play, game.streams[0], game.streams[1] = play, self.first.stream, self.second.stream
-        outcome.plies, outcome.captures = ply, play.captures
+        outcome.plies, outcome.captures, outcome.digest = ply, play.captures, digest
         return pending
 
     cdef void _score(self, OpenGame* game, GameState play, int source, bint choice, GameTotals* outcome) noexcept nogil:

@@ -7,14 +7,13 @@ from typing import Any
 
 import click
 
-from ..agents import expert_warning
 from ..agents.sampling import DEFAULT_MAX_PLIES
+from ..console.agents import agents_for
 from ..console.progress import progress_bar
 from ..matches import interrupts
 from ..matches.match import SequentialProgress
-from ..matches.results import MatchError, MatchResult, evidence
+from ..matches.results import MatchError, MatchResult, cautions, evidence
 from ..rules import Variant
-from ._agents import agents_for
 from ._match_files import prepare_folder, read_starts, save_games
 from ._options import VARIANT_HELP, VariantType, together, workers_option
 
@@ -74,7 +73,7 @@ def play(
         matches = result.matches if numbered else [result]
         show(result)
         if as_json:  # Otherwise the report says it.
-            for line in expert_warning([name for match in matches for name in match.names], result.variant):
+            for line in cautions(matches):
                 click.echo(line, err=True)
     except KeyboardInterrupt as interrupt:
         matches = matches or interrupts.kept(interrupt)

@@ -62,6 +62,6 @@ evaluator_option = click.option(
 
 AGENT_HELP = (
     "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, level:1 to level:10, "
-    "EVALUATOR:DEPTH (as in classic:3, or net:5s for a selective search), best-response:AGENT, "
-    "your own as module:function, or your own evaluator as module:function:DEPTH or FILE.urnet:DEPTH."
+    "EVALUATOR:DEPTH (as in classic:3, or net:5s for a selective search), EVALUATOR@TIME (as in net@10ms), "
+    "best-response:AGENT, or your own as module:function. EVALUATOR may be your own: module:function or FILE.urnet."
 )

@@ -6,6 +6,7 @@ import click
 
 from ..agents import expert_warning
 from ..agents.loading import explaining_failures
+from ..console.agents import agents_for
 from ..console.progress import progress_bar
 from ..errors import UrError
 from ..exact.forecasts import Forecaster, side_by_side
@@ -14,7 +15,6 @@ from ..records.record import starting_state
 from ..rules import Variant
 from ..solver import Solution, policy
 from ..support.progress import shares
-from ._agents import agents_for
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 
 _NOVICES = ("greedy", "random")

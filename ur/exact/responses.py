@@ -12,6 +12,7 @@ from .. import agents
 from ..agents.players import Player
 from ..errors import UrError
 from ..rules import State, Variant
+from ..support.naming import public
 from ..support.progress import Report, checked_progress, shares
 from . import response, strategies
 from .layers import Layers
@@ -23,6 +24,7 @@ _Tables = list[tuple[NDArray[np.float32], NDArray[np.float32]]]
 _unpickled: dict[str, _Tables] = {}
 
 
+@public()
 class _BestResponse(agents.Agent):
     """Plays by tables that its rival and its rules determine, so a pickle holds only those."""
 

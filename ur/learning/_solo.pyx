@@ -8,7 +8,8 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from .._core cimport (
     NO_ROLL, Position, Squares, finished, key_dark_turn, key_position, key_roll, movable, swapped_if, throw_dice,
 )
-from ..agents.players cimport NO_ANSWER, Player, uniform
+from ..agents.draws cimport uniform
+from ..agents.players cimport NO_ANSWER, Player
 from ..support.interrupt cimport check_interrupt
 from ._numbering cimport action_from, allows, play, with_roll
 

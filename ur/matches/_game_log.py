@@ -1,13 +1,17 @@
 """The games of a match one by one, kept small until someone asks for rows or records."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+import bisect
+import itertools
+from collections.abc import Sequence
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..records import Game
 from ..rules import PASS, State
+from ..support.forks import cached_property
+from ..support.naming import public
 
 MAX_LOGGED = 1_000_000
 
@@ -15,8 +19,11 @@ _COUNTS = [(name, "u4") for name in ("plies", "captures", "lead_changes")]
 _GAME = np.dtype([("score", "f4"), *_COUNTS, ("decisions", "u4", 2), ("loss", "f8", 2)])
 
 
+@public()
 class GameLog:
     """Each game's totals and, where they are given, its rolls and moves."""
+
+    repeated = False  # Whether the second game of every pair repeats the first.
 
     def __init__(self, names: tuple[str, str], starts: Sequence[State], scored: bool) -> None:
         self._names, self._starts, self._scored = names, starts, scored
@@ -42,24 +49,81 @@ class GameLog:
                 row |= {"first": self._names[0], "second": self._names[1]}
                 row |= {"light": self._names[light], "dark": self._names[1 - light]}
                 row |= {"winner": "neither" if score == 0.5 else "light" if score != light else "dark"}
-                row |= {"score": score, "plies": plies, "captures": captures}
+                row |= {"score": score, "plies": plies, "captures": captures, "repeat": self.repeated and light == 1}
                 if self._scored:
                     row |= {"lead_changes": changes, "first_loss": loss[0], "second_loss": loss[1]}
                     row |= {"first_decisions": decisions[0], "second_decisions": decisions[1]}
                 rows.append(row)
         return rows
 
-    def records(self) -> Iterator[Game]:
-        """Each game replayed, if its moves were kept."""
-        number = 0
-        for totals, moves in self._batches:
-            made = iter(moves)
-            for plies in totals["plies"].tolist() if moves else ():
-                pair, light = divmod(number, 2)
-                start, number = self._starts[pair % len(self._starts)], number + 1
-                game = Game(start=start.without_roll(), light=self._names[light], dark=self._names[1 - light])
-                for _ in range(plies):
-                    game.roll(next(made))
-                    source = next(made)
-                    game.play(next((move for move in game.state.legal_moves() if move.src == source), PASS))
-                yield game
+    @property
+    def kept(self) -> int:
+        """How many games have their moves."""
+        return sum(len(totals) for totals, moves in self._batches if moves)
+
+    def replay(self, number: int) -> Game:
+        """A new `Game` for the one with this number, counted from 0."""
+        moves, ends = self._moves
+        pair, light = divmod(number, 2)
+        start = self._starts[pair % len(self._starts)]
+        tags = {"Repeats": f"game {number}"} if self.repeated and light else {}
+        game = Game(start=start.without_roll(), light=self._names[light], dark=self._names[1 - light], tags=tags)
+        made = moves[ends[number - 1] if number else 0 : ends[number]]
+        for roll, source in zip(made[::2], made[1::2], strict=True):
+            game.roll(roll)
+            game.play(next((move for move in game.state.legal_moves() if move.src == source), PASS))
+        return game
+
+    @cached_property
+    def built(self) -> dict[int, Game]:
+        """The games that a user has asked for, and may have changed."""
+        return {}
+
+    @cached_property
+    def _moves(self) -> tuple[bytes, NDArray[np.int64]]:
+        """Every ply's roll and source square, and where each game's end."""
+        plies = np.concatenate([totals["plies"] for totals, _ in self._batches])
+        return b"".join(moves for _, moves in self._batches), 2 * np.cumsum(plies, dtype=np.int64)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_moves"}
+
+
+class Records(Sequence[Game]):
+    """The kept games of some matches, each built when it is first asked for. It compares and adds as a tuple does."""
+
+    def __init__(self, logs: Sequence[GameLog | None]) -> None:
+        self._logs = [log for log in logs if log]
+        self._firsts = [0, *itertools.accumulate(log.kept for log in self._logs)]
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    @overload
+    def __getitem__(self, index: int) -> Game: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Game, ...]: ...
+    def __getitem__(self, index: int | slice) -> Game | tuple[Game, ...]:
+        if isinstance(index, slice):
+            return tuple(self[at] for at in range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there are {len(self):,} records, so none has the index {index}")
+        at = range(len(self))[index]
+        which = bisect.bisect(self._firsts, at) - 1
+        log, number = self._logs[which], at - self._firsts[which]
+        return log.built[number] if number in log.built else log.built.setdefault(number, log.replay(number))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Records | tuple) and len(self) == len(other) and tuple(self) == tuple(other)
+
+    def __add__(self, other: Sequence[Game]) -> tuple[Game, ...]:
+        return (*self, *other)
+
+    def __radd__(self, other: Sequence[Game]) -> tuple[Game, ...]:
+        return (*other, *self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (tuple(self),)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} records>" if self else "()"

@@ -10,7 +10,7 @@ from .._core cimport (
     NO_MOVE, Pieces, Position, Rules, Squares, Step, barred, key_dark_turn, key_position, movable_past, next_random,
     sources, step, swapped_if,
 )
-from ..agents.players cimport drawn_move
+from ..agents.draws cimport drawn_move
 from ..agents.playout cimport GameRunner, GameTotals, Seeds
 from ..support.interrupt cimport check_interrupt
 
@@ -87,7 +87,7 @@ cdef inline bint _ply(const Rules* rules, Boards* boards) noexcept nogil:
 
 
 def play(GameRunner runner not None, uint64_t number, GameTotals[::1] outcomes):
-    """As `runner.play`, where the starts have no rolls. It neither scores, times nor logs any move."""
+    """As `runner.play`, where the starts have no rolls. It fills in only the score, the plies and the captures."""
     cdef Rules rules = runner.first.rules[0]  # With a local copy, the compiler knows that the loops do not change it.
     cdef Boards boards
     cdef GameTotals* outcome

@@ -47,19 +47,52 @@ def match(
     executor: Executor | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> MatchResult:
-    """Plays `games` between two agents, in pairs that swap colours on the same dice.
+    """Play games between two agents, in pairs that swap colours on the same dice.
 
-    A `seed` gives the same dice whoever plays, and the same result for any number of `workers`. These are threads (by
-    default one a core, but one alone for a function of your own), or with an `executor`, how many it has.
+    Parameters
+    ----------
+    first, second : Agent, str or callable
+        Anything that `ur.agent` takes. Any randomness in a function of your own is yours to seed.
+    variant : Variant or str, optional
+        By default that of `start`, or "finkel".
+    start : State, str or an iterable of them, optional
+        An unfinished position or its notation, or up to a million that the pairs take in turn. A roll is kept.
+    records : bool, default False
+        Keep every game, as the result's `records`. The limits are a million games, and the default `max_plies`.
+    games : int, default 1,000
+        With an odd number, the last game has no twin.
+    seed : int, optional
+        Gives the same dice whoever plays, and the same result for any number of workers. By default a fresh one, which
+        the result reports.
+    sprt : (float, float), optional
+        Two Elo differences, such as (0, 20). The match stops once a sequential test can tell by which of them `first`
+        is better, with a chance of 5% for either error. `games` is then the most that it may take.
+    solution : Solution or False, optional
+        Scores every move. By default the cached one, if there is one. A match never solves.
+    max_plies : int, default 10,000
+        Where a game is cut short. It then counts as half a win.
+    workers : int, optional
+        Threads: by default one a core, but the caller's alone for a function of your own. With an `executor`, how many
+        workers that has: by default 32.
+    executor : concurrent.futures.Executor, optional
+        Plays the batches of games, for instance in other processes.
+    progress : callable, optional
+        Called with the fraction done. In a sequential test that has the attribute `llr`.
 
-    `start` is a position, or several that the pairs take in turn. `variant` is by default theirs, or else Finkel's.
-    `records=True` keeps every game, as the result's `records`.
+    Returns
+    -------
+    MatchResult
 
-    `sprt=(0, 20)` stops as soon as a sequential test can tell whether `first` is better by 0 Elo or by 20.
-    `solution` scores every move: by default the cached one if there is one, and with False none.
-    A game is cut short after `max_plies`. `progress` is called with the fraction done, which in a sequential test has
-    the attribute `llr`.
-    An agent that raises or gives an illegal move ends the match with a `MatchError`.
+    Raises
+    ------
+    MatchError
+        If an agent raises an exception or gives an illegal move.
+
+    Examples
+    --------
+    >>> result = ur.match("normal", "easy", "quick", games=1000, seed=1)
+    >>> result.wins, result.losses, round(result.elo)
+    (670, 330, 123)
     """
     agents = as_agent(first), as_agent(second)
     bounds, report = _checked_bounds(sprt), checked_progress(progress)

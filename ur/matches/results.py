@@ -1,6 +1,6 @@
 """What a match reports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..support.interval import Interval
 from ..support.naming import public
 from ..support.text import printable
 from . import statistics
-from ._game_log import MAX_LOGGED, GameLog
+from ._game_log import MAX_LOGGED, GameLog, Records
 from .statistics import SPRT_BOUND
 
 _VERDICTS = {"H0": "H0, the lower Elo", "H1": "H1, the higher Elo"}
@@ -24,9 +24,45 @@ _VERDICTS = {"H0": "H0, the lower Elo", "H1": "H1, the higher Elo"}
 @public()
 @dataclass(frozen=True, kw_only=True)
 class MatchResult(formatting.Result):
-    """A match, from the side of its first agent. A pair of figures has the first agent's and then the second's.
+    """A match, from the side of its first agent. `str` gives a report, and a notebook shows it as a table.
 
-    Intervals are at 95%. Figures that need a solution are None without one. `str` gives a report.
+    A pair of figures has the first agent's and then the second's. Intervals are at 95%. Figures that need a solution
+    are None without one, and those by colour are None in the oldest pickles.
+
+    Attributes
+    ----------
+    names : tuple of str
+    variant : Variant
+    seed : int
+    starts : tuple of State
+        The positions that were given as `start`.
+    games, wins, losses : int
+    cut_short : int
+        The games that reached `max_plies`. Each counts as half a win.
+    distinct_games : int
+        `games`, or the number of pairs if the agents chose alike throughout, so that every game was played twice.
+    repeatable : bool
+        False if an agent has a time limit, so that the seed fixes only the dice.
+    plies, captures : int
+        In all the games.
+    lead_changes : int or None
+        The plies after which the solution had the other side as favourite.
+    win_rate : float
+    interval : Interval
+        That of `win_rate`, with the pair as the independent unit. It adds one won pair and one lost, so that a short
+        or one-sided match claims no certainty.
+    adjusted_win_rate, adjusted_interval : float and Interval, or None
+        Each result less the luck of its rolls, by the solution. It estimates the same win rate with far less noise.
+    light_wins, light_win_rate, light_interval : int, float and Interval
+        The same games by colour, whichever agent had it.
+    loss, loss_interval : pairs of float and of Interval, or of None
+        The win chance given up at a decision. These decisions depend on the opponent: `ur.regret` compares agents.
+    seconds_per_move : pair of float or None
+        Over the moves that were not forced. Processor time, but wall time on Windows or if a user's function plays.
+    verdict : {"H0", "H1", None}
+        Which hypothesis a sequential test accepted, if it settled.
+    llr : float or None
+        A sequential test's log-likelihood ratio, which settles it on reaching either of `llr_bounds`.
     """
 
     names: tuple[str, str]
@@ -36,38 +72,29 @@ class MatchResult(formatting.Result):
     wins: int
     losses: int
     cut_short: int
-    """The games that reached `max_plies`. Each counts as half a win."""
     plies: int
     win_rate: float
     interval: Interval
-    """That of `win_rate`."""
     adjusted_win_rate: float | None
-    """The win rate with the luck of the dice taken out."""
     adjusted_interval: Interval | None
     loss: tuple[float | None, float | None]
-    """The win chance given up at a decision, in these games."""
     loss_interval: tuple[Interval | None, Interval | None]
     seconds_per_move: tuple[float | None, float | None] = field(compare=False)
-    """Over the moves that were not forced. Processor time, but wall time on Windows or if a user's function plays."""
     verdict: str | None
-    """Which hypothesis a sequential test accepted, H0 or H1, if it settled."""
     llr: float | None = None
-    """A sequential test's log-likelihood ratio, which settles it on reaching either of `llr_bounds`."""
     light_wins: int | None = None
-    """Whichever agent had light. This figure and those below are None in a result that release 0.1 pickled."""
     light_win_rate: float | None = None
     light_interval: Interval | None = None
     captures: int | None = None
-    """In all the games, as are `plies` and `lead_changes`."""
     lead_changes: int | None = None
-    """The plies after which the solution had a new favourite."""
     starts: tuple[State, ...] = field(default=(), repr=False)
-    """The positions that were given as `start`."""
+    distinct_games: int | None = None
+    repeatable: bool = True
     _log: GameLog | None = field(default=None, compare=False, repr=False)
 
     @property
     def dark_wins(self) -> int | None:
-        """As `light_wins`."""
+        """The games that dark won, whichever agent had it."""
         return None if self.light_wins is None else self.wins + self.losses - self.light_wins
 
     @property
@@ -77,32 +104,55 @@ class MatchResult(formatting.Result):
 
     @property
     def elo(self) -> float:
-        """How far the first agent is rated above the second, by `win_rate`."""
+        """How far the first agent is rated above the second, by `win_rate`. After a clean sweep it is infinite."""
         return statistics.elo(self.win_rate)
 
     @property
     def elo_interval(self) -> Interval:
-        """That of `elo`."""
+        """The 95% interval of `elo`."""
         return statistics.elo_interval(self.interval)
 
     @cached_property
-    def records(self) -> tuple[Game, ...]:
-        """With `records=True`, the games in order. The first agent has light in the first game of each pair."""
-        return tuple(self._each_record())
+    def records(self) -> Sequence[Game]:
+        """With `records=True`, the games in order. The first agent has light in the first game of each pair.
+
+        Each is built when it is first asked for. One that repeats its twin has a Repeats tag: see `distinct_games`.
+        """
+        return Records([self._log])
 
     def _each_record(self) -> Iterator[Game]:
-        return self._log.records() if self._log else iter(())
+        """The records, without holding on to them."""
+        return map(self._log.replay, range(self._log.kept)) if self._log else iter(())
 
     def rows(self) -> list[dict[str, Any]]:
-        """A flat dict for each game, for a data frame."""
+        """Return a flat dict for each game, which `pandas.DataFrame` takes as it is.
+
+        The keys are `game`, `pair`, `start`, the agents' names as `first`, `second`, `light` and `dark`, `winner`
+        ("light", "dark" or "neither"), the first agent's `score`, `plies`, `captures` and `repeat` (see
+        `distinct_games`). A solution adds `lead_changes`, and the totals `first_loss`, `second_loss`,
+        `first_decisions` and `second_decisions`.
+
+        Raises
+        ------
+        UrError
+            If there were more than a million games in all. Only their totals are kept.
+
+        Examples
+        --------
+        >>> [row["light"] for row in ur.match("easy", "greedy", "quick", games=2).rows()]
+        ['easy', 'greedy']
+        """
         if self._log is None:
             raise UrError(f"this result holds only totals: rows are kept for up to {MAX_LOGGED:,} games in all")
         return self._log.rows()
 
     def as_dict(self) -> dict[str, Any]:
-        """The figures in JSON's types, as `--json` prints them."""
+        """Return the figures in JSON's types, as `--json` prints them. An infinite Elo is None."""
         derived = {name: getattr(self, name) for name in ("elo", "elo_interval", "dark_wins", "llr_bounds")}
         return super().as_dict() | dict(formatting.plain(derived))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "records"}  # The logs hold them.
 
     def _blocks(self) -> list[Block]:
         first, second = map(printable, self.names)
@@ -110,7 +160,7 @@ class MatchResult(formatting.Result):
             f"{first} {self.wins:,}, {second} {self.losses:,}, in {self.games:,} game{'s' * (self.games != 1)} "
             f"of {self.variant} (seed {self.seed})",
             *self._starts_in_words(),
-            *expert_warning(self.names, self.variant),
+            *cautions([self]),
         ]
         if self.cut_short:
             lines.append(f"Cut short, and scored as half a win: {self.cut_short:,}")
@@ -144,6 +194,19 @@ class MatchResult(formatting.Result):
         return [f"By colour: light {self.light_wins:,}, dark {self.dark_wins:,}, so light {rate}\nA game has {means}"]
 
 
+def cautions(matches: Sequence[MatchResult]) -> list[str]:
+    """The lines that a reader of these results must see, however they are shown."""
+    lines = expert_warning([name for match in matches for name in match.names], matches[0].variant)
+    if not all(match.repeatable for match in matches):
+        lines.append("An agent has a time limit, so the same seed gives the same dice but will not repeat these games.")
+    return lines + [
+        f"{' and '.join(map(printable, match.names))} chose alike, so each game was played twice: "
+        f"{match.distinct_games:,} of the {match.games:,} are distinct."
+        for match in matches
+        if match.distinct_games not in (None, match.games)
+    ]
+
+
 def evidence(llr: float) -> str:
     """Where a sequential test stands."""
     return f"LLR {llr:+.2f} (bounds {-SPRT_BOUND:+.2f}, {SPRT_BOUND:+.2f})"
@@ -153,8 +216,22 @@ def evidence(llr: float) -> str:
 class MatchError(UrError):
     """An agent raised an exception, which is this error's `__cause__`, or gave an illegal move.
 
-    `state` is the position that it was given, and `result` reports the games that were finished before. In a
-    tournament, `earlier` holds the matches before that one.
+    Attributes
+    ----------
+    state : State
+        The position that the agent was given.
+    result : MatchResult
+        The games that were finished before.
+    earlier : tuple of MatchResult
+        In a tournament, the matches before that one.
+
+    Examples
+    --------
+    >>> try:
+    ...     ur.match(lambda state: ur.PASS, "easy", "quick", seed=1)
+    ... except ur.MatchError as error:
+    ...     print(error.state.notation(), "after", error.result.games, "games")
+    quick 0/0 light 1 after 0 games
     """
 
     def __init__(self, message: str, state: State, result: MatchResult) -> None:

@@ -44,7 +44,7 @@ class MatchSettings:
     executor: Executor | None
     starts: tuple[State, ...] = ()
     records: bool = False
-    most_logged: int = MAX_LOGGED
+    max_logged: int = MAX_LOGGED
     """A longer match keeps only its totals."""
 
 
@@ -140,10 +140,11 @@ class MatchRunner:
         self.light_scores = GroupedMean()
         self.scores, self.adjusted, self.loss = GroupedMean(), LuckAdjusted(), (GroupedMean(), GroupedMean())
         self.seconds, self.timed = np.zeros(2), np.zeros(2)
+        self.repeated = not any(agent._chooses_at_random for agent in agents)  # until a pair's games differ
         self.verdict: str | None = None
         self.llr = 0.0 if sprt else None
         starts, scored = settings.starts or [State(settings.variant)], settings.solution is not None
-        too_long = settings.games > settings.most_logged and not sprt
+        too_long = settings.games > settings.max_logged and not sprt
         self.log = None if too_long else GameLog(self.names, starts, scored)
 
     def play(self, watch: Callable[[NDArray[np.void]], object]) -> MatchResult:
@@ -178,6 +179,7 @@ class MatchRunner:
         self.losses += int(np.count_nonzero(scores == 0))
         self.plies += int(outcomes["plies"].sum())
         self.captures += int(outcomes["captures"].sum())
+        self.repeated &= np.array_equal(outcomes["digest"][:-1:2], outcomes["digest"][1::2])
         light = scores.copy()
         light[1::2] = 1 - light[1::2]
         self.light_wins += int(np.count_nonzero(light == 1))
@@ -191,7 +193,7 @@ class MatchRunner:
                 groups.add(loss[:, seat], decisions[:, seat])
             self.adjusted.add(loss[:, 0], loss[:, 1], sizes)
             self.lead_changes += int(outcomes["lead_changes"].sum())
-        if self.log and self.scores.size <= self.settings.most_logged:
+        if self.log and self.scores.size <= self.settings.max_logged:
             self.log.add(outcomes, plies)
         else:
             self.log = None
@@ -207,6 +209,9 @@ class MatchRunner:
         seconds = [
             float(spent / timed) if timed else None for spent, timed in zip(self.seconds, self.timed, strict=True)
         ]
+        repeated = self.repeated and games > 1
+        if self.log:
+            self.log.repeated = repeated
         return MatchResult(
             names=self.names,
             variant=self.settings.variant,
@@ -231,6 +236,8 @@ class MatchRunner:
             captures=self.captures,
             lead_changes=None if self.settings.solution is None else self.lead_changes,
             starts=self.settings.starts,
+            distinct_games=(games + 1) // 2 if repeated else games,
+            repeatable=not any(agent._has_time_limit for agent in self.agents),
             _log=self.log,
         )
 

@@ -3,7 +3,7 @@
 import copy
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import Any, SupportsIndex
@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import Agent, AgentLike, as_agent, distinct, expert_warning
+from ..agents import Agent, AgentLike, as_agent, distinct
 from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..display import formatting
 from ..display.notebook import Block
@@ -20,13 +20,14 @@ from ..records import Game
 from ..rules import Variant
 from ..solver.policy import SolutionLike
 from ..support.checks import flag, integer, shown
+from ..support.forks import cached_property
 from ..support.interval import Interval
 from ..support.naming import public
 from ..support.progress import checked_progress
 from . import interrupts, statistics
-from ._game_log import MAX_LOGGED
+from ._game_log import MAX_LOGGED, Records
 from .match import Starts, checked_settings
-from .results import MatchError, MatchResult
+from .results import MatchError, MatchResult, cautions
 from .runner import MatchRunner, MatchSettings, by_pair
 from .statistics import GroupedMean
 
@@ -37,7 +38,19 @@ MAX_SEATS = 20_000_000  # Agents times games: each agent's total of every pair o
 @public()
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """How one agent did against all the others. The figures are as in `MatchResult`."""
+    """How one agent did against all the others in a tournament.
+
+    Attributes
+    ----------
+    name : str
+    games, wins : int
+    win_rate, interval : float and Interval
+        At 95%. Every match has the same dice, so the independent unit is all the games on one pair's dice.
+    elo, elo_interval : float and Interval
+        Against the field, by `win_rate`.
+    loss, loss_interval, seconds_per_move : float, Interval and float, or None
+        As in `MatchResult`, for this agent.
+    """
 
     name: str
     games: int
@@ -45,37 +58,47 @@ class Standing:
     win_rate: float
     interval: Interval
     elo: float
-    """Against the field, by `win_rate`."""
     elo_interval: Interval
     loss: float | None
     loss_interval: Interval | None
     seconds_per_move: float | None = field(compare=False)
 
     def as_dict(self) -> dict[str, Any]:
-        """The figures in JSON's types."""
+        """Return the figures in JSON's types."""
         return formatting.fields_of(self)
 
 
 @public()
 @dataclass(frozen=True, kw_only=True)
 class TournamentResult(formatting.Result):
-    """A round robin. `str` gives its tables."""
+    """A round robin. `str` gives its tables, and a notebook shows them.
+
+    Attributes
+    ----------
+    variant : Variant
+    seed : int
+    standings : tuple of Standing
+        Best first.
+    matches : tuple of MatchResult
+        One for every two agents.
+    """
 
     variant: Variant
     seed: int
     standings: tuple[Standing, ...]
-    """Best first."""
     matches: tuple[MatchResult, ...]
-    """One for every two agents."""
 
-    @property
-    def records(self) -> tuple[Game, ...]:
+    @cached_property
+    def records(self) -> Sequence[Game]:
         """With `records=True`, the games of each match in turn."""
-        return tuple(game for match in self.matches for game in match.records)
+        return Records([match._log for match in self.matches])
 
     def rows(self) -> list[dict[str, Any]]:
-        """A flat dict for each game of each match, for a data frame."""
+        """Return the `rows()` of each match in turn, with its number as `match`."""
         return [{"match": number, **row} for number, match in enumerate(self.matches, 1) for row in match.rows()]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "records"}  # The logs hold them.
 
     def _blocks(self) -> list[Block]:
         names = [row.name for row in self.standings]
@@ -95,7 +118,7 @@ class TournamentResult(formatting.Result):
             [name, *(f"{100 * rates[name, other]:.1f}" if other != name else "" for other in names)] for name in names
         ]
         title = f"{self.matches[0].games:,} games a match of {self.variant} (seed {self.seed}), with 95% intervals"
-        title = "\n".join([title, *self.matches[0]._starts_in_words(), *expert_warning(names, self.variant)])
+        title = "\n".join([title, *self.matches[0]._starts_in_words(), *cautions(self.matches)])
         if cut_short := sum(match.cut_short for match in self.matches):
             title += f"\nCut short, and scored as half a win: {cut_short:,}"
         return [title, formatting.filled(standings), crosstable]
@@ -150,14 +173,39 @@ def tournament(
     executor: Executor | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> TournamentResult:
-    """Plays a `match` of `games` between every two `agents`, all on the same dice. A mapping gives them names."""
+    """Play a round robin: a `match` between every two agents, all on the same dice.
+
+    Parameters
+    ----------
+    agents : iterable of agents, or a mapping from names to them
+        From 2 to 100.
+    games : int, default 1,000
+        In each match. Agents times games may be at most 20 million.
+    variant, start, records, seed, solution, max_plies, workers, executor, progress
+        As for `ur.match`.
+
+    Returns
+    -------
+    TournamentResult
+
+    Raises
+    ------
+    MatchError
+        If an agent fails. Its `earlier` holds the matches that were finished.
+
+    Examples
+    --------
+    >>> result = ur.tournament({"ours": "classic:2", "easy": "easy", "random": "random"}, "quick", games=200, seed=1)
+    >>> [row.name for row in result.standings], len(result.matches)
+    (['ours', 'easy', 'random'], 3)
+    """
     entrants, report = _entrants(agents), checked_progress(progress)
     integer(games, f"games, for {len(entrants)} agents,", 1, MAX_SEATS // len(entrants))
-    most_logged = MAX_LOGGED // math.comb(len(entrants), 2)
+    max_logged = MAX_LOGGED // math.comb(len(entrants), 2)
     if flag(records, "records"):
-        integer(games, f"games, where those of {len(entrants)} agents are kept,", 1, most_logged)
+        integer(games, f"games, where those of {len(entrants)} agents are kept,", 1, max_logged)
     settings = checked_settings(entrants, variant, start, records, games, seed, solution, max_plies, workers, executor)
-    settings = replace(settings, most_logged=most_logged)
+    settings = replace(settings, max_logged=max_logged)
     totals = [_AgentTotals(agent, settings.games) for agent in entrants]
     pairings = list(itertools.combinations(totals, 2))
     matches: list[MatchResult] = []

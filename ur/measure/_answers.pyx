@@ -3,7 +3,8 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from .._core cimport key_dark_turn, key_position, key_roll
-from ..agents.players cimport Player, uniform
+from ..agents.draws cimport uniform
+from ..agents.players cimport Player
 from ..agents.playout cimport substream
 from ..agents.scoring cimport chance_after
 from ..solver.table cimport Table

@@ -1,5 +1,6 @@
 """One game after another at the terminal: against one opponent, or up the ladder in a streak."""
 
+import functools
 import io
 import itertools
 import sys
@@ -11,6 +12,7 @@ import click
 
 from .. import agents
 from ..agents.loading import agent_named
+from ..console.agents import agents_for
 from ..console.output import echo_review
 from ..console.solving import at_hand, solved
 from ..errors import UrError
@@ -39,7 +41,8 @@ def prepare_terminal(context: click.Context) -> None:
 def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> agents.Agent:
     """The agent, ready to play. A name that came from a file may not import anything."""
     try:
-        rival = agent_named(level, seed) if trusted else agents.agent(level, seed=seed)
+        find = functools.partial(agent_named if trusted else agents.agent, seed=seed)
+        [rival] = agents_for([level], variant, None, find)
     except UrError as error:
         raise error if trusted else UrError(f"the game's Opponent tag will not do, so give --level: {error}") from None
     if rival.name == "perfect":
