@@ -81,7 +81,7 @@ cdef list choices(State state, const MoveValues* moves):
 
 cdef void* _allocate(CompiledEvaluator evaluator, size_t size) except NULL:
     """Zeroed memory for the weights. Large pages, where the system has them, make a net's rows quicker to reach."""
-    evaluator.owner = memoryview(allocate(size + -size % LARGE_PAGE if size > LARGE_PAGE // 4 else size))
+    evaluator.owner = memoryview(allocate(size + -size % LARGE_PAGE if size > LARGE_PAGE // 4 else size))[:size]
     cdef void* block = PyMemoryView_GET_BUFFER(evaluator.owner).buf
     evaluator.weights = block
     return block
@@ -169,3 +169,17 @@ def for_net(variant, int version, shares, bytes heads not None, bytes low not No
     for judge in range(JUDGES):
         evaluator.margins.codes[judge] = <uint8_t*>margins + judge * len(margins) // JUDGES
     return evaluator
+
+
+def exported(variant, CompiledEvaluator evaluator not None):
+    """The memory of `classic` or a net, and of the rules, as the fields of `BuiltIn` in ports/engine/private.h."""
+    cdef const Rules* rules = &(<CompiledRules?>variant._compiled).rules
+    cdef const NetTables* net = <const NetTables*>evaluator.weights
+    cdef bytes block = bytes(evaluator.owner)
+    fields = {"rules": (<const char*>rules)[:sizeof(Rules)], "kind": <int>evaluator.kind, "tables": block}
+    if evaluator.kind == NET:
+        rows, heads = <const char*>net.rows - <const char*>net, <const char*>net.heads - <const char*>net
+        fields.update(tables=block[:sizeof(NetIndex)], rows=block[rows:heads], heads=block[heads:], version=net.version)
+        fields.update(margins=evaluator.margin_codes, margins_a_judge=len(evaluator.margin_codes) // JUDGES)
+        fields.update(proven_depth=evaluator.margins.depth)
+    return fields

@@ -4,7 +4,7 @@
 from cpython.object cimport PyTypeObject
 from libc.stdint cimport uint64_t
 
-from .._core cimport CompiledRules, next_random, scramble, throw_dice
+from .._core cimport CompiledRules, throw_dice
 
 import os
 
@@ -20,7 +20,7 @@ def seed_stream(seed):
     cdef uint64_t stream = seed < 0  # Hash the sign, and then the magnitude 64 bits at a time.
     seed = abs(seed)
     for shift in range(0, seed.bit_length() or 1, 64):
-        stream = scramble(next_random(&stream) ^ <uint64_t>((seed >> shift) & 0xffffffffffffffff))
+        stream = absorb_seed(stream, (seed >> shift) & 0xffffffffffffffff)
     return stream
 
 
