@@ -97,6 +97,22 @@ def test_progress_rises_to_one_on_the_callers_thread(capfd, solve_in_step):
     assert capfd.readouterr() == ("", "")
 
 
+def test_where_no_thread_can_start_the_caller_solves_reports_and_can_stop(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    def values(**options):
+        return ur.solve("quick", cache=False, **options)._verify().values
+
+    expected, fractions = values(), []
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr("ur.solver.kernels.run._REPORT_SECONDS", 0)
+    assert values(progress=fractions.append) == expected
+    assert fractions == sorted(fractions) and any(0.2 < done < 0.8 for done in fractions)
+    with pytest.raises(ZeroDivisionError):
+        values(progress=lambda done: 1 / (done < 0.2))
+
+
 def test_an_interrupt_stops_the_threads_and_leaves_no_file(cache, solve_in_step):
     def interrupt(done):
         raise KeyboardInterrupt

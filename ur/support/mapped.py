@@ -9,11 +9,20 @@ import sys
 from contextlib import suppress
 from typing import BinaryIO
 
+from .memory import allocate
+
 _GENERIC_READ, _SHARE_READ_WRITE_DELETE = 1 << 31, 7
+_PART_BYTES = 16 << 20
 
 
 def map_file(file: BinaryIO, size: int) -> mmap.mmap:
     """The first `size` bytes, read-only. They outlast `file`, and `replace` and `delete` too."""
+    if sys.platform == "emscripten":  # A browser cannot map. It reads through a buffer, which parts keep small.
+        copy = allocate(size)
+        file.seek(0)
+        while part := file.read(min(_PART_BYTES, size - copy.tell())):
+            copy.write(part)
+        return copy
     if sys.platform != "win32":
         return mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ)
     import ctypes

@@ -7,6 +7,8 @@ from contextlib import suppress
 from ..errors import UrError
 from . import cgroups
 
+_WEBASSEMBLY_BYTES = 4_000_000_000  # What 32-bit addresses leave beside Python. A browser may grant less.
+
 
 class NoRoomError(UrError):
     """There is not enough memory."""
@@ -37,7 +39,7 @@ def allocate(size: int) -> mmap.mmap:
 def release(memory: mmap.mmap, start: int, end: int) -> None:
     """Gives the whole pages between two offsets back to the system, where it allows that. They are not to be read."""
     start, end = start + -start % mmap.PAGESIZE, end - end % mmap.PAGESIZE
-    if start < end and sys.platform != "win32":
+    if start < end and sys.platform != "win32" and sys.platform != "emscripten":
         memory.madvise(mmap.MADV_DONTNEED, start, end - start)
 
 
@@ -59,6 +61,8 @@ def require(size: int, purpose: str) -> None:
 
 def available() -> int:
     """The bytes that this process can still take, by the machine's, a container's and its own limits."""
+    if sys.platform == "emscripten":
+        return _WEBASSEMBLY_BYTES
     import psutil
 
     limits = [psutil.virtual_memory().available, *cgroups.memory_room()]

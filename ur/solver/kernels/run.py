@@ -1,6 +1,7 @@
 """Solving a variant's layers in order, on any number of threads."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from itertools import takewhile
@@ -116,6 +117,7 @@ class _Run:
         self.workers_on: dict[Layer, int] = {}  # The threads on each layer that is under way.
         self.solved: set[object] = set()
         self.fractions: dict[Layer, float] = {}
+        self.after_sweep: Callable[[], None] = lambda: None
         self.updates = 0
         self.errors: list[BaseException] = []
         self.changed = threading.Condition()
@@ -139,9 +141,9 @@ class _Run:
                 workers.append(threading.Thread(target=self.work, name="ur-solver"))
                 try:
                     workers[-1].start()
-                except RuntimeError as error:  # The system allows no more, and fewer give the same result.
+                except RuntimeError:  # The system allows no more, and fewer give the same result.
                     if len(workers) == 1:
-                        raise UrError(f"cannot solve: {error}") from error
+                        self.work_alone(report)
                     break
             while not self.ended.is_set():
                 report()
@@ -172,6 +174,20 @@ class _Run:
             self.errors.append(error)
             self.end()
 
+    def work_alone(self, report: Callable[[], object]) -> None:
+        """Solves on the calling thread, as in a browser, and so reports between sweeps."""
+        due = 0.0
+
+        def report_if_due() -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                report()
+                due = time.monotonic() + _REPORT_SECONDS
+
+        self.after_sweep = report_if_due
+        self.work()
+        del self.after_sweep  # It refers to this run, and the cycle would keep the table in memory.
+
     def next_job(self) -> Callable[[], None] | None:
         with self.changed:
             while not self.ended.is_set():
@@ -189,10 +205,14 @@ class _Run:
         return None
 
     def solve_layer(self, layer: Layer) -> None:
+        def swept(done: float) -> None:
+            self.fractions[layer] = done
+            self.after_sweep()
+
         allocation = self.allocations[layer.key]
         layer.open(self.kernel, self.memory[allocation.start : allocation.end], self.table)
         layer.guess()
-        sweeps = converge(layer, self.kernel.tolerance, lambda done: self.fractions.update({layer: done}))
+        sweeps = converge(layer, self.kernel.tolerance, swept)
         if len(self.solved) + 1 == len(self.allocations):  # The last layer makes room for its part of the table.
             memory.release(self.span, 0, allocation.start)
             memory.release(self.span, allocation.end, self.bytes)
