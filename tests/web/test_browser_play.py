@@ -28,7 +28,6 @@ from web_page import (
 from web_servers import PATIENCE
 
 import ur
-from ur.solver import policy
 
 
 def target(page, move, end="from"):
@@ -207,7 +206,7 @@ def test_giving_up_ends_a_run_and_a_second_tab_takes_over(server, open_page):
     expect(page.locator("#card")).to_contain_text("Your run ends at 3 wins.")
 
 
-def test_perfect_play_shows_progress_while_it_solves(server, open_page, monkeypatch):
+def test_perfect_play_shows_progress_while_it_solves(start_server, open_page, monkeypatch):
     seen = threading.Event()
 
     def solve(variant, progress):
@@ -215,8 +214,8 @@ def test_perfect_play_shows_progress_while_it_solves(server, open_page, monkeypa
         seen.wait(PATIENCE)
         return ur.solve(variant)
 
-    monkeypatch.setattr(policy, "solve", solve)
-    page = open_page(server.url)
+    monkeypatch.setattr("ur.web._dispatcher.solve", solve)
+    page = open_page(start_server().url)
     new_game(page, "computer", "quick", "perfect")
     expect(page.locator("#card")).to_contain_text("40%")
     seen.set()

@@ -1,14 +1,10 @@
-// The WebSocket to the server. It reconnects by itself and repeats unanswered requests, all of which are safe to repeat.
+// The page's requests and their answers. After a lost connection it repeats those unanswered, all of which are safe to
+// repeat. transport.js carries them: to `ur serve`, or on the static site to a worker that stands in for the server.
 
 import { wait } from "./activity.js";
-import { $ } from "./dom.js";
+import { connect, send } from "./transport.js";
 
-const PROTOCOL = 3;
 const RETRY_MS = 400;
-const LONGEST_RETRY_MS = 3000;
-const SILENCE_MS = 10_000; // More than two of the server's heartbeats.
-const STUDY_SILENCE_MS = 30_000; // A long review may take a while to arrive.
-const TRY_LATER = 1013;
 
 /** A request that the server refuses. It is `late` if the game is at another step, and `gone` if there is none. */
 export class Refusal extends Error {
@@ -23,16 +19,11 @@ export class Refusal extends Error {
 export const server = new EventTarget();
 
 const unanswered = new Map();
-let socket;
 let lastId = 0;
 let studyId = null;
-let failures = 0;
-let silence;
-
-const connected = () => socket.readyState === WebSocket.OPEN;
 
 function transmit(id) {
-  if (connected() && unanswered.has(id)) socket.send(unanswered.get(id).text);
+  if (unanswered.has(id)) send(unanswered.get(id).text, id === studyId);
 }
 
 /** The server's answer, whatever the page is doing by then. */
@@ -50,17 +41,15 @@ export const ask = (type, fields) => wait(request(type, fields));
 /** As `ask`, for an analysis or a review. Each cancels the last, which is then never answered. */
 export function study(type, fields) {
   unanswered.delete(studyId);
-  const answer = ask(type, fields);
-  studyId = lastId;
-  if (connected()) reconnectAfterSilence();
-  return answer;
+  studyId = lastId + 1;
+  return ask(type, fields);
 }
 
 export function dropStudy() {
   if (unanswered.delete(studyId)) request("cancel");
 }
 
-function receive(message) {
+function received(message) {
   const asked = unanswered.get(message.id);
   if (message.heartbeat) request("ping");
   if (message.news) server.dispatchEvent(new CustomEvent("room", { detail: message.news }));
@@ -71,36 +60,15 @@ function receive(message) {
   else asked.resolve(message.result);
 }
 
-function reconnect(notice = "No connection to the server. Trying again…") {
-  clearTimeout(silence);
-  socket.onopen = socket.onmessage = socket.onclose = null;
-  socket.close();
-  Object.assign($("offline"), { textContent: notice, hidden: false });
-  server.dispatchEvent(new Event("close"));
-  setTimeout(connect, Math.min(RETRY_MS * ++failures, LONGEST_RETRY_MS));
+function opened() {
+  const repeated = [...unanswered.keys()];
+  server.dispatchEvent(new Event("open")); // Rooms are joined first, since only a seated page may act in one.
+  for (const id of repeated) transmit(id);
 }
 
-/** A socket can die unnoticed, as when a phone changes networks. A live one is never silent for long. */
-function reconnectAfterSilence() {
-  clearTimeout(silence);
-  silence = setTimeout(() => reconnect(), unanswered.has(studyId) ? STUDY_SILENCE_MS : SILENCE_MS);
-}
-
-function connect() {
-  socket = new WebSocket(`${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/socket/${PROTOCOL}`);
-  reconnectAfterSilence();
-  socket.onopen = () => {
-    const repeated = [...unanswered.keys()];
-    $("offline").hidden = true;
-    server.dispatchEvent(new Event("open")); // Rooms are joined first, since only a seated page may act in one.
-    for (const id of repeated) transmit(id);
-  };
-  socket.onmessage = (event) => {
-    failures = 0;
-    receive(JSON.parse(event.data));
-    reconnectAfterSilence();
-  };
-  socket.onclose = ({ code, reason }) => reconnect(code === TRY_LATER ? reason : undefined);
-}
-
-connect();
+connect({
+  opened,
+  received,
+  closed: () => server.dispatchEvent(new Event("close")),
+  studying: () => unanswered.has(studyId),
+});

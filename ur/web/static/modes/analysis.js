@@ -88,7 +88,10 @@ class PositionEditor {
     this.form.show(view);
     this.#undo.disabled = this.#earlier.length === 0;
     this.#playOn.disabled = view.winner !== null;
-    this.#weigh(view);
+    this.#weigh(view).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      this.#withoutFigures(html("p", { class: "problem" }, sentence(error.message)));
+    });
   }
 
   /** A later call cancels an earlier one's search. */

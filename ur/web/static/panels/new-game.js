@@ -6,13 +6,14 @@ import { startCasual } from "../modes/casual.js";
 import { hostOnline } from "../modes/joining.js";
 import { go } from "../navigation.js";
 import { change, settings } from "../settings.js";
+import { hasServer } from "../transport.js";
 import { mayStart } from "../unfinished.js";
 import { fillHouseRules, houseRules } from "./house-rules.js";
 
 const OPPONENTS = [
   { name: "computer", title: "Computer", note: "Easy to perfect" },
   { name: "two", title: "Two players", note: "At one screen" },
-  { name: "online", title: "Online friend", note: "Send a link" },
+  { name: "online", title: "Online friend", note: hasServer ? "Send a link" : "Needs “ur serve”" },
   { name: "streak", title: "Streak", note: "Climb the ladder" },
 ];
 
@@ -47,12 +48,15 @@ const chosenLevel = () => (form.opponent.value === "computer" ? form.level.value
 const outOfReach = (rules) => chosenLevel() === "perfect" && !rules.solvable;
 
 function noteOn(rules) {
-  if (outOfReach(rules))
-    return `These rules are too large for the board to solve. For Perfect, first run “ur solve ${rules.name}”.`;
+  const advised = (fact, advice) => (hasServer ? `${fact} ${advice}` : fact);
+  if (outOfReach(rules)) {
+    const advice = `For Perfect, first run “ur solve ${rules.name}”.`;
+    return advised("These rules are too large for the board to solve.", advice);
+  }
   if (chosenLevel() !== "expert" || rules.has_net) return null;
-  return (
-    "No net ships for these rules, so Expert has only the classic evaluator, and plays as Hard does. " +
-    `For better hints, analysis and reviews, run “ur train ${rules.name} --keep”.`
+  return advised(
+    "No net ships for these rules, so Expert has only the classic evaluator, and plays as Hard does.",
+    `For better hints, analysis and reviews, run “ur train ${rules.name} --keep”.`,
   );
 }
 
@@ -72,6 +76,7 @@ async function adapt() {
 
 loaded.then(() => {
   offer("opponent", OPPONENTS);
+  form.querySelector("[value=online]").disabled = !hasServer;
   offer("variant", [...catalogue.presets, HOUSE]);
   offer(
     "level",

@@ -40,7 +40,7 @@ addEventListener("pointerdown", hideToast);
 export function showCard({ title, body = [], actions = [], celebrate = false }) {
   const parts = body.filter(Boolean).map((part) => (typeof part === "string" ? html("p", {}, part) : part));
   $("card").replaceChildren(
-    ...(celebrate ? [html("img", { src: "icon.svg", alt: "" })] : []),
+    ...(celebrate ? [html("img", { src: new URL("../icon.svg", import.meta.url), alt: "" })] : []),
     html("h2", { id: "card-title" }, title),
     ...parts,
     ...(actions.length ? [html("div", { class: "actions" }, actions)] : []),
