@@ -60,22 +60,29 @@ UR_INLINE uint32_t ur_reverse(uint32_t bits) {
   return (bits >> 1 & 0x55555555u) | (bits & 0x55555555u) << 1;
 }
 
-/* Whether the processor and the system support what the x86-64-v3 modules are compiled for. */
-static inline int ur_has_v3(void) {
-#if defined(__GNUC__) && defined(__x86_64__)
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
-         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-#elif defined(_MSC_VER) && defined(_M_X64)
-  const int fma_popcnt_xsave_avx = 1 << 12 | 1 << 23 | 1 << 27 | 1 << 28, bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
-  int info[4];
-  __cpuid(info, 1);
-  if ((info[2] & fma_popcnt_xsave_avx) != fma_popcnt_xsave_avx || (_xgetbv(0) & 6) != 6) return 0;
-  __cpuidex(info, 7, 0);
-  return (info[1] & bmi_avx2_bmi2) == bmi_avx2_bmi2;
+/* Whether the processor and the system support what the x86-64-v3 modules are compiled for. GCC's own test would need
+its run-time library, which libur does without. */
+#if defined(__x86_64__) || defined(_M_X64)
+#ifdef _MSC_VER
+#define UR_CPUID(info, leaf) __cpuidex(info, leaf, 0)
+#define UR_SAVED_REGISTERS(bits) bits = (int)_xgetbv(0)
 #else
-  return 0;
+#define UR_CPUID(info, leaf) \
+  __asm__("cpuid" : "=a"(info[0]), "=b"(info[1]), "=c"(info[2]), "=d"(info[3]) : "a"(leaf), "c"(0))
+#define UR_SAVED_REGISTERS(bits) __asm__ volatile("xgetbv" : "=a"(bits) : "c"(0) : "edx")
 #endif
+static inline int ur_has_v3(void) {
+  const int fma_popcnt_xsave_avx = 1 << 12 | 1 << 23 | 1 << 27 | 1 << 28, bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
+  int info[4], saved;
+  UR_CPUID(info, 1);
+  if ((info[2] & fma_popcnt_xsave_avx) != fma_popcnt_xsave_avx) return 0;
+  UR_SAVED_REGISTERS(saved);
+  UR_CPUID(info, 7);
+  return (saved & 6) == 6 && (info[1] & bmi_avx2_bmi2) == bmi_avx2_bmi2;
 }
+#else
+static inline int ur_has_v3(void) { return 0; }
+#endif
 
 /* Seconds on a monotonic clock. */
 #ifdef _WIN32

@@ -42,6 +42,18 @@ cdef float position_value(Search* search, Node node, int depth) noexcept nogil:
     return as_value(search, found)
 
 
+cdef void logits_of(const Search* search, const uint64_t* positions, int total, float* found) noexcept nogil:
+    # The logits that `classic` or a net gives the sides about to roll in unfinished, `packed` positions.
+    cdef Position position
+    cdef int at
+    for at in range(total):
+        position = Position(<uint32_t>positions[at], positions[at] >> 32)
+        if search.kind != NET:
+            found[at] = classic_score(search, Step(position, False, True))
+        elif at % NET_BATCH == 0:
+            net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
+
+
 cdef void rank_moves(Search* search, Node node, int roll, int depth, Goal goal, MoveValues* out) noexcept nogil:
     cdef MoveList moves
     cdef int at, best = 1

@@ -15,12 +15,4 @@ cdef class TreeSearch(Searcher):
         return position_value(&self.search, node, depth)
 
     cdef void scores(self, const uint64_t* positions, int total, float* found) noexcept nogil:
-        cdef Search* search = &self.search
-        cdef Position position
-        cdef int at
-        for at in range(total):
-            position = Position(<uint32_t>positions[at], positions[at] >> 32)
-            if search.kind != NET:
-                found[at] = classic_score(search, Step(position, False, True))
-            elif at % NET_BATCH == 0:
-                net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
+        logits_of(&self.search, positions, total, found)

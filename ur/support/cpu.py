@@ -17,6 +17,7 @@ MAX_THREADS = 1024
 _unloadable: list[str] = []  # After one module's AVX2 build has failed to load, no other is tried.
 
 
+@functools.cache
 def available() -> tuple[str, ...]:
     """The builds that this processor can run, fastest first."""
     return ("v3", "portable") if has_x86_64_v3() else ("portable",)
