@@ -33,6 +33,14 @@ def test_the_documented_exchanges(request_line, reply):
     assert re.fullmatch(pattern, next(replies(io.BytesIO(request_line.encode()))))
 
 
+def test_explain_takes_a_move_or_the_runner_up():
+    state = ur.State.parse(POSITION).with_roll(3)
+    for fields in {}, {"move": "8-11"}, {"depth": 1, "evaluator": "classic"}:
+        reply = ask(command="explain", position=POSITION, roll=3, **fields)
+        assert reply == {"id": None, "ok": True, **ur.explain(state, **fields).as_dict()}
+    assert ask(command="explain", position=POSITION, roll=3, move="8-9")["error"] == "illegal_move"
+
+
 def test_an_agent_answers_by_its_seed():
     state = ur.State.parse(POSITION).with_roll(1)
     moves = [ask(command="best", position=POSITION, roll=1, agent="level:1", seed=seed)["move"] for seed in range(20)]

@@ -44,7 +44,11 @@ _LAZY = {
     "matches.results": ("MatchError", "MatchResult"),
     "support.interval": ("Interval",),
     "matches.tournaments": ("Standing", "TournamentResult", "tournament"),
-    "reviews": ("Review", "ReviewedPly", "Summary", "TurningPoint", "review"),
+    "reviews": ("THEMES", "Explanation", "Review", "ReviewedPly", "Summary", "TurningPoint", "explain", "review"),
+    "coach.habits": ("Habits", "habits"),
+    "coach.puzzles": ("Puzzle", "puzzles"),
+    "coach.openings": ("Openings", "openings"),
+    "coach.rules_of_thumb": ("RulesOfThumb", "rules_of_thumb"),
     "training": ("train",),
 }
 _SUBPACKAGES = ("draw", "learning", "solver", "training")
@@ -56,6 +60,10 @@ if _TYPE_CHECKING:
     from . import training as training
     from .agents import LADDER, Agent, AgentLike, agent
     from .agents.batching import batched
+    from .coach.habits import Habits, habits
+    from .coach.openings import Openings, openings
+    from .coach.puzzles import Puzzle, puzzles
+    from .coach.rules_of_thumb import RulesOfThumb, rules_of_thumb
     from .evaluation.batched import batched_evaluator
     from .evaluation.net import Net
     from .exact.forecasts import Forecast, forecast
@@ -68,7 +76,7 @@ if _TYPE_CHECKING:
     from .measure.depths import compare_depths
     from .measure.regret import Regret, regret
     from .records import Ending, Game, Ply
-    from .reviews import Review, ReviewedPly, Summary, TurningPoint, review
+    from .reviews import THEMES, Explanation, Review, ReviewedPly, Summary, TurningPoint, explain, review
     from .solver import Solution, solve
     from .support.interval import Interval
     from .training import train
@@ -91,6 +99,7 @@ __all__ = [
     "LADDER",
     "LIGHT",
     "PASS",
+    "THEMES",
     "Agent",
     "AgentLike",
     "Choice",
@@ -102,8 +111,10 @@ __all__ = [
     "Engine",
     "Evaluator",
     "EvaluatorLike",
+    "Explanation",
     "Forecast",
     "Game",
+    "Habits",
     "IllegalMoveError",
     "Interval",
     "MatchError",
@@ -112,10 +123,13 @@ __all__ = [
     "Net",
     "NotSolvedError",
     "NotationError",
+    "Openings",
     "Ply",
+    "Puzzle",
     "Regret",
     "Review",
     "ReviewedPly",
+    "RulesOfThumb",
     "Side",
     "Solution",
     "Standing",
@@ -133,12 +147,17 @@ __all__ = [
     "best_move",
     "best_response",
     "compare_depths",
+    "explain",
     "forecast",
+    "habits",
     "hit_chance",
     "match",
+    "openings",
     "perft",
+    "puzzles",
     "regret",
     "review",
+    "rules_of_thumb",
     "solve",
     "tournament",
     "train",

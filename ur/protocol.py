@@ -9,6 +9,7 @@ from typing import IO, Any
 from . import __version__, agents
 from .errors import IllegalMoveError, NotationError, NotSolvedError, UrError
 from .evaluation.evaluator import EvaluatorLike
+from .reviews import explain
 from .rules import State, Variant, as_state
 from .rules.as_json import Json, variant_json
 from .search import evaluators
@@ -149,6 +150,14 @@ def _chance(engine: Engine, position: str, roll: int | None = None, **search: An
     return {"turn": str(state.turn), "win_chance": chance, **_method(engine, state, search)}
 
 
+def _explain(
+    engine: Engine, position: str, roll: int | None = None, move: str | int | None = None, **search: Any
+) -> Json:
+    state = _rolled(position, roll)
+    asked = None if move is None else state.parse_move(move)
+    return explain(state, asked, **{"evaluator": engine._evaluator} | search).as_dict()
+
+
 _SEARCH = ("roll", "depth", "seconds", "evaluator")
 _COMMANDS: dict[str, tuple[Callable[..., Json], tuple[str, ...], tuple[str, ...]]] = {
     # The answer, the fields that it needs, and those that it may take.
@@ -160,4 +169,5 @@ _COMMANDS: dict[str, tuple[Callable[..., Json], tuple[str, ...], tuple[str, ...]
     "best": (_best, ("position",), (*_SEARCH, "agent", "seed")),
     "analyse": (_analyse, ("position",), _SEARCH),
     "chance": (_chance, ("position",), _SEARCH),
+    "explain": (_explain, ("position",), ("roll", "move", "depth", "evaluator")),
 }

@@ -50,6 +50,16 @@ def test_moves_are_ranked_in_words_under_the_board():
     assert "7 (38%)" in run("analyse --me 6 --them 5 --roll 1").output
 
 
+def test_why_gives_the_reason_by_the_same_method_as_the_ranking(cache):
+    state = ur.State.parse("finkel,pieces=2 3/5 light 2")
+    assert ur.explain(state).text in " ".join(run(f"best --why {state.notation()}").output.split())
+    for solved in (False, True):
+        answer = json.loads(run(f"best --why --json {state.notation()}").output)
+        assert answer["why"] == ur.explain(state).as_dict()
+        assert (answer["evaluator"] == "perfect") == solved
+        ur.solve(state.variant)
+
+
 def test_a_users_evaluator_by_its_import_path(tmp_path, monkeypatch):
     (tmp_path / "shrug.py").write_text("def judge(state):\n    return 0.5\ndef fail(state):\n    return {}[1]\n")
     monkeypatch.syspath_prepend(tmp_path)
@@ -78,6 +88,7 @@ def test_a_tables_file_is_an_evaluator(name, tmp_path):
         ("best -v chess", "finkel, quick"),
         ("best --my-home 7", "game is over"),
         ("best --depth 0", "depth"),
+        ("best --why --selective", "win chances"),
         ("best nonsense here", "nonsense"),
         ("best 2/5 light 3 --me 4", "not both"),
         ("best 2/5 light 3 --roll 2", "--roll is 2"),

@@ -51,6 +51,10 @@ def test_one_page_holds_every_game(run, tmp_path):
     assert (page.count("<article"), page.count("<html"), page.count('href="#game2"')) == (2, 1, 1)
 
 
+def test_many_games_lead_to_their_habits(run):
+    assert "these 2 games by kind of mistake: ur habits" in run("a.ur", "bad.ur", "b.json").stdout.splitlines()[-1]
+
+
 def test_the_page_never_replaces_a_record(run):
     result = run("--html", "a.ur", "b.json")
     assert (result.exit_code, ur.Game.load("a.ur").name("light")) == (1, "Ann")

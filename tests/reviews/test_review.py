@@ -5,7 +5,6 @@ import pytest
 from played import VARIANTS, random_game, scripted
 
 import ur
-from ur.reviews._reasons import reason
 
 
 def progress_only(state):
@@ -43,6 +42,13 @@ def test_cut_offs(loss, verdict):
     assert counts == {name: name == verdict for name in counts}
 
 
+def test_a_loss_is_not_rounded_up_to_a_graver_verdict():
+    game = scripted("finkel 3/0 light", (2, "0-2"))
+    found = ur.review(game, evaluator=lambda state: 0.5 - 0.04996 * (5 in state.squares(ur.LIGHT)), depth=1)
+    assert "mistake, 4.99 points" in str(found)
+    assert "mistake -4.99" in found.html()
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_search_review_agrees_with_analyse_and_explains_every_mistake(variant):
     found = ur.review(random_game(variant, plies=300), depth=2)
@@ -58,38 +64,6 @@ def test_turning_points_are_the_largest_swings_in_order():
     found = ur.review(random_game(), depth=2)
     swings = sorted(found.plies, key=lambda ply: abs(ply.luck - ply.loss))[-5:]
     assert [point.ply.number for point in found.turning_points] == sorted(ply.number for ply in swings)
-
-
-@pytest.mark.parametrize(
-    ("position", "played", "best", "words"),
-    [
-        ("3/5 light 2", 0, 3, "Misses the capture on 5 (B1), which costs dark 5 squares."),
-        ("3,9/5,11 light 2", 3, 9, "Misses the bigger capture on 11 (B7), which costs dark 11 squares."),
-        ("0/1,2 dark 2", 1, 2, "Misses the extra roll from the rosette on 4 (C1)."),
-        ("8/0 light 1", 8, 0, "Gives up the middle rosette."),
-        ("2,6/0 light 2", 2, 6, "Passes up the middle rosette."),
-        (
-            "5,10+5/0 light 1",
-            10,
-            5,
-            "Leaves only a 25% chance of an extra roll next throw, against 44% after 5-6.",
-        ),
-        ("4/4 light 2", 4, 0, "Leaves the piece on 6 (B2) a 38% chance of being hit."),
-        ("6/4 light 1", 0, 6, "Leaves the piece on 6 (B2) a 38% chance of being hit, against 25% after 6-7."),
-        ("4/9 light 3", 0, 4, "Leaves no chance of hitting dark's piece on B5, against 38% after 4-7."),
-        ("4/0 light 1", 4, 0, "Steps from safety on to the shared square 5 (B1), where 0-1 stays out of reach."),
-        ("14/0 light 1", 0, 14, "Keeps the piece on 14 (A7) on the board, when this roll could bear it off."),
-        (
-            "blitz 3/5 light 2",
-            0,
-            3,
-            "Misses the capture on 5 (B1), which costs dark 5 squares and earns an extra roll.",
-        ),
-    ],
-)
-def test_reasons_come_from_the_position(position, played, best, words):
-    state = ur.State.parse(position)
-    assert reason(state, state.parse_move(played), state.parse_move(best)) == words
 
 
 def test_plain_data_is_json_and_keeps_its_shape():
@@ -109,7 +83,9 @@ def test_plain_data_is_json_and_keeps_its_shape():
             **{"src": 1, "dst": 4, "capture": False, "extra_roll": True, "best": "3-6", "forced": False},
             **{"before_roll": 0.515, "after_roll": 0.57, "win_chance": 0.51, "light_chance": 0.51},
             **{"luck": 0.055, "loss": 0.06, "verdict": "blunder"},
-            "reason": "Misses the capture on 6 (B2), which costs dark 6 squares.",
+            "theme": "capture",
+            "reason": "Playing 3-6 captures on 6 (B2), which sets dark back 6 squares. "
+            "It is better even though 1-4 earns an extra roll.",
         }
     )
 
@@ -177,6 +153,7 @@ def test_luck_averages_to_nothing_over_the_rolls():
 def test_perfect_play_loses_nothing():
     game, solution = ur.Game("quick", seed=3), ur.solve("quick")
     while not game.over:
+        assert len(game.plies) < 1000
         game.roll()
         game.play(solution.best_move(game.state))
     found = ur.review(game, evaluator=solution)

@@ -62,7 +62,9 @@ class Analysis:
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
             best = views.move(ply.state, ply.best)
-            reason = told["reason"] and re.sub(rf"\b{ply.best}\b", best["label"], told["reason"])
+            reason = told["reason"]
+            for move in (ply.best, ply.move) if reason else ():
+                reason = re.sub(rf"\b{move}\b", views.move(ply.state, move)["label"], reason)
             told.update(views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
         return {**report, **_method(found.depth, evaluator)}
 

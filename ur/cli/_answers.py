@@ -9,10 +9,13 @@ import click
 from ..draw import text_board
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
+from ..reviews.explanations import explanation, wrapped
+from ..reviews.judge import method_in_words
 from ..rules import Move, State, as_decision
 from ..rules.words import describe
 from ..search.engine import Engine
 from ..search.evaluators import name_for
+from ..solver import policy
 from ._position import read_state
 
 
@@ -24,10 +27,13 @@ def answer(
     evaluator: EvaluatorLike,
     as_json: bool,
     selective: bool = False,
+    why: bool = False,
     **where: Any,
 ) -> None:
     """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives."""
     state = read_state(**where)
+    if why and (evaluator, depth, seconds) == (None, None, None) and policy.find(state.variant):
+        evaluator = "perfect"
     variant, engine = state.variant, Engine(evaluator)
     chances = dict(enumerate(variant.roll_chances))
     rolls = [roll for roll, chance in chances.items() if chance] if state.roll is None else [state.roll]
@@ -41,9 +47,14 @@ def answer(
         depths[roll] = engine.stats.depth
     win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
     name = name_for(evaluator, variant)
+    whys = {
+        roll: explanation(state.with_roll(roll), ranked[roll], None, method_in_words(name, depths[roll] or None))
+        for roll in (rolls if why else ())
+    }
     if as_json:
         answers = [
             {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **_ranking_json(ranked[roll])}
+            | ({"why": whys[roll].as_dict()} if why else {})
             for roll in rolls
         ]
         summary = {"position": state.notation(), "evaluator": name, "win_chance": win_chance}
@@ -53,6 +64,8 @@ def answer(
     for roll in rolls:
         click.echo(f"\nRoll {roll}" + f" (chance {chances[roll]:.2%})" * (state.roll is None) + ":")
         click.echo("\n".join(show(state.with_roll(roll), ranked[roll])))
+        if why and whys[roll].other:
+            click.echo(f"\n{wrapped(whys[roll].text, '  ')}")
     method = f"{name}, depth {min(depths.values())}" if any(depths.values()) else "perfect play"
     click.echo(f"\nYour chance of winning{' before the roll' * (state.roll is None)}: {win_chance:.2%} ({method}).")
 

@@ -16,11 +16,8 @@ from ..reviews.reports.page import page
 from ..rules import Variant
 from ..search.engine import MAX_DEPTH
 from ..search.evaluators import checked
-from ..support.files import warn_if_misnamed, write_text
 from ..support.text import printable
-from ._options import VariantType
-from ._outputs import PAGE, check_output
-from ._records import load_game
+from ._records import check_page, echo_failure, load_game, rgn_options, write_page
 
 
 @click.command()
@@ -35,8 +32,7 @@ from ._records import load_game
     help="Search with classic, net or your own module:function, instead of solving.",
 )
 @click.option("--depth", "-d", type=click.IntRange(1, MAX_DEPTH), help="Search this far ahead, instead of solving.")
-@click.option("--variant", "-v", type=VariantType(), help="The rules, for an RGN file that does not say them.")
-@click.option("--start", metavar="POSITION", help="The first position, for an RGN file that does not say it.")
+@rgn_options
 def command(
     files: tuple[str, ...],
     brief: bool,
@@ -50,11 +46,9 @@ def command(
     """Find the mistakes and the luck in saved games.
 
     A FILE is our record, or RoyalUr's JSON or RGN; - is standard input. The figures are exact: the first review under
-    any rules solves them, and keeps the table.
+    any rules solves them, and keeps the table. For the totals of many games, see `ur habits`.
     """
-    if html is not None:
-        check_output(html, PAGE)
-        warn_if_misnamed(html, PAGE.name, ".html", ".htm", stacklevel=2)
+    check_page(html)
     reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
     exact = evaluator is None and depth is None
     for file in files:
@@ -62,8 +56,7 @@ def command(
             game = load_game(file, variant, start)
             found = review(game, evaluator=solution(game.variant) if exact else evaluator, depth=depth)
         except (UrError, OSError) as error:
-            name, message = printable(file), error.strerror if isinstance(error, OSError) else str(error)
-            click.echo(f"Error: {name}: {str(message).removeprefix(f'{name}: ')}", err=True)
+            echo_failure(file, error)
             failures += 1
             continue
         if as_json:
@@ -76,7 +69,9 @@ def command(
         if html is not None:
             reviews.append(found)
     if html is not None and reviews:
-        write_text(html, page(reviews))
-        click.echo(f"Wrote {printable(html)}.", err=True)
+        write_page(html, page(reviews))
+    if (count := len(files) - failures) > 1 and not as_json:
+        advice = f"To add up these {count} games by kind of mistake: ur habits FILE... --player NAME"
+        click.echo(advice, err=html is not None)
     if failures:
         sys.exit(1)

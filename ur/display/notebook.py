@@ -7,7 +7,7 @@ from ..support.text import printable
 from .tables import Rows, html_table
 
 Block = str | Rows
-"""A paragraph, or a table whose first row heads it."""
+"""A paragraph, or a table whose first row heads it. In a notebook it may also be an `Svg`."""
 
 
 class Svg(str):
@@ -34,4 +34,6 @@ def as_html(blocks: Iterable[Block]) -> str:
 
 
 def _paragraph(text: str) -> str:
+    if isinstance(text, Svg):
+        return text
     return f"<p>{'<br>'.join(escape(printable(line)) for line in text.splitlines())}</p>"

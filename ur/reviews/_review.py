@@ -7,12 +7,11 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..rules import LIGHT
-from ..search import evaluators
-from ..search.engine import DEFAULT_TABLE_MB, Engine, limits
 from ..solver import policy
 from ..support.checks import shown
 from ..support.naming import public
 from .figures import ReviewedPly, ReviewFigures
+from .judge import Judge
 from .reports import data, page, table
 
 
@@ -122,12 +121,9 @@ def review(
             evaluator = policy.require(game.variant, policy.Wait.MINUTES, progress=progress)
         except UrError as error:
             raise UrError(f"{error}. A search needs no table: give a depth, such as 5") from None
-    depth, _ = limits(depth, None)
-    exact = evaluators.resolve(evaluator, game.variant).exact
-    engine, plies = Engine(evaluator, table_mb=0 if exact else DEFAULT_TABLE_MB), []
+    judge, plies = Judge(game.variant, evaluator, depth), []
     for number, (state, move, _) in enumerate(game.plies, 1):
-        choices = tuple(engine.analyse(state, depth))
+        choices = tuple(judge.analyse(state))
         played = next(choice.win_chance for choice in choices if choice.move == move)
-        plies.append(ReviewedPly(number, state, move, choices, engine.win_chance(state.without_roll(), depth), played))
-    name, reached = ("perfect", None) if exact else (evaluators.name_for(evaluator, game.variant), depth)
-    return Review(game.copy(), name, reached, engine.win_chance(game.start, depth, side=LIGHT), tuple(plies))
+        plies.append(ReviewedPly(number, state, move, choices, judge.win_chance(state.without_roll()), played))
+    return Review(game.copy(), judge.name, judge.depth, judge.win_chance(game.start, LIGHT), tuple(plies))

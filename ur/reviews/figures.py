@@ -9,13 +9,27 @@ from ..records import Game
 from ..rules import LIGHT, Move, Side, State, as_side
 from ..support.forks import cached_property
 from ..support.naming import public
-from ._reasons import reason
+from .judge import method_in_words
+from .themes import reason, theme_of
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
 """The least loss that earns each verdict."""
 
 _TURNING_POINTS = 5
 _LEAST_SWING = 0.05
+
+
+def verdict_on(loss: float) -> str | None:
+    """The gravest of `CUT_OFFS` that this loss reaches."""
+    for verdict, least in CUT_OFFS.items():
+        if loss >= least:
+            return verdict
+    return None
+
+
+def accuracy_of(lost: float, at_stake: float) -> float:
+    """`at_stake` is what the worst move at every decision would have lost."""
+    return 1 - lost / at_stake if lost else 1.0
 
 
 @public()
@@ -78,16 +92,17 @@ class ReviewedPly(NamedTuple):
     @property
     def verdict(self) -> str | None:
         """`inaccuracy` for a loss of at least 1 point, `mistake` from 2.5, `blunder` from 5, and otherwise None."""
-        loss = self.loss
-        for verdict, least in CUT_OFFS.items():
-            if loss >= least:
-                return verdict
-        return None
+        return verdict_on(self.loss)
+
+    @property
+    def theme(self) -> str | None:
+        """For a move that lost anything, the one of `THEMES` that most favours the best move. Otherwise None."""
+        return theme_of(self.state, self.best, self.move) if self.loss else None
 
     @property
     def reason(self) -> str | None:
-        """For a move with a verdict, what sets it apart from the best one, in plain words."""
-        return reason(self.state, self.move, self.best) if self.verdict else None
+        """For a move with a verdict, why the best one is better, in the words of `explain`. Otherwise None."""
+        return reason(self.state, self.best, self.move).text if self.verdict else None
 
     def _for_light(self, chance: float) -> float:
         return chance if self.side is LIGHT else 1 - chance
@@ -181,7 +196,7 @@ class ReviewFigures:
     @property
     def method(self) -> str:
         """Where the figures come from, in words."""
-        return "perfect play (exact)" if self.depth is None else f"{self.evaluator} at depth {self.depth} (estimates)"
+        return method_in_words(self.evaluator, self.depth)
 
     @property
     def end_chance(self) -> float:
@@ -220,7 +235,7 @@ def _summary(plies: list[ReviewedPly], roll_chances: tuple[float, ...]) -> Summa
         decisions=len(decisions),
         mean_loss=lost / len(decisions) if decisions else None,
         total_loss=lost,
-        accuracy=None if not decisions else 1 - lost / at_stake if lost else 1.0,
+        accuracy=accuracy_of(lost, at_stake) if decisions else None,
         inaccuracies=verdicts.count("inaccuracy"),
         mistakes=verdicts.count("mistake"),
         blunders=verdicts.count("blunder"),

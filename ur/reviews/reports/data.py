@@ -67,5 +67,6 @@ def _ply(ply: ReviewedPly) -> dict[str, Any]:
         "luck": ply.luck,
         "loss": ply.loss,
         "verdict": ply.verdict,
+        "theme": ply.theme,
         "reason": ply.reason,
     }

@@ -58,7 +58,7 @@ def _plies(review: ReviewFigures, paint: Paint) -> Iterator[str]:
 
 def _mistakes(review: ReviewFigures, paint: Paint) -> Iterator[str]:
     for ply in review.mistakes:
-        verdict = paint(f"{ply.verdict}, {100 * ply.loss:.2f} points", ply.verdict or "")
+        verdict = paint(f"{ply.verdict}, {words.lost(ply.loss)} points", ply.verdict or "")
         yield f"{ply.number:4}  {ply.side} rolled {ply.state.roll} and played {ply.move}, not {ply.best}: {verdict}"
         yield _indented(" " * 6, ply.reason or "")
 

@@ -4,14 +4,19 @@ from ...records import Game
 from ...rules import DARK, LIGHT, Side
 from ...rules.words import describe
 from ...support.text import printable
-from ..figures import ReviewedPly, ReviewFigures, TurningPoint
+from ..figures import ReviewedPly, ReviewFigures, TurningPoint, verdict_on
 
 _LONGEST_NAME = 40
 
 
 def name(game: Game, side: Side) -> str:
     """A player's name, safe to print and of a sensible length."""
-    text = printable(game.name(side)) or str(side).title()
+    return short_name(game.name(side)) or str(side).title()
+
+
+def short_name(name: str) -> str:
+    """`name` on one line, cut short if it is long."""
+    text = printable(name)
     return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 3] + "..."
 
 
@@ -31,6 +36,12 @@ def outcome(game: Game) -> str:
 def signed(chance: float, places: int = 1) -> str:
     """A change in points, with its sign."""
     return f"{100 * chance:+z.{places}f}"
+
+
+def lost(loss: float) -> str:
+    """A loss in points, which is not rounded up to the cut-off of a graver verdict."""
+    rounded = round(loss, 4)
+    return f"{100 * (rounded if verdict_on(rounded) == verdict_on(loss) else rounded - 0.0001):.2f}"
 
 
 def breakdown(review: ReviewFigures) -> tuple[Side, float, float, float, float]:
@@ -85,6 +96,6 @@ def summary_rows(review: ReviewFigures) -> list[tuple[str, str, str]]:
 
 def ply_cells(ply: ReviewedPly) -> list[str]:
     """The number, side, roll, luck, move, loss, best move and light's chance. A forced move has no loss or best."""
-    loss, best = ("", "") if ply.forced else (f"{100 * ply.loss:.2f}", ply.best)
+    loss, best = ("", "") if ply.forced else (lost(ply.loss), ply.best)
     chance = f"{ply._for_light(ply.win_chance):.1%}"
     return list(map(str, (ply.number, ply.side, ply.state.roll, signed(ply.luck, 2), ply.move, loss, best, chance)))

@@ -49,14 +49,10 @@ export async function retry({ id, ply: first = 0, back }) {
   }
 
   async function reveal() {
-    const { best, label, reason, after_roll: chance, side } = mistakes[at];
+    const { best, reason, after_roll: chance, side } = mistakes[at];
     if (!(await show([{ ...best, kind: "best" }]))) return;
     const outcome = `After it, ${sides[side].name} wins ${percent(chance, 1)}.`;
-    tell(
-      `The best is ${best.label}`,
-      `${outcome} The game's ${label} ${reason[0].toLowerCase()}${reason.slice(1)}`,
-      true,
-    );
+    tell(`The best is ${best.label}`, `${outcome} ${reason}`, true);
   }
 
   async function set(index) {

@@ -1,0 +1,204 @@
+import json
+import random
+import re
+
+import pytest
+from played import random_game
+from reference import random_states, random_variant
+
+import ur
+from ur.reviews.themes import reason, theme_of
+
+AT = r"(?P<square>\d+) \((?P<tile>\w+)\)"
+CHANCE = r"(?P<chance>an? \d+% chance|no chance)"
+AGAINST = r"against (?P<against>\d+%|none) after (?P<named>[\d-]+)"
+NAMED = r"(?P<named>[\d-]+)"
+SAVED = r"(?P<saved> unless the extra roll saves it)?"
+
+
+class Claims:
+    """Checks each clause that favours `move` over `other`, from the public rules alone."""
+
+    def __init__(self, state, move, other):
+        self.state, self.move, self.other, self.me, self.them = state, move, other, state.turn, state.turn.other
+        self.variant, self.here, self.there = state.variant, state.play(move), state.play(other)
+        self.clauses = [
+            (
+                "capture",
+                rf"captures on {AT}, which sets {self.them} back (\d+) squares?(?: rather than (\d+))?",
+                self.hit,
+            ),
+            ("extra roll", "earns an extra roll", lambda _: self.here.turn is self.me is not self.there.turn),
+            (
+                "middle rosette",
+                f"takes the (?:middle rosette|safe rosette on {AT}), where it cannot be hit",
+                self.takes,
+            ),
+            (
+                "middle rosette",
+                f"keeps the (?:middle rosette|safe rosette on {AT}), which {NAMED} gives up",
+                self.keeps,
+            ),
+            ("safety", f"avoids {AT}, where {NAMED} would face {CHANCE} of being hit{SAVED}", self.avoids),
+            ("safety", f"rescues the piece on {AT}, which {NAMED} leaves {CHANCE} of being hit{SAVED}", self.rescues),
+            ("safety", f"leaves the piece now on {AT} {CHANCE} of being hit, {AGAINST}{SAVED}", self.shelters),
+            (
+                "threat",
+                f"threatens {self.them}'s piece on {AT}, with {CHANCE} of hitting it if it stays, {AGAINST}",
+                self.aims,
+            ),
+            ("race", "brings a piece home", lambda _: self.here.home(self.me) > self.there.home(self.me)),
+            ("next roll", f"sets up {CHANCE} of an extra roll next throw, {AGAINST}", self.sets_up),
+            ("next roll", f"leaves {CHANCE} of being blocked next throw, {AGAINST}", self.frees),
+            ("development", "brings a new piece into play", lambda _: move.src == 0 != other.src),
+        ]
+
+    def themes(self, text):
+        """Those of the clauses that make up all of `text`."""
+        for theme, pattern, holds in self.clauses:
+            if found := re.match(rf"{pattern}(?:$|, and |\. It also )", text):
+                named = found.groupdict()
+                assert named.get("named") in (None, str(self.other))
+                assert not named.get("tile") or self.variant.tile(self.me, int(named["square"])) == named["tile"]
+                assert "saved" not in named or bool(named["saved"]) == self.other.extra_roll
+                assert holds(found), (self.state, text)
+                return [theme, *(self.themes(text[found.end() :]) if found.end() < len(text) else [])]
+        pytest.fail(f"an unknown claim: {text}")
+
+    def hit(self, found):
+        lost = [sum(self.state.pieces(self.them)) - sum(after.pieces(self.them)) for after in (self.here, self.there)]
+        return int(found["square"]) == self.move.dst and [int(found[3]), int(found[4] or 0)] == lost > lost[::-1]
+
+    def safe(self, found):
+        square = int(found["square"] or 8)
+        return square if square in self.variant.rosettes and self.variant.safe_rosettes else None
+
+    def takes(self, found):
+        return self.safe(found) == self.move.dst
+
+    def keeps(self, found):
+        return self.safe(found) == self.other.src and self.other.src in self.here.squares(self.me)
+
+    def risks(self, piece):
+        squares = (move.dst if move.src == piece else piece for move in (self.move, self.other))
+        return [ur.hit_chance(after, self.me, at) for after, at in zip((self.here, self.there), squares, strict=True)]
+
+    def avoids(self, found):
+        here, there = self.risks(self.other.src)
+        return int(found["square"]) == self.other.dst and here == 0 < there and says(found["chance"], there)
+
+    def rescues(self, found):
+        here, there = self.risks(self.move.src)
+        return int(found["square"]) == self.move.src and here == 0 < there and says(found["chance"], there)
+
+    def shelters(self, found):
+        here, there = self.risks(int(found["square"]))
+        return int(found["square"]) in self.state.squares(self.me) and here < there and both(found, here, there)
+
+    def aims(self, found):
+        (target,) = (at for at in self.here.squares(self.them) if self.variant.tile(self.them, at) == found["tile"])
+        here, there = (ur.hit_chance(after, self.them, target) for after in (self.here, self.there))
+        return target in self.there.squares(self.them) and here > there and both(found, here, there)
+
+    def next_throw(self, counts):
+        for after in (self.here, self.there):
+            mine = ur.State(self.variant, light=after.pieces("light"), dark=after.pieces("dark"), turn=self.me)
+            rolls = [(roll, chance) for roll, chance in enumerate(self.variant.roll_chances) if roll and chance]
+            yield sum(chance for roll, chance in rolls if any(map(counts, mine.with_roll(roll).legal_moves())))
+
+    def sets_up(self, found):
+        here, there = self.next_throw(lambda move: move.extra_roll)
+        return here > there and both(found, here, there)
+
+    def frees(self, found):
+        here, there = self.next_throw(lambda move: move == ur.PASS)
+        return here < there and both(found, here, there)
+
+
+def says(words, chance):
+    return abs(int((re.findall(r"\d+", words) or [0])[0]) - 100 * chance) <= 0.5 + 1e-9
+
+
+def both(found, here, there):
+    return says(found["chance"], here) and says(found["against"], there)
+
+
+def test_every_stated_fact_is_true_under_any_rules():
+    seen = set()
+    for seed, variant in enumerate([*ur.Variant.presets(), *(random_variant(random.Random(n)) for n in range(25))]):
+        for state in list(random_states(variant, games=1, seed=seed))[:150]:
+            if len(moves := state.legal_moves()) > 1:
+                best, other = random.Random(state.key).sample(moves, 2)  # The facts hold whichever move is better.
+                theme, text = reason(state, best, other)
+                said, _, conceded = text.removesuffix(".").partition(f". It is better even though {other} ")
+                assert theme == theme_of(state, best, other) and text.count(".") <= 2
+                if conceded:
+                    Claims(state, other, best).themes(conceded)
+                if theme == "deeper":
+                    assert said.startswith(f"No simple fact shows why {best} beats {other}: the reason is deeper")
+                    assert best.capture <= other.capture and best.extra_roll <= other.extra_roll
+                else:
+                    assert Claims(state, best, other).themes(said.removeprefix(f"Playing {best} "))[0] == theme
+                seen.add(theme)
+    assert seen == set(ur.THEMES)
+
+
+def test_it_says_why_a_capture_is_declined():
+    why = ur.explain(ur.State.parse("finkel 2,8+1/5 light 3"), depth=5)
+    assert (str(why.best), str(why.other), why.theme, why.loss) == ("0-3", "2-5", "next roll", 0)
+    assert 0 < why.margin < 0.001
+    assert why.text == (
+        "Playing 0-3 sets up a 69% chance of an extra roll next throw, against 6% after 2-5, and brings a new piece "
+        "into play. It is better even though 2-5 captures on 5 (B1), which sets dark back 5 squares."
+    )
+
+
+def test_a_move_is_compared_with_the_best_and_the_best_with_the_runner_up():
+    state = ur.State.parse("finkel 2,8+1/5 light 3")
+    (best, top), (second, _), (worst, bottom) = ur.analyse(state, 2)
+    why = ur.explain(state, ur.Move(worst.src, worst.dst), 2)
+    assert (why.best, why.other, why.margin, why.loss) == (best, worst, top - bottom, top - bottom)
+    assert ur.explain(state, str(best), 2) == ur.explain(state, depth=2)
+    assert ur.explain(state, depth=2).other == second
+    assert json.loads(json.dumps(why.as_dict())) == why.as_dict()
+    assert why._repr_html_().count("<svg") == 1 and why.method in str(why)
+
+
+def test_forced_and_equal_moves_are_given_no_reason():
+    for roll, text in [(0, "No piece can move, so the turn passes."), (2, "The only legal move is 0-2.")]:
+        why = ur.explain(ur.State(roll=roll))
+        assert (why.other, why.margin, why.theme, why.text) == (None, 0, None, text)
+        assert text in str(why) and text in why._repr_html_()
+    why = ur.explain(ur.State.parse("3/5 light 2"), "3-5", 1, lambda state: 0.5)
+    assert (why.loss, why.margin, why.text) == (0, 0, "Both 3-5 and 0-2 are equally good.")
+
+
+def test_it_uses_a_cached_solution_and_never_solves(cache):
+    state = ur.State.parse("finkel,pieces=2 3/5 light 2")
+    assert ur.explain(state).method == "net at depth 5 (estimates)"
+    assert not cache.exists()
+    first, second = ur.solve(state.variant).analyse(state)
+    why = ur.explain(state)
+    assert (why.method, why.margin) == ("perfect play (exact)", first.win_chance - second.win_chance)
+    assert ur.explain(state, depth=2).method == "net at depth 2 (estimates)"
+
+
+def test_a_review_has_the_same_themes_and_words():
+    for ply in ur.review(random_game("quick"), depth=2).plies:
+        why = ur.explain(ply.state, ply.move, 2)
+        assert (ply.theme, ply.reason) == (why.theme if ply.loss else None, why.text if ply.verdict else None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["3/5 light 2"], "expected a State"),
+        ([ur.State()], "must roll"),
+        ([ur.State(light_home=7)], "game is over"),
+        ([ur.State(roll=2), "0-3"], "illegal"),
+        ([ur.State(roll=2), None, 0], "depth"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, cause):
+    with pytest.raises(ur.UrError, match=cause):
+        ur.explain(*arguments)

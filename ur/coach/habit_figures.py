@@ -1,0 +1,137 @@
+"""The figures of a player's habits: their losses, added up by theme, by phase and by game."""
+
+import math
+import statistics
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ..evaluation.choice import Choice
+from ..records import Game
+from ..reviews.explanations import explanation
+from ..reviews.figures import accuracy_of, verdict_on
+from ..reviews.themes import THEMES, theme_of
+from ..rules import DARK, LIGHT, Move, Side, State
+
+PHASES = ("opening", "middle game", "ending")
+
+_TREND_STEPS = 5
+_FEWEST_GAMES, _CRITICAL_T = 10, 2.31  # Student's t at 5%, two-sided, for that many games. It is cautious for more.
+
+
+class Decision(NamedTuple):
+    """A move that was played, with every legal move ranked, and by what."""
+
+    state: State
+    move: Move
+    choices: list[Choice]
+    method: str
+
+    @property
+    def loss(self) -> float:
+        return self.choices[0].win_chance - dict(self.choices)[self.move]
+
+
+class GameFigures(NamedTuple):
+    """How the player did in one game."""
+
+    won: bool
+    decisions: int
+    loss: float
+    at_stake: float  # What the worst move at every decision would have lost.
+    opponent_loss: float
+    luck: float
+
+
+class Tally:
+    """Running totals over the games so far."""
+
+    def __init__(self) -> None:
+        self.games: list[GameFigures] = []
+        self.methods: dict[str, None] = {}
+        self.themes = {theme: {"mistakes": 0, "loss": 0.0} for theme in THEMES}
+        self.phases = {phase: {"decisions": 0, "mistakes": 0, "loss": 0.0} for phase in PHASES}
+        self.mistakes: list[tuple[str, Decision]] = []
+
+    def add(self, game: Game, side: Side, plies: Iterable[Decision], change: float, method: str) -> None:
+        """Counts a game in which `side`'s chance of winning moved by `change`. `plies` are both sides'."""
+        decisions, lost, at_stake, opponent_lost = 0, 0.0, 0.0, 0.0
+        for ply in plies:
+            state, move, choices, _ = ply
+            if state.turn is not side:
+                opponent_lost += ply.loss
+            elif len(choices) > 1:
+                loss, phase = ply.loss, self.phases[_phase(state)]
+                decisions += 1
+                lost += loss
+                at_stake += choices[0].win_chance - choices[-1].win_chance
+                phase["decisions"] += 1
+                if loss:
+                    theme, is_mistake = theme_of(state, choices[0].move, move), bool(verdict_on(loss))
+                    for totals in (phase, self.themes[theme]):
+                        totals["loss"] += loss
+                        totals["mistakes"] += is_mistake
+                    self.mistakes += [(theme, ply)] * is_mistake
+        luck = change + lost - opponent_lost  # Whatever the moves do not account for.
+        self.games.append(GameFigures(game.winner is side, decisions, lost, at_stake, opponent_lost, luck))
+        self.methods[method] = None
+
+
+def _phase(state: State) -> str:
+    """By the third of the whole race that the leading side has reached."""
+    run = max(sum(state.pieces(LIGHT)), sum(state.pieces(DARK)))
+    return PHASES[len(PHASES) * run // (state.variant.pieces * (state.variant.length + 1))]
+
+
+class HabitFigures:
+    """The finished figures, from which the reports are made. `Habits` describes them."""
+
+    def __init__(self, player: str, tally: Tally) -> None:
+        self.player, self.method, games = player, " and ".join(tally.methods), tally.games
+        self.games, self.wins = len(games), sum(game.won for game in games)
+        self.decisions = sum(game.decisions for game in games)
+        self.total_loss = sum(game.loss for game in games)
+        self.opponent_loss = sum(game.opponent_loss for game in games)
+        self.luck = sum(game.luck for game in games)
+        self.accuracy = _accuracy(games)
+
+        played = [game for game in games if game.decisions]
+        steps = min(_TREND_STEPS, len(played))
+        ends = [0, *(len(played) * step // steps for step in range(1, steps + 1))]
+        self.trend = tuple(_accuracy(played[start:end]) or 0.0 for start, end in pairwise(ends))
+        self.direction = _direction([accuracy_of(game.loss, game.at_stake) for game in played])
+
+        mistakes = sorted(tally.mistakes, key=lambda mistake: -mistake[1].loss)
+        costliest: dict[str, Decision] = {}
+        for theme, ply in mistakes:
+            costliest.setdefault(theme, ply)
+        self.examples = tuple(explanation(ply.state, ply.choices, ply.move, ply.method) for ply in costliest.values())
+
+        themes: list[dict[str, Any]] = [{"theme": theme, **totals} for theme, totals in tally.themes.items()]
+        self._themes = sorted(themes, key=lambda row: -row["loss"])
+        self._phases: list[dict[str, Any]] = [{"phase": phase, **totals} for phase, totals in tally.phases.items()]
+        self._by_game = [_game_row(game) for game in games]
+        self._mistakes = [ply for _, ply in mistakes]
+
+
+def _accuracy(games: Sequence[GameFigures]) -> float | None:
+    if not any(game.decisions for game in games):
+        return None
+    return accuracy_of(sum(game.loss for game in games), sum(game.at_stake for game in games))
+
+
+def _direction(accuracies: list[float]) -> str:
+    """A t-test of the correlation between the games' order and their accuracy."""
+    if len(accuracies) >= _FEWEST_GAMES and len(set(accuracies)) > 1:
+        r = statistics.correlation(range(len(accuracies)), accuracies)
+        if abs(r) * math.sqrt(len(accuracies) - 2) > _CRITICAL_T * math.sqrt(max(0, 1 - r * r)):
+            return "improving" if r > 0 else "slipping"
+    return "no clear change"
+
+
+def _game_row(game: GameFigures) -> dict[str, Any]:
+    figures = {name: figure for name, figure in game._asdict().items() if name != "at_stake"}
+    return figures | {
+        "mean_loss": game.loss / game.decisions if game.decisions else None,
+        "accuracy": _accuracy([game]),
+    }

@@ -1,0 +1,57 @@
+"""Where the figures of a review or a lesson come from: the solution, or a search."""
+
+from contextlib import suppress
+from typing import SupportsIndex
+
+from ..errors import UrError
+from ..evaluation.choice import Choice
+from ..evaluation.evaluator import EvaluatorLike
+from ..rules import Side, State, Variant
+from ..search import engine, evaluators
+from ..solver import policy
+
+_BULK_DEPTH = 3  # For reports on many thousands of positions.
+
+
+class Judge:
+    """Weighs positions under one variant with `evaluator` at `depth`.
+
+    With neither, it takes the solution if that is cached or needs no longer than `wait`, and otherwise searches with
+    the default evaluator. `usual_depth` serves where no depth is given.
+    """
+
+    def __init__(
+        self,
+        variant: Variant,
+        evaluator: EvaluatorLike = None,
+        depth: SupportsIndex | None = None,
+        wait: policy.Wait = policy.Wait.NONE,
+        usual_depth: int = engine.DEFAULT_DEPTH,
+    ) -> None:
+        if evaluator is None and depth is None:
+            with suppress(UrError):  # Rules whose games may never end have no solution.
+                evaluator = policy.find(variant, wait)
+        self._evaluator = evaluator
+        self._depth, _ = engine.limits(usual_depth if depth is None else depth, None)
+        exact = evaluators.resolve(evaluator, variant).exact
+        self.name = "perfect" if exact else evaluators.name_for(evaluator, variant)
+        self.depth = None if exact else self._depth
+        self.method = method_in_words(self.name, self.depth)
+
+    def analyse(self, state: State) -> list[Choice]:
+        """Every legal move, best first."""
+        return engine.analyse(state, self._depth, evaluator=self._evaluator)
+
+    def win_chance(self, state: State, side: Side | None = None) -> float:
+        """The chance of `side`, or of the side whose turn it is."""
+        return engine.win_chance(state, self._depth, evaluator=self._evaluator, side=side)
+
+
+def bulk_judge(variant: Variant, evaluator: EvaluatorLike, depth: SupportsIndex | None) -> Judge:
+    """A judge for many games: it solves rules that take only a moment, and its usual search is shallow."""
+    return Judge(variant, evaluator, depth, policy.Wait.MOMENT, _BULK_DEPTH)
+
+
+def method_in_words(evaluator: str, depth: int | None) -> str:
+    """Says whether figures are exact. A `depth` of None means the solution."""
+    return "perfect play (exact)" if depth is None else f"{evaluator} at depth {depth} (estimates)"
