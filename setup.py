@@ -19,6 +19,7 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"]
 SHARED = "ur._cython"  # Cython's own support code, compiled once for every module.
 # Each of these is built a second time for x86-64-v3, as NAME_v3, and support/cpu.py picks one.
 BUILT_TWICE = [
+    "exact/_margins",
     "exact/_rows",
     "matches/_random_games",
     "search/_tree",

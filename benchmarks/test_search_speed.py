@@ -9,6 +9,8 @@ import pytest
 from reference import Rules
 
 import ur
+from ur.evaluation.net import shipped, with_margins
+from ur.rules.variant import presets_holding
 
 EVALUATORS = ["classic", "net"]
 
@@ -68,6 +70,25 @@ def test_plain_python(benchmark, depth):
 def test_variant(benchmark, record_figures, evaluator, variant):
     benchmark.group = f"100 decisions at depth 5, {evaluator}"
     measure(benchmark, record_figures, ur.Engine(evaluator), positions(variant), 5)
+
+
+@pytest.mark.parametrize("variant", [*ur.Variant.presets(), "finkel,pieces=5"], ids=str)
+def test_times_as_fast_with_margins(benchmark, record_figures, variant):
+    preset = presets_holding(ur.Variant.named(variant))[0]
+    bare = with_margins(shipped(preset), 0, bytes(2 * shipped(preset)._rows))
+    states = [ur.State.from_key(state.key, preset) for state in positions(variant, 1000)]
+    engines, times = (ur.Engine(shipped(preset)), ur.Engine(bare)), ([], [])
+
+    def search():
+        for engine, found in zip(engines, times, strict=True):
+            engine.clear()
+            started = time.process_time()
+            yield [engine.best_move(state, 5) for state in states]
+            found.append((time.process_time() - started) / len(states))
+
+    moves, expected = benchmark.pedantic(lambda: list(search()), rounds=3)
+    assert moves == expected
+    record_figures(times_as_fast=min(times[1]) / min(times[0]), us_a_move=1e6 * min(times[0]))
 
 
 @pytest.mark.benchmark(group="one call")

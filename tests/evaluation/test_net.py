@@ -12,7 +12,7 @@ import pytest
 from reference import decisions
 
 import ur
-from ur.evaluation.net import MAX_BYTES, shipped
+from ur.evaluation.net import MAX_BYTES, shipped, with_margins
 from ur.evaluation.windows import layout
 from ur.training._windows import HEAD, windows_for
 
@@ -103,7 +103,9 @@ def test_every_position_picks_the_documented_rows(path):
 
 
 def test_the_shipped_weights_fit_in_8_mb():
-    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 8_000_000
+    bare = sum(len(with_margins(net, 0, bytes(2 * net._rows))._data) for net in map(shipped, ur.Variant.presets()))
+    margins = sum(path.stat().st_size for path in WEIGHTS.iterdir()) - bare
+    assert bare <= 8_000_000 and 0 < margins <= 150_000
 
 
 def test_the_shipped_net_plays_quick_nearly_perfectly():

@@ -80,6 +80,15 @@ def test_equal_moves_go_to_the_lowest_square():
         assert ur.best_move(state, depth, evaluator=lambda state: 0.5).src == 1
 
 
+@pytest.mark.parametrize(
+    ("evaluator", "selective", "nodes"), [("net", False, 48811), ("classic", False, 2152992), ("net", True, 38693)]
+)
+def test_the_node_count_is_pinned(evaluator, selective, nodes):
+    """A change that leaves the search's behaviour alone leaves these alone. Any other gives its new counts."""
+    engine, states = ur.Engine(evaluator, selective=selective), decisions(ur.Variant(), 30, seed=1)
+    assert sum(engine.best_move(state, 6) and engine.stats.nodes for state in states) == nodes
+
+
 def test_table_and_pruning_save_nodes_and_clear_repeats_them():
     state = ur.State(light=[2, 6, 9], dark=[3, 7], roll=2)
     nodes = {}

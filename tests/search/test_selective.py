@@ -22,7 +22,7 @@ def test_the_answer_repeats_whatever_was_searched_before(evaluator):
     for state, move in zip(STATES, fresh, strict=True):
         for selective in nodes:
             used.clear()
-            used.best_move(state, 5, selective=selective)
+            used.best_move(state, 5, selective=selective, evaluator="classic")
             nodes[selective] += used.stats.nodes
         assert used.analyse(state, 5) == ur.analyse(state, 5, evaluator=evaluator)
         assert used.win_chance(state, 4) == ur.win_chance(state, 4, evaluator=evaluator)
@@ -34,6 +34,20 @@ def test_it_plays_far_better_than_depth_1_and_close_to_the_exact_search():
     for evaluator in "net", "classic":
         shallow, exact, selective = (ur.regret(f"{evaluator}:{depth}", "quick").loss for depth in (1, 3, "3s"))
         assert selective < exact + (shallow - exact) / 4
+
+
+@pytest.mark.parametrize("position", ["finkel 12+4/9,13+5 light 1", "finkel 9,10,12,13,14/7+6 light 1"])
+def test_more_depth_or_time_brings_back_a_dropped_move(position):
+    state = ur.State.parse(position)
+    moves = [str(ur.best_move(state, depth, selective=True)) for depth in range(5, 15)]
+    assert moves[0] != "0-1" and set(moves[2:]) == {"0-1"}
+    assert str(ur.best_move(state, 12, seconds=1e6, selective=True)) == "0-1"
+
+
+def test_with_classic_it_goes_on_gaining_from_depth():
+    names = "classic:5s", "classic:9s", "classic:7"
+    five, nine, full = (ur.regret(name, "quick", decisions=1000, seed=1).loss for name in names)
+    assert nine < min(0.75 * five, full)
 
 
 def test_every_way_of_asking_gives_the_same_move():
@@ -63,7 +77,7 @@ def test_it_takes_any_rules_any_evaluator_and_a_time():
 
 
 def test_its_rows_follow_the_others_and_are_sampled():
-    rows = ur.compare_depths("quick", [3], evaluators=["net"], selective=True, exact=True, decisions=200, games=0)
+    rows = ur.compare_depths("quick", [3], evaluators=["classic"], selective=True, exact=True, decisions=200, games=0)
     assert [(row.selective, row.method) for row in rows] == [(False, "exact"), (True, "sampled")]
     assert rows[1].nodes < rows[0].nodes / 2
 

@@ -105,6 +105,15 @@ def test_bad_input_is_refused_before_the_wait(line, cause, tmp_path, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
+def test_keeping_a_net_loses_no_earlier_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("UR_DATA_DIR", str(tmp_path))
+    variant, line = "finkel,pieces=2,dice=d4", "train finkel,pieces=2,dice=d4 --keep --no-margins --decisions"
+    nets = [ur.train(variant, decisions=decisions, margins=False) for decisions in (9000, 5000, 1)]
+    said = [CliRunner().invoke(main, f"{line} {decisions}").stderr for decisions in (9000, 9000, 5000, 1)]
+    assert ["replaces" in text for text in said] == [False, False, True, True] and f"{variant}.2.urnet" in said[3]
+    assert [ur.Net.load(tmp_path / "nets" / f"{variant}{number}.urnet") for number in (".1", ".2", "")] == nets
+
+
 def test_self_play_needs_no_solution_and_beats_classic(cache):
     net = ur.train(SMALL, solution=False, decisions=3_000_000)
     assert not cache.exists()
@@ -116,6 +125,10 @@ def test_rules_too_large_to_solve_are_learned_by_self_play_and_can_be_kept(cache
     monkeypatch.chdir(tmp_path)
     variant = ur.Variant(path="skiriuk", dice="d6")
     result = CliRunner().invoke(main, f"train {variant} --decisions 500000 --keep")
+    assert "no proven margins" in result.stderr
     assert "It serves as net" in result.stdout and not cache.exists() and not list(tmp_path.glob("*.urnet"))
-    state, again = ur.State(variant, light=[3, 9], dark=[6], roll=3), ur.train(variant, decisions=500_000)
+    state, again = (
+        ur.State(variant, light=[3, 9], dark=[6], roll=3),
+        ur.train(variant, decisions=500_000, margins=False),
+    )
     assert ur.analyse(state, 2, evaluator="net") == ur.analyse(state, 2, evaluator=again) != ur.analyse(state, 2)

@@ -27,7 +27,10 @@ from ._outputs import NETWORK, check_output
 @click.option("--decisions", type=int, default=DEFAULT_DECISIONS, show_default=True, help="How many to learn from.")
 @click.option("--self-play", is_flag=True, help="Learn by playing itself, with no solution.")
 @click.option("--keep", is_flag=True, help="Store it in the data folder, to serve as net where none ships.")
-def command(variant: Variant, output: str | None, seed: int, decisions: int, self_play: bool, keep: bool) -> None:
+@click.option("--no-margins", is_flag=True, help="Do not prove the margins that make its searches faster.")
+def command(
+    variant: Variant, output: str | None, seed: int, decisions: int, self_play: bool, keep: bool, no_margins: bool
+) -> None:
     """Train a network for a variant.
 
     VARIANT is a preset with any changes, as in finkel,pieces=4. It is solved first if need be. Where that is too much,
@@ -47,7 +50,15 @@ def command(variant: Variant, output: str | None, seed: int, decisions: int, sel
         how = "" if solution else " of self-play"
         click.echo(f"Learning from {decisions:,} decisions{how} takes minutes; --decisions sets fewer.", err=True)
     with progress_bar(f"Training for {variant}") as progress:
-        net = train(variant, seed=seed, decisions=decisions, solution=solution or False, keep=keep, progress=progress)
+        net = train(
+            variant,
+            seed=seed,
+            decisions=decisions,
+            solution=solution or False,
+            keep=keep,
+            margins=not no_margins,
+            progress=progress,
+        )
     if output is not None:
         net.save(output)
         name = without_controls(output)

@@ -1,10 +1,13 @@
 """The networks that a user has kept in the data folder, one for each variant."""
 
 import functools
+import itertools
 import os
+import pathlib
+import warnings
 
 from ..rules import Variant
-from ..support.files import Identity, check_writable, identity_of
+from ..support.files import Identity, atomic_write, check_writable, identity_of
 from ..support.folders import data_path
 from .net import SUFFIX, Net
 
@@ -19,12 +22,19 @@ def check_can_keep(variant: Variant) -> None:
     check_writable(path_of(variant))
 
 
-def keep(net: Net) -> str:
-    """Stores `net` in place of any other for its rules, and gives the file."""
-    path = path_of(net.variant)
+def keep(net: Net) -> None:
+    """Stores `net` for its rules. Another that was stored gets the next free name of the form VARIANT.1.urnet."""
+    path = pathlib.Path(path_of(net.variant))
     check_can_keep(net.variant)
+    if path.exists() and (earlier := path.read_bytes()) != net._data:
+        names = (path.with_suffix(f".{number}{SUFFIX}") for number in itertools.count(1))
+        spare = next(name for name in names if not name.exists())
+        with atomic_write(spare) as file:
+            file.write(earlier)
+        warnings.warn(
+            f"this replaces the network that was kept for {net.variant}, which is saved as {spare}", stacklevel=3
+        )
     net.save(path)
-    return path
 
 
 def kept(variant: Variant) -> Net | None:

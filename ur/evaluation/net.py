@@ -128,10 +128,10 @@ def assembled(header: dict[str, Any], *parts: bytes) -> Net:
     return Net(_first_line(VERSION, rest) + b"\n" + rest)
 
 
-def with_margins(net: Net, depth: int, margins: bytes) -> Net:
+def with_margins(net: Net, depth: int, *margins: bytes) -> Net:
     """`net` with these margins, a byte for each judge and row, which hold for searches of up to `depth`."""
     _, header, (*weights, _) = _parsed(net._data)
-    return assembled(header | {"margins": {"depth": depth, "arithmetic": ARITHMETIC}}, *weights, margins)
+    return assembled(header | {"margins": {"depth": depth, "arithmetic": ARITHMETIC}}, *weights, *margins)
 
 
 def check_can_hold_margins(net: Net) -> None:

@@ -62,7 +62,7 @@ class Sweeps:
         self.values, self._spare = layers.table(), layers.table()
         self.values[layers.ranker.slots] = np.inf
         searcher = searcher_for(evaluator, 0)
-        self._each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
+        self.each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
 
     def agent(self) -> Agent:
         """The search of the present depth, by look-up. Invalid after two more sweeps, which reuse its table."""
@@ -77,7 +77,7 @@ class Sweeps:
         """
         ranker, deeper = self._layers.ranker, None if last else self._spare
         tables = self.values, self.depth == 1, deeper, *(scoring or (None, None))
-        parts = self._each_part(lambda part: self._build.deepen(ranker, *part, *tables), report)
+        parts = self.each_part(lambda part: self._build.deepen(ranker, *part, *tables), report)
         if deeper is not None:
             deeper[ranker.slots] = 0.5
             self.depth, self.values, self._spare = self.depth + 1, deeper, self.values
@@ -86,7 +86,8 @@ class Sweeps:
         position = State.from_key(key, self._layers.variant).notation() if worst else None
         return Score(loss / (decisions or 1), 1 - mistakes / (decisions or 1), worst, position)
 
-    def _each_part(self, work: Callable[[Part], _Result], report: Report) -> list[_Result]:
+    def each_part(self, work: Callable[[Part], _Result], report: Report) -> list[_Result]:
+        """The results of `work` for all the parts of all the layers."""
         # A layer reads the values of its mirror image, so the two are swept together while those are in the cache.
         parts = [part for layer in sorted(self._layers.all, key=sorted) for part in self._layers.parts(layer)]
         results: list[_Result] = []

@@ -161,10 +161,11 @@ cdef float last_level(Search* search, Node node) noexcept nogil:
     return mean_of_best(search, by_roll, search.kind != FUNCTION)
 
 
-cdef inline float last_level_by_table(Search* search, Position position) noexcept nogil:
+cdef float last_level_by_table(Search* search, Node node) noexcept nogil:
     # `last_level` for `classic` on a short path. Moves that capture nothing have a loop of their own, in which the
     # opponent's half of the evaluation is constant and the compiler computes it once.
     cdef const ClassicTables* tables = <const ClassicTables*>search.weights
+    cdef Position position = node.position
     cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
     cdef Squares prey = seen(search.rules, position.you) & free
     cdef const MoveWord* word

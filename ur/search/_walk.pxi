@@ -41,6 +41,9 @@ cdef void after_each(Search* search, const Step* moves, int total, bint dark_tur
     cdef Entry* entry
     cdef int places[MAX_LISTED]
     cdef int at, index, unknown = 0
+    # Through a pointer, since GCC would otherwise inline both, and `classic` would lose 5% of its speed.
+    cdef float (*one_node)(Search*, Node) noexcept nogil
+    one_node = last_level_by_table if search.kind == CLASSIC_SHORT else last_level
     for at in range(total):
         nodes[at] = node_after(moves[at], dark_turn)
         entry = entries[at] = slot(&search.shallow, identity(search, nodes[at]), 0)
@@ -53,10 +56,8 @@ cdef void after_each(Search* search, const Step* moves, int total, bint dark_tur
         last_levels_by_net(search, nodes, places, unknown, values)
     for index in range(unknown):
         at = places[index]
-        if search.kind == CLASSIC_SHORT:
-            values[at] = last_level_by_table(search, nodes[at].position)
-        elif search.kind != NET:
-            values[at] = last_level(search, nodes[at])
+        if search.kind != NET:
+            values[at] = one_node(search, nodes[at])
         if search.shallow.slots and not search.stopped:
             entries[at][0] = Entry(identity(search, nodes[at]), values[at], search.epoch)
     for at in range(total):

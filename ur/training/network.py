@@ -1,5 +1,6 @@
 """Training a network, and rounding it to the integers that the search uses."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any, SupportsIndex
@@ -10,11 +11,13 @@ from ..evaluation import kept
 from ..evaluation.compiled import CompiledEvaluator, for_net
 from ..evaluation.net import UNITS, VERSION, WIDTH, Net, assembled
 from ..evaluation.windows import Layout, layout
+from ..exact.margins import proven
 from ..rules import Variant, seed_stream
 from ..solver import policy
 from ..support import cpu
 from ..support.checks import flag, integer
-from ..support.progress import checked_progress
+from ..support.memory import NoRoomError
+from ..support.progress import checked_progress, shares
 from ._windows import HEAD, windows_for
 from .teachers import BATCH, by_self_play, by_solution, wait_for_teacher
 
@@ -23,7 +26,6 @@ MAX_DECISIONS = 100_000_000_000
 
 _REPORT_BATCHES = 8
 _WARM_UP = 0.01
-_SOLVING_SHARE = 0.1
 _LARGEST_SUM = 23_170  # Four products of these fit in 32 bits.
 _USUAL_WEIGHT = 100  # Finer steps would only make the file larger.
 
@@ -35,20 +37,44 @@ def train(
     decisions: SupportsIndex = DEFAULT_DECISIONS,
     solution: policy.SolutionLike = None,
     keep: bool = False,
+    margins: bool = True,
     progress: Callable[[float], object] | None = None,
 ) -> Net:
-    """A new network for `variant`, which learns from so many `decisions`. The same arguments give the same weights.
+    """Return a new network for `variant`. The same arguments give the same weights.
 
-    Its teacher is the `solution`, for which the game is solved if need be. With False, or under rules too large to
-    solve, it learns by self-play. `keep` stores it, to serve as "net" where none ships. `progress` is called with the
-    fraction done.
+    It needs no extra package, and memory for a copy of the solved table.
+
+    Parameters
+    ----------
+    variant : Variant or str, default "finkel"
+    seed : int, default 1
+        Fixes the first weights and the games that it learns from.
+    decisions : int, default 100 million
+        How many to learn from. The default takes about a minute on one core.
+    solution : Solution or bool, optional
+        The teacher. By default the game is solved if need be. With False, or under rules too large to solve, the
+        network learns by self-play.
+    keep : bool, default False
+        Store it in the data folder, to serve as "net" under rules for which none ships. A network that it replaces is
+        renamed, with a warning that says to what.
+    margins : bool, default True
+        Prove the margins that make its searches faster, with the same answers. That takes 16 bytes of memory for each
+        position of the game, and is skipped with a warning where there is not so much.
+    progress : callable, optional
+        Called with the fraction done.
+
+    Examples
+    --------
+    >>> ur.train("finkel,pieces=2", decisions=10_000)
+    <ur.Net for finkel,pieces=2>
     """
     variant, seed = Variant.named(variant), integer(seed, "seed", -(2**64), 2**64)
     decisions = integer(decisions, "decisions", 1, MAX_DECISIONS)
-    keep, report = flag(keep, "keep"), checked_progress(progress)
+    keep, margins = flag(keep, "keep"), flag(margins, "margins")
+    solving, learning, proving = shares(checked_progress(progress), 1, 8, margins)
     if keep:
         kept.check_can_keep(variant)
-    solved = policy.find(variant, wait_for_teacher(variant), solution, lambda done: report(_SOLVING_SHARE * done))
+    solved = policy.find(variant, wait_for_teacher(variant), solution, solving)
     windows = windows_for(variant)
     shape = layout(variant, windows, HEAD)
     trainer = cpu.load("ur.training._trainer").Trainer(shape, seed_stream(2 * seed + 1))
@@ -62,10 +88,16 @@ def train(
             middle = (batch + 0.5) / batches
             revisit(trainer.learn(examples, min(middle / _WARM_UP, 1) * (1 - middle)))
             if batch % _REPORT_BATCHES == 0:
-                report(1 - (1 - _SOLVING_SHARE) * (1 - middle))
-    report(1.0)
+                learning(middle)
+    learning(1.0)
     header = {"variant": variant.name, "windows": windows, "head": HEAD, "seed": seed, "decisions": decisions}
     net = assembled(header | ({} if solved else {"self_play": True}), *_rounded(shape.starts, *trainer.weights()))
+    if margins:
+        try:
+            net = proven(net, proving)
+        except NoRoomError as error:
+            warnings.warn(f"the network has no proven margins, so its searches are slower: {error}", stacklevel=2)
+            proving(1.0)
     if keep:
         kept.keep(net)
     return net

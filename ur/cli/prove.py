@@ -1,0 +1,26 @@
+"""`ur prove`: proven margins for networks that lack them."""
+
+import click
+
+from ..console.progress import progress_bar
+from ..evaluation.net import Net
+from ..exact.margins import PROVEN_DEPTH, proven
+from ..support.files import check_writable
+from ..support.text import without_controls
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+def command(files: tuple[str, ...]) -> None:
+    """Prove the margins of networks, which makes their searches faster.
+
+    Each of the .urnet FILES is rewritten with the same weights, and gives the same moves and values. `ur train` does
+    this by itself. It takes 16 bytes of memory for each position of the game.
+    """
+    nets = {path: Net.load(path) for path in files}
+    for path in nets:
+        check_writable(path)
+    for path, net in nets.items():
+        with progress_bar(f"Proving margins for {net.variant}") as progress:
+            proven(net, progress).save(path)
+        click.echo(f"Saved {without_controls(path)}, with margins for depths up to {PROVEN_DEPTH}.")
