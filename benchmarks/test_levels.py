@@ -25,4 +25,26 @@ def test_levels(benchmark, record_figures, solution):
     record_figures(least_step_in_elo=min(steps), greatest_step_in_elo=max(steps))
     assert min(steps) > 0
     if variant is ur.Variant():
-        assert steps == pytest.approx([60] * 9, abs=15)
+        print("Elo:", *(f"{rating:.0f}" for rating in ratings))
+        assert ratings == pytest.approx(range(-540, 1, 60), abs=20)
+
+
+@pytest.mark.parametrize("solution", ["finkel"], indirect=True)
+def test_captures_passed_up(benchmark, record_figures, solution):
+    """Where perfect play's move is a capture on squares 9 to 12, how often each level makes another."""
+    batch = ur.learning.Batch()
+    keys = batch.sample(400_000, agent=ur.agent(evaluator=solution), seed=1)
+    states = [ur.State.from_key(key, "finkel") for key in keys[batch.masks(keys).sum(axis=1) > 1]]
+    bests = zip(states, map(solution.best_move, states), strict=True)
+    captures = [
+        (state, state.legal_moves().index(best)) for state, best in bests if best.capture and 9 <= best.dst <= 12
+    ]
+
+    def share(level):
+        player = ur.agent(level)._player(solution.variant)
+        return 1 - sum(player.chances(state)[best] for state, best in captures) / len(captures)
+
+    shares = benchmark.pedantic(lambda: [share(level) for level in NUMBERED_LEVELS], rounds=1)
+    print(f"Of {len(captures):,} captures:", *(f"{share:.1%}" for share in shares))
+    record_figures(greatest_share=max(shares))
+    assert max(shares) < 0.1

@@ -131,7 +131,7 @@ def test_a_name_gives_a_time_limit(text, name, seconds):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("net@10", "s, ms or us"), ("net@1.5", "s, ms or us"), ("net@0ms", "above 0"), ("easy@1s", "does not search")],
+    [("net@10", "s, ms or us"), ("bot:f@1.5", "s, ms or us"), ("net@0ms", "above 0"), ("easy@1s", "does not search")],
 )
 def test_a_bad_time_limit_is_refused(text, message):
     for find in ur.agent, agent_named:

@@ -33,10 +33,7 @@ _SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 
 NAMES = (*_HEURISTICS, *_SEARCHES)
 RESPONSE_PREFIX = "best-response:"
 
-NUMBERED_LEVELS = tuple(f"level:{number}" for number in range(1, 11))
-# Those that space the levels evenly, as benchmarks/test_levels.py measures. The top level searches instead.
-_TEMPERATURES = dict(zip(NUMBERED_LEVELS, (0.213, 0.176, 0.145, 0.119, 0.096, 0.075, 0.057, 0.04, 0.025), strict=False))
-_TOP_LEVEL_DEPTH = 3
+NUMBERED_LEVELS = tuple(f"level:{number}" for number in range(1, players.TOP_LEVEL + 1))
 
 _stream_lock = threading.RLock()  # Held while a seeded agent draws from its stream.
 
@@ -148,11 +145,11 @@ class _Heuristic(Agent):
 
 @public()
 class _Level(_Heuristic):
-    """Errs by a temperature, and most often between moves that the default evaluator finds close."""
+    """A numbered level below the top, which errs as levels.pxd describes."""
 
     def _compile(self, variant: Variant) -> players.Player:
         searcher = engine.searcher_for(evaluators.resolve(None, variant), 1)
-        return players.Softmax(variant, searcher, _TEMPERATURES[self._kind])
+        return players.LevelPlayer(variant, searcher, NUMBERED_LEVELS.index(self._kind) + 1)
 
     @property
     def _chooses_at_random(self) -> bool:
@@ -336,7 +333,8 @@ def _named(text: str, seed: SupportsIndex | None) -> Agent:
     if name == "level":
         if (level := f"level:{depth}") not in NUMBERED_LEVELS:
             raise UrError(f"the levels are level:1 to level:10, not {shown(text)}")
-        return _Level(level, seed) if level in _TEMPERATURES else _Search(level, seed, None, _TOP_LEVEL_DEPTH)
+        is_top = level == NUMBERED_LEVELS[-1]
+        return _Search(level, seed, None, players.TOP_LEVEL_DEPTH) if is_top else _Level(level, seed)
     if name + colon == RESPONSE_PREFIX:
         raise UrError(f"{shown(text)} needs its rules: make it with ur.best_response(rival, variant)")
     if name not in evaluators.NAMES:

@@ -94,7 +94,8 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
     path, _, depth = untimed.rpartition(":")
     built_in = path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier()
     is_file = untimed.lower().endswith(_FILE_SUFFIXES)
-    if built_in or text.lower().startswith(RESPONSE_PREFIX) or not (is_file or path or "." in text.partition("@")[0]):
+    is_own = is_file or path.lower().endswith(_FILE_SUFFIXES) or ("@" not in untimed and (path or "." in untimed))
+    if built_in or text.lower().startswith(RESPONSE_PREFIX) or not is_own:
         return agent(text, seed=seed)
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
         evaluator, selective = evaluator_named(path), bool(searching[2])

@@ -7,6 +7,8 @@ from .._core import CompiledRules
 from ..rules import Move, State, Variant
 from ..search.searcher import Searcher
 
+TOP_LEVEL: int
+TOP_LEVEL_DEPTH: int
 EVALUATOR_AS_AGENT: str
 
 class Player:
@@ -29,8 +31,8 @@ class Last(Heuristic): ...
 class Greedy(Heuristic): ...
 class Easy(Heuristic): ...
 
-class Softmax(Heuristic):
-    def __init__(self, variant: Variant, searcher: Searcher, temperature: float) -> None: ...
+class LevelPlayer(Heuristic):
+    def __init__(self, variant: Variant, searcher: Searcher, number: int) -> None: ...
 
 class SearchPlayer(Player):
     def __init__(self, variant: Variant, searcher: Searcher, depth: int) -> None: ...

@@ -2,18 +2,18 @@
 
 from libc.math cimport INFINITY
 
-from .._core cimport (
-    MAX_MOVES, NO_MOVE, Step, highest, hit_odds, landing, lowest, make_key, movable,
-    next_random, packed, step, to_roll,
-)
+from .._core cimport MAX_MOVES, NO_MOVE, Step, highest, hit_odds, landing, lowest, make_key, movable, next_random, step
 from ..search.searcher cimport Searcher
 from ..search.walk cimport Search
-from ..evaluation.compiled cimport FUNCTION, squash
+from ..evaluation.compiled cimport FUNCTION
 from ..rules.state cimport Move, State, make_state, move_from
-from .draws cimport drawn_move, uniform
+from . cimport levels
+from .draws cimport drawn_move, uniform, weighted_move
+from .levels cimport Level, level_chances, level_of, positions_after
 
 from ..errors import IllegalMoveError
 
+TOP_LEVEL, TOP_LEVEL_DEPTH = levels.TOP_LEVEL, levels.TOP_LEVEL_DEPTH
 EVALUATOR_AS_AGENT = (
     "is an evaluator, which gives win chances, not an agent, which gives moves: "
     "use ur.agent(evaluator=..., depth=5), or in a command module:name:5"
@@ -175,56 +175,28 @@ cdef class Easy(Heuristic):
         return MIXED
 
 
-cdef class Softmax(Heuristic):
-    """Any move, by how good `classic` or a net finds it: each `temperature` behind in logits divides its chance by e.
-
-    Logits keep a game that is all but decided from being played at random, as win chances would not.
-    """
+cdef class LevelPlayer(Heuristic):
+    """A level below the top, as levels.pxd describes it. The searcher has its evaluator."""
 
     cdef Searcher searcher
-    cdef float temperature
+    cdef Level level
 
-    def __cinit__(self, variant, Searcher searcher not None, float temperature):
-        self.searcher, self.temperature = searcher, temperature
+    def __cinit__(self, variant, Searcher searcher not None, int number):
+        self.searcher, self.level = searcher, level_of(number)
 
     cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
         cdef double chances[MAX_MOVES]
-        cdef double left = uniform(&self.stream)
-        cdef Options options
-        cdef int at = 0
-        options.count = 0
-        while legal:
-            options.sources[options.count] = lowest(legal)
-            options.count += 1
-            legal &= legal - 1
-        self.weigh(position, dark_turn, roll, &options, chances)
-        while at + 1 < options.count and left >= chances[at]:
-            left -= chances[at]
-            at += 1
-        return options.sources[at]
+        self.weigh(position, dark_turn, roll, NULL, chances)
+        return weighted_move(legal, chances, uniform(&self.stream))
 
     cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
                    double* chances) except -1 nogil:
-        cdef uint64_t positions[MAX_MOVES]  # None is finished: a side that has a choice has two pieces left.
-        cdef float signs[MAX_MOVES]
+        cdef uint64_t positions[MAX_MOVES]
         cdef float logits[MAX_MOVES]
-        cdef float best = -INFINITY
-        cdef double lean, total = 0
-        cdef Step made
-        cdef int at
-        for at in range(options.count):
-            made = step(self.rules, position, options.sources[at], roll)
-            positions[at], signs[at] = packed(to_roll(made)), 2 * made.again - 1
-        self.searcher.scores(positions, options.count, logits)
-        for at in range(options.count):
-            logits[at] *= signs[at]
-            best = max(best, logits[at])
-        for at in range(options.count):
-            lean = squash((logits[at] - best) / self.temperature)
-            chances[at] = (0.5 + lean) / (0.5 - lean)  # The exponential, which libm rounds differently on each system.
-            total += chances[at]
-        for at in range(options.count):
-            chances[at] /= total
+        cdef Squares legal = movable(self.rules, position, roll)
+        cdef int total = positions_after(self.rules, position, roll, legal, positions)
+        self.searcher.scores(positions, total, logits)
+        level_chances(&self.level, self.rules, position, roll, legal, logits, chances)
         return MIXED
 
 
