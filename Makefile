@@ -9,6 +9,7 @@ SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.px
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
+.PHONY: site test-site test-site-all
 .PHONY: run build dev test test-firefox test-windows test-arm test-pythons lint bench wheel-test debug-test clean
 
 run: build
@@ -20,6 +21,16 @@ dev: build $(VENV)/.dev
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
+
+site: build $(EMSCRIPTEN)/bin/emcc
+	PATH="$(abspath $(EMSCRIPTEN))/bin:$$PATH" $(MAKE) --no-print-directory --file ports/site/Makefile \
+		--jobs $$(getconf _NPROCESSORS_ONLN) EMSCRIPTEN=$(EMSCRIPTEN)
+
+test-site: dev site
+	UR_TEST_SITE=dist/site $(BIN)/python -m pytest -p no:benchmark tests/web/test_site.py
+
+test-site-all: test-site
+	UR_TEST_SITE=dist/site $(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py
 
 test-firefox: dev $(VENV)/playwright-1.64.1
 	UR_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(lastword $^)) \
@@ -43,6 +54,7 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	$(BIN)/mypy ports/site
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
 
 bench: dev

@@ -5,10 +5,13 @@ from contextlib import ExitStack
 import pytest
 from web_browsers import BROWSER, launch
 from web_client import Client
-from web_servers import PATIENCE, ProcessServer, ThreadServer
+from web_servers import PATIENCE, SITE, ProcessServer, StaticHost, ThreadServer
+
+collect_ignore = [] if SITE else ["test_site.py"]
 
 # The mosaic and the lighting are not painted, which is slow with no graphics card.
 BEFORE_THE_PAGE = """(entries) => {
+  Object.defineProperty(window, "MAIN", { get: () => document.querySelector("script[type=module]").src });
   delete Crypto.prototype.subtle;
   delete Crypto.prototype.randomUUID;
   if (location.protocol === "http:" && !localStorage.length) Object.assign(localStorage, entries);
@@ -27,6 +30,8 @@ def start_server(tmp_path, monkeypatch):
     servers = []
 
     def start(process=False, **options):
+        if SITE:
+            pytest.skip("this test needs a server")
         servers.append(ProcessServer(**options) if process else ThreadServer(**options))
         return servers[-1]
 
@@ -37,8 +42,12 @@ def start_server(tmp_path, monkeypatch):
 
 @pytest.fixture
 def server(start_server):
-    """A server that lets a script play faster than a person can."""
-    return start_server(messages_a_second=10_000)
+    """A server that lets a script play faster than a person can, or else the static site."""
+    if SITE:
+        yield (host := StaticHost(SITE))
+        host.stop()
+    else:
+        yield start_server(messages_a_second=10_000)
 
 
 @pytest.fixture

@@ -92,7 +92,7 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
     press(page, "‹ Return to the review")
     expect(page).to_have_url(re.compile(f"#review=one&ply={ply.number - 1}$"))
 
-    worse = 'async (losses) => losses.map((await import("/panels/figures.js")).worse)'
+    worse = 'async (losses) => losses.map((await import(new URL("panels/figures.js", MAIN))).worse)'
     assert [text[:3] for text in page.evaluate(worse, [0.0499, 0.05, 0.0249, 0.0099, 0.0399])] == [
         *("4.9", "5.0", "2.4", "0.9", "4.0")
     ]
@@ -254,7 +254,7 @@ def test_no_name_or_button_is_cut_on_a_phone(server, open_page):
 
 def test_the_oldest_games_make_room(server, open_page):
     script = """async () => {
-      const { keep, recentGames } = await import("/recent.js");
+      const { keep, recentGames } = await import(new URL("recent.js", MAIN));
       let now = 0;
       Date.now = () => ++now;
       const kept = () => recentGames().map(({ number }) => number);

@@ -8,7 +8,7 @@ import time
 import pytest
 from web_browsers import REQUIRED
 from web_client import digest
-from web_servers import PATIENCE
+from web_servers import PATIENCE, SITE
 
 import ur
 
@@ -66,6 +66,8 @@ def play_online(pages, plies=None):
 
 
 def invite(page, name, variant="quick"):
+    if SITE:
+        pytest.skip("online play needs a server")
     new_game(page, "online", variant, name=name)
     return page.input_value("#link")
 

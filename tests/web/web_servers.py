@@ -1,15 +1,22 @@
-"""Servers for the tests to talk to: one in a thread, and `ur serve` itself."""
+"""Servers for the tests to talk to: one in a thread, `ur serve` itself, and a host for the static site."""
 
+import os
 import re
 import subprocess
 import sys
 import threading
+from contextlib import suppress
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from subprocess import PIPE
 
 from ur.web.limits import Limits
 from ur.web.server import listen, make_server
 
 PATIENCE = 60  # Seconds. Every wait is for a condition, so this matters only when a test fails.
+
+SITE = Path(os.environ["UR_TEST_SITE"]).resolve() if os.environ.get("UR_TEST_SITE") else None
+"""The built static site, if the browser tests are to use it in place of a server."""
 
 # The command, which gets a Ctrl-C when a line comes. On Windows, one from outside would reach the tests as well.
 UR = """
@@ -52,3 +59,41 @@ class ProcessServer:
         """Kills it, as a crash would, and returns what it printed."""
         self.process.kill()
         return "" if self.process.stdout.closed else self.process.communicate()[0]
+
+
+class StaticHost(ThreadingHTTPServer):
+    """Serves a `folder` under a sub-path, with no compression or caching. It logs what it has `sent`, with the sizes.
+
+    `alter(path, content)` gives the content to send, or None to drop the connection.
+    """
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), _StaticFiles)
+        self.folder, self.sent, self.alter = folder, [], lambda path, content: content
+        self.url = f"http://127.0.0.1:{self.server_port}{_StaticFiles.PREFIX}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+
+class _StaticFiles(SimpleHTTPRequestHandler):
+    PREFIX = "/games/ur/"
+
+    def do_GET(self):
+        path = self.path.removeprefix(self.PREFIX) or "index.html"
+        if path == self.path or not (self.server.folder / path).is_file():
+            return self.send_error(404)
+        content = self.server.alter(path, (self.server.folder / path).read_bytes())
+        if content is not None:
+            self.server.sent.append((path, len(content)))
+            self.send_response(200)
+            self.send_header("Content-Type", self.guess_type(path))
+            self.send_header("Content-Length", len(content))
+            with suppress(ConnectionError):
+                self.end_headers()
+                self.wfile.write(content)
+
+    def log_message(self, *arguments):
+        pass

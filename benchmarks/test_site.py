@@ -1,0 +1,69 @@
+"""The static site in a browser, from a local host. UR_TEST_SITE names the built site."""
+
+import time
+
+import pytest
+from web_browsers import BROWSER, launch
+from web_page import ROLL, first_of
+from web_servers import SITE, StaticHost
+
+import ur
+from ur.solver.kernels.run import compute
+
+pytestmark = pytest.mark.skipif(not SITE, reason="run `make site`, and set UR_TEST_SITE=dist/site")
+
+# From the request to the answer, in a worker that has started. That includes the table's checksums and its copy.
+SOLVE = """async (variant) => {
+  const { Engine } = await import(new URL("engine.js", document.querySelector("script[type=module]").src));
+  const engine = new Engine();
+  const solve = (fields) => engine.ask(JSON.stringify({ type: "solve", variant, ...fields }));
+  await solve({ variant: "finkel,pieces=1" });
+  const { result } = await solve();
+  const started = performance.now();
+  const { error } = await solve({ agreed: true });
+  if (error) throw new Error(error);
+  return [(performance.now() - started) / 1000, result.cost];
+}"""
+
+
+@pytest.fixture
+def host():
+    yield (host := StaticHost(SITE))
+    host.stop()
+
+
+@pytest.fixture
+def page(tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, launch(playwright, BROWSER, tmp_path) as browser:
+        yield browser.new_page()
+
+
+def test_first_visit(benchmark, record_figures, host, page):
+    def until_a_move_is_made(arrive):
+        started = time.perf_counter()
+        arrive()
+        first_of(page, ROLL)
+        page.keyboard.press("Space")
+        if first_of(page, ".option", "#moves li") == ".option":
+            page.keyboard.press("ArrowLeft")
+            page.keyboard.press("Enter")
+        first_of(page, "#moves li")
+        return time.perf_counter() - started
+
+    first = benchmark.pedantic(until_a_move_is_made, [lambda: page.goto(host.url)], rounds=1)
+    page.evaluate("navigator.serviceWorker.ready.then(() => localStorage.clear())")
+    sent = sum(size for _, size in host.sent)
+    record_figures(seconds_to_move=first, on_the_next_visit=until_a_move_is_made(page.reload), MB_sent=sent / 1e6)
+
+
+@pytest.mark.parametrize("variant", ["blitz", "aseb", "finkel", "finkel,path=skiriuk,pieces=3"])
+def test_solver_against_one_native_thread(benchmark, record_figures, host, page, variant):
+    page.goto(host.url)
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    seconds, cost = page.evaluate(SOLVE, variant)
+    benchmark.pedantic(compute, [ur.Variant.named(variant)], rounds=1)
+    native = benchmark.stats["min"]
+    print(cost)
+    record_figures(seconds=seconds, native=native, times=seconds / native)

@@ -1,0 +1,101 @@
+"""Answers the page's requests inside a Pyodide worker, as `ur.web` does in the server."""
+
+import json
+import time
+from collections.abc import Callable
+
+from ur.board.limits import BoardLimits
+from ur.board.message import Caller, Json, Message
+from ur.board.requests import Board, Cost
+from ur.board.solutions import Progress
+from ur.errors import UrError
+from ur.evaluation import net
+from ur.rules import Variant
+from ur.solver import Solution, cache, policy, solve
+from ur.solver.formats import urt
+from ur.solver.ranking import ranker
+from ur.solver.table import checksums
+from ur.support.memory import size_in_words
+
+_PATIENCE_SECONDS = 1  # The longest that a solve may hold up a game.
+# For a position of a solve, roughly, with and without a lane. benchmarks/test_site.py compares them with the truth.
+_SECONDS_A_POSITION = {True: 2.5e-7, False: 5e-6}
+
+
+class _TooSlowError(Exception):
+    """The request is for another worker."""
+
+
+class Host(Caller):
+    """`plays` is true for the worker that games wait for.
+
+    `report` takes the fraction done of a request, and `share` the path of a new table and the parts of its file.
+    """
+
+    def __init__(self, plays: bool, report: Progress, share: Callable[..., object]) -> None:
+        self._plays, self._report, self._share = plays, report, share
+        self._board = Board(self._solve, BoardLimits())
+        self._too_slow: set[Variant] = set()
+
+    def studies(self) -> list[str]:
+        return [kind for kind, request in self._board.requests.items() if request.cost is Cost.STUDY]
+
+    def progress(self, done: float) -> None:
+        self._report(done)
+
+    def answer(self, text: str) -> str:
+        """JSON with a `result` or an `error`; or with the path of a net that it `needs` first; or with `slow`."""
+        try:
+            reply: Json = {"result": self._result(Message.parse(text))}
+        except UrError as error:
+            reply = {"error": str(error)}
+        except _TooSlowError:
+            reply = {"slow": True}
+        except FileNotFoundError as error:
+            if not error.filename.endswith(net.SUFFIX):
+                raise
+            reply = {"needs": error.filename}
+        return json.dumps(reply)
+
+    def _result(self, message: Message) -> Json:
+        kind, message.caller = message.text("type"), self
+        if kind in ("host", "peek", "join"):
+            raise UrError("online play needs a server, which this site does not have: install ur, and run `ur serve`")
+        if kind == "solve" and not message.has("agreed") and (cost := self._cost(message.variant())):
+            return {"solved": False, "cost": cost}
+        return self._board.request(kind).answer(message)
+
+    def _cost(self, variant: Variant) -> str | None:
+        """What a solve will take, if that is more than a moment."""
+        if not self._board.solutions.needs_solve(variant) or _is_small(variant):
+            return None
+        from ur.solver.kernels.run import memory_needed
+
+        ranking = ranker(variant)
+        seconds = max(2, int(float(f"{ranking.positions * _SECONDS_A_POSITION[bool(ranking.lane)]:.1g}")))
+        duration = f"{seconds} seconds" if seconds < 100 else f"{seconds / 60:.0f} minutes"
+        memory, table = memory_needed(variant, "single"), ranking.slots * urt.VALUE_BYTES["single"]
+        return (
+            f"That takes about {duration} on a computer, or longer on a phone, and {size_in_words(memory)} of memory. "
+            f"This browser then stores {size_in_words(table)}."
+        )
+
+    def _solve(self, variant: Variant, progress: Progress) -> Solution:
+        if self._plays and (variant in self._too_slow or not _is_small(variant)):
+            raise _TooSlowError
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+
+        def report(done: float) -> None:
+            if self._plays and done < 1 and time.monotonic() > deadline:
+                self._too_slow.add(variant)
+                raise _TooSlowError
+            progress(done)
+
+        solution = solve(variant, cache=False, progress=report)
+        head, values = urt.header(variant, "single"), solution._compiled_for(variant).values
+        self._share(cache.path_of(variant, "single"), head, values, urt.trailer(head, checksums(values)))
+        return solution
+
+
+def _is_small(variant: Variant) -> bool:
+    return policy.wait_for(variant) is policy.Wait.MOMENT

@@ -1,0 +1,11 @@
+// The types of release.js, which assemble.py writes.
+
+/** `title` is for messages, and `path` is from the site's root. */
+type Download = { title: string; path: string; size: number; integrity: string };
+
+/** Pyodide and the `ur` package, each compressed with gzip. */
+export const ENGINE: Record<string, Download>;
+/** By the name of the file in the package. */
+export const NETS: Record<string, Download>;
+/** Pyodide's lock file, with no packages. */
+export const LOCK: object;

@@ -1,0 +1,70 @@
+// A worker that runs the `ur` package under Pyodide. engine.js speaks to it, and sends every file that it needs.
+
+const PACKAGES = "/packages";
+
+let pyodide;
+let host;
+let current; // The id of the call that is being answered.
+let mounts = 0;
+
+async function unpacked(blob, type = "") {
+  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": type } }).blob();
+}
+
+async function start({ engine, lock, plays }) {
+  const urlOf = async (name, type) => URL.createObjectURL(await unpacked(engine[name], type));
+  const [{ loadPyodide }, wasm, library, ours] = await Promise.all([
+    urlOf("loader", "text/javascript").then((url) => import(url)),
+    unpacked(engine.wasm, "application/wasm"),
+    unpacked(engine.library),
+    unpacked(engine.package),
+    urlOf("runtime", "text/javascript").then((url) => import(url)),
+  ]);
+  // Pyodide fetches these two itself. If its module then cannot start, as for lack of memory, it waits for ever.
+  globalThis.fetch = async (url) => new Response(String(url).endsWith(".wasm") ? wasm : library);
+  const { instantiateStreaming } = WebAssembly;
+  const refused = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (source, imports) => {
+      const instance = instantiateStreaming(source, imports);
+      instance.catch(reject);
+      return instance;
+    };
+  });
+  const env = { UR_CACHE_DIR: "/tables", UR_DATA_DIR: "/data" };
+  pyodide = await Promise.race([loadPyodide({ indexURL: location.origin, lockFileContents: lock, env }), refused]);
+  pyodide.unpackArchive(await ours.arrayBuffer(), "zip", { extractDir: PACKAGES });
+  pyodide.pyimport("sys").path.append(PACKAGES);
+  host = pyodide.pyimport("host").Host(plays, (done) => postMessage({ id: current, done }), share);
+  return host.studies().toJs();
+}
+
+/** Sends the page a file, made of Python's buffers. */
+function share(path, ...parts) {
+  const buffers = parts.map((part) => part.getBuffer("u8"));
+  postMessage({ path, blob: new Blob(buffers.map(({ data }) => data)) });
+  for (const buffer of buffers) buffer.release();
+}
+
+/** Makes a blob a file. It takes no memory until Python reads it. */
+function mount({ path, blob }) {
+  const { FS } = pyodide;
+  const folder = `/blobs/${++mounts}`;
+  FS.mkdirTree(folder);
+  FS.mount(FS.filesystems.WORKERFS, { blobs: [{ name: "file", data: blob }] }, folder);
+  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+  if (FS.analyzePath(path, true).exists) FS.unlink(path);
+  FS.symlink(`${folder}/file`, path);
+}
+
+const ACTIONS = { start, mount, answer: (text) => JSON.parse(host.answer(text)) };
+
+addEventListener("message", async ({ data: { id, action, input } }) => {
+  current = id;
+  try {
+    postMessage({ id, output: await ACTIONS[action](input) });
+  } catch (error) {
+    console.error(error);
+    postMessage({ id, failure: String(error.message ?? error) });
+  }
+});
