@@ -23,6 +23,11 @@ def with_a_record_read(result):
 MAKERS = {
     "agents": lambda: [*map(ur.agent, ["easy", "level:3", "hard", "net@1ms", rearmost])],
     "own agents": lambda: [ur.batched(skewed, probabilities=True), ur.agent(evaluator=races)],
+    "evaluators": lambda: [
+        races,
+        ur.Engine(ur.Classic()),
+        *(ur.solve("finkel,pieces=1", cache=c) for c in (True, False)),
+    ],
     "best response": lambda: ur.best_response("easy", "finkel,pieces=1"),
     "match": lambda: with_a_record_read(ur.match("easy", "last", "quick", games=2, records=True)),
     "tournament": lambda: with_a_record_read(ur.tournament(["easy", "last"], "quick", games=2, records=True)),

@@ -81,8 +81,8 @@ def _search(
 ) -> Any:
     """The answer of `engine`, or else of an idle searcher, so that threads never wait for each other."""
     depth, seconds = limits(depth, seconds, 0 if state.roll is None else 1)
-    compiled = resolve(engine._evaluator if engine and evaluator is None else evaluator, state.variant)
-    if engine:
+    compiled = resolve(engine._evaluator if engine is not None and evaluator is None else evaluator, state.variant)
+    if engine is not None:
         with engine._lock:
             engine._searcher.reset_stats()
             return engine._searcher.answer(compiled, state, depth, seconds, goal)

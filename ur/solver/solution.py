@@ -232,9 +232,27 @@ class Solution(Evaluator):
     def __reduce__(self) -> tuple[Any, ...]:
         self._compiled_for(self._variant)
         if self._path is not None and os.path.isfile(self._path):
-            return _reopen, (self._path, self._variant)
+            return Solution._reopen, (self._path, self._variant)
         values = self._verify().values
-        return _restore, (urt.VERSION, self._variant, bytes(values), checksums(values))
+        return Solution._restore, (urt.VERSION, self._variant, bytes(values), checksums(values))
+
+    @classmethod
+    def _reopen(cls, path: str, variant: Variant) -> "Solution":
+        """Unpickles a solution that has a file. Stored pickles name this method."""
+        solution = Solution.load(path)
+        if solution.variant is not variant and solution.variant in presets_holding(variant):
+            return Solution(solution._compiled_for(solution.variant).part_for(variant), path)
+        if solution.variant is not variant:
+            raise UrError(
+                f"{without_controls(path)} held the solution of {variant}, but now holds that of {solution.variant}"
+            )
+        return solution
+
+    @classmethod
+    def _restore(cls, version: int, variant: Variant, values: bytes, sums: bytes) -> "Solution":
+        """Unpickles a solution that has none. Stored pickles name this method."""
+        urt.check_version(version)
+        return Solution(Table(variant, values, sums, version))
 
     def __repr__(self) -> str:
         return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
@@ -244,19 +262,4 @@ def names_rgu(path: str) -> bool:
     return path.lower().endswith(".rgu")
 
 
-def _reopen(path: str, variant: Variant) -> Solution:
-    """Unpickles a solution that has a file. Stored pickles name this function."""
-    solution = Solution.load(path)
-    if solution.variant is not variant and solution.variant in presets_holding(variant):
-        return Solution(solution._compiled_for(solution.variant).part_for(variant), path)
-    if solution.variant is not variant:
-        raise UrError(
-            f"{without_controls(path)} held the solution of {variant}, but now holds that of {solution.variant}"
-        )
-    return solution
-
-
-def _restore(version: int, variant: Variant, values: bytes, sums: bytes) -> Solution:
-    """Unpickles a solution that has none. Stored pickles name this function."""
-    urt.check_version(version)
-    return Solution(Table(variant, values, sums, version))
+_reopen, _restore = Solution._reopen, Solution._restore  # Older pickles name these.
