@@ -9,7 +9,7 @@ SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.px
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: site test-site test-site-all
+.PHONY: js libur test-engine site test-site test-site-all
 .PHONY: run build dev test test-firefox test-windows test-arm test-pythons lint bench wheel-test debug-test clean
 
 run: build
@@ -21,6 +21,16 @@ dev: build $(VENV)/.dev
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
+
+# VARIANTS="quick finkel,pieces=5" builds in those in place of the presets.
+js: build $(VENV)/.cython $(EMSCRIPTEN)/bin/emcc
+	$(BIN)/python ports/engine/build.py js --emscripten $(EMSCRIPTEN) $(VARIANTS)
+
+libur: build $(VENV)/.cython
+	$(BIN)/python ports/engine/build.py libur $(VARIANTS)
+
+test-engine: dev js libur node_modules/.package-lock.json
+	$(BIN)/python -m pytest -p no:benchmark ports/engine/tests
 
 site: build $(EMSCRIPTEN)/bin/emcc
 	PATH="$(abspath $(EMSCRIPTEN))/bin:$$PATH" $(MAKE) --no-print-directory --file ports/site/Makefile \
@@ -51,11 +61,14 @@ lint: dev node_modules/.package-lock.json
 	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES))
+	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES)) ports/engine/*.pyx ports/engine/*.pxi
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/mypy ports/site
+	$(BIN)/mypy ports/engine/build.py
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
+	$(BIN)/stubtest --ignore-missing-stub --ignore-disjoint-bases --allowlist .ci/stubtest-allowlist.txt \
+		$(subst /,.,$(basename $(shell find ur -name '*.pyi')))
 
 bench: dev
 	$(BIN)/python -m pytest benchmarks
@@ -89,6 +102,10 @@ $(BIN)/python:
 $(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
 	@echo "Compiling, which takes about a minute."
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --editable .
+	touch $@
+
+$(VENV)/.cython: | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile "Cython>=3.1"
 	touch $@
 
 # The dev extra by its list, since installing `.[dev]` would compile the core a second time.

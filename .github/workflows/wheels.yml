@@ -30,6 +30,21 @@ jobs:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
 
+  # The npm package and the C library.
+  engine:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make js libur
+      - uses: actions/upload-artifact@v6
+        with:
+          name: engine
+          path: dist/
+
   # The whole suite, on the systems and compilers that a Linux machine can only imitate.
   tests:
     strategy:

@@ -1,4 +1,5 @@
 import enum
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ class Logging(enum.IntEnum):
     DECISIONS = 1
     EVERY_PLY = 2
 
+@final
 class GameRunner:
     max_logged: int
     def __init__(

@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +10,7 @@ from ..solver.table import Table
 NODE_BYTES: int
 EDGE_BYTES: int
 
+@final
 class Graph:
     def __init__(
         self, ranker: Ranker, cells: int, offset: int, solved: Table | None, first_dark: bool, responding: bool

@@ -1,5 +1,8 @@
+from typing import final
+
 from ..evaluation.windows import Layout
 
+@final
 class Trainer:
     def __init__(self, layout: Layout, stream: int) -> None: ...
     def weights(self) -> tuple[bytes, bytes]: ...

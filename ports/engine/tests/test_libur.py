@@ -1,0 +1,210 @@
+"""The C library, through ctypes and through the C example."""
+
+import ctypes
+import math
+import os
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_uint64, c_void_p
+from pathlib import Path
+
+import pytest
+
+import ur
+
+SOURCE = Path(__file__).parents[1]
+LIBUR = SOURCE.parents[1] / "dist/libur"
+ERRORS = re.findall(r"UR_\w+", re.search(r"typedef enum {(.*?)}", (SOURCE / "ur.h").read_text(), re.S)[1])
+DEPTH_ZERO = -32768
+c = ctypes.CDLL(str(LIBUR / "lib/libur.so"))
+c.ur_open.restype, c.ur_seed.restype = c_void_p, c_uint64
+c.ur_message.restype = c.ur_variant.restype = c_char_p
+
+
+def ints(names):
+    return [(name, c_int) for name in names.split()]
+
+
+class Pieces(Structure):
+    _fields_ = [*ints("count"), ("squares", c_int * 7), *ints("home waiting")]
+
+
+class Position(Structure):
+    _fields_ = [("sides", Pieces * 2), *ints("turn roll winner")]
+
+
+class Move(Structure):
+    _fields_ = ints("src dst capture extra_roll")
+
+    def listed(self):
+        return [self.src, self.dst, self.capture, self.extra_roll]
+
+
+class Choice(Structure):
+    _fields_ = [("move", Move), ("win_chance", c_double)]
+
+
+class Options(Structure):
+    _fields_ = [("seconds", c_double), *ints("depth selective level"), ("random", POINTER(c_uint64))]
+
+
+class Engine:
+    """Each call passes `out` last and returns it, or raises the error's name."""
+
+    def __init__(self, variant):
+        self.handle = c_void_p(c.ur_open(variant.encode()))
+
+    def __call__(self, name, out, *arguments):
+        if error := getattr(c, f"ur_{name}")(self.handle, *arguments, None if out is None else byref(out)):
+            raise ValueError(ERRORS[error])
+        return out
+
+    def best(self, key, **options):
+        return self("best_move", Move(), key, byref(Options(**options))).listed()
+
+    def chance(self, key, depth):
+        return self("win_chance", c_double(), key, byref(Options(depth=depth))).value
+
+    def answers_for(self, number, text):
+        key, moves, choices = c_uint64(int(text)), (Move * 7)(), (Choice * 7)()
+        position = self("position_of", Position(), key)
+        rebuilt = self("key_of", c_uint64(), byref(position)).value
+        position.roll = -1
+        unrolled = self("key_of", c_uint64(), byref(position))
+        count = self("legal_moves", c_int(), key, moves).value
+        assert self("analyse", c_int(), key, byref(Options(depth=1 + number % 3)), choices).value == count
+        found = {
+            "key": str(rebuilt),
+            "sides": [[side.squares[: side.count], side.waiting, side.home] for side in position.sides],
+            "moves": [[*move.listed(), str(self("play", c_uint64(), key, move).value)] for move in moves[:count]],
+            "level": self.best(key, level=number % 10 + 1, random=ctypes.pointer(seeded(number))),
+            "best": [self.best(key, depth=3)],
+            "choices": [[*choice.move.listed(), choice.win_chance] for choice in choices[:count]],
+            "chances": [self.chance(key, 2), self.chance(unrolled, number % 3 or DEPTH_ZERO)],
+        }
+        if number % 10 == 0:
+            found["best"] += [self.best(key), self.best(key, depth=6, selective=True)]
+            found["chances"].append(self.chance(key, 0))
+        return found
+
+
+def seeded(seed):
+    return c_uint64(c.ur_seed(c_uint64(int(seed))))
+
+
+def key_of(**set_up):
+    return c_uint64(ur.State(**set_up).key)
+
+
+@pytest.mark.parametrize("variant", [variant.name for variant in ur.Variant.presets()])
+def test_results_are_pythons_to_the_last_bit_on_two_threads_at_once(pythons, variant):
+    def check(engine):
+        for seed, rolls in expected["rolls"].items():
+            stream = seeded(seed)
+            assert [engine("roll", c_int(), byref(stream)).value for _ in rolls] == rolls
+        for number, answers in enumerate(expected["answers"]):
+            assert engine.answers_for(number, answers["key"]) == answers
+        c.ur_close(engine.handle)
+
+    expected = pythons(variant)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(check, [Engine(variant), Engine(variant)]))
+
+
+def set_up(*squares, home=0, dark=(), dark_home=0, turn=0, roll=-1):
+    return byref(Position((Pieces(len(squares), squares, home), Pieces(len(dark), dark, dark_home)), turn, roll))
+
+
+ROLLED, OVER = key_of(light=[2, 6], dark=[7], roll=1), key_of(light_home=7, turn="dark")
+BAD_CALLS = [
+    ("UR_NULL_ARGUMENT", "best_move", None, ROLLED, None),
+    ("UR_BAD_KEY", "position_of", Position(), c_uint64(2**64 - 1)),
+    ("UR_BAD_SQUARE", "key_of", c_uint64(), set_up(16)),
+    ("UR_BAD_PIECES", "key_of", c_uint64(), set_up(1, home=7)),
+    ("UR_BAD_PIECES", "key_of", c_uint64(), set_up(home=-1)),
+    ("UR_TILE_TAKEN", "key_of", c_uint64(), set_up(3, 3)),
+    ("UR_TILE_TAKEN", "key_of", c_uint64(), set_up(6, dark=(6,))),
+    ("UR_BOTH_WON", "key_of", c_uint64(), set_up(home=7, dark_home=7)),
+    ("UR_BAD_TURN", "key_of", c_uint64(), set_up(turn=2)),
+    ("UR_BAD_ROLL", "key_of", c_uint64(), set_up(roll=5)),
+    ("UR_BAD_ROLL", "with_roll", c_uint64(), ROLLED, -1),
+    ("UR_MUST_ROLL", "best_move", Move(), key_of(), None),
+    ("UR_GAME_OVER", "with_roll", c_uint64(), OVER, 1),
+    ("UR_GAME_OVER", "play", c_uint64(), OVER, Move()),
+    ("UR_ILLEGAL_MOVE", "play", c_uint64(), ROLLED, Move()),
+    ("UR_ILLEGAL_MOVE", "play", c_uint64(), ROLLED, Move(2, 3, capture=True)),
+    ("UR_BAD_DEPTH", "best_move", Move(), ROLLED, byref(Options(depth=33))),
+    ("UR_BAD_DEPTH", "win_chance", c_double(), ROLLED, byref(Options(depth=DEPTH_ZERO))),
+    ("UR_BAD_SECONDS", "best_move", Move(), ROLLED, byref(Options(seconds=math.nan))),
+    ("UR_BAD_LEVEL", "best_move", Move(), ROLLED, byref(Options(level=11))),
+    ("UR_OPTIONS_CLASH", "best_move", Move(), ROLLED, byref(Options(level=1, depth=2))),
+    ("UR_OPTIONS_CLASH", "win_chance", c_double(), ROLLED, byref(Options(selective=True))),
+]
+
+
+def test_bad_arguments_give_their_errors_and_leave_the_engine_working():
+    engine = Engine("finkel")
+    for error, *call in BAD_CALLS:
+        with pytest.raises(ValueError, match=error):
+            engine(*call)
+    with pytest.raises(ValueError, match="UR_NO_ENGINE"):
+        Engine("chess").best(ROLLED)
+    assert engine.best(ROLLED) == [6, 7, True, False]
+    assert (engine.chance(OVER, 0), engine("legal_moves", c_int(9), OVER, (Move * 7)()).value) == (0, 0)
+    assert len({c.ur_message(code) for code in range(len(ERRORS) + 1)}) == len(ERRORS) + 1
+    assert [c.ur_variant(index) for index in (-1, 0, 6)] == [None, b"finkel", None]
+
+
+def test_a_timed_search_uses_its_time_and_stops():
+    started = time.perf_counter()
+    Engine("finkel")("analyse", c_int(), ROLLED, byref(Options(seconds=0.05)), (Choice * 7)())
+    assert 0.05 <= time.perf_counter() - started < 5
+
+
+def test_it_needs_only_the_c_library_and_has_no_variables():
+    kinds = [line.split()[-2:] for line in output("nm", LIBUR / "lib/libur.a").splitlines() if " " in line]
+    needed = {name for kind, name in kinds if kind == "U" and not name.startswith(("ur_", "_GLOBAL", "__stack_chk"))}
+    assert needed <= {"calloc", "clock_gettime", "free", "memcpy", "memset", "strcmp"}
+    assert [name for kind, name in kinds if kind in "bBdD"] == ["ur_built_in"]  # which the loader alone writes
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+def example_in_python(variant, light):
+    players, dice, state = [light, ur.agent("level:3", seed=2)], ur.Dice(variant, seed=1), ur.State(variant)
+    while state.winner is None:
+        state = state.with_roll(dice.roll())
+        move = players[state.turn is ur.DARK](state)
+        yield f"{state.turn} rolls {state.roll}: {move.src}-{move.dst}"
+        state = state.play(move)
+    yield f"{state.winner} wins"
+
+
+@pytest.mark.parametrize(
+    ("compiler", "library"), [("cc -std=c99", "libur.a"), ("cc -std=c99", "libur.so"), ("c++ -x c++", "libur.a")]
+)
+def test_the_example_plays_pythons_game(tmp_path, compiler, library):
+    strict = "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{LIBUR}/include", f"-Wl,-rpath,{LIBUR}/lib"
+    output(*compiler.split(), *strict, SOURCE / "example.c", "-x", "none", LIBUR / "lib" / library, cwd=tmp_path)
+    assert output(tmp_path / "a.out").splitlines() == list(example_in_python("finkel", ur.best_move))
+
+
+def test_house_rules_in_the_portable_build_under_the_sanitizers(tmp_path, monkeypatch):
+    monkeypatch.setenv("UR_DATA_DIR", str(tmp_path))
+    classic, kept = "finkel,dice=d6,exact_exit=no,path=skiriuk,pieces=3", "finkel,pieces=2,capture_rolls=yes"
+    net = ur.train(kept, seed=1, decisions=5000, keep=True)
+    flags = "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-DUR_PORTABLE"
+    environment = os.environ | {"CFLAGS": " ".join(flags)}
+    output(sys.executable, SOURCE / "build.py", "libur", classic, kept, "quick", "--dist", tmp_path, env=environment)
+    output("cc", *flags, "-Ilibur/include", SOURCE / "example.c", "libur/lib/libur.a", cwd=tmp_path)
+    for variant in classic, "quick":
+        assert output(tmp_path / "a.out", variant).splitlines() == list(example_in_python(variant, ur.best_move))
+    # The levels use the kept net too, where Python's would use `classic`.
+    monkeypatch.setattr("ur.search.evaluators.resolve", lambda _, variant: net._compiled_for(variant))
+    assert output(tmp_path / "a.out", kept).splitlines() == list(example_in_python(kept, ur.agent("net:5")))
+    assert "not built in" in subprocess.run([tmp_path / "a.out"], capture_output=True, text=True).stderr
