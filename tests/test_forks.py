@@ -101,6 +101,17 @@ def test_a_child_moves_although_another_thread_was_moving():
     assert while_another_thread_is_in(move, lambda: moves(ur.agent("easy", seed=1))) == moves(ur.agent("easy", seed=1))
 
 
+def test_a_child_plays_a_best_response_although_another_thread_was_working_it_out():
+    state, made = ur.State("finkel,pieces=2", light=[2], roll=1), ur.best_response("first", "finkel,pieces=2")
+    response = pickle.loads(pickle.dumps(made))
+
+    def first_use(wait):
+        response.work_out = lambda *arguments: (vars(response).pop("work_out"), wait(), response.work_out(*arguments))
+        response(state)
+
+    assert while_another_thread_is_in(first_use, lambda: response(state)) == made(state)
+
+
 def test_a_child_reads_a_review_although_another_thread_was_reading_one():
     class Plies:
         def __init__(self, wait):

@@ -12,7 +12,8 @@ from reference import decisions
 
 import ur
 from ur.cli import main
-from ur.exact import flow
+from ur.exact import flow, forecasts
+from ur.matches import jobs
 from ur.support import memory
 
 TWO = "finkel,pieces=2"
@@ -94,7 +95,7 @@ def test_easy_counts_by_the_chances_with_which_it_plays():
     assert match.loss_interval[0].low < np.mean(found.loss) < match.loss_interval[0].high
 
 
-def test_a_function_is_asked_once_at_each_decision_and_a_batched_policy_plays_alike():
+def test_a_function_is_asked_once_at_each_decision_apart_from_a_sample_and_a_batched_policy_plays_alike():
     asked = collections.Counter()
 
     def first(state):
@@ -102,8 +103,17 @@ def test_a_function_is_asked_once_at_each_decision_and_a_batched_policy_plays_al
         return state.legal_moves()[0]
 
     found = [ur.forecast(agent, agent, TWO) for agent in (first, ur.batched(rearmost), "first")]
-    assert set(asked.values()) == {1}
+    assert set(asked.values()) == {1, 3} and sum(asked.values()) < 1.2 * len(asked)
     assert len({(one.win_chance, one.plies, one.loss) for one in found}) == 1
+
+
+def test_rare_and_long_games_count():
+    # The figures are from a direct solve of the Markov chain in double precision.
+    start = "blitz,path=murray,pieces=1,dice=1-1,exact_exit=no,rosettes=none 10/22 dark"
+    rare = ur.forecast("first", "first", start=start, solution=False)
+    assert (rare.plies_sd, rare.captures) == (pytest.approx(7.75501, rel=1e-5), pytest.approx(0.000297, abs=5e-7))
+    long = ur.forecast("first", "first", "masters,path=murray,pieces=1,dice=30-1,rosettes=7+14+21", solution=False)
+    assert long.plies == pytest.approx(13328.2, rel=1e-5)
 
 
 def test_threads_change_no_bit():
@@ -138,6 +148,38 @@ def test_what_cannot_be_done_is_refused_before_it_starts(monkeypatch):
             call()
 
 
+def test_a_forecast_that_is_too_large_points_to_a_match(monkeypatch):
+    with pytest.raises(ur.UrError, match="too many to hold.*`ur match`"):
+        ur.forecast("first", "last", "finkel,path=murray", solution=False)
+    monkeypatch.setattr(memory, "available", lambda: 1000)
+    with pytest.raises(ur.UrError, match="of memory.*`ur match`"):
+        ur.forecast("first", "last", TWO, solution=False)
+
+
+def asked_for(monkeypatch, **options):
+    """The bytes that a forecast in a game of five pieces asks for."""
+
+    def stop(size, purpose):
+        raise MemoryError(size)
+
+    monkeypatch.setattr(memory, "require", stop)
+    with pytest.raises(MemoryError) as caught:
+        ur.forecast("greedy", "last", "finkel,pieces=5", solution=False, **options)
+    return caught.value.args[0]
+
+
+def test_the_memory_check_counts_only_on_pages_that_do_go_back(monkeypatch):
+    monkeypatch.setattr(memory, "release", lambda *arguments: None)
+    assert asked_for(monkeypatch, workers=2) > 338e6
+
+
+def test_the_default_workers_shrink_until_the_job_fits(monkeypatch):
+    three, many = asked_for(monkeypatch, workers=3), asked_for(monkeypatch, workers=64)
+    monkeypatch.setattr(jobs, "thread_count", lambda threads=None, name="": threads or 64)
+    monkeypatch.setattr(memory, "available", lambda: three)
+    assert asked_for(monkeypatch) == three < many == asked_for(monkeypatch, workers=64)
+
+
 def test_an_interrupt_stops_it():
     def interrupt(done):
         raise KeyboardInterrupt
@@ -157,10 +199,30 @@ def test_the_command_sets_variants_side_by_side():
     assert lines[2].split() == ["quick", TWO] and lines[3].split()[:3] == ["light", "wins", "51.620%"]
     assert lines[-2].split()[:4] == ["perfect", "beats", "greedy", "73.422%"]
     result = CliRunner().invoke(main, f"forecast match_bots:race:1 first -v {TWO} --json")
-    assert "up to 51,476 moves as light" in result.stderr
+    assert "up to 25,738 values as light" in result.stderr
     assert json.loads(result.stdout)["names"] == ["match_bots:race:1", "first"]
     assert "51,476 moves as dark" in CliRunner().invoke(main, f"forecast first net:2s -v {TWO}").stderr
     assert "name two agents" in CliRunner().invoke(main, "forecast hard").stderr
+
+
+def test_the_command_heads_a_column_as_it_was_typed():
+    words = ["forecast", "first", "last", "-v", "aseb,pieces=1", "--no-loss"]
+    assert CliRunner().invoke(main, words).stdout.splitlines()[2].split() == ["aseb,pieces=1"]
+    words[4] = "finkel,pieces=3"
+    assert CliRunner().invoke(main, words).stdout.splitlines()[2].split() == ["finkel,pieces=3"]
+    assert json.loads(CliRunner().invoke(main, [*words, "--json"]).stdout)["variant"] == "quick"
+
+
+@pytest.mark.parametrize(("failure", "code"), [(ur.UrError("no"), 1), (KeyboardInterrupt(), 130)])
+def test_the_command_shows_what_it_finished_before_a_failure(failure, code, monkeypatch):
+    def run(self, *arguments, run=forecasts.Forecaster.run):
+        if self.start.variant.pieces == 1:
+            raise failure
+        return run(self, *arguments)
+
+    monkeypatch.setattr(forecasts.Forecaster, "run", run)
+    result = CliRunner().invoke(main, f"forecast first last -v {TWO} -v finkel,pieces=1")
+    assert result.exit_code == code and result.stdout.splitlines()[2].split() == [TWO]
 
 
 def test_a_fact_sheet_measures_skill_from_its_start():

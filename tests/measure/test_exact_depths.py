@@ -1,3 +1,7 @@
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -6,7 +10,9 @@ from match_bots import race
 
 import ur
 from ur.cli import main
-from ur.measure import _depth_sample
+from ur.exact.layers import Layers
+from ur.exact.visits import perfect_visits
+from ur.measure import _depth_sample, depths
 from ur.support import cpu, memory
 
 TWO = "finkel,pieces=2"
@@ -78,7 +84,7 @@ def test_the_method_is_chosen_row_by_row(monkeypatch):
         rows = ur.compare_depths(TWO, [1], **{"evaluators": ["classic", race], **options})
         return [row.method for row in rows]
 
-    assert methods() == ["exact", "sampled"]
+    assert methods() == ["exact", "exact"]
     assert (
         methods(decisions=9)
         == methods(seconds=0.01)
@@ -87,8 +93,8 @@ def test_the_method_is_chosen_row_by_row(monkeypatch):
         == ["sampled"] * 2
     )
     assert methods(evaluators=[ur.Classic(middle=1)], decisions=9, exact=True) == ["exact"]
-    with pytest.raises(ur.UrError, match="race is a function"):
-        methods(exact=True)
+    monkeypatch.setattr(depths, "_PATIENCE", 1e-6)
+    assert (methods(), methods(exact=True)) == (["exact", "sampled"], ["exact", "exact"])
     with pytest.raises(ur.UrError, match="without a solution"):
         methods(evaluators=["classic"], exact=True, solution=False)
     monkeypatch.setattr(memory, "available", lambda: 1000)
@@ -118,6 +124,32 @@ def test_ctrl_c_prints_and_saves_the_finished_rows(monkeypatch, tmp_path):
         "True",
         "True",
     ]
+
+
+def test_the_file_is_written_although_the_reader_has_gone(tmp_path):
+    command = [sys.executable, "-m", "ur", "depths", "-v", TWO, "-d", "1-3", "--games", "0", "-o", tmp_path / "d.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Traceback" not in process.stderr.read()
+    saved = json.loads((tmp_path / "d.json").read_text())
+    assert (len(saved["rows"]), saved["partial"]) == (6, False)
+
+
+def test_a_slow_function_is_sampled_with_a_note_and_its_small_samples_are_marked(monkeypatch):
+    monkeypatch.setattr(depths, "_PATIENCE", 1e-6)
+    result = CliRunner().invoke(main, f"depths -v {TWO} -d 1 -e match_bots:race")
+    assert "to value every position" in result.stderr
+    assert "sampled?" in result.stdout and "too few to rank depths" in result.stdout
+
+
+def test_the_visits_of_perfect_play_add_up_to_its_plies():
+    for variant in "quick", "blitz,pieces=2,dice=d6", f"{TWO},path=murray":
+        solved, plies = ur.solve(variant)._compiled_for(ur.Variant.named(variant)), ur.forecast(variant=variant).plies
+        for colours in 1, 2:
+            layers = Layers(ur.State(variant), 2)
+            tables = perfect_visits(layers, solved, colours, lambda done: None)
+            total = sum(table[: layers.ranker.slots].sum(dtype=float) for table in tables)
+            assert total == pytest.approx(plies, rel=1e-5)
 
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")

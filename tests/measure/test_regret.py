@@ -97,7 +97,7 @@ def test_a_policy_may_scribble_on_its_keys(quick):
         (lambda keys: np.zeros(len(keys)), "not float64"),
         (lambda keys: np.zeros((len(keys), 1), int), r"shape \(100, 1\)"),
         (lambda keys: None, "one integer action"),
-        (lambda keys: [[0], [0, 1]], "an array of actions"),
+        (lambda keys: [[0], [0, 1]], "an array with one integer action"),
         ("easy", "a batched policy is a function"),
     ],
 )

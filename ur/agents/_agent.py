@@ -109,7 +109,7 @@ class Agent:
         return self._calls_python
 
     def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
-        """Its evaluator and depth, if those decide its moves with no help from Python."""
+        """Its evaluator and depth, if those alone decide its moves."""
         return None
 
     @property
@@ -197,7 +197,7 @@ class _Search(Agent):
         return callable(self._evaluator)
 
     def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
-        if self._calls_python or self._selective or self._has_time_limit:
+        if self._selective or self._has_time_limit:
             return None
         return self._evaluator_for(variant), self._depth
 

@@ -88,7 +88,8 @@ cdef class GameRunner:
 
     cdef OpenGame _new_game(self, uint64_t number) noexcept nogil
     cdef int _run(self, OpenGame* game, GameTotals* outcome, int answer) except -1 nogil
-    cdef void _score(self, OpenGame* game, GameState play, int source, bint choice, GameTotals* outcome) noexcept nogil
+    cdef void _score(self, OpenGame* game, const uint64_t* keys, const int64_t* sources, int total,
+                     GameTotals* outcome) noexcept nogil
     cdef int _log(self, int source) except -1 nogil
 
 

@@ -12,7 +12,7 @@ from ..solver.table cimport Lookup, chance, rank_moves
 from ..support.interrupt cimport check_interrupt
 from .draws cimport uniform
 from .players cimport NO_ANSWER
-from .scoring cimport chance_after
+from .scoring cimport MAX_SCORED, MoveScore, score_moves
 
 import numpy as np
 
@@ -151,6 +151,9 @@ cdef class GameRunner:
         cdef double started
         cdef Squares legal
         cdef bint choice
+        cdef uint64_t keys[MAX_SCORED]  # of the moves that have yet to be scored
+        cdef int64_t sources[MAX_SCORED]
+        cdef int unscored = 0
         cdef void* players[2]
         players[:] = [<void*>self.first, <void*>self.second]
         self.first.stream, self.second.stream, self.number = game.streams[0], game.streams[1], game.number
@@ -178,7 +181,10 @@ cdef class GameRunner:
             else:
                 source = (<Player>players[seat]).choose(play.position, play.dark_turn, play.roll)
             if scored:
-                self._score(game, play, source, choice, outcome)
+                keys[unscored], sources[unscored], unscored = self.key, source, unscored + 1
+                if unscored == MAX_SCORED:
+                    self._score(game, keys, sources, unscored, outcome)
+                    unscored = 0
             if self.logging == EVERY_PLY or (self.logging == DECISIONS and choice):
                 self._log(source)
             ply, digest = ply + 1, (digest + source) * 0x9e3779b97f4a7c15ULL
@@ -189,20 +195,26 @@ cdef class GameRunner:
                 check_interrupt(&self.signals_due)
                 if self.first.halted:
                     break
+        if unscored:
+            self._score(game, keys, sources, unscored, outcome)
         game.play, game.streams[0], game.streams[1] = play, self.first.stream, self.second.stream
         outcome.plies, outcome.captures, outcome.digest = ply, play.captures, digest
         return pending
 
-    cdef void _score(self, OpenGame* game, GameState play, int source, bint choice, GameTotals* outcome) noexcept nogil:
-        # Adds the move that is about to be made to the totals that need the table.
-        cdef int seat = play.dark_turn ^ (game.number & 1)
-        cdef double loss
-        cdef double after = chance_after(&self.table.lookup, play.position, play.roll, source, &loss)
-        cdef bint dark_leads = (after > 0.5) == play.dark_turn
-        outcome.loss[seat] += loss
-        outcome.decisions[seat] += choice
-        outcome.lead_changes += dark_leads ^ game.dark_leads
-        game.dark_leads = dark_leads
+    cdef void _score(self, OpenGame* game, const uint64_t* keys, const int64_t* sources, int total,
+                     GameTotals* outcome) noexcept nogil:
+        # Adds some moves of a game to the totals that need the table.
+        cdef MoveScore scores[MAX_SCORED]
+        cdef bint dark_leads
+        cdef int at, seat
+        score_moves(&self.table.lookup, keys, sources, total, scores)
+        for at in range(total):
+            seat = key_dark_turn(keys[at]) ^ (game.number & 1)
+            dark_leads = (scores[at].chance > 0.5) == key_dark_turn(keys[at])
+            outcome.loss[seat] += scores[at].loss
+            outcome.decisions[seat] += scores[at].choice
+            outcome.lead_changes += dark_leads ^ game.dark_leads
+            game.dark_leads = dark_leads
 
     cdef int _log(self, int source) except -1 nogil:
         # Appends the move that is about to be made.

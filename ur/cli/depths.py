@@ -1,6 +1,7 @@
 """`ur depths`: what each depth of search costs, and how well it plays."""
 
 import re
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..measure.depths import Benchmark
 from ..solver import policy
 from ..support.checks import one_of, shown
 from ..support.files import write_text
+from ..support.text import printable
 from ._options import variant_option, workers_option
 from ._outputs import DEPTHS, PLOT, check_output
 
@@ -83,19 +85,23 @@ def command(
             raise NotSolvedError(advice)
         click.echo(f"Note: {advice}.", err=True)
     swept, rows = benchmark.swept(solution), list[DepthRow]()
+    for name, seconds in benchmark.too_slow.items():
+        note = f"{printable(name)} needs about {seconds / 60:,.0f} min to value every position, so its loss is sampled"
+        click.echo(f"Note: {note}. --exact waits for that; ur.batched_evaluator or fewer pieces cut it.", err=True)
     sampled = benchmark.selective or len(swept) < len(benchmark.evaluators)
     played = benchmark.games != 0 and benchmark.depths != [1]
     table = depth_report.TextTable(benchmark.evaluators, bool(solution), sampled, played)
 
     def finish(partial: bool) -> None:
-        show = _WRITERS["json"] if as_json else _WRITERS["csv"]
-        click.echo(
-            show(rows, benchmark.variant, partial) if as_json or as_csv else table.ending(rows, benchmark.variant)
-        )
-        if output:
-            write_text(output, write(rows, benchmark.variant, partial) + "\n")
-        if plot:
-            depth_report.plot(rows, benchmark.variant, plot, partial)
+        try:
+            show = _WRITERS["json"] if as_json else _WRITERS["csv"]
+            variant = benchmark.variant
+            click.echo(show(rows, variant, partial) if as_json or as_csv else table.ending(rows, variant))
+        finally:
+            if output:
+                write_text(output, write(rows, benchmark.variant, partial) + "\n")
+            if plot:
+                depth_report.plot(rows, benchmark.variant, plot, partial)
 
     try:
         with progress_bar("Measuring") as progress:
@@ -103,8 +109,10 @@ def command(
             for row in benchmark.rows(solution, swept, progress):
                 rows.append(row)
                 if not (as_json or as_csv):
-                    progress.echo(f"{table.heading()}\n" * (len(rows) == 1) + table.line(row))
-    except KeyboardInterrupt:
+                    # The files are still wanted if the reader has gone, as with `| head`. `finish` meets that again.
+                    with suppress(OSError) if output or plot else nullcontext():
+                        progress.echo(f"{table.heading()}\n" * (len(rows) == 1) + table.line(row))
+    except (KeyboardInterrupt, UrError):
         if rows:
             finish(partial=True)
             wanted = len(benchmark.evaluators) * len(benchmark.depths) * (1 + benchmark.selective)

@@ -9,8 +9,8 @@ from ..agents.loading import explaining_failures
 from ..console.agents import agents_for
 from ..console.progress import progress_bar
 from ..errors import UrError
-from ..exact.forecasts import Forecaster, side_by_side
-from ..exact.strategies import most_calls
+from ..exact.forecasts import MATCH_ADVICE, Forecast, Forecaster, side_by_side
+from ..exact.strategies import expected_calls
 from ..records.record import starting_state
 from ..rules import Variant
 from ..solver import Solution, policy
@@ -22,14 +22,14 @@ _NOVICES = ("greedy", "random")
 
 @click.command(epilog=AGENT_HELP)
 @click.argument("names", nargs=-1, metavar="[LIGHT DARK]")
-@click.option("--variant", "-v", "variants", type=VariantType(), multiple=True, help=f"{VARIANT_HELP} May repeat.")
+@click.option("--variant", "-v", "variants", metavar="VARIANT", multiple=True, help=f"{VARIANT_HELP} May repeat.")
 @click.option("--start", metavar="POSITION", help="Begin from this position.")
 @click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
 @workers_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a variant.")
 def command(
     names: tuple[str, ...],
-    variants: tuple[Variant, ...],
+    variants: tuple[str, ...],
     start: str | None,
     no_loss: bool,
     workers: int | None,
@@ -47,36 +47,43 @@ def command(
         raise UrError("name two agents, light and then dark, or none for a fact sheet")
     if no_loss and not names:
         raise UrError("a fact sheet is about perfect play, so it cannot do without a solution")
-    starts = [starting_state(variant, start) for variant in dict.fromkeys(variants) or [None]]
-    forecasts, skills = [], []
+    typed: dict[Variant, str] = {}  # The first spelling of each variant heads its column.
+    for text in variants:
+        typed.setdefault(VariantType().convert(text, None, click.get_current_context()), text.strip())
+    starts = [starting_state(variant, start) for variant in typed or [None]]
     pairs = [agents_for(names or ("perfect", "perfect"), state.variant, workers) for state in starts]
-    for forecaster in [
-        Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)
-    ]:
-        variant = forecaster.start.variant
-        for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
-            if agent._calls_python or agent._selective:
-                click.echo(
-                    f"{agent} will be asked for up to {most_calls(forecaster.layers):,} moves as {side}.", err=True
-                )
-        solution: policy.SolutionLike = False if no_loss else _solution(forecaster)
-        novices = () if names else _NOVICES
-        with progress_bar(f"Forecasting {variant}") as progress, explaining_failures(forecaster.agents):
-            first, *others = shares(progress, *[1] * (1 + len(novices)))
-            forecasts.append(forecaster.run(solution, first))
-            skills.append(
-                {
-                    novice: Forecaster("perfect", novice, forecaster.start, workers).over_both_colours(solution, step)
-                    for novice, step in zip(novices, others, strict=True)
-                }
-            )
-        if as_json:
-            click.echo(json.dumps(forecasts[-1].as_dict() | ({} if names else {"perfect_beats": skills[-1]})))
-            for line in expert_warning(forecasts[-1].names, variant):  # Otherwise the report says it.
-                click.echo(line, err=True)
-    if not as_json:
-        more = [{f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in skill.items()} for skill in skills]
-        click.echo(side_by_side(forecasts, None if names else more))
+    forecasters = [Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)]
+    forecasts, skills = list[Forecast](), list[dict[str, str]]()
+    try:
+        for forecaster in forecasters:
+            found, beats = _forecast(forecaster, no_loss, () if names else _NOVICES, workers)
+            forecasts.append(found)
+            skills.append({f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in beats.items()})
+            if as_json:
+                click.echo(json.dumps(found.as_dict() | ({} if names else {"perfect_beats": beats})))
+                for line in expert_warning(found.names, found.variant):  # Otherwise the report says it.
+                    click.echo(line, err=True)
+    finally:  # What is finished is shown, even if a later variant fails or is interrupted.
+        if forecasts and not as_json:
+            headings = [typed.get(found.variant, found.variant.name) for found in forecasts]
+            click.echo(side_by_side(forecasts, headings, None if names else skills))
+
+
+def _forecast(
+    forecaster: Forecaster, no_loss: bool, novices: tuple[str, ...], workers: int | None
+) -> tuple[Forecast, dict[str, float]]:
+    """The forecast, and how often perfect play beats each of `novices`."""
+    for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
+        if agent._calls_python or agent._selective:
+            calls, answers = expected_calls(agent, forecaster.layers)
+            click.echo(f"{agent} will be asked for up to {calls:,} {answers} as {side}.", err=True)
+    solution: policy.SolutionLike = False if no_loss else _solution(forecaster)
+    with progress_bar(f"Forecasting {forecaster.start.variant}") as progress, explaining_failures(forecaster.agents):
+        first, *others = shares(progress, *[1] * (1 + len(novices)))
+        return forecaster.run(solution, first), {
+            novice: Forecaster("perfect", novice, forecaster.start, workers).over_both_colours(solution, step)
+            for novice, step in zip(novices, others, strict=True)
+        }
 
 
 def _solution(forecaster: Forecaster) -> Solution:
@@ -87,4 +94,4 @@ def _solution(forecaster: Forecaster) -> Solution:
     except UrError as error:
         if any(agent._is_perfect for agent in forecaster.agents):
             raise
-        raise UrError(f"{error}; only the loss needs a solution, and --no-loss does without") from error
+        raise UrError(f"{error}; only the loss needs a solution, and --no-loss does without; {MATCH_ADVICE}") from error

@@ -30,6 +30,11 @@ cdef class CompiledEvaluator:
         """Whether its values are those of perfect play, so that a search would add nothing."""
         return self.kind == SOLVED
 
+    @property
+    def calls_python(self):
+        """Whether it is a user's function."""
+        return self.kind == FUNCTION
+
     cdef int rank(self, Position position, int roll, MoveValues* out) except -1 nogil:
         return 0
 

@@ -2,9 +2,15 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from .._core cimport Position, Rules, Squares, make_key, movable, seen, swapped_if
+from .._core cimport NO_ROLL, Position, Rules, Squares, make_key, movable, seen, swapped_if
+from ..evaluation.compiled cimport CompiledEvaluator
 from ..solver.block_moves cimport MAX_ROWS, with_rank
-from ..solver.ranking cimport Ranker, Ranking, entry_ways
+from ..solver.ranking cimport Ranker, Ranking, entry_ways, index_of
+
+import numpy as np
+
+cdef enum:
+    MAX_CALL = 32768  # the most keys that `batched_evaluator` promises a function
 
 
 def count_cells(Ranker ranker, const uint32_t[::1] firsts, const uint32_t[::1] seconds):
@@ -15,6 +21,40 @@ def count_cells(Ranker ranker, const uint32_t[::1] firsts, const uint32_t[::1] s
             if not firsts[one] & seen(ranking.rules, seconds[other]):
                 total += entry_ways(ranking, firsts[one]) * entry_ways(ranking, seconds[other])
     return total
+
+
+def positions(Ranker ranker, const uint32_t[::1] firsts, const uint32_t[::1] seconds):
+    """The table index of each, with the first side to roll; and two rows of keys, in which that is light, and dark."""
+    cdef const Ranking* ranking = &ranker.ranking
+    cdef Py_ssize_t one, other, at = 0, total = count_cells(ranker, firsts, seconds)
+    found = np.empty(total, np.uint32), np.empty((2, total), np.uint64)
+    cdef uint32_t[::1] indices = found[0]
+    cdef uint64_t[:, ::1] keys = found[1]
+    cdef Position position
+    cdef uint32_t index
+    cdef int row, column
+    for one in range(firsts.shape[0]):
+        for other in range(seconds.shape[0]):
+            if firsts[one] & seen(ranking.rules, seconds[other]):
+                continue
+            index = index_of(ranking, Position(firsts[one], seconds[other]))
+            for column in range(entry_ways(ranking, seconds[other])):
+                position.you = with_rank(ranking, seconds[other], column)
+                for row in range(entry_ways(ranking, firsts[one])):
+                    position.me = with_rank(ranking, firsts[one], row)
+                    keys[0, at], keys[1, at] = make_key(position, False, NO_ROLL), make_key(position, True, NO_ROLL)
+                    indices[at], index, at = index, index + 1, at + 1
+    return found
+
+
+def scores(CompiledEvaluator evaluator, const uint64_t[::1] keys):
+    """The chances, less one half, that a user's function gives for `keys`."""
+    found = np.empty(keys.shape[0], np.float32)
+    cdef float[::1] values = found
+    cdef Py_ssize_t start
+    for start in range(0, keys.shape[0], MAX_CALL):
+        evaluator.evaluate(&keys[start], min(keys.shape[0] - start, MAX_CALL), &values[start])
+    return found
 
 
 def decisions(Ranker ranker, const uint32_t[::1] firsts, const uint32_t[::1] seconds, bint second, bint dark,

@@ -15,7 +15,7 @@ from ..solver.table cimport FULL_SCALE, Table
 
 cdef extern from "ur/exact/block_search.h" nogil:
     ctypedef struct Tables:
-        const float* values
+        const float* values[2]
         bint logits
         float* deeper
         const float* visits
@@ -58,10 +58,11 @@ def evaluate(Ranker ranker, Searcher searcher, const uint32_t[::1] movers, const
                 searcher.scores(block, total, &logits[index_of(ranking, Position(me, you))])
 
 
-def deepen(Ranker ranker, const uint32_t[::1] movers, const uint32_t[::1] others, const float[::1] values, bint logits,
-           float[::1] deeper, const float[::1] visits, Table solved):
-    """Fills in `deeper` from `values`, and with `visits`, scores the moves that `values` choose. Either may be None.
+def deepen(Ranker ranker, const uint32_t[::1] movers, const uint32_t[::1] others, bint dark, const float[::1] own,
+           const float[::1] other_colour, bint logits, float[::1] deeper, const float[::1] visits, Table solved):
+    """Fills in one colour's table `deeper` from both colours' tables, which may be one and the same.
 
+    With `visits`, it also scores the moves that those choose. Either of `deeper` and `visits` may be None.
     Returns the weighted sums of decisions, loss and mistakes; then the worst loss, and the key of its position.
     """
     cdef const Ranking* ranking = &ranker.ranking
@@ -75,7 +76,8 @@ def deepen(Ranker ranker, const uint32_t[::1] movers, const uint32_t[::1] others
     memset(&tables, 0, sizeof(tables))
     memset(&scores, 0, sizeof(scores))
     memset(&work, 0, sizeof(work))
-    tables.values, tables.logits, tables.slots, tables.rolls = &values[0], logits, ranking.slots, ranking.rules.rolls
+    tables.values[False], tables.values[True] = &other_colour[0], &own[0]
+    tables.logits, tables.slots, tables.rolls = logits, ranking.slots, ranking.rules.rolls
     tables.deeper = NULL if deeper is None else &deeper[0]
     if visits is not None:
         tables.visits, tables.solved, tables.doubles = &visits[0], solved.lookup.values, solved.lookup.shift == 3
@@ -94,5 +96,5 @@ def deepen(Ranker ranker, const uint32_t[::1] movers, const uint32_t[::1] others
                     block_search(&tables, &blocks[opened & 1], &work, &scores)
         if opened:
             block_search(&tables, &blocks[~opened & 1], &work, &scores)
-    key = make_key(position_at(ranking, scores.worst_index), False, scores.worst_roll)
+    key = make_key(position_at(ranking, scores.worst_index), dark, scores.worst_roll)
     return scores.decisions, scores.loss / FULL_SCALE, scores.mistakes, scores.worst / <double>FULL_SCALE, key

@@ -3,7 +3,8 @@
     deeper(s) = sum over the rolls r of P(r) * max over the moves m of sign(m) * values(s after m)
 
 where the sign is 1 if the mover rolls again, and otherwise -1. On the way it can score the move that attains each
-maximum against the solution. Each move is applied to all its rows in turn, into running maxima that stay in the cache. */
+maximum against the solution. Each move in turn is applied to all its rows, whose running maxima stay in the cache. A
+panel is eight columns of a row. */
 #ifndef UR_BLOCK_SEARCH_H
 #define UR_BLOCK_SEARCH_H
 
@@ -16,7 +17,8 @@ maximum against the solution. Each move is applied to all its rows in turn, into
 #define RARE_VISITS 1e-13f /* all the rarer decisions together are lost in a float's rounding */
 
 typedef struct {
-  const float *values; /* for the side about to roll: logits, or chances less one half */
+  /* Logits, or chances less one half, for the side about to roll. Indexed by `again`, since colours may differ. */
+  const float *values[2];
   int logits;
   float *deeper;       /* the result, or NULL */
   const float *visits; /* the weight of each position's decisions, or NULL to score none */
@@ -62,13 +64,14 @@ typedef struct {
 `whole` in place of `from`, it reads integers. */
 UR_INLINE void transpose(const float *from, const uint16_t *whole, size_t from_step, int height, int width, float *to,
                          size_t to_step) {
-  Floats square[FLOATS];
+  Floats rows[FLOATS];
   for (int i = 0; i < height; i += FLOATS) {
     for (int j = 0; j < width; j += FLOATS) {
       const size_t at = i * from_step + j;
-      EACH_ELEMENT square[k] = from ? floats_load(from + at + k * from_step) : floats_from_u16(whole + at + k * from_step);
-      floats_transpose(square);
-      EACH_ELEMENT floats_store(to + (j + k) * to_step + i, square[k]);
+      if (from) EACH_ELEMENT rows[k] = floats_load(from + at + k * from_step);
+      else EACH_ELEMENT rows[k] = floats_from_u16(whole + at + k * from_step);
+      floats_transpose(rows);
+      EACH_ELEMENT floats_store(to + (j + k) * to_step + i, rows[k]);
     }
   }
 }
@@ -94,28 +97,34 @@ UR_INLINE int solved_is_plain(const Tables *tables, const Target *target) {
   return !tables->doubles && target->first + 2 * sizeof(Tile) / sizeof(float) <= tables->slots;
 }
 
-/* Doubles are taken relative to the block's own first row, so that floats keep their small differences. */
+/* For wins, doubles and the end of the solved table. Doubles are taken relative to the block's own first row, so
+that floats keep their small differences. */
 static void read_target_slowly(const Tables *tables, const Block *block, const Target *target, TargetTiles *to) {
   const double *wide = (const double *)tables->solved, sign = target->again ? 1 : -1;
   const Target *own = &block->targets[OWN];
   for (int row = 0; row < target->rows; row++) {
     for (int column = 0; column < block->columns; column++) {
       const uint32_t index = target->first + row * target->row_step + column * target->column_step;
-      to->values[row][column] = (float)sign * tables->values[index];
+      to->values[row][column] = (float)sign * tables->values[target->again][index];
       if (!tables->visits || index == tables->slots) continue; /* A move that wins is never a choice. */
-      to->solved[row][column] = (float)(
-          tables->doubles ? CERTAINTY * (sign * (wide[index] - .5) - (wide[own->first + column * own->column_step] - .5))
-                          : !target->again * CERTAINTY + sign * ((const uint16_t *)tables->solved)[index]);
+      if (tables->doubles) {
+        const double base = wide[own->first + column * own->column_step] - .5;
+        to->solved[row][column] = (float)(CERTAINTY * (sign * (wide[index] - .5) - base));
+      } else {
+        const float whole = ((const uint16_t *)tables->solved)[index];
+        to->solved[row][column] = target->again ? whole : CERTAINTY - whole;
+      }
     }
   }
 }
 
+/* Copies a target into tiles. Most that need it are stored column by column, since the mover rolls again there. */
 static void read_target(const Tables *tables, const Block *block, const Target *target, int scoring, TargetTiles *to) {
   if (!target->column_step || (scoring && !solved_is_plain(tables, target))) {
     read_target_slowly(tables, block, target, to);
     return;
   }
-  read_tile(tables->values + target->first, target->rows, block->columns, to->values);
+  read_tile(tables->values[1] + target->first, target->rows, block->columns, to->values);
   if (!scoring) return;
   const uint16_t *solved = (const uint16_t *)tables->solved + target->first;
   if (target->rows > 1) transpose(NULL, solved, target->rows, block->columns, target->rows, to->solved[0], MAX_ROWS);
@@ -148,7 +157,7 @@ UR_INLINE void find_best(const Tables *tables, const Block *block, int roll, uns
     const BlockMove move = block->moves[roll][at];
     const Target target = block->targets[move.target];
     if (!target.again && (!scoring || solved_is_plain(tables, &target))) { /* Its rows are rows in the table too. */
-      const float *values = tables->values + target.first;
+      const float *values = tables->values[0] + target.first;
       const uint16_t *solved = scoring ? (const uint16_t *)tables->solved + target.first : NULL;
       for (unsigned left = move.rows; left; left &= left - 1) {
         const size_t row = ur_lowest(left), start = move.lands[row] * (size_t)target.row_step;
@@ -230,7 +239,8 @@ UR_INLINE void search_rolls(const Tables *tables, const Block *block, Workspace 
         if (logits) best->chance = lowest;
       }
     }
-    find_best(tables, block, roll, &loaded, work, panels, logits, scoring);
+    if (roll) find_best(tables, block, roll, &loaded, work, panels, logits, scoring);
+    else find_best(tables, block, roll, &loaded, work, panels, 0, 0); /* It has only the pass. */
     if (choices) score_roll(tables, block, roll, work, panels, scores);
     for (int row = 0; row < rows; row++) {
       EACH_PANEL store8(work->by_roll[roll][row] + 8 * panel, work->best[row][panel].value);
@@ -242,9 +252,10 @@ UR_INLINE void search_rolls(const Tables *tables, const Block *block, Workspace 
 UR_INLINE void block_prefetch(const Tables *tables, const Block *block) {
   for (int at = 0; at < block->total_targets; at++) {
     const Target *target = &block->targets[at];
-    const size_t first = target->first, end = first + target->rows * (target->again ? block->columns : target->row_step);
-    for (size_t index = first; index < end + 16; index += 32) {
-      ur_prefetch(tables->values + index), ur_prefetch(tables->values + index + 16);
+    const float *values = tables->values[target->again];
+    const size_t end = target->first + target->rows * (target->again ? block->columns : target->row_step);
+    for (size_t index = target->first; index < end + 16; index += 32) {
+      ur_prefetch(values + index), ur_prefetch(values + index + 16);
       if (tables->visits) ur_prefetch((const uint16_t *)tables->solved + index);
     }
   }
@@ -261,11 +272,11 @@ static void block_search(const Tables *tables, const Block *block, Workspace *wo
   Tile means;
   for (int row = 0; row < block->rows; row++) {
     EACH_PANEL {
-      float *by_roll = work->by_roll[0][row] + 8 * panel;
+      float *by_roll = work->by_roll[0][row] + 8 * panel, *mean = means[row] + 8 * panel;
       const int step = sizeof(Tile) / sizeof(float);
       for (int roll = 0; tables->logits && roll < tables->rolls; roll++) squash_eight(by_roll + roll * step);
       UR_VECTORISE
-      for (int k = 0; k < 8; k++) means[row][8 * panel + k] = roll_mean(tables->chances, by_roll + k, step, tables->rolls);
+      for (int k = 0; k < 8; k++) mean[k] = roll_mean(tables->chances, by_roll + k, step, tables->rolls);
     }
   }
   write_tile(means, block->rows, block->columns, tables->deeper + block->targets[OWN].first);

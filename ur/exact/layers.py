@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..agents.players import Player
 from ..matches.jobs import worker_count
-from ..rules import State, Variant
+from ..rules import State
 from ..solver.ranking import ranker
 from ..support import cpu, memory
 from ..support.forks import cached_property
@@ -37,7 +37,7 @@ class Layers:
     """The layers that a game from `start` can reach. `workers` and `calls_python` are as for `worker_count`."""
 
     def __init__(self, start: State, workers: object, calls_python: bool = False) -> None:
-        self.variant: Variant = start.variant
+        self.start, self.variant = start, start.variant
         self.ranker, self.workers = ranker(start.variant), worker_count(workers, calls_python=calls_python)
         self._may_shrink = workers is None
         self.stopped = threading.Event()

@@ -2,9 +2,10 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
+from libc.string cimport memcpy
 
 from .._core cimport Position, Squares, Step, lowest, step, to_roll
-from ..agents.players cimport Options, Player
+from ..agents.players cimport MIXED, Options, Player
 from ..evaluation.compiled cimport squash
 from ..solver.ranking cimport Ranker, index_of
 
@@ -14,8 +15,9 @@ from ..solver.ranking import ranker
 cdef class LookupPlayer(Player):
     """The move that leads to the highest value; of equal moves, the first.
 
-    For light and for dark there are two tables: where it rolls again, and where it does not, whose values it takes
-    times `sign`. `logits` are compared as chances, as a search compares them.
+    `light` and `dark` each hold two tables, in the ranking's order: for the positions in which that side rolls again,
+    and for those in which it does not, whose values it multiplies by `sign`. With `logits`, values are compared as the
+    chances that they round to, as in a search.
     """
 
     cdef Ranker ranker
@@ -58,14 +60,22 @@ cdef class LookupPlayer(Player):
 
 
 cdef class ScriptedPlayer(Player):
-    """Makes the moves from `sources` in turn."""
+    """Gives prepared answers in turn: the `sources` of its moves, or if that is None, a row of `chances` each."""
 
     cdef const int64_t[::1] sources
+    cdef const double[:, ::1] chances
     cdef Py_ssize_t made
 
-    def __cinit__(self, variant, const int64_t[::1] sources):
-        self.sources = sources
+    def __cinit__(self, variant, const int64_t[::1] sources, const double[:, ::1] chances):
+        self.sources, self.chances = sources, chances
 
-    cdef int pick(self, Position position, bint dark_turn, int roll, Squares legal) except -1 nogil:
+    cdef int weigh(self, Position position, bint dark_turn, int roll, const Options* options,
+                   double* chances) except -1 nogil:
+        cdef int at = 0
         self.made += 1
-        return self.sources[self.made - 1]
+        if self.sources is None:
+            memcpy(chances, &self.chances[self.made - 1, 0], options.count * sizeof(double))
+            return MIXED
+        while options.sources[at] != self.sources[self.made - 1]:
+            at += 1
+        return at

@@ -1,4 +1,7 @@
-"""Agents made ready to answer at every position, and the graphs of their moves."""
+"""Agents made ready to answer at every position, and the graphs of their moves.
+
+A strategy is an agent that is quick to ask, or None for the solution's best move, which a graph finds by itself.
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -9,20 +12,34 @@ import numpy as np
 from ..agents import Agent
 from ..agents.batching import Batched
 from ..agents.players import Player
+from ..errors import UrError
 from ..evaluation.compiled import CompiledEvaluator
-from ..rules import Variant
+from ..rules import Side, Variant
 from ..search.evaluators import resolve
 from ..solver import policy
 from ..solver.table import Table
 from ..support.progress import Report, shares
-from . import _cells, _graph, sweeps
+from . import _cells, _graph, sweeps, user_code
 from .layers import LayerKey, Layers, Part
 from .lookup import ScriptedPlayer
 
-Strategy = Callable[[], Player] | Batched | None
-"""What makes a player for each thread; a policy to ask beforehand; or None for the best move by the solution."""
+Strategy = Agent | None
 
 _MANY_CALLS = 20_000_000
+
+
+def require_untimed(agent: Agent) -> Agent:
+    """`agent`, unless its moves depend on the clock."""
+    if agent._has_time_limit:
+        raise UrError(
+            f"{agent} has a time limit, so its moves vary and no result can be exact: give it a depth, or play a match"
+        )
+    return agent
+
+
+def asks_python(agent: Agent, variant: Variant) -> bool:
+    """Whether a user's function will be called for the agent's moves while graphs are built."""
+    return agent._calls_python and agent._full_search(variant) is None
 
 
 def _evaluator(agent: Agent, variant: Variant, solved: Table | None) -> CompiledEvaluator | None:
@@ -39,23 +56,31 @@ def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
 
 
 def sweeps_for(agent: Agent, variant: Variant, solved: Table | None) -> int:
-    """How many passes over the table `strategy` will make."""
+    """The depth of the search that `strategy` will turn into a table, or 0."""
     search, evaluator = agent._full_search(variant), _evaluator(agent, variant, solved)
     return search[1] if search and evaluator and not evaluator.exact else 0
 
 
-def strategy(agent: Agent, layers: Layers, solved: Table | None, report: Report) -> Strategy:
-    """A search becomes a table. Any other agent is asked at each decision."""
+def effort(agent: Agent, variant: Variant, solved: Table | None) -> int:
+    """Roughly how long `strategy` takes, in sweeps, for sharing out a progress bar."""
+    depth = sweeps_for(agent, variant, solved)
+    return depth + sweeps.FUNCTION_EFFORT * bool(depth and agent._calls_python)
+
+
+def strategy(
+    agent: Agent, layers: Layers, solved: Table | None, report: Report, sides: tuple[Side, ...] = tuple(Side)
+) -> Strategy:
+    """A search becomes a table. Any other agent is asked at each decision of `sides`."""
     evaluator, depth = _evaluator(agent, layers.variant, solved), sweeps_for(agent, layers.variant, solved)
     if evaluator and depth:
-        first, *others = shares(report, *[1] * depth)
+        first, *others = shares(report, effort(agent, layers.variant, solved) - depth + 1, *[1] * (depth - 1))
         search = sweeps.Sweeps(layers, evaluator, first)
         for step in others:
             search.sweep(step)
-        agent = search.agent()
-    elif solved and evaluator is solved:
-        return None
-    return agent if isinstance(agent, Batched) else lambda: agent._player(layers.variant)
+        return search.agent()
+    if agent._calls_python:
+        user_code.require_repeatable(agent, layers.start, sides)
+    return None if solved and evaluator is solved else agent
 
 
 def graph_bytes(layers: Layers, every_move: int, cells: int) -> int:
@@ -69,23 +94,31 @@ def require_room(
     layers: Layers, agents: Sequence[Agent], solved: Table | None, more: Callable[[int], int], purpose: str
 ) -> None:
     """As `Layers.require`, for the agents' tables and `more` bytes. It also verifies the solution's checksums."""
-    tables = sum(bool(sweeps_for(agent, layers.variant, solved)) for agent in agents)
-    size = layers.ranker.slots * sweeps.TABLE_BYTES
-    layers.require(lambda cells: tables * size + max(more(cells), bool(tables) * size), purpose)
+    swept = [agent for agent in agents if sweeps_for(agent, layers.variant, solved)]
+    # A search keeps a table, and needs a spare until it is done. A user's function may need both for each colour.
+    sizes = [layers.ranker.slots * sweeps.TABLE_BYTES * (1 + agent._sees_colour) for agent in swept]
+    layers.require(lambda cells: sum(sizes) + max([more(cells), *sizes]), purpose)
     if solved:
         solved.verify()
 
 
-def most_calls(layers: Layers) -> int:
-    """How often a user's function may be asked for one colour's move: once for each position and roll above 0."""
-    return sum(layers.sizes.values()) * sum(map(bool, layers.variant.roll_chances[1:]))
+def expected_calls(agent: Agent, layers: Layers) -> tuple[int, str]:
+    """At most how often a user's function or a selective search is asked, when it plays one colour; and what for."""
+    positions = sum(layers.sizes.values())
+    if agent._full_search(layers.variant):
+        return 2 * positions, "values"
+    return positions * sum(map(bool, layers.variant.roll_chances[1:])), "moves"
 
 
 def warn_of_calls(agents: Sequence[Agent], layers: Layers) -> None:
-    """Warns if a user's function will be called so often that it takes minutes."""
+    """Warns if a user's function of one state will be called so often that it takes minutes."""
     for agent in agents:
-        if agent._calls_python and not isinstance(agent, Batched) and (calls := most_calls(layers)) > _MANY_CALLS:
-            message = f"{agent} will be asked for up to {calls:,} moves a colour; ur.batched takes thousands in a call"
+        if not agent._calls_python or isinstance(agent, Batched):
+            continue
+        evaluator, (calls, answers) = _evaluator(agent, layers.variant, None), expected_calls(agent, layers)
+        if calls > _MANY_CALLS and not (evaluator and evaluator.batched):
+            advice = "; ur.batched_evaluator" if evaluator else " a colour; ur.batched"
+            message = f"{agent} will be asked for up to {calls:,} {answers}{advice} takes thousands in a call"
             warnings.warn(message, RuntimeWarning, stacklevel=4)
 
 
@@ -107,22 +140,22 @@ class Graphs:
 
     def build(self, layer: LayerKey) -> _graph.Graph:
         """The graph, which is unfinished if the layers were stopped. `recycle` takes it back."""
-        ranker = self._layers.ranker
+        layers = self._layers
         try:
             graph = self._idle.pop()
         except IndexError:
-            graph = _graph.Graph(ranker, max(self._layers.sizes.values()), *self._shape)
-        players = [None if made is None or isinstance(made, Batched) else made() for made in self._strategies]
+            graph = _graph.Graph(layers.ranker, max(layers.sizes.values()), *self._shape)
+        players = [None if agent is None else agent._player(layers.variant) for agent in self._strategies]
         playing = set(filter(None, players))
-        self._layers.playing |= playing
-        for part in self._layers.parts(layer, 1000):
-            if self._layers.stopped.is_set():
+        layers.playing |= playing
+        for part in layers.parts(layer, 1000):
+            if layers.stopped.is_set():
                 break
             for seat, agent in enumerate(self._strategies):
                 if isinstance(agent, Batched):
                     players[seat] = self._scripted(agent, part, second=seat % 2 == 1)
             graph.add(*part, players)
-        self._layers.playing -= playing
+        layers.playing -= playing
         return graph
 
     def recycle(self, graph: _graph.Graph) -> None:
@@ -130,7 +163,10 @@ class Graphs:
         self._idle.append(graph)
 
     def _scripted(self, agent: Batched, part: Part, second: bool) -> Player:
-        variant = self._layers.variant
-        keys = np.empty(_cells.count_cells(self._layers.ranker, *part) * len(variant.roll_chances), np.uint64)
-        total = _cells.decisions(self._layers.ranker, *part, second, second != self._shape.first_dark, keys)
-        return ScriptedPlayer(variant, agent.actions(keys[:total], variant))
+        """Asks the policy beforehand for all that `Graph.add` will ask of it."""
+        ranker, variant = self._layers.ranker, self._layers.variant
+        keys = np.empty(_cells.count_cells(ranker, *part) * len(variant.roll_chances), np.uint64)
+        keys = keys[: _cells.decisions(ranker, *part, second, second != self._shape.first_dark, keys)]
+        if agent.probabilities:
+            return ScriptedPlayer(variant, None, agent.move_chances(keys, variant))
+        return ScriptedPlayer(variant, agent.actions(keys, variant), None)

@@ -10,10 +10,11 @@ A sweep is one Bellman update of every position. It reads only the table before 
 Gauss-Seidel), and sums in the order of the tree walk, so it gives the same bits. Two tables take turns.
 
 A table has a float32 for each position, in the ranking's order, for the side about to roll: its win chance less one
-half, or in table 0 a logit. block_search.h has the arithmetic.
+half, or in table 0 of a built-in evaluator a logit. It serves both colours, unless a user's function tells them apart.
+block_search.h has the arithmetic.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -27,17 +28,21 @@ from ..search.engine import searcher_for
 from ..solver.table import Table
 from ..support import cpu
 from ..support.progress import Report
+from . import user_code
 from .layers import Layers, Part
 from .lookup import LookupPlayer
 
 TABLE_BYTES = 4
 """The memory that a position takes in one table. A sweep needs two."""
+FUNCTION_EFFORT = 30
+"""For progress bars: valuing every position with a user's function counts as so many sweeps."""
 
 _Result = TypeVar("_Result")
+_Tables = Sequence[NDArray[np.float32]]  # One for both colours, or light's and dark's.
 
 
 class Score(NamedTuple):
-    """How well a depth plays."""
+    """How well a depth plays, as in `DepthRow`."""
 
     loss: float
     best_rate: float
@@ -46,41 +51,67 @@ class Score(NamedTuple):
 
 
 class _Swept(Agent):
-    def __init__(self, values: NDArray[np.float32], depth: int) -> None:
+    def __init__(self, tables: _Tables, depth: int, logits: bool) -> None:
         super().__init__(f"depth {depth}", None)
-        self._tables, self._logits = (values, values), depth == 1
+        self._tables, self._logits = tables, logits
 
     def _compile(self, variant: Variant) -> Player:
-        return LookupPlayer(variant, self._tables, self._tables, -1, self._logits)
+        light, dark = self._tables[0], self._tables[-1]
+        return LookupPlayer(variant, (light, dark), (dark, light), -1, self._logits)
+
+    @property
+    def _sees_colour(self) -> bool:
+        return len(self._tables) == 2
 
 
 class Sweeps:
-    """`values` is the table by which a search of `depth` chooses its moves. It starts at depth 1."""
+    """The tables by which a search of `depth` chooses its moves. It starts at depth 1."""
 
     def __init__(self, layers: Layers, evaluator: CompiledEvaluator, report: Report) -> None:
         self.depth, self._layers, self._build = 1, layers, cpu.load("ur.exact._rows")
-        self.values, self._spare = layers.table(), layers.table()
-        self.values[layers.ranker.slots] = np.inf
-        searcher = searcher_for(evaluator, 0)
-        self.each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
+        self._tables, self._spares, self._logits = [layers.table()], [layers.table()], not evaluator.calls_python
+        if self._logits:
+            searcher = searcher_for(evaluator, 0)
+            self.each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
+        elif user_code.value_positions(layers, evaluator, self.values, self._spares[0], report):
+            layers.require(lambda _: 2 * self.values.nbytes, "an evaluator that tells the colours apart")
+            self._tables, self._spares = self._tables + self._spares, [layers.table(), layers.table()]
+        for table in self._tables:
+            table[layers.ranker.slots] = np.inf if self._logits else 0.5
 
-    def agent(self) -> Agent:
-        """The search of the present depth, by look-up. Invalid after two more sweeps, which reuse its table."""
-        return _Swept(self.values, self.depth)
+    @property
+    def values(self) -> NDArray[np.float32]:
+        """The table for light to roll."""
+        return self._tables[0]
 
-    def sweep(
-        self, report: Report, scoring: tuple[NDArray[np.float32], Table] | None = None, last: bool = False
-    ) -> Score:
+    @property
+    def colours(self) -> int:
+        """2 if the evaluator tells the colours apart, and otherwise 1."""
+        return len(self._tables)
+
+    def agent(self, copy: bool = False) -> Agent:
+        """The search of the present depth, by look-up. Without `copy`, the sweep after the next reuses its tables."""
+        return _Swept([table.copy() for table in self._tables] if copy else self._tables, self.depth, self._logits)
+
+    def sweep(self, report: Report, scoring: tuple[_Tables, Table] | None = None, last: bool = False) -> Score:
         """Goes one move deeper, unless this is the `last`.
 
-        `scoring` is the visits to each position, and the solution. With it, the depth before the sweep is scored.
+        `scoring` is the visits to each position, a table a colour, and the solution. With it, the depth before the
+        sweep is scored.
         """
-        ranker, deeper = self._layers.ranker, None if last else self._spare
-        tables = self.values, self.depth == 1, deeper, *(scoring or (None, None))
-        parts = self.each_part(lambda part: self._build.deepen(ranker, *part, *tables), report)
-        if deeper is not None:
-            deeper[ranker.slots] = 0.5
-            self.depth, self.values, self._spare = self.depth + 1, deeper, self.values
+        ranker = self._layers.ranker
+
+        def deepen(part: Part, dark: int) -> tuple[float, float, float, float, int]:
+            tables = self._tables[dark], self._tables[~dark], self._logits, None if last else self._spares[dark]
+            visits, solved = (scoring[0][dark], scoring[1]) if scoring else (None, None)
+            return self._build.deepen(ranker, *part, dark, *tables, visits, solved)  # type: ignore[no-any-return]
+
+        by_part = self.each_part(lambda part: [deepen(part, dark) for dark in range(self.colours)], report)
+        if not last:
+            self.depth, self._tables, self._spares, self._logits = self.depth + 1, self._spares, self._tables, False
+            for table in self._tables:
+                table[ranker.slots] = 0.5
+        parts = [sums for part in by_part for sums in part]
         decisions, loss, mistakes = (sum(part[column] for part in parts) for column in range(3))
         worst, key = max(part[3:] for part in parts)
         position = State.from_key(key, self._layers.variant).notation() if worst else None

@@ -1,5 +1,6 @@
 """The expected visits to every position in perfect self-play, by the method of flow.py."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -8,30 +9,36 @@ from numpy.typing import NDArray
 from ..errors import UrError
 from ..rules import State
 from ..solver.table import Table
+from ..support import memory
 from ..support.progress import Report
 from ._visits import SPARE_ENTRIES, PerfectLayer
 from .flow import Sweeper
 from .layers import LayerKey, Layers
 
-
-def visits_bytes(layers: Layers, cells: int) -> int:
-    """The memory that `perfect_visits` takes for so many `cells`, apart from the table that it returns."""
-    cell_bytes = 40 + 8 * len(layers.variant.roll_chances) + 16 * (not layers.ranker.lane)
-    return cell_bytes * cells
+_MAX_INDEX = 2**31 - 2**17  # An index has 31 bits, and the spare ones come after the table.
 
 
-def perfect_visits(layers: Layers, solved: Table, report: Report) -> NDArray[np.float32]:
-    """A table of them, for both colours together. `solved` has passed its checksums."""
-    slots, sweeper = layers.ranker.slots, Sweeper(layers, colours=1)
-    visits = layers.table(extra=SPARE_ENTRIES * (layers.workers + 2))
+def visits_bytes(layers: Layers, colours: int, cells: int) -> int:
+    """The memory that `perfect_visits` takes, with so many `cells` in progress."""
+    cell_bytes = 40 + 8 * len(layers.variant.roll_chances) + 44 * (not layers.ranker.lane)
+    return colours * layers.ranker.slots * np.float32().itemsize + cell_bytes * cells
+
+
+def perfect_visits(layers: Layers, solved: Table, colours: int, report: Report) -> list[NDArray[np.float32]]:
+    """One table of them for both colours together, or with 2 `colours`, light's and dark's. `solved` is verified."""
+    slots, sweeper = layers.ranker.slots, Sweeper(layers, colours)
+    if colours * slots > _MAX_INDEX:
+        raise memory.NoRoomError(f"{layers.variant} has too many positions to tell the colours apart")
+    layers.require(functools.partial(visits_bytes, layers, colours), "an exact comparison")
+    visits = layers.table(colours, extra=SPARE_ENTRIES * (layers.workers + 2))
     visits[layers.ranker.index(State(layers.variant).key)] = 1
-    idle, spares = list[PerfectLayer](), itertools.count(slots + SPARE_ENTRIES, SPARE_ENTRIES)
+    idle, spares = list[PerfectLayer](), itertools.count(colours * slots + SPARE_ENTRIES, SPARE_ENTRIES)
 
     def work(layer: LayerKey) -> PerfectLayer:
         try:
             chain = idle.pop()
         except IndexError:
-            chain = PerfectLayer(solved, max(layers.sizes.values()), visits, next(spares))
+            chain = PerfectLayer(solved, max(layers.sizes.values()), visits, (colours - 1) * slots, next(spares))
         for part in layers.parts(layer):
             if not layers.stopped.is_set():
                 chain.add(*part)
@@ -45,5 +52,4 @@ def perfect_visits(layers: Layers, solved: Table, report: Report) -> NDArray[np.
         idle.append(chain)
 
     layers.in_stages(sweeper.wanted, work, finish, report)
-    visits[slots:] = 0
-    return visits
+    return [visits[colour * slots :] for colour in range(colours)]

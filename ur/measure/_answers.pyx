@@ -6,7 +6,7 @@ from .._core cimport key_dark_turn, key_position, key_roll
 from ..agents.draws cimport uniform
 from ..agents.players cimport Player
 from ..agents.playout cimport substream
-from ..agents.scoring cimport chance_after
+from ..agents.scoring cimport MAX_SCORED, MoveScore, score_moves
 from ..solver.table cimport Table
 
 import numpy as np
@@ -36,10 +36,12 @@ def decide(Player player not None, uint64_t seed, uint64_t number, const uint64_
 
 def fill_losses(Table table not None, const uint64_t[::1] keys, const int64_t[::1] sources, double[::1] losses):
     """Fills `losses` with those of the legal moves from `sources`."""
-    cdef Py_ssize_t index
-    cdef uint64_t key
+    cdef MoveScore scores[MAX_SCORED]
+    cdef Py_ssize_t index, total
     with nogil:
         for index in range(keys.shape[0]):
-            key = keys[index]
-            chance_after(&table.lookup, key_position(key), key_roll(key), sources[index], &losses[index])
+            if index % MAX_SCORED == 0:
+                total = min(keys.shape[0] - index, MAX_SCORED)
+                score_moves(&table.lookup, &keys[index], &sources[index], total, scores)
+            losses[index] = scores[index % MAX_SCORED].loss
     table.check()

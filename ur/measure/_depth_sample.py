@@ -16,7 +16,7 @@ from ..rules import State, seed_stream
 from ._decisions import DecisionJob, DecisionResults, by_game
 from .depth_row import DepthRow
 
-POOL = 100_000  # The decisions from which samples are drawn, unless more are asked for or they are quick.
+POOL = 100_000  # The decisions that samples are drawn from. Selective searches are quick, and get ten times as many.
 FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
 ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
 FEWEST_TIMED = 3  # Searches differ too much for fewer to mean anything.
@@ -54,12 +54,13 @@ class DepthSampler:
         pool = sampling.self_play(player, settings.variant, size, settings.seed, choices_only=True)
         order = np.random.default_rng(seed_stream(settings.seed)).permutation(len(pool.keys))[:decisions]
         self._sample = sampling.Sample(pool.keys[order], pool.games[order])
-        self._decisions_a_pair = len(pool.keys) / (int(pool.games[-1]) + 1)  # A player makes half of a game's.
+        self._decisions_a_pair = len(pool.keys) / (int(pool.games[-1]) + 1)  # One player's, in two games.
 
     def sampled_row(self, name: str, evaluator: EvaluatorLike, depth: int, selective: bool, seconds: float) -> DepthRow:
         """A whole row, from real searches."""
         plays = depth > 1 and self._games != 0
         agent = agents.agent(evaluator=evaluator, depth=depth, selective=selective)
+        shallow = agents.agent(evaluator=evaluator, depth=1)
         results = self._search(self._job(agent), seconds / (1 + plays))
         row, losses = _timed(name, depth, results), np.concatenate([batch.losses for batch in results])
         if self._settings.solution is not None:
@@ -68,12 +69,12 @@ class DepthSampler:
             where = State.from_key(self._sample.keys[losses.argmax()], self._settings.variant).notation()
             row = replace(row, loss=loss, loss_interval=interval, best_rate=best_rate, worst_loss=worst)
             row = replace(row, worst_position=where if worst else None)
-        return self.with_match(replace(row, selective=selective), evaluator, agent, seconds / 2)
+        return self.with_match(replace(row, selective=selective), agent, shallow, self._settings.workers, seconds / 2)
 
     def timed_row(
         self, name: str, evaluator: EvaluatorLike, depth: int, seconds: float | None, timing: bool
     ) -> DepthRow:
-        """A row with only the cost of a search, which is left out if that is too slow, or without `timing`."""
+        """A row with only the cost of a search. That is missing if three take too long, or without `timing`."""
         if not timing and self._decisions is None:
             return _timed(name, depth, [])
         seconds = seconds or min(0.02 * 2 ** (depth - 1), 1.0)
@@ -89,17 +90,17 @@ class DepthSampler:
         return row if row.decisions >= FEWEST_TIMED else _timed(name, depth, [])
 
     def with_match(
-        self, row: DepthRow, evaluator: EvaluatorLike, deep: agents.Agent, seconds: float | None = None
+        self, row: DepthRow, deep: agents.Agent, shallow: agents.Agent, workers: int, seconds: float | None = None
     ) -> DepthRow:
-        """The row, with the games of `deep` against depth 1: as many as any `seconds` allow."""
+        """The row, with the games of `deep` against `shallow`. With `seconds`, as many as fit in that time."""
         games, deadline = ENOUGH_GAMES if self._games is None else self._games, float("inf")
         if self._games is None and seconds is not None and row.seconds is not None:
-            pairs = self._settings.workers * round(seconds / (row.seconds * self._decisions_a_pair))
+            pairs = workers * round(seconds / (row.seconds * self._decisions_a_pair))
             games = 0 if 4 * pairs < FEWEST_GAMES else min(max(2 * pairs, FEWEST_GAMES), games)
             deadline = time.perf_counter() + seconds
         if row.depth == 1 or not games:
             return row
-        runner = MatchRunner((deep, agents.agent(evaluator=evaluator, depth=1)), replace(self._settings, games=games))
+        runner = MatchRunner((deep, shallow), replace(self._settings, games=games, workers=workers))
         result = runner.play(lambda _: runner.scores.size >= FEWEST_GAMES and time.perf_counter() >= deadline)
         figures = "games", "win_rate", "interval", "adjusted_win_rate", "adjusted_interval"
         return replace(row, **{figure: getattr(result, figure) for figure in figures})

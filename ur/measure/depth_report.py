@@ -15,14 +15,20 @@ from ..support.naming import public
 from ..support.text import printable
 from .depth_row import DepthRow
 
+FEW_DECISIONS = 500  # Most loss comes from a few mistakes, so a smaller sample may well put depths in the wrong order.
+
+
+def _is_rough(row: DepthRow) -> bool:
+    return row.method == "sampled" and row.loss is not None and row.decisions < FEW_DECISIONS
+
 
 class TextTable:
-    """The figures for people to read, a line at a time. The flags say what the columns must hold."""
+    """The table for people to read, a line at a time. The flags say which columns it needs, and so how wide it is."""
 
     def __init__(self, names: Iterable[str], solved: bool, sampled: bool, played: bool) -> None:
         self._solved, self._name_width = solved, max(map(len, ["evaluator", *map(printable, names)]))
         self._columns = {"depth": 5, "time": 8, "nodes": 11, "table hits": 10}
-        self._columns |= {"loss": 28 if sampled else 12, "method": 7, "best": 8, "worst": 5} if solved else {}
+        self._columns |= {"loss": 28 if sampled else 12, "method": 7 + sampled, "best": 8, "worst": 5} if solved else {}
         self._columns |= {"decisions": 9}
         self._columns |= {"wins v. depth 1": 26, "games": 6} if played else {}
 
@@ -49,7 +55,10 @@ class TextTable:
             cells |= {"time": formatting.duration(row.seconds), "decisions": f"{row.decisions:,}"}
             cells |= {"nodes": f"{row.nodes:,.0f}", "table hits": f"{row.table_hits:,.0f}"}
         if row.worst_loss is not None:
-            cells |= {"loss": formatting.points(row.loss, row.loss_interval), "method": row.method}
+            cells |= {
+                "loss": formatting.points(row.loss, row.loss_interval),
+                "method": row.method + "?" * _is_rough(row),
+            }
             cells |= {"best": f"{row.best_rate:.3%}", "worst": f"{100 * row.worst_loss:.2f}"}
         return cells | ({"games": f"{row.games:,}"} if row.games else {})
 
@@ -67,6 +76,8 @@ class TextTable:
             lines.append(
                 "Loss is the win chance that a move gives up, in points, and worst the most. Best gave up none."
             )
+        if any(map(_is_rough, rows)):
+            lines.append(f"A ? marks a loss from under {FEW_DECISIONS} decisions, too few to rank depths by.")
         if any(row.selective for row in rows):
             lines.append("An s after the depth marks the selective search.")
         if self._solved and "games" in self._columns:
@@ -80,29 +91,58 @@ class TextTable:
 
 @public()
 class DepthRows(list[DepthRow]):
-    """What `compare_depths` returns: a list of rows that knows its `variant`."""
+    """What `compare_depths` returns: a list of `DepthRow`. `str` gives the table of `ur depths`, as does a notebook.
+
+    Attributes
+    ----------
+    variant : Variant
+    """
 
     def __init__(self, rows: Iterable[DepthRow] = (), variant: Variant | str = "finkel") -> None:
         super().__init__(rows)
         self.variant = Variant.named(variant)
 
     def as_dict(self) -> dict[str, Any]:
-        """The figures in JSON's types, as `--json` prints them."""
+        """Return the figures in JSON's types, as `--json` prints them: `version`, `variant`, `partial` and `rows`."""
         rows = [row.as_dict() for row in self]
         return {"version": FORMAT_VERSION, "variant": self.variant.name, "partial": False, "rows": rows}
 
     def rows(self) -> list[dict[str, Any]]:
-        """A flat dict for each row, for a data frame. An interval takes two columns."""
+        """Return a flat dict for each row, for a data frame. An interval takes two columns, such as `loss_low`.
+
+        Examples
+        --------
+        >>> rows = ur.compare_depths("finkel,pieces=2", [1], evaluators=["classic"]).rows()
+        >>> rows[0]["evaluator"], rows[0]["loss_low"] == rows[0]["loss_high"]
+        ('classic', True)
+        """
         return [_flat(row, self.variant) for row in self]
 
     def plot(self, path: StrPath | None = None) -> bytes | None:
-        """Writes the chart of loss against time. With no `path` it returns a PNG, which a notebook shows."""
+        """Draw loss against time, with a line for each evaluator. It needs the `plot` extra.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            A .png, .svg or .pdf file to write. Without one, a PNG is returned, which a notebook shows.
+
+        Raises
+        ------
+        UrError
+            If no row has both a time and a loss.
+        """
         return plot(self, self.variant, path, partial=False)
 
-    def _repr_html_(self) -> str:
+    def _blocks(self) -> list[notebook.Block]:
         solved, played = any(row.loss is not None for row in self), any(row.games for row in self)
         table = TextTable([], solved, True, played)
-        return notebook.as_html([table.grid(self), table.ending(self, self.variant).strip()])
+        return [table.grid(self), table.ending(self, self.variant).strip()]
+
+    def __str__(self) -> str:
+        return formatting.as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return notebook.as_html(self._blocks())
 
 
 def as_json(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:
@@ -141,7 +181,10 @@ def _flat(row: DepthRow, variant: Variant) -> dict[str, object]:
 def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath | None, partial: bool) -> bytes | None:
     """As `DepthRows.plot`."""
     curves: dict[str, list[plots.Point]] = {}
+    sound = {(row.evaluator, row.selective) for row in rows if not _is_rough(row)}
     for row in rows:
+        if _is_rough(row) and (row.evaluator, row.selective) in sound:
+            continue  # It would bend a line that is otherwise sound.
         if row.seconds and row.loss is not None and row.loss_interval and row.loss_interval.high:
             point = plots.Point(row.depth, row.seconds, row.loss, *row.loss_interval)
             curves.setdefault(row.evaluator + ", selective" * row.selective, []).append(point)

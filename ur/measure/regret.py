@@ -1,5 +1,6 @@
 """A policy's loss against perfect play."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
@@ -26,22 +27,34 @@ from ..support.naming import public
 from ..support.progress import Report, checked_progress, shares
 from ._decisions import DecisionJob, by_game
 
+_DECISIONS = 50_000
+
 
 @public()
 @dataclass(frozen=True, kw_only=True)
 class Regret(formatting.Result):
-    """How much win chance a policy gives up at a decision."""
+    """How much win chance a policy gives up at a decision. `str` gives it in a line, in percentage points.
+
+    Attributes
+    ----------
+    loss : float
+        The mean, as a chance from 0 to 1.
+    interval : Interval
+        At 95%, with games as the independent unit. An exact one is `(loss, loss)`.
+    best_rate : float
+        The share of its moves that gave up nothing.
+    decisions, games : int
+        The size of the sample, and the games that it came from. Both are 0 for an exact result.
+    method : str
+        "sampled" or "exact".
+    """
 
     loss: float
     interval: Interval
-    """At 95%, with games as the independent unit."""
     best_rate: float
-    """The share of its moves that gave up nothing."""
     decisions: int
     games: int
-    """Those in which the decisions arose. Both are 0 if nothing was sampled."""
     method: str = "sampled"
-    """Or `exact`."""
 
     def _blocks(self) -> list[Block]:
         return [str(self)]
@@ -63,38 +76,74 @@ def regret(
     *,
     batched: bool = False,
     exact: bool = False,
-    decisions: SupportsIndex = 50_000,
+    decisions: SupportsIndex = _DECISIONS,
     positions: str = "perfect",
     seed: SupportsIndex | None = 0,
     solution: SolutionLike = None,
     workers: SupportsIndex | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Regret:
-    """The mean win chance that `policy` gives up, over `decisions` that have two or more legal moves.
+    """Measure the mean win chance that a policy gives up against perfect play, at a decision with two or more moves.
 
-    `policy` is an agent or its name. With `batched=True` it is a function from a uint64 array of keys, with their
-    rolls, to an array of actions: the source square of each move, where 0 enters a piece.
+    Parameters
+    ----------
+    policy : Agent, str or callable
+        Anything that `ur.agent` takes.
+    variant : Variant or str, default "finkel"
+    batched : bool, default False
+        Short for `ur.batched(policy)`: it is a function from an array of keys to one of actions.
+    exact : bool, default False
+        Take no sample: every decision counts by how often it arises. This costs about half a `forecast`, and takes
+        agents as that does. `decisions` and `seed` then have no use, and changing them gives a warning.
+    decisions : int, default 50,000
+        How many to put to it.
+    positions : str, default "perfect"
+        The games that the decisions come from: "perfect" self-play, "random" play, or the policy's "own" games against
+        itself.
+    seed : int or None, default 0
+        Fixes the dice, and so gives every policy the same decisions, unless they are its own. None draws fresh ones.
+    solution : Solution, optional
+        By default the cached one. Without one, a game no larger than Finkel's is solved and cached (on a path that
+        crosses itself, one of up to a million positions). A table in single precision holds steps of 0.0015 points, so
+        to see smaller mistakes, pass `ur.solve(variant, precision="double")`.
+    workers : int, optional
+        Threads. By default one a core, but the caller's alone for a function of your own.
+    progress : callable, optional
+        Called with the fraction done.
 
-    The decisions come from perfect self-play, or with `positions="random"`, from random play. A `seed` gives every
-    policy the same ones. With `exact=True` there is no sample: every decision counts by how often it arises.
+    Returns
+    -------
+    Regret
 
-    Without a `solution`, the cached one serves, and a game no larger than Finkel's is solved if need be.
-    `workers` and `progress` are as for `match`.
+    Raises
+    ------
+    NotSolvedError
+        If there is no solution, and the game is too large to solve unasked.
+
+    Examples
+    --------
+    >>> print(ur.regret("greedy", "quick"))
+    1.36 (1.33-1.39) points a move, over 50,000 decisions from 1,125 games; 62.9% were best
+    >>> print(ur.regret("greedy", "finkel,pieces=2", exact=True, positions="own"))
+    1.42 points a move, exactly; 53.6% were best
     """
     rules, report = Variant.named(variant), checked_progress(progress)
     count = integer(decisions, "decisions", 1, sampling.MAX_POSITIONS)
-    source, seed = one_of(positions, "positions", ("perfect", "random")), checked_seed(seed)
+    source, seed = one_of(positions, "positions", ("perfect", "random", "own")), checked_seed(seed)
     given: Any = policy
     agent = batching.batched(given) if flag(batched, "batched") else agents.as_agent(given)
     threads, exact = worker_count(workers, calls_python=agent._calls_python), flag(exact, "exact")
     sampling.require_choices(rules)
+    if exact:
+        strategies.require_untimed(agent)
+        if ignored := ["decisions"] * (count != _DECISIONS) + ["seed"] * (seed != 0):
+            warnings.warn(f"exact=True takes no sample, so it ignores {' and '.join(ignored)}", stacklevel=2)
     solved = require(rules, Wait.SECONDS, solution)
     if exact:
-        return _exact(
-            agent, Layers(State(rules), workers, agent._calls_python), solved._compiled_for(rules), source, report
-        )
+        layers = Layers(State(rules), workers, strategies.asks_python(agent, rules))
+        return _exact(agent, layers, solved._compiled_for(rules), source, report)
 
-    player = agents.agent(evaluator=solved) if source == "perfect" else source
+    player = agents.agent(evaluator=solved) if source == "perfect" else agent if source == "own" else source
     keys, games = sampling.self_play(player, rules, count, seed, choices_only=True)
     job, losses, done = DecisionJob(agent, rules, keys, seed_stream(seed), solved), np.empty(count), 0
     with closing(job.batches(threads)) as batches:
@@ -109,17 +158,17 @@ def regret(
 
 
 def _exact(agent: agents.Agent, layers: Layers, solved: Table, source: str, report: Report) -> Regret:
-    colours, variant = 1 + agent._sees_colour, layers.variant
-    strategies.require_room(
-        layers, [agent], solved, partial(flow_bytes, layers, colours, 2 * (source == "random")), "regret"
-    )
+    mover = agent if source == "own" else agents.agent(source)
+    size = partial(flow_bytes, layers, 1 + agent._sees_colour, 2 * mover._chooses_at_random)
+    strategies.require_room(layers, [agent], solved, size, "regret")
     strategies.warn_of_calls([agent], layers)
-    sweeping, flowing = shares(report, strategies.sweeps_for(agent, variant, solved), 8 * colours)
-    judged = strategies.strategy(agent, layers, solved, sweeping)
-    if judged is None and source == "random":  # None would judge the side that moves.
-        return Regret(loss=0.0, interval=Interval(0.0, 0.0), best_rate=1.0, decisions=0, games=0, method="exact")
-    mover = strategies.strategy(agents.agent(source), layers, solved, sweeping)
-    sides = flow(layers, [mover, mover, judged, judged], solved, [Arrival(State(variant))], flowing, colours=colours)
-    both = Totals(*sides.sum(axis=0).tolist())
-    loss, best_rate = both.loss / both.decisions, 1 - both.mistakes / both.decisions
+    sweeping, flowing = shares(report, strategies.effort(agent, layers.variant, solved), 30)
+    judged, loss, best_rate = strategies.strategy(agent, layers, solved, sweeping), 0.0, 1.0
+    if judged is not None:  # Otherwise it plays the solution's moves, and loses nothing.
+        # The first two strategies make the moves. Any others are asked too, and only their losses count.
+        seats = [judged] * 2 if source == "own" else [None if source == "perfect" else mover] * 2 + [judged] * 2
+        sides = flow(layers, seats, solved, [Arrival(layers.start)], flowing, colours=1 + judged._sees_colour)
+        both = Totals(*sides.sum(axis=0).tolist())
+        loss, best_rate = both.loss / (both.decisions or 1), 1 - both.mistakes / (both.decisions or 1)
+    report(1)
     return Regret(loss=loss, interval=Interval(loss, loss), best_rate=best_rate, decisions=0, games=0, method="exact")

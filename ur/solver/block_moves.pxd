@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from .._core cimport (
     MAX_MOVES, NO_MOVE, ROLLS, Pieces, Position, Rules, Squares, Step, barred, lowest, movable_past, sources, step,
-    to_roll, waiting,
+    swapped_if, waiting,
 )
 from .ranking cimport COUNTS, LANE_SHIFT, Ranking, entry_ways, index_of, phase_of, with_entry
 
@@ -87,29 +87,30 @@ cdef inline void prepare_lister(const Ranking* ranking, Lister* lister) noexcept
                 left &= left - 1
 
 
-cdef inline Target _target(const Ranking* ranking, Pieces before, Step made) noexcept nogil:
+cdef inline void _aim(Target* target, const Ranking* ranking, int phase, Step made) noexcept nogil:
+    # Fills in the target of a move from a block in which the mover has this phase.
+    target.rows, target.capture = entry_ways(ranking, made.after.me), made.capture
+    target.again, target.leaves = made.again, phase_of(ranking, made.after.me) != phase
     if made.after.me == 0:
-        return Target(ranking.slots, 0, 0, 1, True, False, True)
-    cdef int rows = entry_ways(ranking, made.after.me)
-    return Target(
-        index_of(ranking, to_roll(made)), 1 if made.again else entry_ways(ranking, made.after.you),
-        rows if made.again else 1, rows, made.again, made.capture,
-        phase_of(ranking, made.after.me) != phase_of(ranking, before),
-    )
+        target.first, target.row_step, target.column_step, target.again = ranking.slots, 0, 0, True
+        return
+    target.first = index_of(ranking, swapped_if(made.after, not made.again))
+    target.row_step = 1 if made.again else entry_ways(ranking, made.after.you)
+    target.column_step = target.rows if made.again else 1
 
 
 cdef inline void open_block(const Lister* lister, Position bare, Block* block) noexcept nogil:
     cdef const Ranking* ranking = lister.ranking
     cdef const Rules* rules = ranking.rules
-    cdef int spare = waiting(bare.me) if ranking.lane else 0
+    cdef int spare = waiting(bare.me) if ranking.lane else 0, phase = phase_of(ranking, bare.me)
     cdef Squares left, closed = barred(rules, bare), on_board = sources(bare.me) - (spare > 0)
     cdef uint8_t onto[LANE_SHIFT + ROLLS]  # the target of a spare piece, by the square that it lands on
     cdef uint16_t rows, every_row, moving, choosing
     cdef int roll, source, square, targets = PASSED + 1
     cdef BlockMove* move
     block.rows, block.columns = entry_ways(ranking, bare.me), entry_ways(ranking, bare.you)
-    block.targets[OWN] = _target(ranking, bare.me, Step(bare, False, True))
-    block.targets[PASSED] = _target(ranking, bare.me, Step(bare, False, False))
+    _aim(&block.targets[OWN], ranking, phase, Step(bare, False, True))
+    _aim(&block.targets[PASSED], ranking, phase, Step(bare, False, False))
     every_row = (1 << block.rows) - 1
     if spare:
         for square in range(1, LANE_SHIFT):
@@ -117,7 +118,7 @@ cdef inline void open_block(const Lister* lister, Position bare, Block* block) n
         for square in range(LANE_SHIFT, LANE_SHIFT + rules.rolls - 1):
             onto[square] = targets
             if not closed >> square & 1:
-                block.targets[targets] = _target(ranking, bare.me, step(rules, bare, 0, square))
+                _aim(&block.targets[targets], ranking, phase, step(rules, bare, 0, square))
                 targets += 1
     for roll in range(rules.rolls):
         move, moving, choosing = block.moves[roll], 0, 0
@@ -129,7 +130,7 @@ cdef inline void open_block(const Lister* lister, Position bare, Block* block) n
                 moving, choosing = moving | rows, choosing | (moving & rows)
         left = movable_past(rules, on_board, closed, roll)
         while left:
-            block.targets[targets] = _target(ranking, bare.me, step(rules, bare, lowest(left), roll))
+            _aim(&block.targets[targets], ranking, phase, step(rules, bare, lowest(left), roll))
             move[0] = BlockMove(&lister.same_row[0], every_row, targets, lowest(left))
             move, targets, left = move + 1, targets + 1, left & (left - 1)
             moving, choosing = every_row, choosing | moving
