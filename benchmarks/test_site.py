@@ -8,21 +8,24 @@ from web_page import ROLL, first_of
 from web_servers import SITE, StaticHost
 
 import ur
+from ur.solver.formats import urt
 from ur.solver.kernels.run import compute
+from ur.solver.table import checksums
 
 pytestmark = pytest.mark.skipif(not SITE, reason="run `make site`, and set UR_TEST_SITE=dist/site")
 
 # From the request to the answer, in a worker that has started. That includes the table's checksums and its copy.
 SOLVE = """async (variant) => {
-  const { Engine } = await import(new URL("engine.js", document.querySelector("script[type=module]").src));
+  const { Engine, files } = await import(new URL("engine.js", document.querySelector("script[type=module]").src));
   const engine = new Engine();
   const solve = (fields) => engine.ask(JSON.stringify({ type: "solve", variant, ...fields }));
   await solve({ variant: "finkel,pieces=1" });
-  const { result } = await solve();
   const started = performance.now();
   const { error } = await solve({ agreed: true });
   if (error) throw new Error(error);
-  return [(performance.now() - started) / 1000, result.cost];
+  const seconds = (performance.now() - started) / 1000;
+  const [file] = [...(await files).values()].slice(-1);
+  return [seconds, [...new Uint8Array(await file.slice(-4).arrayBuffer())]];
 }"""
 
 
@@ -58,12 +61,13 @@ def test_first_visit(benchmark, record_figures, host, page):
     record_figures(seconds_to_move=first, on_the_next_visit=until_a_move_is_made(page.reload), MB_sent=sent / 1e6)
 
 
-@pytest.mark.parametrize("variant", ["blitz", "aseb", "finkel", "finkel,path=skiriuk,pieces=3"])
+@pytest.mark.parametrize("variant", ["blitz", "aseb", "finkel", "quick,path=murray,pieces=2"])
 def test_solver_against_one_native_thread(benchmark, record_figures, host, page, variant):
     page.goto(host.url)
     page.evaluate("navigator.serviceWorker.ready.then(() => {})")
-    seconds, cost = page.evaluate(SOLVE, variant)
-    benchmark.pedantic(compute, [ur.Variant.named(variant)], rounds=1)
+    seconds, checksum = page.evaluate(SOLVE, variant)
+    table, _ = benchmark.pedantic(compute, [ur.Variant.named(variant)], rounds=1)
     native = benchmark.stats["min"]
-    print(cost)
+    trailer = urt.trailer(urt.header(table.variant, "single"), checksums(table.values))
+    assert bytes(checksum) == trailer[-4:], "the browser's table differs"
     record_figures(seconds=seconds, native=native, times=seconds / native)

@@ -10,7 +10,7 @@ PYODIDE = $(WORK)/pyodide-$(PYODIDE_VERSION)
 LAYERS = _core.pyx agents/players.pyx evaluation rules search solver
 UNUSED = %_v3.pyx ur/solver/formats/%
 MODULES = ur/_cython $(basename $(filter-out $(UNUSED),$(shell cd ur && find $(LAYERS) -name '*.pyx' | sed 's|^|ur/|')))
-HOT = ur/search/_tree ur/solver/kernels/blocks/_sweep ur/solver/kernels/general/kernel
+HOT = ur/search/_tree $(addprefix ur/solver/kernels/,blocks/_sweep blocks/kernel general/kernel)
 
 LEVEL = -O1
 $(HOT:%=$(WORK)/%.o): LEVEL = -O2

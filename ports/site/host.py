@@ -18,7 +18,7 @@ from ur.solver.table import checksums
 from ur.support.memory import size_in_words
 
 _PATIENCE_SECONDS = 1  # The longest that a solve may hold up a game.
-# For a position of a solve, roughly, with and without a lane. benchmarks/test_site.py compares them with the truth.
+# For a position of a solve, roughly, with and without a lane. benchmarks/test_site.py times some.
 _SECONDS_A_POSITION = {True: 2.5e-7, False: 5e-6}
 
 

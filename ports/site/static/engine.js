@@ -8,10 +8,10 @@ import { storedTables, storeTable } from "./tables.js";
 // Without shared memory, only ending its worker stops a search. Most finish sooner than another worker could start.
 const GRACE_MS = 1500;
 
-const OUT_OF_MEMORY = /memory|allocat/i;
+const OUT_OF_MEMORY = /out of memory|MemoryError|allocat/i;
 
 /** The tables and nets that every worker sees, as blobs by their paths. */
-const files = storedTables();
+export const files = storedTables();
 const running = new Set();
 
 async function share(path, blob) {

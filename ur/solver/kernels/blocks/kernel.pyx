@@ -267,7 +267,7 @@ cdef class BlockLayer(Layer):
     cdef void guess_side(self, int chunk, int side) noexcept nogil:
         cdef size_t first = self.offsets[side][0][0]
         cdef size_t last = self.offsets[1][0][0] if side + 1 < self.sides else self.bytes // 2
-        cdef size_t total = (last - first) // self.width
+        cdef uint64_t total = (last - first) // self.width  # Its product with a chunk's number may pass 32 bits.
         cdef size_t start = total * chunk // self.chunks, end = total * (chunk + 1) // self.chunks
         cdef const Rules* rules = self.ranker.ranking.rules
         # Only a capture that gives another roll reads an `again` block before the sweep has written it.
