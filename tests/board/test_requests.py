@@ -56,6 +56,8 @@ def questions(variant, level):
         "reply": {**decision, "level": level},
         "analyse": {**decision, "depth": 2},
         "open": {"file": base64.b64encode(ur.Game(variant).dumps().encode()).decode()},
+        "puzzle": {"variant": variant, "seed": 1, "difficulty": 2},
+        "habits": {"games": [{"game": game}]},
         "solve": {"variant": "quick,pieces=2"},
     }
 

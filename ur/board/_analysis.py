@@ -1,11 +1,14 @@
 """Weighing positions and games: exactly where the rules are solved or small, and otherwise by search."""
 
 import re
+from collections.abc import Sequence
 
+from ..evaluation.choice import Choice
 from ..evaluation.evaluator import Evaluator
 from ..reviews import review
-from ..reviews.figures import ReviewedPly
-from ..rules import LIGHT, Variant
+from ..reviews.explanations import explanation
+from ..reviews.figures import verdict_on
+from ..rules import LIGHT, Move, State, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
 from ..search.evaluators import kept_net, resolve
 from . import views
@@ -14,7 +17,7 @@ from .limits import BoardLimits
 from .message import Json, Message
 from .solutions import Solutions
 
-_QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
+QUICK_DEPTH = 3  # For the win-chance bar, for habits, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
 
 
@@ -22,23 +25,23 @@ class Analysis:
     def __init__(self, solutions: Solutions, records: Records, limits: BoardLimits) -> None:
         self._solutions, self._records, self._limits = solutions, records, limits
 
-    def _evaluator(self, variant: Variant) -> Evaluator | None:
+    def evaluator(self, variant: Variant) -> Evaluator | None:
         """The solution, else a net that the user has kept. None is the default."""
         return self._solutions.for_study(variant) or kept_net(variant)
 
     def chance(self, message: Message) -> Json:
         state = message.position()
-        return {"light": win_chance(state, _QUICK_DEPTH, evaluator=self._evaluator(state.variant), side=LIGHT)}
+        return {"light": win_chance(state, QUICK_DEPTH, evaluator=self.evaluator(state.variant), side=LIGHT)}
 
     def hint(self, message: Message) -> Json:
         state = message.position()
-        best = analyse(state, evaluator=self._evaluator(state.variant))[0]
-        return {**views.move(state, best.move), "win_chance": best.win_chance}
+        choices = analyse(state, evaluator=self.evaluator(state.variant))
+        return {**judged(state, choices)[0], "why": why(state, choices)}
 
     def analyse(self, message: Message) -> Json:
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
-        evaluator = self._evaluator(state.variant)
+        evaluator = self.evaluator(state.variant)
         solved = resolve(evaluator, state.variant).exact
         engine, seconds = Engine(evaluator, table_mb=0 if solved else 4), self._limits.search_seconds
         message.caller.on_cancel(engine._expire)
@@ -50,26 +53,25 @@ class Analysis:
         exact = solved or state.winner is not None
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
-            "choices": [{**views.move(state, move), "win_chance": value} for move, value in choices],
-            **_method(None if exact else engine.stats.depth, evaluator),
+            "choices": judged(state, choices),
+            "why": why(state, choices) if choices else None,
+            **method_of(None if exact else engine.stats.depth, evaluator),
         }
 
     def review(self, message: Message) -> Json:
         game = self._records.game(message)
-        depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else _QUICK_DEPTH
-        evaluator = self._evaluator(game.variant)
+        depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else QUICK_DEPTH
+        evaluator = self.evaluator(game.variant)
         found = review(game, evaluator=evaluator, depth=depth)
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
-            best = views.move(ply.state, ply.best)
-            reason = told["reason"]
-            for move in (ply.best, ply.move) if reason else ():
-                reason = re.sub(rf"\b{move}\b", views.move(ply.state, move)["label"], reason)
-            told.update(views.move(ply.state, ply.move), best=best, reason=reason, moves=_alternatives(ply))
-        return {**report, **_method(found.depth, evaluator)}
+            told.update(views.move(ply.state, ply.move), best=views.move(ply.state, ply.best))
+            if ply.verdict:
+                told.update(reason=why(ply.state, ply.choices, ply.move), moves=judged(ply.state, ply.choices))
+        return {**report, **method_of(found.depth, evaluator)}
 
 
-def _method(depth: int | None, evaluator: Evaluator | None) -> Json:
+def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:
     """Where figures come from: a search to `depth`, or else the solution."""
     if depth is None:
         return {"exact": True, "method": "Exact, with perfect play."}
@@ -77,10 +79,17 @@ def _method(depth: int | None, evaluator: Evaluator | None) -> Json:
     return {"exact": False, "method": f"Estimated by looking {depth} move{'s' * (depth > 1)} ahead{net}."}
 
 
-def _alternatives(ply: ReviewedPly) -> list[Json]:
-    """How each legal move would have been judged."""
-    others = (ply._replace(move=move, win_chance=chance) for move, chance in ply.choices)
+def judged(state: State, choices: Sequence[Choice]) -> list[Json]:
+    """Each of the ranked moves, with how it would be judged."""
+    losses = ((move, chance, choices[0].win_chance - chance) for move, chance in choices)
     return [
-        {"move": str(other.move), "win_chance": other.win_chance, "loss": other.loss, "verdict": other.verdict}
-        for other in others
+        {**views.move(state, move), "win_chance": chance, "loss": loss, "verdict": verdict_on(loss)}
+        for move, chance, loss in losses
     ]
+
+
+def why(state: State, choices: Sequence[Choice], move: Move | None = None) -> str:
+    """Why the best of the ranked moves beats `move`, or else the runner-up. Moves are named as the page names them."""
+    labels = {str(choice.move): views.move(state, choice.move)["label"] for choice in choices}
+    text = explanation(state, choices, move, "").text
+    return re.sub(r"\d+-\d+", lambda found: labels.get(found[0], found[0]), text)

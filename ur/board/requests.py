@@ -6,12 +6,14 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ..coach.puzzles import MAX_DIFFICULTY
 from ..errors import UrError
 from ..reviews.figures import CUT_OFFS
 from ..rules import Variant
 from ..support.checks import shown
 from . import _editor, _opponents, _play
 from ._analysis import Analysis
+from ._coaching import Coaching, themes
 from ._records import Records
 from .limits import BoardLimits
 from .message import Json, Message
@@ -52,9 +54,12 @@ class Board:
         self.solutions = solutions = Solutions(solve, limits)
         records = Records(limits)
         analysis = Analysis(solutions, records, limits)
+        coaching = Coaching(analysis, records)
         catalogue = {
             "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
             "levels": _opponents.levels(),
+            "themes": themes(),
+            "difficulties": MAX_DIFFICULTY,
             "cut_offs": list(CUT_OFFS.values()),
             "limits": dataclasses.asdict(limits),
             "addresses": list(addresses),
@@ -75,6 +80,8 @@ class Board:
             "record": Request(records.record, Cost.FILE),
             "analyse": Request(analysis.analyse, Cost.STUDY),
             "review": Request(analysis.review, Cost.STUDY),
+            "puzzle": Request(coaching.puzzle, Cost.STUDY),
+            "habits": Request(coaching.habits, Cost.STUDY),
             "solve": Request(solutions.solve, Cost.SOLVE),
         }
 

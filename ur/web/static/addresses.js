@@ -8,11 +8,13 @@ const KEYS = {
   analysis: ["analyse", "position"],
   review: ["review", "id"],
   retry: ["retry", "id"],
+  puzzles: ["puzzle", "position"],
+  habits: ["habits", "player"],
 };
 
 export function addressOf(place) {
   const [key, field] = KEYS[place.mode];
-  if (!field) return `#${key}`;
+  if (!place[field]) return `#${key}`;
   const parts = new URLSearchParams({ [key]: place[field], ...(place.ply && { ply: place.ply }) });
   return `#${String(parts).replace(/%2C|%2F|%3D/g, decodeURIComponent)}`;
 }

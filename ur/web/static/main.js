@@ -8,7 +8,9 @@ import { $, button } from "./dom.js";
 import "./keyboard.js";
 import { analyse } from "./modes/analysis.js";
 import { playCasual } from "./modes/casual.js";
+import { showHabits } from "./modes/habits.js";
 import { playOnline } from "./modes/online.js";
+import { setPuzzle } from "./modes/puzzles.js";
 import { retry } from "./modes/retry.js";
 import { review } from "./modes/review.js";
 import { playStreak } from "./modes/streak.js";
@@ -20,12 +22,21 @@ import "./panels/new-game.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
 import { onlineTab, showOnlineNotice } from "./panels/online-notice.js";
 
-const MODES = { casual: playCasual, streak: playStreak, online: playOnline, analysis: analyse, review, retry };
-const TABS = ["casual", "streak", "online", "analysis"];
+const MODES = {
+  casual: playCasual,
+  streak: playStreak,
+  online: playOnline,
+  analysis: analyse,
+  review,
+  retry,
+  puzzles: setPuzzle,
+  habits: showHabits,
+};
+const TABS = ["casual", "streak", "online", "puzzles", "analysis"];
 
 function open(place) {
   const { mode } = place;
-  if (mode === "casual" || mode === "analysis") keepLast({ mode }); // The other tabs first learn that the place exists.
+  if (["casual", "puzzles", "analysis"].includes(mode)) keepLast({ mode }); // Other tabs first learn that the place exists.
   for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === mode);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   hideToast();

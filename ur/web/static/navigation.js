@@ -1,6 +1,6 @@
 // Going from one place in the page to another, by a button, a link or the browser's history.
 //
-// A place has a `mode` (casual, streak, online, analysis, review or retry) and whatever that mode needs.
+// A place has a `mode` (casual, streak, online, analysis, review, retry, puzzles or habits) and what that mode needs.
 
 import { addressOf, placeAt } from "./addresses.js";
 import { settings } from "./settings.js";

@@ -20,7 +20,7 @@ import { save } from "../storage.js";
 import { mayStart } from "../unfinished.js";
 import { startPractice } from "./casual.js";
 
-/** `review` is the place in a review from which the position came, if any, and `own` the player's side there. */
+/** `review` is the place in a review or a puzzle from which the position came, if any, and `own` the player's side there. */
 export async function analyse({ position, review, own = null }) {
   await new PositionEditor(review, own).show(await ask("view", { position }));
 }
@@ -64,7 +64,9 @@ class PositionEditor {
     display.tools([this.#undo, clear, this.#playOn]);
     display.notes([this.form.rolls, this.#results]);
     const panel = [
-      ...(this.review ? [button("‹ Return to the review", () => go(this.review))] : []),
+      ...(this.review
+        ? [button(`‹ Return to the ${this.review.mode === "puzzles" ? "puzzle" : "review"}`, () => go(this.review))]
+        : []),
       html("h2", {}, "Position"),
       ...this.form.fields,
       this.#method,
@@ -97,7 +99,7 @@ class PositionEditor {
   /** A later call cancels an earlier one's search. */
   async #weigh(view) {
     this.#withoutFigures(html("p", { class: "quiet" }, "Thinking…"));
-    const { light, choices, exact, method } = await study("analyse", {
+    const { light, choices, why, exact, method } = await study("analyse", {
       position: view.position,
       depth: Number(settings.depth),
     });
@@ -106,11 +108,11 @@ class PositionEditor {
       this.#queue(async () => this.#advance((await ask("move", { position: view.position, move })).view));
     showChance(light, view);
     board.showArrows(best?.dst ? [{ ...best, kind: "best" }] : []);
-    this.#results.replaceChildren(...results(view, light, choices, play));
+    this.#results.replaceChildren(...results(view, light, choices, play), html("div", { id: "why" }, why));
     this.#method.textContent = method;
     this.#exact.hidden = exact || !this.rules.solvable;
     if (!view.winner) this.form.showExact(exact);
-    speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}.` : ""}`);
+    speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}. ${why}` : ""}`);
   }
 
   #withoutFigures(words) {

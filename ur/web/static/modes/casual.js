@@ -5,7 +5,7 @@ import { board } from "../board/board.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { $, button, percent } from "../dom.js";
+import { $, button, html, percent } from "../dom.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
@@ -93,8 +93,10 @@ export async function playCasual() {
     const best = await ask("hint", { position: asked.position });
     if (view !== asked || !choosing()) return;
     board.focus(asked.moves.find(({ move }) => move === best.move));
-    display.say(`Hint: ${best.label}, and ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}`);
-    speak(`Hint: ${best.words}.`);
+    const why = `${best.why} After it, ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}.`;
+    display.say(`Hint: ${best.label}`);
+    display.notes([html("p", { id: "why" }, why)]);
+    speak(`Hint: ${best.words}. ${why}`);
   }
 
   function undo() {
@@ -148,6 +150,7 @@ export async function playCasual() {
     store: () => save(ENTRY, game),
     observe: (shown) => {
       view = shown;
+      display.notes([]);
       showAids();
     },
   });

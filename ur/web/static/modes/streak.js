@@ -5,6 +5,7 @@ import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { go, keepLast } from "../navigation.js";
+import { figure } from "../panels/figures.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
@@ -18,7 +19,6 @@ const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant
 const winsIn = (count) => `${count} ${count === 1 ? "win" : "wins"}`;
 
 function ladder(rivals, { wins, best, rung }) {
-  const figure = (id, count, word) => html("span", {}, html("b", { id }, `${count}`), word);
   return [
     html("h2", {}, "Streak"),
     html("p", { class: "figures" }, figure("streak", wins, " in a row"), figure("best", best, " best")),

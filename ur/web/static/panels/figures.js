@@ -1,8 +1,12 @@
-// Chances as differences, in percentage points.
+// Figures as the panels give them. Differences of chances are in percentage points.
 
 import { catalogue } from "../catalogue.js";
+import { html } from "../dom.js";
 
-const points = (chance) => (100 * Math.abs(chance)).toFixed(1);
+/** A large number, with its `words`. */
+export const figure = (id, number, words) => html("span", {}, html("b", { id }, `${number}`), words);
+
+export const points = (chance) => (100 * Math.abs(chance)).toFixed(1);
 
 const negligible = (chance) => Number(points(chance)) === 0;
 

@@ -2,7 +2,7 @@
 
 import { titleOf } from "../catalogue.js";
 import { $, html } from "../dom.js";
-import { last } from "../navigation.js";
+import { go, last } from "../navigation.js";
 import { recentGames, recordButtons } from "../recent.js";
 import { SIDES, TITLES } from "../sides.js";
 import { chooseFile } from "./open-file.js";
@@ -41,6 +41,8 @@ $("open-games").addEventListener("click", () => {
   $("games-list").replaceChildren(...recentGames().map(row));
   $("games").showModal();
 });
+
+$("open-habits").addEventListener("click", () => go({ mode: "habits" }));
 
 $("open-file").addEventListener("click", () => {
   $("games").close();

@@ -1,39 +1,18 @@
 // The links to an online room: the invitation, as its host and its guest see it, and a player's private link.
 
-import { addressOf } from "../addresses.js";
 import { catalogue } from "../catalogue.js";
 import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { diceInWords } from "../online/rolls.js";
 import { keyOf } from "../online/seats.js";
 import { change, settings } from "../settings.js";
-
-const onLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+import { copy, linkField, linkTo, onLoopback } from "./links.js";
 
 const quiet = (...parts) => html("p", { class: "quiet" }, parts);
 
-const linkTo = (room) =>
-  ((onLoopback && catalogue.addresses[0]) || `${location.origin}/`) + addressOf({ mode: "online", room });
-
-const linkField = (id, label, value) =>
-  html("input", { id, readonly: "", value, "aria-label": label, focus: ({ target }) => target.select() });
-
-async function copy(field, control) {
-  const focused = /** @type {HTMLElement} */ (document.activeElement);
-  let copied = true;
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    copied = document.execCommand("copy"); // Over plain HTTP there is no `navigator.clipboard`.
-  }
-  control.textContent = copied ? "Copied" : "Copy it by hand";
-  if (copied) focused.focus({ preventScroll: true }); // Selecting took the keyboard from the game.
-}
-
 /** The host's card. */
 export function invitation(room) {
-  const link = linkField("link", "The link", linkTo(room));
+  const link = linkField("link", "The link", linkTo({ mode: "online", room }));
   const unreachable = onLoopback && !catalogue.addresses.length;
   return {
     title: "Invite a friend",
@@ -77,7 +56,7 @@ export const invited = (host, rules, accept) => ({
 });
 
 const privateField = (id, { room, verified }) =>
-  linkField(id, "Your private link", `${linkTo(room)}&seat=${keyOf(room, verified)}`);
+  linkField(id, "Your private link", `${linkTo({ mode: "online", room })}&seat=${keyOf(room, verified)}`);
 
 /** For the Online panel. */
 export function privateLink(client) {

@@ -1,0 +1,114 @@
+"""Puzzles, habits and reasons, in a real browser."""
+
+import re
+
+from web_browsers import needs_touch
+from web_page import casual_game, cut_off, expect, first_of, position, press, shows, stored
+
+import ur
+
+RULES = "finkel,pieces=2"
+
+
+def answer(page, index):
+    """Plays the best move, or with -1 the worst, and returns the library's explanation of it."""
+    first_of(page, ".option")
+    state = ur.State.parse(position(page))
+    move = ur.analyse(state, evaluator=ur.solve(RULES) if state.variant.name == RULES else None)[index].move
+    page.locator(f'[data-move="{move}"]').dispatch_event("click")
+    return ur.explain(state, move)
+
+
+def as_shown(text):
+    return re.sub(r"\b(\d+)-(\d+)", r"\1 → \2", text).replace(" 0 →", " in →").replace("→ 15", "→ home")
+
+
+def kept_game(seed, pick):
+    """Dark always plays the move of rank `pick`, and light the best."""
+    game = ur.Game(RULES, seed=seed)
+    while not game.over:
+        game.roll()
+        game.play(ur.analyse(game.state, 1)[pick if game.state.turn is ur.DARK else 0].move)
+    plies = [{"roll": ply.state.roll, "move": str(ply.move)} for ply in game.plies]
+    source = {"game": {"start": game.start.notation(), "plies": plies}}
+    return game, {"source": source, "variant": RULES, "names": {}, "winner": str(game.winner), "own": "dark"}
+
+
+def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
+    page = open_page(server.url, {"puzzles": {"steps": 2}})
+    press(page, "Puzzles")
+    expect(page.locator("#caption")).to_have_text("Difficulty 1 · Finkel")
+    assert not page.locator("#over .arrow, #chance, #lesson").filter(visible=True).count()
+    why = answer(page, 0)
+    expect(page.locator("#status, #solved, #difficulty")).to_have_text(["The best move", "1", "2 of 5"])
+    expect(page.locator("#verdict")).to_contain_text(as_shown(why.text))
+
+    page.select_option("#theme", "safety")
+    expect(page.locator("#caption")).to_have_text("Difficulty 2 · Finkel")
+    second, link = position(page), page.input_value("#puzzle-link")
+    assert ur.Puzzle(ur.State.parse(second)).theme == "safety"
+    page.reload()
+    shows(page, second)
+    why = answer(page, -1)
+    expect(page.locator("#verdict")).to_contain_text(as_shown(why.text))
+    expect(page.locator("#over .arrow.wrong, #over .arrow.best")).to_have_count(2)
+    expect(page).to_have_url(link)
+    page.reload()
+    answer(page, 0)
+    expect(page.locator("#status")).to_have_text("The best move")
+    expect(page.locator(".figures span, #difficulty")).to_have_text(["1 of 2 solved", "0 in a row", "1 of 5"])
+
+    page.clock.set_fixed_time("2030-01-01T23:59:00Z")
+    press(page, "Puzzle of the day")
+    shows(page, ur.puzzles("finkel", 1, seed=21915, difficulty=3)[0].state.notation())
+    page.goto(link)
+    shows(page, second)
+    page.click("#go-analysis")
+    expect(page.locator("#why")).to_have_text(as_shown(ur.explain(why.state).text))
+    press(page, "‹ Return to the puzzle")
+    page.select_option("#source", "mine")
+    expect(page.locator("#card")).to_contain_text("once you have finished a game")
+
+
+@needs_touch
+def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
+    games, kept = zip(*(kept_game(seed, -1) for seed in (1, 2)), strict=True)
+    entries = {
+        "recent:one": kept[0],
+        "recent:two": kept[1],
+        "game": casual_game(f"{RULES} 3,7/5 light 2", level="easy"),
+    }
+    page = open_page(server.url, entries, phone=True)
+    first_of(page, ".option")
+    press(page, "Hint")
+    why = ur.explain(ur.State.parse(position(page)), evaluator=ur.solve(RULES))
+    expect(page.locator("#why")).to_have_text(f"{as_shown(why.text)} After it, you win {why.win_chance:.0%}.")
+    page.evaluate("document.getElementById('go-online').style.setProperty('display', 'block', 'important')")
+    assert not cut_off(page)
+
+    for width in 621, 701, 851, 1101:  # The narrowest of each layout of the top bar.
+        page.set_viewport_size({"width": width, "height": 664})
+        assert page.evaluate("document.querySelector('header').scrollWidth") == width
+
+    report = ur.habits(games, ur.DARK)
+    costliest = report.rows()[0]
+    press(page, "Games")
+    press(page, "Your habits")
+    expect(page.locator("#costs li").first).to_contain_text(
+        re.compile(f"{costliest['theme']} {costliest['mistakes']} mistakes?{50 * costliest['loss']:.1f}", re.IGNORECASE)
+    )
+    expect(page.locator(".trend circle")).to_have_count(2)
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    page.locator("#costs button").first.tap()
+    first_of(page, ".option")
+    puzzle = ur.Puzzle(ur.State.parse(position(page)))
+    assert (puzzle.theme, puzzle.state.variant.name) == (costliest["theme"], RULES)
+    assert not cut_off(page)
+
+    page.go_back()
+    press(page, "Practise your mistakes")
+    for puzzle in report.puzzles[:2]:
+        shows(page, puzzle.state.notation())
+        press(page, "Show the answer")
+        press(page, "Next ›")
+    assert stored(page, "puzzles")["tried"] == 2
