@@ -15,8 +15,9 @@ def ask(kind, **fields):
 
 def test_a_game_with_no_side_gives_both_sides_mistakes():
     game = {"start": "quick 3,8/7 light", "plies": [{"roll": 4, "move": "8-12"}]}
-    found = [ask("habits", games=[{"game": game, "side": side}])["puzzles"] for side in (None, "dark")]
-    assert found == [[{"position": "quick 3,8/7 light 4", "theme": "capture"}], []]
+    state = ur.State.parse("quick 3,8/7 light 4")
+    found = [ask("habits", games=[{"game": game, "side": side}])["mistakes"] for side in (None, "dark")]
+    assert found == [[{"position": state.notation(), "theme": ur.explain(state, "8-12").theme}], []]
 
 
 def test_a_puzzle_explains_every_move_in_the_pages_words():

@@ -86,7 +86,7 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
     page.evaluate("document.getElementById('go-online').style.setProperty('display', 'block', 'important')")
     assert not cut_off(page)
 
-    for width in 621, 701, 851, 1101:  # The narrowest of each layout of the top bar.
+    for width in 621, 701, 851, 1001, 1101:  # The narrowest of each layout of the top bar.
         page.set_viewport_size({"width": width, "height": 664})
         assert page.evaluate("document.querySelector('header').scrollWidth") == width
 
@@ -107,8 +107,9 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
 
     page.go_back()
     press(page, "Practise your mistakes")
-    for puzzle in report.puzzles[:2]:
-        shows(page, puzzle.state.notation())
+    mistakes = sorted((ply for game in games for ply in ur.review(game).mistakes), key=lambda ply: -ply.loss)
+    for state in list(dict.fromkeys(ply.state for ply in mistakes if ply.side is ur.DARK))[:2]:
+        shows(page, state.notation())
         press(page, "Show the answer")
         press(page, "Next ›")
     assert stored(page, "puzzles")["tried"] == 2

@@ -7,7 +7,7 @@ from ..coach.puzzles import MAX_DIFFICULTY, Puzzle, puzzles
 from ..errors import UrError
 from ..reviews import review
 from ..reviews.explanations import explanation
-from ..reviews.themes import ADVICE, THEMES, checked_theme
+from ..reviews.themes import ADVICE, THEMES, checked_theme, theme_of
 from ..rules import Side, Variant
 from ..search.engine import DEFAULT_DEPTH, analyse
 from ..search.evaluators import resolve
@@ -30,6 +30,8 @@ class Coaching:
 
     def puzzle(self, message: Message) -> Json:
         """The puzzle at a `position`, or a new one. Its moves are weighed as a hint's are, so that the two agree."""
+        if message.has("position") and message.position().roll is None:
+            raise UrError("this link is not whole: a puzzle's position ends with its roll")
         puzzle = Puzzle(message.position()) if message.has("position") else self._new_puzzle(message)
         state, evaluator = puzzle.state, self._analysis.evaluator(puzzle.state.variant)
         choices = analyse(state, evaluator=evaluator)
@@ -81,6 +83,10 @@ class Coaching:
         return {
             **report.as_dict(),
             "variant": statistics.mode(found.game.variant.name for found in reviews),
-            "puzzles": [{"position": puzzle.state.notation(), "theme": puzzle.theme} for puzzle in report.puzzles],
+            # Not only those with one clear answer, since the page accepts any good move.
+            "mistakes": [
+                {"position": state.notation(), "theme": theme_of(state, choices[0].move, move)}
+                for state, move, choices, _ in report._mistakes
+            ],
             **method_of(None if exact else QUICK_DEPTH),
         }

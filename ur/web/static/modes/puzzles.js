@@ -29,14 +29,14 @@ export function nextPuzzle(choices = {}) {
 async function nextMistake({ theme, results }) {
   const games = keptGames();
   if (!games.length) throw new Refusal("your mistakes become puzzles once you have finished a game");
-  const { puzzles } = await habitsIn(games);
-  const positions = puzzles.filter((puzzle) => !theme || puzzle.theme === theme).map(({ position }) => position);
+  const { mistakes } = await habitsIn(games);
+  const positions = mistakes.filter((each) => !theme || each.theme === theme).map(({ position }) => position);
   const failed = Object.keys(results).find((position) => !results[position] && positions.includes(position));
   const next = positions.find((position) => !(position in results)) ?? failed;
   if (next) return next;
   const which = theme ? " on this theme" : "";
   throw new Refusal(
-    positions.length ? `you have put right every mistake${which}` : `your games have no clear mistake${which}`,
+    positions.length ? `you have put right every mistake${which}` : `your games have no mistake${which}`,
   );
 }
 
