@@ -16,7 +16,7 @@ TESTS = Path(__file__).parent
 def test_the_digests_are_those_pinned():
     found = subprocess.check_output([sys.executable, TESTS / "same_everywhere.py"], text=True).splitlines()
     pinned = (TESTS / "same_everywhere.txt").read_text(encoding="utf-8").splitlines()
-    assert pinned and [line for line in pinned if line not in found] == []
+    assert found == pinned
 
 
 @pytest.mark.skipif(not shutil.which("cc") or os.name != "posix", reason="it needs a C compiler named cc")
