@@ -9,7 +9,7 @@ SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.px
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: js libur test-engine site test-site test-site-all
+.PHONY: docs js libur test-engine site test-site test-site-all
 .PHONY: run build dev test test-firefox test-windows test-arm test-pythons lint bench wheel-test debug-test clean
 
 run: build
@@ -21,6 +21,10 @@ dev: build $(VENV)/.dev
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -p no:benchmark
+
+docs: build $(VENV)/.docs
+	rm -rf dist/docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir build/doctrees docs dist/docs
 
 # VARIANTS="quick finkel,pieces=5" builds in those in place of the presets.
 js: build $(VENV)/.cython $(EMSCRIPTEN)/bin/emcc
@@ -108,8 +112,8 @@ $(VENV)/.cython: | $(BIN)/python
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile "Cython>=3.1"
 	touch $@
 
-# The dev extra by its list, since installing `.[dev]` would compile the core a second time.
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python .ci/requirements.py > $@.txt
+# An extra by its list, since installing `.[dev]` would compile the core a second time.
+$(VENV)/.dev $(VENV)/.docs: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python .ci/requirements.py $* > $@.txt
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --requirement $@.txt
 	touch $@

@@ -22,7 +22,7 @@ def in_numpy(keys):
 
 
 def by_bits(keys):
-    """Reads the keys as docs/rules.md lays them out. Each piece that is not home has 15 - square still to go."""
+    """Reads the keys as docs/formats.md lays them out. Each piece that is not home has 15 - square still to go."""
     chances = np.empty(len(keys))
     for index, key in enumerate(keys.view(np.int64)):
         lead = 15 * ((key >> 57 & 7) - (key >> 27 & 7))

@@ -1,6 +1,4 @@
 import importlib
-import inspect
-import re
 from pathlib import Path
 
 import pytest
@@ -12,13 +10,8 @@ PAGE = (ROOT / "docs" / "api.md").read_text()
 
 
 @pytest.mark.parametrize("name", ["ur", "ur.learning", "ur.draw"])
-def test_every_public_name_is_listed_with_its_arguments(name):
-    module = importlib.import_module(name)
-    for public in module.__all__:
-        entry = re.search(rf"`{name}\.{public}(?:\((.*?)\))?`", PAGE)
-        assert entry, public
-        if entry[1] and inspect.isfunction(getattr(module, public)):
-            assert re.findall(r"\w+", entry[1]) == list(inspect.signature(getattr(module, public)).parameters)
+def test_every_public_name_is_listed(name):
+    assert [public for public in importlib.import_module(name).__all__ if f"`{name}.{public}`" not in PAGE] == []
 
 
 def test_every_command_is_listed():

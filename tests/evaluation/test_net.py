@@ -22,7 +22,7 @@ STATE = ur.State("quick", light=[2, 6], dark=[7], roll=1)
 
 
 def row_number(state, window):
-    """A window's row and its number of rows, digit by digit as docs/evaluators.md describes them."""
+    """A window's row and its number of rows, digit by digit as docs/formats.md describes them."""
     variant, sides = state.variant, (state.turn, state.turn.other)
     row, size = 0, 1
     for part in window.split():

@@ -2,7 +2,7 @@
 
 A file is a line with `URNET`, the version and the CRC-32 of the rest; a line of JSON with the rules, the windows and
 how it was trained; and a zlib stream of the heads' floats, the low byte of each row weight, each high byte, and any
-proven margins. docs/evaluators.md has the details.
+proven margins. docs/formats.md has the details.
 """
 
 import functools
