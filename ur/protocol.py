@@ -155,7 +155,7 @@ def _explain(
 ) -> Json:
     state = _rolled(position, roll)
     asked = None if move is None else state.parse_move(move)
-    return explain(state, asked, **{"evaluator": engine._evaluator} | search).as_dict()
+    return explain(state, asked, search.get("depth"), search.get("evaluator", engine._evaluator)).as_dict()
 
 
 _SEARCH = ("roll", "depth", "seconds", "evaluator")

@@ -2,12 +2,11 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..evaluation.choice import Choice
-from ..records import Game
 from ..reviews.explanations import explanation
 from ..reviews.figures import accuracy_of, verdict_on
 from ..reviews.themes import THEMES, theme_of
@@ -32,6 +31,15 @@ class Decision(NamedTuple):
         return self.choices[0].win_chance - dict(self.choices)[self.move]
 
 
+class JudgedGame(NamedTuple):
+    """A game with both sides' decisions."""
+
+    winner: Side | None
+    decisions: list[Decision]
+    change: float  # In light's chance of winning, from the start to the end.
+    method: str
+
+
 class GameFigures(NamedTuple):
     """How the player did in one game."""
 
@@ -53,14 +61,14 @@ class Tally:
         self.phases = {phase: {"decisions": 0, "mistakes": 0, "loss": 0.0} for phase in PHASES}
         self.mistakes: list[tuple[str, Decision]] = []
 
-    def add(self, game: Game, side: Side, plies: Iterable[Decision], change: float, method: str) -> None:
-        """Counts a game in which `side`'s chance of winning moved by `change`. `plies` are both sides'."""
+    def add(self, game: JudgedGame, side: Side) -> None:
+        """Counts a game in which the player had `side`."""
         decisions, lost, at_stake, opponent_lost = 0, 0.0, 0.0, 0.0
-        for ply in plies:
+        for ply in game.decisions:
             state, move, choices, _ = ply
             if state.turn is not side:
                 opponent_lost += ply.loss
-            elif len(choices) > 1:
+            else:
                 loss, phase = ply.loss, self.phases[_phase(state)]
                 decisions += 1
                 lost += loss
@@ -72,9 +80,10 @@ class Tally:
                         totals["loss"] += loss
                         totals["mistakes"] += is_mistake
                     self.mistakes += [(theme, ply)] * is_mistake
+        change = game.change if side is LIGHT else -game.change
         luck = change + lost - opponent_lost  # Whatever the moves do not account for.
         self.games.append(GameFigures(game.winner is side, decisions, lost, at_stake, opponent_lost, luck))
-        self.methods[method] = None
+        self.methods[game.method] = None
 
 
 def _phase(state: State) -> str:
@@ -111,7 +120,7 @@ class HabitFigures:
         self._themes = sorted(themes, key=lambda row: -row["loss"])
         self._phases: list[dict[str, Any]] = [{"phase": phase, **totals} for phase, totals in tally.phases.items()]
         self._by_game = [_game_row(game) for game in games]
-        self._mistakes = [ply for _, ply in mistakes]
+        self._mistakes = [(ply.state, ply.choices) for _, ply in mistakes]
 
 
 def _accuracy(games: Sequence[GameFigures]) -> float | None:

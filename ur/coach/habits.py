@@ -1,5 +1,6 @@
 """A player's habits: what their mistakes in many games have in common."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
@@ -9,7 +10,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..reviews import Review
-from ..reviews.judge import bulk_judge
+from ..reviews.judge import Judge, bulk_judge
 from ..reviews.reports.words import short_name
 from ..rules import LIGHT, Side, as_side
 from ..support.checks import shown
@@ -17,7 +18,7 @@ from ..support.forks import cached_property
 from ..support.naming import public
 from ..support.progress import Report, checked_progress
 from . import habit_reports
-from .habit_figures import Decision, HabitFigures, Tally
+from .habit_figures import Decision, HabitFigures, JudgedGame, Tally
 from .puzzles import Puzzle, Wanted
 
 _MAX_NAMES = 20  # In a message.
@@ -61,7 +62,7 @@ class Habits(HabitFigures):
     def puzzles(self) -> list[Puzzle]:
         """The player's own mistakes that have one clear answer, costliest first."""
         wanted = Wanted()
-        return list(filter(None, (wanted.puzzle_in(each.state, each.choices) for each in self._mistakes)))
+        return list(filter(None, (wanted.puzzle_in(state, ranked) for state, ranked in self._mistakes)))
 
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each of `THEMES`, costliest first: its `theme`, `mistakes` (moves with a verdict) and `loss`.
@@ -150,25 +151,29 @@ def habits(
     """
     tell, given = checked_progress(progress), _checked_games(games)
     name, seats = _seats([each if isinstance(each, Game) else each.game for each in given], player)
-    judges, tally = {}, Tally()
+    judge_of, tally = functools.cache(lambda variant: bulk_judge(variant, evaluator, depth)), Tally()
     for done, (index, side) in enumerate(seats, 1):
-        if isinstance(game := given[index], Review):
-            plies = [Decision(ply.state, ply.move, list(ply.choices), game.method) for ply in game.plies]
-            game, method, change = game.game, game.method, game.end_chance - game.start_chance
-        else:
-            if game.variant not in judges:
-                judges[game.variant] = bulk_judge(game.variant, evaluator, depth)
-            judge = judges[game.variant]
-            choices = (ply for ply in game.plies if len(ply.state.legal_moves()) > 1)
-            plies = [Decision(state, move, judge.analyse(state), judge.method) for state, move, _ in choices]
-            start, end = (judge.win_chance(state.without_roll(), LIGHT) for state in (game.start, game.state))
-            method, change = judge.method, end - start
-        tally.add(game, side, plies, change if side is LIGHT else -change, method)
+        each = given[index]
+        judged = _from_review(each) if isinstance(each, Review) else _from_game(each, judge_of(each.variant))
+        tally.add(judged, side)
         tell(done / len(seats))
     return Habits(name, tally)
 
 
-def _checked_games(games: object) -> list[Game | Review]:
+def _from_review(review: Review) -> JudgedGame:
+    plies = [Decision(ply.state, ply.move, list(ply.choices), review.method) for ply in review.plies if not ply.forced]
+    return JudgedGame(review.game.winner, plies, review.end_chance - review.start_chance, review.method)
+
+
+def _from_game(game: Game, judge: Judge) -> JudgedGame:
+    """Quicker than a review, since it weighs neither the rolls nor the forced moves."""
+    unforced = (ply for ply in game.plies if len(ply.state.legal_moves()) > 1)
+    plies = [Decision(state, move, judge.analyse(state), judge.method) for state, move, _ in unforced]
+    start, end = (judge.win_chance(state.without_roll(), LIGHT) for state in (game.start, game.state))
+    return JudgedGame(game.winner, plies, end - start, judge.method)
+
+
+def _checked_games(games: Any) -> list[Game | Review]:
     listed = list(games) if isinstance(games, Iterable) and not isinstance(games, str | bytes) else [games]
     for game in listed:
         if not isinstance(game, Game | Review):

@@ -126,12 +126,8 @@ def rules_of_thumb(
         From 20 to 1,000,000. Four times as many halve the intervals.
     seed : int or None, default 1
         For the dice. None gives fresh ones.
-    evaluator : optional
-        As for `best_move`.
-    depth : int, optional
-        Moves to look ahead, 3 by default.
-    progress : callable, optional
-        Called with the fraction done.
+    evaluator, depth, progress : optional
+        As for `habits`.
 
     Returns
     -------

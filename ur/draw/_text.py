@@ -17,10 +17,8 @@ def text_board(
 
     Parameters
     ----------
-    variant : State, Variant or str
-        The state to draw; or the rules, and then both `light` and `dark` are needed.
-    light, dark : list of int or str, optional
-        Each side's pieces, as `State` takes them.
+    variant, light, dark
+        What to draw, as for `svg_board`: a state, or the rules and each side's pieces.
     numbers : Side or str, optional
         Each tile also shows which square it is on this side's path.
 
