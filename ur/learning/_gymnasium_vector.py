@@ -62,7 +62,7 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
         self._max_steps = None if max_episode_steps is None else integer(max_episode_steps, "max_episode_steps", 1)
         self._steps = np.zeros(self.num_envs, np.int64)
 
-    @property
+    @property  # type: ignore[misc]
     def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
         """Each game's generator."""
         return tuple(map(self._generator, range(self.num_envs)))
