@@ -70,6 +70,8 @@ def link_names(app, doctree):
         if isinstance(code.parent, (nodes.reference, nodes.title, pending_xref)):
             continue
         text = code.astext()
+        if text in ur.__all__ and app.env.docname.startswith("reference/"):  # Docstrings leave out the prefix.
+            text = f"ur.{text}"
         if name := re.fullmatch(r"(ur\.[\w.]+)(\(.*\))?", text):
             link = pending_xref(refdomain="py", reftype="obj", reftarget=name[1])
         elif text in COMMANDS:
