@@ -131,6 +131,7 @@ UR_INLINE Floats floats_from_u16(const uint16_t *from) { return vcvtq_f32_u32(vm
 #elif !defined(UR_PLAIN_C) && defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #define SIMD_BYTES 16
+#define SIMD_WASM
 typedef v128_t Floats, Doubles, Ints;
 #define SIMD(T, name) T(wasm_f32x4_##name, wasm_f64x2_##name)
 #define SIMD_MAX(T, a, b) SIMD(T, pmax)(b, a) /* Its `max` takes several instructions on x86. */
@@ -255,6 +256,23 @@ registers as an N x N matrix, in place: by zips, which interleave two registers,
 
 DEFINE_REALS(floats, Floats, float, FLOATS, IF_FLOAT)
 DEFINE_REALS(doubles, Doubles, double, DOUBLES, IF_DOUBLE)
+
+/* `a > b ? a : b` for one float. V8, which runs WebAssembly in Node and Chrome, would make that a branch. */
+UR_INLINE float larger(float a, float b) {
+#ifdef SIMD_WASM
+  return wasm_f32x4_extract_lane(floats_max(floats_splat(a), floats_splat(b)), 0);
+#else
+  return a > b ? a : b;
+#endif
+}
+
+/* A scheduling barrier, by a dummy store: `value` is computed before any later load. V8 otherwise does all the loads
+of a long sum first, and runs out of registers. */
+#ifdef SIMD_WASM
+#define COMPUTE_NOW(value) ((void)(*(volatile v128_t *)&(v128_t){0} = (value)))
+#else
+#define COMPUTE_NOW(value) ((void)0)
+#endif
 
 #define EIGHT_PARTS (8 / FLOATS)
 

@@ -4,7 +4,7 @@ A state is a key: 64 bits that hold both sides' pieces, the turn and any roll. K
 are those of the Python package. Squares count along a side's own path from 1; 0 is waiting, and length + 1 is home.
 
 A function that returns a ur_error writes its results only on UR_OK. There is no global state. Each thread needs an
-engine of its own, which takes up to 16 MB. */
+engine of its own, which takes about 16 MB, and for the deepest searches up to 1 MB of stack. */
 #ifndef UR_H
 #define UR_H
 

@@ -49,12 +49,14 @@ UR_INLINE void net_picks(const NetIndex *index, uint64_t position, uint16_t *__r
 
 /* s, in four quarters of EIGHT_PARTS registers each. */
 UR_INLINE void net_sums(const int16_t *rows, const uint16_t *picks, Ints sums[4][EIGHT_PARTS]) {
-  UR_UNROLL for (int w = 0; w < NET_WINDOWS; w++) {
-    const char *row = (const char *)(rows + (size_t)picks[w] * NET_WIDTH);
-    UR_UNROLL for (int quarter = 0; quarter < 4; quarter++) EACH_PART {
-      const Ints term = ints_load(row + (quarter * EIGHT_PARTS + k) * SIMD_BYTES);
+  const char *picked[NET_WINDOWS];
+  UR_UNROLL for (int w = 0; w < NET_WINDOWS; w++) picked[w] = (const char *)(rows + (size_t)picks[w] * NET_WIDTH);
+  UR_UNROLL for (int quarter = 0; quarter < 4; quarter++) EACH_PART {
+    UR_UNROLL for (int w = 0; w < NET_WINDOWS; w++) {
+      const Ints term = ints_load(picked[w] + (quarter * EIGHT_PARTS + k) * SIMD_BYTES);
       sums[quarter][k] = w ? add_i16(sums[quarter][k], term) : term;
     }
+    COMPUTE_NOW(sums[quarter][k]);
   }
 }
 
@@ -75,6 +77,7 @@ UR_INLINE void net_layer(int size, const float *in, const float *matrix, const f
       const float *weights = matrix + from * size + to;
       UR_UNROLL for (int i = 0; i < 4; i++) terms[i] = mul8(splat8(in[from + i]), load8(weights + i * size));
       sum = add8(sum, add8(add8(terms[0], terms[1]), add8(terms[2], terms[3])));
+      EACH_PART COMPUTE_NOW(sum.part[k]);
     }
     store8(out + to, sum);
   }

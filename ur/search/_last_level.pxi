@@ -14,6 +14,10 @@ from ..evaluation.compiled cimport (
 from .walk cimport MoveBit, MoveWord, Node, Search
 
 
+cdef extern from "ur/simd.h" nogil:
+    float larger(float a, float b)
+
+
 cdef extern from "ur/search/mean.h" nogil:
     float roll_mean(const float* chances, const float* by_roll, int step, int rolls)
 
@@ -157,7 +161,7 @@ cdef float last_level(Search* search, Node node) noexcept nogil:
     score_all(search, moves.steps, moves.total, node.dark_turn, moves.scores)
     clear_scores(by_roll)
     for at in range(moves.total):
-        by_roll[moves.rolls[at]] = max(by_roll[moves.rolls[at]], moves.scores[at])
+        by_roll[moves.rolls[at]] = larger(moves.scores[at], by_roll[moves.rolls[at]])
     return mean_of_best(search, by_roll, search.kind != FUNCTION)
 
 
@@ -237,7 +241,7 @@ cdef void last_levels_by_net(Search* search, const Node* nodes, const int* place
         if leaves + MAX_LISTED > NET_BATCH or node + 1 == total:
             net_scores(<const NetTables*>search.weights, pending.keys, leaves, logits)
             for at in range(leaves):
-                pending.bests[at][0] = max(pending.bests[at][0], pending.signs[at] * logits[at])
+                pending.bests[at][0] = larger(pending.signs[at] * logits[at], pending.bests[at][0])
             search.nodes, leaves = search.nodes + leaves, 0
     for node in range(total):
         values[places[node]] = mean_of_best(search, by_roll[node], True)

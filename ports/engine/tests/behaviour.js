@@ -61,6 +61,11 @@ test("a timed search uses its time and stops", () => {
   assert.ok(performance.now() - started >= 49 && performance.now() - started < 5000);
 });
 
+test("the deepest search fits in the stack", () => {
+  const late = game.state({ light: [13], dark: [12], lightHome: 6, darkHome: 6 });
+  assert.ok(Math.abs(game.winChance(late, { depth: 32 }) - game.winChance(late, { depth: 12 })) < 0.001);
+});
+
 test("without a seed, dice and levels vary", () => {
   assert.ok(new Set(Array.from({ length: 200 }, () => game.dice().roll())).size > 1);
   const open = game.state({ light: [2], roll: 1 });
