@@ -92,9 +92,9 @@ def build_libur(variants: dict[ur.Variant, str], work: Path, dist: Path) -> Path
     shutil.copy(HERE / "ur.h", made / "include")
     shutil.copy(ROOT / "LICENSE", made)
     if sys.platform == "darwin":
-        shared = ["-Wl,-install_name,@rpath/libur.dylib", "-o", made / "lib/libur.dylib"]
+        shared = ["-Wl,-install_name,@rpath/libur.dylib", "-o", f"{made}/lib/libur.dylib"]
     else:
-        shared = ["-Wl,--no-undefined,-soname,libur.so", "-o", made / "lib/libur.so"]
+        shared = ["-Wl,--no-undefined,-soname,libur.so", "-o", f"{made}/lib/libur.so"]
     run([["ar", "rcs", made / "lib/libur.a", *objects], [*compiler, "-shared", *objects, *shared]])
     shutil.rmtree(dist / "libur", ignore_errors=True)
     return Path(shutil.move(made, dist / "libur"))
