@@ -7,7 +7,7 @@ from ..coach.puzzles import MAX_DIFFICULTY, Puzzle, puzzles
 from ..errors import UrError
 from ..reviews import review
 from ..reviews.explanations import explanation
-from ..reviews.themes import ADVICE, THEMES, checked_theme, theme_of
+from ..reviews.themes import ADVICE, THEMES, checked_theme
 from ..rules import Side, Variant
 from ..search.engine import DEFAULT_DEPTH, analyse
 from ..search.evaluators import resolve
@@ -84,9 +84,6 @@ class Coaching:
             **report.as_dict(),
             "variant": statistics.mode(found.game.variant.name for found in reviews),
             # Not only those with one clear answer, since the page accepts any good move.
-            "mistakes": [
-                {"position": state.notation(), "theme": theme_of(state, choices[0].move, move)}
-                for state, move, choices, _ in report._mistakes
-            ],
+            "mistakes": [{"position": state.notation(), "theme": theme} for state, _, theme in report._mistakes],
             **method_of(None if exact else QUICK_DEPTH),
         }

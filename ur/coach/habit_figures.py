@@ -120,7 +120,7 @@ class HabitFigures:
         self._themes = sorted(themes, key=lambda row: -row["loss"])
         self._phases: list[dict[str, Any]] = [{"phase": phase, **totals} for phase, totals in tally.phases.items()]
         self._by_game = [_game_row(game) for game in games]
-        self._mistakes = [(ply.state, ply.choices) for _, ply in mistakes]
+        self._mistakes = [(ply.state, ply.choices, theme) for theme, ply in mistakes]
 
 
 def _accuracy(games: Sequence[GameFigures]) -> float | None:

@@ -62,7 +62,7 @@ class Habits(HabitFigures):
     def puzzles(self) -> list[Puzzle]:
         """The player's own mistakes that have one clear answer, costliest first."""
         wanted = Wanted()
-        return list(filter(None, (wanted.puzzle_in(state, ranked) for state, ranked in self._mistakes)))
+        return list(filter(None, (wanted.puzzle_in(state, ranked) for state, ranked, _ in self._mistakes)))
 
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each of `THEMES`, costliest first: its `theme`, `mistakes` (moves with a verdict) and `loss`.

@@ -37,7 +37,7 @@ def value_positions(
             if np.any(unlike := np.abs(again - scores[0]) > _NOISE):
                 state = State.from_key(keys[0][unlike.argmax()], layers.variant)
                 raise UrError(f"the evaluator gave two values for '{state.notation()}', so no result can be exact")
-        differ, done = differ or not np.array_equal(*scores), done + len(indices)
+        differ, done = differ or not np.array_equal(scores[0], scores[1]), done + len(indices)
         report(done / cells)
     return differ
 
