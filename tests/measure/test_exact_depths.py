@@ -65,6 +65,13 @@ def test_a_row_describes_the_moves_that_real_searches_make(variant, evaluator, k
             assert (row.games, row.win_rate, row.adjusted_win_rate) == (100, match.win_rate, match.adjusted_win_rate)
 
 
+@pytest.mark.parametrize("scale", [1e-6, 5], ids=["tiny logits", "huge logits"])
+def test_depth_1_ties_the_moves_whose_logits_round_to_one_chance(scale):
+    evaluator = ur.Classic(progress=scale / 5, middle=scale, entered=0, home=0, tempo=0, attack=scale / 9, danger=0)
+    (row,) = ur.compare_depths("quick", [1], evaluators=[evaluator])
+    assert row.loss == pytest.approx(ur.regret(ur.agent(evaluator=evaluator, depth=1), "quick", exact=True).loss, 1e-5)
+
+
 def test_exact_regret_takes_functions_and_random_positions():
     def first(state):
         return state.legal_moves()[0]

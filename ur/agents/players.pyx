@@ -208,6 +208,7 @@ cdef class SearchPlayer(Player):
 
     def __cinit__(self, variant, Searcher searcher not None, int depth):
         self.searcher, self.depth = searcher, depth
+        self.instant = depth == 1 and searcher.search.kind != FUNCTION
 
     def take_counts(self):
         """The nodes and the table hits since it was last asked."""

@@ -38,6 +38,7 @@ def command(
     """Work out who wins, and how long a game lasts, exactly.
 
     With no agents it is a fact sheet: perfect play against itself, and how often it beats greedy and random.
+    The length of perfect play depends on how the table breaks near-ties, in its fourth or fifth figure.
 
     \b
       ur forecast hard easy -v quick

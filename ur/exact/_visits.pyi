@@ -1,3 +1,5 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -5,6 +7,7 @@ from ..solver.table import Table
 
 SPARE_ENTRIES: int
 
+@final
 class PerfectLayer:
     def __init__(self, solved: Table, cells: int, visits: NDArray[np.float32], offset: int, spare: int) -> None: ...
     def add(self, firsts: NDArray[np.uint32], seconds: NDArray[np.uint32]) -> None: ...

@@ -46,7 +46,7 @@ typedef struct {
 /* For eight columns of a row, and one roll: the maxima over the moves so far. */
 typedef struct {
   Eight value;
-  Eight chance; /* for logits: a search chooses by the chances that they round to */
+  Eight second; /* for logits: the highest value that is below the maximum */
   Eight chosen; /* the solved value of the first move that attains the maximum */
   Eight solved; /* the highest solved value */
 } Best;
@@ -97,31 +97,37 @@ UR_INLINE int solved_is_plain(const Tables *tables, const Target *target) {
   return !tables->doubles && target->first + 2 * sizeof(Tile) / sizeof(float) <= tables->slots;
 }
 
-/* For wins, doubles and the end of the solved table. Doubles are taken relative to the block's own first row, so
-that floats keep their small differences. */
-static void read_target_slowly(const Tables *tables, const Block *block, const Target *target, TargetTiles *to) {
-  const double *wide = (const double *)tables->solved, sign = target->again ? 1 : -1;
-  const Target *own = &block->targets[OWN];
-  for (int row = 0; row < target->rows; row++) {
-    for (int column = 0; column < block->columns; column++) {
-      const uint32_t index = target->first + row * target->row_step + column * target->column_step;
-      to->values[row][column] = (float)sign * tables->values[target->again][index];
-      if (!tables->visits || index == tables->slots) continue; /* A move that wins is never a choice. */
-      if (tables->doubles) {
-        const double base = wide[own->first + column * own->column_step] - .5;
-        to->solved[row][column] = (float)(CERTAINTY * (sign * (wide[index] - .5) - base));
-      } else {
-        const float whole = ((const uint16_t *)tables->solved)[index];
-        to->solved[row][column] = target->again ? whole : CERTAINTY - whole;
-      }
-    }
+UR_INLINE uint32_t index_in(const Target *target, int row, int column) {
+  return target->first + row * target->row_step + column * target->column_step;
+}
+
+/* The mover's solved value. Doubles are taken relative to the block's own first row, so that floats keep their small
+differences. */
+static float solved_value(const Tables *tables, const Block *block, const Target *target, int row, int column) {
+  const uint32_t index = index_in(target, row, column);
+  if (tables->doubles) {
+    const double *wide = (const double *)tables->solved, base = wide[index_in(&block->targets[OWN], 0, column)] - .5;
+    return (float)(CERTAINTY * ((target->again ? wide[index] - .5 : .5 - wide[index]) - base));
   }
+  const float whole = ((const uint16_t *)tables->solved)[index];
+  return target->again ? whole : CERTAINTY - whole;
+}
+
+UR_INLINE float move_value(const Tables *tables, const Target *target, int row, int column) {
+  const float value = tables->values[target->again][index_in(target, row, column)];
+  return target->again ? value : -value;
 }
 
 /* Copies a target into tiles. Most that need it are stored column by column, since the mover rolls again there. */
 static void read_target(const Tables *tables, const Block *block, const Target *target, int scoring, TargetTiles *to) {
   if (!target->column_step || (scoring && !solved_is_plain(tables, target))) {
-    read_target_slowly(tables, block, target, to);
+    for (int row = 0; row < target->rows; row++) {
+      for (int column = 0; column < block->columns; column++) {
+        to->values[row][column] = move_value(tables, target, row, column);
+        /* A move that wins has no solved value, and is never a choice. */
+        if (scoring && target->column_step) to->solved[row][column] = solved_value(tables, block, target, row, column);
+      }
+    }
     return;
   }
   read_tile(tables->values[1] + target->first, target->rows, block->columns, to->values);
@@ -131,20 +137,15 @@ static void read_target(const Tables *tables, const Block *block, const Target *
   else store8(to->solved[0], load8_u16(solved)), store8(to->solved[0] + 8, load8_u16(solved + 8));
 }
 
-UR_INLINE Eight squash8(Eight logits) {
-  float chances[8];
-  store8(chances, logits);
-  squash_eight(chances);
-  return load8(chances);
-}
-
 /* Of equal moves, a search takes the first. */
 UR_INLINE void consider(Best *best, Eight value, Eight solved, const int logits, const int scoring) {
   if (scoring) {
-    const Eight chance = logits ? squash8(value) : value, highest = logits ? best->chance : best->value;
-    best->chosen = if_above8(chance, highest, solved, best->chosen);
+    if (logits) {
+      const Eight second = if_above8(best->value, value, max8(value, best->second), best->second);
+      best->second = if_above8(value, best->value, best->value, second);
+    }
+    best->chosen = if_above8(value, best->value, solved, best->chosen);
     best->solved = max8(solved, best->solved);
-    if (logits) best->chance = max8(chance, highest);
   }
   best->value = max8(value, best->value);
 }
@@ -178,11 +179,46 @@ UR_INLINE void find_best(const Tables *tables, const Block *block, int roll, uns
   }
 }
 
+/* A search compares logits as the chances that they round to, so a slightly lower one may tie with the highest, or even
+beat it. This makes a position's choice again in that way, and returns its solved value. */
+static float choose_by_chance(const Tables *tables, const Block *block, int roll, int row, int column) {
+  const BlockMove *move = block->moves[roll], *chosen = NULL;
+  float highest = -INFINITY;
+  for (int at = 0; at < block->total_moves[roll]; at++, move++) {
+    if (!(move->rows >> row & 1)) continue;
+    const float chance = squash(move_value(tables, &block->targets[move->target], move->lands[row], column));
+    if (chance > highest) highest = chance, chosen = move;
+  }
+  return solved_value(tables, block, &block->targets[chosen->target], chosen->lands[row], column);
+}
+
+/* Does that wherever the two highest chances may be within their rounding errors, of 1e-7 each. For logits that are d
+apart, they differ by more than 0.6 * min(d, 1) * p * (1 - p), where p is the higher. */
+UR_INLINE void settle_near_ties(const Tables *tables, const Block *block, int roll, Workspace *work, const int panels) {
+  const Eight zero = splat8(0), one = splat8(1);
+  for (unsigned left = block->choice_rows[roll]; left; left &= left - 1) {
+    const int row = ur_lowest(left);
+    EACH_PANEL {
+      Best *best = &work->best[row][panel];
+      const Eight centred = load8(work->by_roll[roll][row] + 8 * panel), apart = sub8(best->value, best->second);
+      const Eight gap = mul8(if_above8(apart, one, one, apart), sub8(splat8(.25f), mul8(centred, centred)));
+      const Eight doubt = if_above8(load8(work->visits[row] + 8 * panel), zero, sub8(splat8(6e-7f), gap), zero);
+      if (!any_above8(doubt, 0)) continue;
+      float doubts[8], chosen[8];
+      store8(doubts, doubt), store8(chosen, best->chosen);
+      for (int k = 0; k < 8; k++) {
+        if (doubts[k] > 0) chosen[k] = choose_by_chance(tables, block, roll, row, 8 * panel + k);
+      }
+      best->chosen = load8(chosen);
+    }
+  }
+}
+
 static void note_worst(const float *losses, const Target *own, int row, int column, int roll, Scores *scores) {
   for (int k = 0; k < 8; k++) {
     if (losses[k] <= scores->worst) continue;
     scores->worst = losses[k];
-    scores->worst_index = own->first + row + (column + k) * own->column_step, scores->worst_roll = roll;
+    scores->worst_index = index_in(own, row, column + k), scores->worst_roll = roll;
   }
 }
 
@@ -224,40 +260,41 @@ UR_INLINE int read_visits(const Tables *tables, const Block *block, Workspace *w
   return any_above8(most, RARE_VISITS);
 }
 
+/* Fills in `work->by_roll` with the chance, less one half, of the best move of each roll. */
 UR_INLINE void search_rolls(const Tables *tables, const Block *block, Workspace *work, Scores *scores, const int panels,
                             const int logits, const int scoring) {
   const Eight lowest = splat8(-INFINITY);
   const int rows = block->rows;
   unsigned loaded = 0;
   for (int roll = 0; roll < tables->rolls; roll++) {
-    const int choices = scoring && block->choice_rows[roll];
     for (int row = 0; row < rows; row++) {
       EACH_PANEL {
         Best *best = &work->best[row][panel];
         best->value = lowest;
         if (scoring) best->solved = lowest;
-        if (logits) best->chance = lowest;
       }
     }
     if (roll) find_best(tables, block, roll, &loaded, work, panels, logits, scoring);
     else find_best(tables, block, roll, &loaded, work, panels, 0, 0); /* It has only the pass. */
-    if (choices) score_roll(tables, block, roll, work, panels, scores);
     for (int row = 0; row < rows; row++) {
-      EACH_PANEL store8(work->by_roll[roll][row] + 8 * panel, work->best[row][panel].value);
+      EACH_PANEL {
+        store8(work->by_roll[roll][row] + 8 * panel, work->best[row][panel].value);
+        if (tables->logits) squash_eight(work->by_roll[roll][row] + 8 * panel);
+      }
     }
+    if (!scoring || !block->choice_rows[roll]) continue;
+    if (logits) settle_near_ties(tables, block, roll, work, panels);
+    score_roll(tables, block, roll, work, panels, scores);
   }
 }
 
-/* Starts to bring a block's targets into the cache. */
+/* Starts to bring the first lines of a block's targets into the cache. The processor fetches those that follow. */
 UR_INLINE void block_prefetch(const Tables *tables, const Block *block) {
   for (int at = 0; at < block->total_targets; at++) {
     const Target *target = &block->targets[at];
-    const float *values = tables->values[target->again];
-    const size_t end = target->first + target->rows * (target->again ? block->columns : target->row_step);
-    for (size_t index = target->first; index < end + 16; index += 32) {
-      ur_prefetch(values + index), ur_prefetch(values + index + 16);
-      if (tables->visits) ur_prefetch((const uint16_t *)tables->solved + index);
-    }
+    const float *values = tables->values[target->again] + target->first;
+    ur_prefetch(values), ur_prefetch(values + 16);
+    if (tables->visits) ur_prefetch((const uint16_t *)tables->solved + target->first);
   }
 }
 
@@ -274,7 +311,6 @@ static void block_search(const Tables *tables, const Block *block, Workspace *wo
     EACH_PANEL {
       float *by_roll = work->by_roll[0][row] + 8 * panel, *mean = means[row] + 8 * panel;
       const int step = sizeof(Tile) / sizeof(float);
-      for (int roll = 0; tables->logits && roll < tables->rolls; roll++) squash_eight(by_roll + roll * step);
       UR_VECTORISE
       for (int k = 0; k < 8; k++) mean[k] = roll_mean(tables->chances, by_roll + k, step, tables->rolls);
     }

@@ -87,12 +87,10 @@ def flow(
         Sweeper(layers, colours),
     )
 
-    def work(layer: LayerKey) -> Graph:
-        graph = graphs.build(layer)
+    def settle(layer: LayerKey, graph: Graph) -> None:
         if not sweeper.settle(layer, functools.partial(_flow.push, graph, pending)):
             state = State.from_key(_flow.fullest(graph, pending), layers.variant)
             raise UrError(f"play may never end: from '{state.notation()}' these agents go round for ever")
-        return graph
 
     def finish(graph: Graph) -> None:
         totals[:] += [Totals(**side) for side in _flow.finish(graph, pending)]
@@ -100,7 +98,7 @@ def flow(
             memory.release(buffer, used.start * _MASS_BYTES, used.stop * _MASS_BYTES)
         graphs.recycle(graph)
 
-    layers.in_stages(sweeper.wanted, work, finish, report)
+    layers.in_turn(sweeper.wanted, graphs.build, settle, finish, report)
     return totals
 
 

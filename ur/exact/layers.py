@@ -62,7 +62,7 @@ class Layers:
     def require(self, size: Callable[[int], int], purpose: str) -> None:
         """Raises a NoRoomError unless there is memory for a job. The default number of workers first shrinks to fit.
 
-        `size` gives the job's bytes from the most cells that `in_stages` has in progress at once.
+        `size` gives the job's bytes from the most cells that `in_turn` has in progress at once.
         """
 
         def needs(workers: int) -> int:
@@ -87,27 +87,40 @@ class Layers:
         """`with` this gives the results in order. Long jobs should watch `stopped`, which leaving early sets."""
         return closing(in_order(work, items, self.workers, self._stop, ahead=16 * self.workers))
 
-    def in_stages(
+    def in_turn(
         self,
         layers: Iterable[LayerKey],
-        work: Callable[[LayerKey], _Result],
+        build: Callable[[LayerKey], _Result],
+        solve: Callable[[LayerKey, _Result], object],
         finish: Callable[[_Result], object],
         report: Callable[[float], object],
         backwards: bool = False,
     ) -> None:
         """Goes through `layers` from the start of the game, or `backwards` from its end.
 
-        No move joins two layers whose phases have the same sum, so the threads `work` on those side by side. `finish`
-        gets each result on the calling thread, in a fixed order, so that the number of threads changes no bit.
+        Any thread may `build` a layer, and then `solve` it once the layers that it depends on are finished. `finish`
+        runs on the calling thread, in a fixed order, so that the number of threads changes no bit.
         """
         ordered = sorted(layers, key=sum, reverse=not backwards)
+        finished = {layer: threading.Event() for layer in ordered}
         done, cells = 0, sum(map(self.sizes.__getitem__, ordered))
-        for stage in [list(stage) for _, stage in itertools.groupby(ordered, sum)]:
-            with closing(in_order(work, stage, self.workers, self._stop, ahead=self.workers + 1)) as results:
-                for layer, result in zip(stage, results, strict=True):
-                    finish(result)
-                    done += self.sizes[layer]
-                    report(done / cells)
+
+        def work(place: int) -> _Result:
+            layer, built = ordered[place], build(ordered[place])
+            # A move changes one side's phase, so it joins only layers that share the other's.
+            joined = (one for one in reversed(ordered[:place]) if sum(one) != sum(layer) and set(one) & set(layer))
+            for last in itertools.islice(joined, 1):
+                while not (finished[last].wait(0.01) or self.stopped.is_set()):
+                    pass
+            solve(layer, built)
+            return built
+
+        with closing(in_order(work, range(len(ordered)), self.workers, self._stop, ahead=self.workers + 1)) as results:
+            for layer, result in zip(ordered, results, strict=True):
+                finish(result)
+                finished[layer].set()
+                done += self.sizes[layer]
+                report(done / cells)
 
     def _stop(self) -> None:
         self.stopped.set()

@@ -30,7 +30,7 @@ cdef class LookupPlayer(Player):
         cdef const float[::1] table
         cdef int colour, again
         self.ranker, self.tables, self.logits = ranker(variant), (light, dark), logits
-        self.signs[0], self.signs[1] = sign, 1
+        self.signs[0], self.signs[1], self.instant = sign, 1, True
         for colour in range(2):
             for again in range(2):
                 table = self.tables[colour][1 - again]

@@ -48,10 +48,8 @@ def response_values(
     values[2 * slots : 2 * slots + 2] = 0.5, -0.5
     graphs = Graphs(layers, GraphShape(slots, solved if rival is None else None, dark, True), [None, rival, None, None])
 
-    def work(layer: LayerKey) -> Graph:
-        graph = graphs.build(layer)
+    def solve(layer: LayerKey, graph: Graph) -> None:
         converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)
-        return graph
 
-    layers.in_stages(layers.all, work, graphs.recycle, report, backwards=True)
+    layers.in_turn(layers.all, graphs.build, solve, graphs.recycle, report, backwards=True)
     return values[:slots], values[slots:]

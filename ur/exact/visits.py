@@ -34,7 +34,7 @@ def perfect_visits(layers: Layers, solved: Table, colours: int, report: Report) 
     visits[layers.ranker.index(State(layers.variant).key)] = 1
     idle, spares = list[PerfectLayer](), itertools.count(colours * slots + SPARE_ENTRIES, SPARE_ENTRIES)
 
-    def work(layer: LayerKey) -> PerfectLayer:
+    def build(layer: LayerKey) -> PerfectLayer:
         try:
             chain = idle.pop()
         except IndexError:
@@ -42,14 +42,16 @@ def perfect_visits(layers: Layers, solved: Table, colours: int, report: Report) 
         for part in layers.parts(layer):
             if not layers.stopped.is_set():
                 chain.add(*part)
+        return chain
+
+    def settle(layer: LayerKey, chain: PerfectLayer) -> None:
         if not sweeper.settle(layer, chain.push):
             raise UrError(f"perfect play in {layers.variant} lasts too long to follow to its end")
         chain.store()
-        return chain
 
     def finish(chain: PerfectLayer) -> None:
         chain.finish()
         idle.append(chain)
 
-    layers.in_stages(sweeper.wanted, work, finish, report)
+    layers.in_turn(sweeper.wanted, build, settle, finish, report)
     return [visits[colour * slots :] for colour in range(colours)]

@@ -77,7 +77,7 @@ class DepthSampler:
         """A row with only the cost of a search. That is missing if three take too long, or without `timing`."""
         if not timing and self._decisions is None:
             return _timed(name, depth, [])
-        seconds = seconds or min(0.02 * 2 ** (depth - 1), 1.0)
+        seconds = seconds or min(0.02 * 2 ** (depth - 1), 0.5)
         job = self._job(agents.agent(evaluator=evaluator, depth=depth))
         if self._decisions is not None:
             return _timed(name, depth, self._search(job, seconds))
