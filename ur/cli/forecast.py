@@ -20,16 +20,23 @@ from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 _NOVICES = ("greedy", "random")
 
 
+def _as_typed(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[Variant, str]:
+    """Each variant, with the spelling that heads its column."""
+    return {VariantType().convert(text, param, ctx): text.strip() for text in texts}
+
+
 @click.command(epilog=AGENT_HELP)
 @click.argument("names", nargs=-1, metavar="[LIGHT DARK]")
-@click.option("--variant", "-v", "variants", metavar="VARIANT", multiple=True, help=f"{VARIANT_HELP} May repeat.")
+@click.option(
+    "--variant", "-v", "typed", metavar="VARIANT", multiple=True, callback=_as_typed, help=f"{VARIANT_HELP} May repeat."
+)
 @click.option("--start", metavar="POSITION", help="Begin from this position.")
 @click.option("--no-loss", is_flag=True, help="Do without a solution, and so without loss.")
 @workers_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, one line a variant.")
 def command(
     names: tuple[str, ...],
-    variants: tuple[str, ...],
+    typed: dict[Variant, str],
     start: str | None,
     no_loss: bool,
     workers: int | None,
@@ -48,9 +55,6 @@ def command(
         raise UrError("name two agents, light and then dark, or none for a fact sheet")
     if no_loss and not names:
         raise UrError("a fact sheet is about perfect play, so it cannot do without a solution")
-    typed: dict[Variant, str] = {}  # The first spelling of each variant heads its column.
-    for text in variants:
-        typed.setdefault(VariantType().convert(text, None, click.get_current_context()), text.strip())
     starts = [starting_state(variant, start) for variant in typed or [None]]
     pairs = [agents_for(names or ("perfect", "perfect"), state.variant, workers) for state in starts]
     forecasters = [Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)]
