@@ -44,7 +44,7 @@ test-site: dev site
 	UR_TEST_SITE=dist/site $(BIN)/python -m pytest -p no:benchmark tests/web/test_site.py
 
 test-site-all: test-site
-	UR_TEST_SITE=dist/site $(BIN)/python -m pytest -p no:benchmark tests/web/test_browser_*.py
+	UR_TEST_SITE=dist/site $(BIN)/python -m pytest -p no:benchmark tests/web -k test_browser_
 
 test-firefox: dev $(VENV)/playwright-1.64.1
 	UR_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(lastword $^)) \

@@ -1,4 +1,5 @@
-# Publishes the board to GitHub Pages. In the repository's settings, first set the source of Pages to "GitHub Actions".
+# Publishes the board, with the manual under docs/, to GitHub Pages.
+# In the repository's settings, first set the source of Pages to "GitHub Actions".
 name: Site
 
 on:
@@ -21,7 +22,8 @@ jobs:
         with:
           python-version: "3.13"
       - uses: mamba-org/setup-micromamba@v2
-      - run: make site
+      - run: make site docs
+      - run: cp -r dist/docs dist/site/docs
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist/site

@@ -27,7 +27,7 @@ $(WORK)/%.so: $(WORK)/%.o
 	@emcc -O1 -msimd128 -fwasm-exceptions -sSIDE_MODULE=2 -sEXPORTED_FUNCTIONS=_PyInit_$(notdir $*) $< -o $@
 
 # Pyodide's pyconfig.h comes first, so that the include guard keeps out this machine's.
-$(WORK)/%.o: build/cython/%.c $(PYODIDE)/pyconfig.h
+$(WORK)/%.o: build/cython/%.c $(PYODIDE)/pyconfig.h ports/site/Makefile
 	@mkdir -p $(@D)
 	@echo "Compiling $* to WebAssembly."
 	@emcc $(LEVEL) -msimd128 -fwasm-exceptions -fPIC -fwrapv -fno-math-errno -DNDEBUG -Wno-unreachable-code -MMD -MP \
@@ -36,7 +36,7 @@ $(WORK)/%.o: build/cython/%.c $(PYODIDE)/pyconfig.h
 $(PYODIDE)/pyconfig.h:
 	mkdir -p $(PYODIDE)
 	npm pack --silent --pack-destination $(WORK) pyodide@$(PYODIDE_VERSION)
-	echo "$(PYODIDE_SHA256)  $(PYODIDE).tgz" | shasum --algorithm 256 --check --quiet
+	openssl dgst -sha256 $(PYODIDE).tgz | grep --quiet $(PYODIDE_SHA256)
 	tar -xzf $(PYODIDE).tgz -C $(PYODIDE) --strip-components 1
 	python ports/site/pyconfig.py $(PYODIDE)/python_stdlib.zip > $@
 

@@ -1,6 +1,6 @@
 """Writes dist/site/. Run from the root by Pyodide's version of Python: assemble.py PYODIDE COMPILED MODULE...
 
-index.html, service-worker.js, the manifest and its icons    keep their names from release to release
+index.html, service-worker.js, LICENSES.txt, those of root/  keep their names from release to release
 page-HASH/                                                   the page, with the files of static/ laid over it
 files/NAME-HASH.bin                                          the engine and the nets
 """
@@ -111,13 +111,14 @@ def main(pyodide: Path, compiled: Path, modules: list[str]) -> None:
     html = index(page.pop("index.html").decode(), folder, page)
     hashed |= {folder + name: content for name, content in page.items()}
 
-    required = {path: integrity(content) for path, content in hashed.items() if path not in optional}
+    site = hashed | files_in(HERE / "root") | {"LICENSES.txt": licences(pyodide)}
+    required = {path: integrity(content) for path, content in site.items() if path not in optional}
     listing = json.dumps({"page": html, "folder": folder, "required": required, "optional": optional})
     worker = replaced((HERE / "service-worker.js").read_text(encoding="utf-8"), "RELEASE = {}", f"RELEASE = {listing}")
-    fixed = {"index.html": html.encode(), "service-worker.js": worker.encode(), "LICENSES.txt": licences(pyodide)}
+    site |= {"index.html": html.encode(), "service-worker.js": worker.encode()}
 
     shutil.rmtree(SITE, ignore_errors=True)
-    for path, content in (hashed | files_in(HERE / "root") | fixed).items():
+    for path, content in site.items():
         (SITE / path).parent.mkdir(parents=True, exist_ok=True)
         (SITE / path).write_bytes(content)
     print(f"The site is in {SITE}/. To try it: python3 -m http.server --directory {SITE}")

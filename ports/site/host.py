@@ -14,12 +14,10 @@ from ur.rules import Variant
 from ur.solver import Solution, cache, policy, solve
 from ur.solver.formats import urt
 from ur.solver.ranking import ranker
-from ur.solver.table import checksums
 from ur.support.memory import size_in_words
 
 _PATIENCE_SECONDS = 1  # The longest that a solve may hold up a game.
-# For a position of a solve, roughly, with and without a lane. benchmarks/test_site.py times some.
-_SECONDS_A_POSITION = {True: 2.5e-7, False: 5e-6}
+_SHORT_LANE = 8
 
 
 class _TooSlowError(Exception):
@@ -29,10 +27,10 @@ class _TooSlowError(Exception):
 class Host(Caller):
     """`plays` is true for the worker that games wait for.
 
-    `report` takes the fraction done of a request, and `share` the path of a new table and the parts of its file.
+    `report` takes the fraction done of a request, and `share` the path for a table that has been written to the outbox.
     """
 
-    def __init__(self, plays: bool, report: Progress, share: Callable[..., object]) -> None:
+    def __init__(self, plays: bool, report: Progress, share: Callable[[str], object]) -> None:
         self._plays, self._report, self._share = plays, report, share
         self._board = Board(self._solve, BoardLimits())
         self._too_slow: set[Variant] = set()
@@ -72,7 +70,9 @@ class Host(Caller):
         from ur.solver.kernels.run import memory_needed
 
         ranking = ranker(variant)
-        seconds = max(2, int(float(f"{ranking.positions * _SECONDS_A_POSITION[bool(ranking.lane)]:.1g}")))
+        # The seconds a position, roughly, by benchmarks/test_site.py. With no lane, the general kernel solves.
+        each = 5e-6 if not ranking.lane else 2e-7 if ranking.lane <= _SHORT_LANE else 4e-7
+        seconds = max(3, int(float(f"{ranking.positions * each:.1g}")))
         duration = f"{seconds} seconds" if seconds < 100 else f"{seconds / 60:.0f} minutes"
         memory, table = memory_needed(variant, "single"), ranking.slots * urt.VALUE_BYTES["single"]
         return (
@@ -92,8 +92,9 @@ class Host(Caller):
             progress(done)
 
         solution = solve(variant, cache=False, progress=report)
-        head, values = urt.header(variant, "single"), solution._compiled_for(variant).values
-        self._share(cache.path_of(variant, "single"), head, values, urt.trailer(head, checksums(values)))
+        with open("/dev/outbox", "wb") as outbox:
+            urt.write(solution._compiled_for(variant), outbox)
+        self._share(cache.path_of(variant, "single"))
         return solution
 
 

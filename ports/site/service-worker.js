@@ -1,8 +1,8 @@
 // Serves the site from the browser's cache, so that it works offline.
 //
-// Each file's path holds a hash of its content, and this script holds the index.html that names them. So a page only
-// ever gets the files of its own release. A new release takes over once all that it needs has arrived, from the next
-// page load on. Pages that are already open keep theirs.
+// The paths of the page's and the engine's files hold hashes of their content, and this script holds the index.html
+// that names them. So a page only ever gets the files of its own release. A new release takes over once all that it
+// needs has arrived, from the next page load on. Pages that are already open keep theirs.
 
 /** Filled in by assemble.py: `page`, its `folder`, the `required` files with their hashes, and the `optional` ones. */
 const RELEASE = {};
@@ -12,7 +12,10 @@ const CACHE = `ur ${ROOT}`; // downloads.js writes to it too.
 
 async function install() {
   const cache = await caches.open(CACHE);
-  const add = async ([path, integrity]) => (await cache.match(path)) ?? cache.add(new Request(path, { integrity }));
+  async function add([path, integrity]) {
+    const hashed = path.includes("/"); // The manifest, its icons and the licences keep their names.
+    if (!(hashed && (await cache.match(path)))) await cache.add(new Request(path, { integrity, cache: "no-cache" }));
+  }
   await Promise.all(Object.entries(RELEASE.required).map(add));
   await skipWaiting();
 }

@@ -7,7 +7,7 @@ from web_browsers import BROWSER, launch
 from web_client import Client
 from web_servers import PATIENCE, SITE, ProcessServer, StaticHost, ThreadServer
 
-collect_ignore = [] if SITE else ["test_site.py"]
+collect_ignore = ["test_browser_online.py", "test_browser_seats.py"] if SITE else ["test_site.py"]
 
 # The mosaic and the lighting are not painted, which is slow with no graphics card.
 BEFORE_THE_PAGE = """(entries) => {

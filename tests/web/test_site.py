@@ -37,6 +37,18 @@ LITTLE_MEMORY = b"""{
   };
 }"""
 NO_MEMORY = b'WebAssembly.instantiateStreaming = async () => { throw new RangeError("Out of memory"); };'
+# Takes the first 2 GB of a worker's addresses, as a solve of Masters does, without touching them.
+HIGH_ADDRESSES = b"""addEventListener("message", ({ data: { input } }) => {
+  if (String(input).includes('"agreed"') && !globalThis.plays) {
+    for (const size of [1.1e9, 1.1e9]) pyodide._module._PyMem_RawMalloc(size);
+  }
+  globalThis.plays ||= input.plays;
+});"""
+# A search of depth 9 never ends, and for the games' worker time passes so fast that any solve is slow.
+SLOW = b"""addEventListener("message", ({ data: { input } }) => {
+  while (String(input).includes('"depth":9'));
+  if (input.plays) performance.now = () => 1000 * Performance.prototype.now.call(performance);
+});"""
 
 sees_workers = pytest.mark.skipif(BROWSER == "firefox", reason="Playwright lists no workers in a stock Firefox")
 
@@ -67,7 +79,11 @@ def test_a_first_visit_plays_and_the_next_reviews_with_no_connection(server, ope
     arrived, asked = threading.Event(), []
     server.alter = lambda path, content: ("/wasm-" not in path or arrived.wait(PATIENCE)) and content
     game = casual_game("finkel 3,9+4/2,6+4 light", 2, level="expert")
-    page = open_page(server.url, {"game": game}, prepare=lambda page: page.context.on("request", asked.append))
+
+    def listen(page):
+        page.context.on("request", lambda request: asked.append(request))
+
+    page = open_page(server.url, {"game": game}, prepare=listen)
     expect(page.locator("#loading")).to_contain_text(re.compile(r"Downloading the engine: [1-9]\d%"))
     arrived.set()
     play_out(page)
@@ -92,6 +108,13 @@ def test_a_first_visit_plays_and_the_next_reviews_with_no_connection(server, ope
     press(page, "Next mistake")
     expect(page.locator("#verdict")).to_contain_text(f"{100 * review.mistakes[0].loss:.1f} points")
 
+    press(page, "Games")
+    press(page, "Your habits")
+    expect(page.locator("#costs li").first).to_contain_text("mistake")
+    press(page, "Puzzles")
+    press(page, "Show the answer")
+    expect(page.locator(".arrow.best")).to_have_count(1)
+
     page.evaluate("location.hash = 'analyse=aseb+2/5+light+1'")
     expect(page.locator("#results")).to_contain_text("The net for these rules could not be downloaded. Check your")
     page.evaluate("location.hash = 'room=abcdefgh'")
@@ -100,7 +123,7 @@ def test_a_first_visit_plays_and_the_next_reviews_with_no_connection(server, ope
 
 @sees_workers
 def test_a_large_solve_asks_first_can_be_cancelled_and_is_kept(server, open_page):
-    rules = "finkel,pieces=4"
+    rules, server.alter = "finkel,pieces=4", before_worker(HIGH_ADDRESSES)
     page = open_page(server.url, {"game": casual_game("finkel 0/0 light", level="perfect")}, house=rules)
     expect(page.locator(CARD)).to_contain_text(re.compile(r"about \d+ seconds .* \d{3} MB of memory"))
     assert len(page.workers) == 1
@@ -124,20 +147,20 @@ def test_a_large_solve_asks_first_can_be_cancelled_and_is_kept(server, open_page
 
 
 @sees_workers
-def test_a_study_that_never_ends_holds_up_no_game_and_is_stopped(server, open_page):
-    stall = b"""addEventListener("message", ({ data }) => { while (String(data.input).includes('"depth":9')); });"""
-    server.alter = before_worker(stall)
+def test_no_study_or_slow_solve_holds_up_a_game(server, open_page):
+    server.alter = before_worker(SLOW)
     page = open_page(server.url + "#analyse=aseb+2,6/5+light+1", {"game": casual_game("quick 0/0 light", 2)})
     choices = ur.analyse(ur.State.parse("aseb 2,6/5 light 1"))
     expect(page.locator(".ranking b")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
     page.select_option("#depth", "9")
     expect(page.locator("#results")).to_have_text("Thinking…")
+    stuck = page.workers[-1]
     page.click("#go-casual")
     page.click(ROLL)
     press(page, "Hint")
     best = ur.solve("quick").analyse(ur.State.parse("quick 0/0 light 2"))[0]
-    expect(page.locator("#status")).to_contain_text(f"{best.win_chance:.0%}")
-    until(page, lambda: len(page.workers) == 1)
+    expect(page.locator("#why")).to_contain_text(f"{best.win_chance:.0%}")
+    assert stuck not in page.workers and len(page.workers) == 2
 
 
 def test_a_new_release_takes_over_whole_and_keeps_the_game(server, open_page, tmp_path):
@@ -180,7 +203,7 @@ def test_a_new_release_takes_over_whole_and_keeps_the_game(server, open_page, tm
 
 def test_each_failure_says_why_and_loses_nothing(server, open_page):
     game = casual_game("finkel 3/5 light", level="perfect")
-    no_simd = "if (!sessionStorage.simd) WebAssembly.validate = () => false"
+    no_simd = "if (location.host && !sessionStorage.simd) WebAssembly.validate = () => false"
     page = open_page(server.url, {"game": game}, prepare=lambda page: page.add_init_script(no_simd))
     expect(page.locator("#loading")).to_contain_text("This browser lacks WebAssembly SIMD")
     page.evaluate("sessionStorage.simd = 1")

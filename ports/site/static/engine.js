@@ -20,7 +20,7 @@ async function share(path, blob) {
 }
 
 function explain(failure) {
-  const cause = failure.match(/^\w*Error\b.*/gm)?.at(-1) ?? failure; // The line of a traceback that names it.
+  const cause = failure.match(/^[\w.]*(Error|Exception)\b.*/gm)?.at(-1) ?? failure; // The line of a traceback that names it.
   if (OUT_OF_MEMORY.test(cause)) return "This device has too little free memory. Close other tabs, and try again.";
   return `The engine failed: ${cause}`;
 }

@@ -1,7 +1,9 @@
 // A worker that runs the `ur` package under Pyodide. engine.js speaks to it, and sends every file that it needs.
 
 const PACKAGES = "/packages";
+const OUTBOX_MAJOR = 200; // Any number that no other device has.
 
+const outbox = [];
 let pyodide;
 let host;
 let current; // The id of the call that is being answered.
@@ -35,16 +37,23 @@ async function start({ engine, lock, plays }) {
   pyodide = await Promise.race([loadPyodide({ indexURL: location.origin, lockFileContents: lock, env }), refused]);
   pyodide.unpackArchive(await ours.arrayBuffer(), "zip", { extractDir: PACKAGES });
   pyodide.pyimport("sys").path.append(PACKAGES);
+  makeOutbox();
   host = pyodide.pyimport("host").Host(plays, (done) => postMessage({ id: current, done }), share);
   return host.studies().toJs();
 }
 
-/** Sends the page a file, made of Python's buffers. */
-function share(path, ...parts) {
-  const buffers = parts.map((part) => part.getBuffer("u8"));
-  postMessage({ path, blob: new Blob(buffers.map(({ data }) => data)) });
-  for (const buffer of buffers) buffer.release();
+/** What Python writes to this device, `share` sends to the page as a file. Pyodide's `getBuffer` fails past 2 GB. */
+function makeOutbox() {
+  const { FS } = pyodide;
+  const write = (_stream, heap, start, length) => {
+    outbox.push(new Blob([heap.subarray(start, start + length)]));
+    return length;
+  };
+  FS.registerDevice(FS.makedev(OUTBOX_MAJOR, 0), { write });
+  FS.mkdev("/dev/outbox", FS.makedev(OUTBOX_MAJOR, 0));
 }
+
+const share = (path) => postMessage({ path, blob: new Blob(outbox.splice(0)) });
 
 /** Makes a blob a file. It takes no memory until Python reads it. */
 function mount({ path, blob }) {
