@@ -35,3 +35,7 @@ class NotSolvedError(UrError):
     """Perfect play was asked for, and these rules have no usable table in the cache. `ur.solve` makes one."""
 
     __module__ = "ur"
+
+
+class EndlessPlayError(UrError):
+    """The solver refuses rules under which a game may never end. Users catch it as a `UrError`."""

@@ -10,6 +10,7 @@ from ur.board.solutions import Solutions
 from ur.evaluation.kept import keep
 from ur.records.verify import verify
 from ur.solver import cache
+from ur.support import memory
 from ur.web import _dispatcher
 from ur.web.online.room import Room
 
@@ -42,8 +43,16 @@ def test_endless_rules_are_studied_by_search_and_their_solve_is_refused(start_se
     position = f"{ENDLESS} 0/0 light 6"
     assert client.ask("hint", position=position)["move"] == "0-6"
     assert not client.ask("analyse", position=position, depth=9)["exact"]
-    with pytest.raises(RefusedError, match="for ever|never end"):
+    with pytest.raises(RefusedError, match="^a game under these rules may never end[^=]*$"):
         while not client.ask("solve", variant=ENDLESS)["solved"]:
+            pass
+
+
+def test_a_lack_of_memory_is_told_without_the_rules_raw_name(server, connect, monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 0)
+    client = connect(server)
+    with pytest.raises(RefusedError, match="^solving these rules needs .* of memory"):
+        while not client.ask("solve", variant="quick,dice=d6")["solved"]:
             pass
 
 

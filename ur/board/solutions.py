@@ -4,9 +4,10 @@ import math
 import time
 from collections.abc import Callable
 
-from ..errors import UrError
+from ..errors import EndlessPlayError, UrError
 from ..rules import Variant
 from ..solver import Solution, policy
+from ..support.memory import NoRoomError
 from .limits import BoardLimits
 from .message import Json, Message
 
@@ -63,7 +64,11 @@ class Solutions:
 
         try:
             solution = self._solver(variant, report)
+        except EndlessPlayError:  # The page names the rules itself, in words.
+            raise UrError("a game under these rules may never end, so there is no perfect play to work out") from None
+        except NoRoomError as error:
+            raise UrError(str(error).replace(f"solving {variant}", "solving these rules")) from None
         except MemoryError:
-            raise UrError(f"there is not enough memory to solve {variant}") from None
+            raise UrError("there is not enough memory to solve these rules") from None
         if self.find(variant) is None:
             self._uncached[variant] = solution

@@ -8,7 +8,7 @@ from itertools import takewhile
 from mmap import mmap
 from typing import Any, NamedTuple
 
-from ...errors import UrError
+from ...errors import EndlessPlayError
 from ...rules import State, Variant
 from ...support import memory
 from ..formats.urt import VALUE_BYTES
@@ -75,7 +75,7 @@ def memory_needed(variant: Variant, precision: str) -> int:
 
 def _refuse_endless(variant: Variant, progress: Callable[[float], object]) -> None:
     if not _plainly_ends(variant) and (key := endless_key(variant, lambda: progress(0), _REPORT_SECONDS)):
-        raise UrError(
+        raise EndlessPlayError(
             f"cannot solve {variant}, since play may never end: from '{State.from_key(key, variant).notation()}' "
             "the sides can be stuck or go round for ever, whatever they roll"
         )
