@@ -71,6 +71,17 @@ def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
 
 
 @needs_touch
+def test_the_reason_in_an_analysis_needs_no_scrolling_on_a_phone(server, open_page):
+    page = open_page(f"{server.url}#analyse=finkel+1,3,6,8,10/5,7,12+light+1", phone=True)
+    expect(page.locator("#why")).to_contain_text("→")
+    for width, height in (320, 568), (667, 331):
+        page.set_viewport_size({"width": width, "height": height})
+        for part in "#why", "#board", ".ranking li:first-child":
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert not cut_off(page)
+
+
+@needs_touch
 def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
     games, kept = zip(*(kept_game(seed, -1) for seed in (1, 2)), strict=True)
     entries = {

@@ -32,6 +32,7 @@ class PositionEditor {
   /** Whether the notation field holds something that is no position. */
   #mistyped = false;
   #results = html("div", { id: "results" });
+  #why = html("div", { id: "why" });
   #method = html("p", { class: "quiet" });
   #undo = button("Undo", () => this.#queue(() => this.#goBack()), { "aria-keyshortcuts": "U" });
   #playOn = button("Play from here", () => this.#refine(() => this.#play()));
@@ -61,8 +62,9 @@ class PositionEditor {
     const clear = button("Clear", () => this.#queue(() => this.#arrange({ light: [], dark: [] })));
     const focused = document.activeElement?.id;
     display.open({ mode: "analysis", rules, own: this.own, aided: true, analyse: () => display.scrollIntoView() });
+    document.body.classList.toggle("short-board", Math.max(...rules.tiles.map(({ cell }) => cell[0])) < 8);
     display.tools([this.#undo, clear, this.#playOn]);
-    display.notes([this.form.rolls, this.#results]);
+    display.notes([this.form.rolls, this.#results, this.#why]);
     const panel = [
       ...(this.review
         ? [button(`‹ Return to the ${this.review.mode === "puzzles" ? "puzzle" : "review"}`, () => go(this.review))]
@@ -108,7 +110,8 @@ class PositionEditor {
       this.#queue(async () => this.#advance((await ask("move", { position: view.position, move })).view));
     showChance(light, view);
     board.showArrows(best?.dst ? [{ ...best, kind: "best" }] : []);
-    this.#results.replaceChildren(...results(view, light, choices, play), html("div", { id: "why" }, why));
+    this.#results.replaceChildren(...results(view, light, choices, play));
+    this.#why.textContent = why;
     this.#method.textContent = method;
     this.#exact.hidden = exact || !this.rules.solvable;
     if (!view.winner) this.form.showExact(exact);
@@ -119,6 +122,7 @@ class PositionEditor {
     showChance(undefined);
     board.showArrows([]);
     this.#results.replaceChildren(words);
+    this.#why.textContent = "";
     this.#method.textContent = "";
   }
 
