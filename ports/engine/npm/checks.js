@@ -2,10 +2,16 @@
 
 export const SIDES = ["light", "dark"];
 
+/** JSON has no BigInt, and would write NaN and Infinity as null. */
+function spelled(_, part) {
+  if (typeof part === "bigint") return `${part}n`;
+  return typeof part === "number" && !Number.isFinite(part) ? String(part) : part;
+}
+
 export function shown(value) {
   try {
     const json = typeof value === "object" || typeof value === "string";
-    const text = json ? JSON.stringify(value, (_, part) => (typeof part === "bigint" ? `${part}n` : part)) : value;
+    const text = json ? JSON.stringify(value, spelled) : value;
     return String(text).slice(0, 200);
   } catch {
     return "an object";

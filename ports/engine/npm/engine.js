@@ -43,9 +43,10 @@ export class Engine {
   }
 
   /** Throws the error with this code, unless it is 0. `given` is what the user passed, to be shown. */
-  check(code, given) {
+  check(code, given = {}) {
     if (!code) return;
-    throw new Error(`${this.#text(this.#c.ur_message(code))}${given ? `: ${shown(given)}` : ""}`);
+    const message = this.#text(this.#c.ur_message(code));
+    throw new Error(Object.keys(given).length ? `${message}: ${shown(given)}` : message);
   }
 
   start() {
