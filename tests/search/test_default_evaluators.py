@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import ur
 from ur.cli import main
-from ur.evaluation.kept import keep
+from ur.evaluation.kept import keep, path_of
 from ur.solver import cached, policy
 from ur.support.mapped import delete
 
@@ -70,10 +70,11 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
     rows = ur.compare_depths(OWN, [1], exact=True, decisions=1)
     assert [row.evaluator for row in rows] == ["classic", "net"] and rows[1].loss == pytest.approx(loss, rel=1e-4)
     assert "For the net that you kept, play net:5" in str(ur.match("expert", "first", OWN, games=2))
-    path = keep(second)
+    with pytest.warns(UserWarning, match="replaces"):
+        keep(second)
     assert ur.analyse(state, evaluator="net") == ur.analyse(state, evaluator=second)
     assert ur.regret("net:1", OWN, exact=True).loss != loss
-    os.unlink(path)
+    os.unlink(path_of(second.variant))
     assert ur.regret(pickle.loads(pickle.dumps(agent)), OWN, exact=True).loss == loss
     with pytest.raises(ur.UrError, match="none are kept"):
         ur.best_move(state, evaluator="net")

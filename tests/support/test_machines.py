@@ -80,7 +80,9 @@ def test_on_windows_a_refused_first_save_keeps_its_error(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(PermissionError):
         patch.setattr(sys, "platform", "win32")
         patch.setattr(os, "replace", refuse)
-        runpy.run_path(mapped.__file__)["replace"](str(tmp_path / "new"), str(tmp_path / "absent"))
+        runpy.run_path(mapped.__file__, run_name=mapped.__name__)["replace"](
+            str(tmp_path / "new"), str(tmp_path / "absent")
+        )
 
 
 @pytest.mark.parametrize(
