@@ -84,3 +84,9 @@ def test_the_commands_print_the_results(line, make):
     assert CliRunner().invoke(main, line.split()).stdout == f"{found}\n"
     assert json.loads(CliRunner().invoke(main, [*line.split(), "--json"]).stdout) == found.as_dict()
     assert "<table>" in found._repr_html_()
+
+
+def test_a_rule_that_was_right_every_time_is_not_called_certain():
+    capture = ur.rules_of_thumb("blitz,pieces=2", games=20).rows()[0]
+    assert (capture["rule"], capture["best_share"], capture["cost"]) == ("capture", 1, 0)
+    assert capture["best_share_low"] < 0.9 and capture["cost_high"] > 0

@@ -160,17 +160,21 @@ def rules_of_thumb(
             "rule": rule,
             **_ratio("offered", offered, counts),
             **_ratio("best_share", right, offered),
-            **_ratio("cost", lost, offered),
+            **_ratio("cost", lost, offered, unseen=0.01),
         }
         for rule, (offered, right, lost) in tallies.items()
     )
     return RulesOfThumb(variant, games, sum(counts), judge.method, rows)
 
 
-def _ratio(name: str, parts: Sequence[float], wholes: Sequence[int]) -> dict[str, float]:
-    """The ratio of two totals, with its interval by the delta method. Games are independent; their plies are not."""
+def _ratio(name: str, parts: Sequence[float], wholes: Sequence[int], unseen: float = 1) -> dict[str, float]:
+    """The ratio of two totals, with its interval by the delta method. Games are independent; their plies are not.
+
+    That method gives no width to a rule that was right every time. So the interval leaves room for events of size
+    `unseen` that the sample missed: where none is seen, a Poisson mean is at most 3.69.
+    """
     total, games = sum(wholes) or 1, len(wholes)
     ratio = math.fsum(parts) / total
     squares = math.fsum((part - ratio * whole) ** 2 for part, whole in zip(parts, wholes, strict=True))
-    error = 1.96 * math.sqrt(squares * games / (games - 1)) / total
+    error = max(1.96 * math.sqrt(squares * games / (games - 1)), 3.69 * unseen * any(wholes)) / total
     return {name: ratio, f"{name}_low": max(0.0, ratio - error), f"{name}_high": min(1.0, ratio + error)}
