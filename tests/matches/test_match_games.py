@@ -179,6 +179,15 @@ def test_a_record_is_built_when_it_is_asked_for():
         records[6003]
 
 
+def test_records_have_the_operators_of_a_tuple():
+    records = ur.match("easy", "last", "quick", games=2, seed=1, records=True, solution=False).records
+    games = tuple(records)
+    assert records * 2 == 2 * records == records + records == games + records == games * 2
+    assert hash(ur.match("easy", "last", "quick", games=2, solution=False).records) == hash(())
+    with pytest.raises(TypeError, match="integer"):
+        records["1"]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "distinct"),
     [("last", "last", 5), ("first", rearmost, 5), ("easy", "easy", 9), ("first", "last", 9)],

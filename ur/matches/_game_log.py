@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import operator
 from collections.abc import Sequence
 from typing import Any, overload
 
@@ -90,7 +91,7 @@ class GameLog:
 
 
 class Records(Sequence[Game]):
-    """The kept games of some matches, each built when it is first asked for. It compares and adds as a tuple does."""
+    """The kept games of some matches, each built when it is first asked for. Its operators are a tuple's."""
 
     def __init__(self, logs: Sequence[GameLog | None]) -> None:
         self._logs = [log for log in logs if log]
@@ -106,7 +107,7 @@ class Records(Sequence[Game]):
     def __getitem__(self, index: int | slice) -> Game | tuple[Game, ...]:
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
-        if not -len(self) <= index < len(self):
+        if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there are {len(self):,} records, so none has the index {index}")
         at = range(len(self))[index]
         which = bisect.bisect(self._firsts, at) - 1
@@ -115,6 +116,14 @@ class Records(Sequence[Game]):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Records | tuple) and len(self) == len(other) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __mul__(self, times: int) -> tuple[Game, ...]:
+        return tuple(self) * times
+
+    __rmul__ = __mul__
 
     def __add__(self, other: Sequence[Game]) -> tuple[Game, ...]:
         return (*self, *other)
