@@ -9,7 +9,7 @@ from match_bots import race, rearmost
 
 import ur
 from ur.agents import LEVELS, Streak, rungs
-from ur.agents.loading import agent_named
+from ur.agents.loading import agent_named, evaluator_named
 
 PLAYERS = ["random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "classic:1"]
 VARIANTS = [*ur.Variant.presets(), ur.Variant(path="murray", pieces=3)]
@@ -158,3 +158,9 @@ def test_each_rung_loses_less_than_the_one_below():
     regrets = [ur.regret(name, "quick", decisions=6000) for name in ("random", *ur.LADDER[:-1])]
     for below, above in itertools.pairwise(regrets):
         assert above.interval.high < below.interval.low
+
+
+@pytest.mark.parametrize("name", ["hard", "level:3", "classic:3", "net@0.5s"])
+def test_an_agents_name_as_an_evaluator_is_called_one(name):
+    with pytest.raises(ur.UrError, match="an agent, which chooses moves"):
+        ur.agent(evaluator=evaluator_named(name))

@@ -81,6 +81,8 @@ def evaluator_named(text: str | None) -> Any:
         found: Any = (net.Net if text.lower().endswith(net.SUFFIX) else Solution).load(text)
         found.__name__ = text
         return found
+    if re.search(r":\d+s?$|@", text):  # As in level:3, classic:3 or net@0.5s.
+        return evaluators.checked(text)
     found = evaluators.checked(_imported(text))
     if isinstance(found, Evaluator) and callable(found):  # It is batched.
         return type(found)(_OwnEvaluator(text, found._function))  # type: ignore[attr-defined, call-arg]

@@ -2,7 +2,7 @@
 
 from ..errors import UrError
 from ..evaluation.classic import Classic
-from ..evaluation.compiled import CompiledEvaluator, for_function
+from ..evaluation.compiled import AGENT_AS_EVALUATOR, CompiledEvaluator, for_function
 from ..evaluation.evaluator import Evaluator, EvaluatorLike, refuse_agent
 from ..rules import Variant
 from ..rules.variant import presets_holding
@@ -17,7 +17,10 @@ _built_in: dict[tuple[str | None, Variant], CompiledEvaluator] = {}
 def checked(evaluator: EvaluatorLike) -> EvaluatorLike:
     """`evaluator`, if it is one, with a name in its usual spelling."""
     if isinstance(evaluator, str):
-        return one_of(evaluator, "evaluator", NAMES)
+        try:
+            return one_of(evaluator, "evaluator", NAMES)
+        except UrError as error:  # The likeliest slip is an agent's name, such as "hard".
+            raise UrError(f"{error}; {AGENT_AS_EVALUATOR}") from None
     refuse_agent(evaluator)
     if isinstance(evaluator, type):
         raise UrError(f"the evaluator is the class {evaluator.__name__}: call it, and pass what that makes")
