@@ -105,3 +105,9 @@ print(report, report.html(), report.puzzles[0], ur.explain(puzzle.state)._repr_h
     result = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True, check=False)
     assert (result.returncode, result.stderr) == (0, b"")
     assert b"net at depth 3" in result.stdout and not cache.exists()
+
+
+def test_a_side_may_be_text_unless_a_player_has_that_name():
+    games = [random_game("aseb", seed, light="Ann", dark=name) for seed, name in enumerate(["Bo", "Light"])]
+    assert ur.habits(games, "dark", depth=1).as_dict() == ur.habits(games, ur.DARK, depth=1).as_dict()
+    assert repr(ur.habits(games, "light", depth=1)) == "<ur.habits of 'Light' in 1 game>"

@@ -103,7 +103,7 @@ class Habits(HabitFigures):
         return as_html(habit_reports.for_notebook(self))
 
     def __repr__(self) -> str:
-        return f"<ur.habits of {self.player!r} in {self.games} games>"
+        return f"<ur.habits of {self.player!r} in {self.games} game{'s' * (self.games > 1)}>"
 
 
 def habits(
@@ -203,6 +203,8 @@ def _seats(games: list[Game], player: _Player) -> tuple[str, list[tuple[int, Sid
     else:
         alike = [name for name in seats if name.casefold().split() == player.casefold().split()]
         matching = [player] if player in seats else alike
+        if not matching and player.strip().lower() in map(str, Side):
+            return _seats(games, as_side(player))
         if not matching:
             raise UrError(f"no game has a player called {shown(player)}: {_listed(counts)}")
     return matching[0], sorted(seat for name in matching for seat in seats[name])
