@@ -210,6 +210,7 @@ def test_the_command_heads_a_column_as_it_was_typed():
     assert CliRunner().invoke(main, words).stdout.splitlines()[2].split() == ["aseb,pieces=1"]
     words[4] = "finkel,pieces=3"
     assert CliRunner().invoke(main, words).stdout.splitlines()[2].split() == ["finkel,pieces=3"]
+    assert "Forecasting finkel,pieces=3" in CliRunner().invoke(main, words).stderr
     assert json.loads(CliRunner().invoke(main, [*words, "--json"]).stdout)["variant"] == "quick"
 
 

@@ -58,10 +58,11 @@ def command(
     starts = [starting_state(variant, start) for variant in typed or [None]]
     pairs = [agents_for(names or ("perfect", "perfect"), state.variant, workers) for state in starts]
     forecasters = [Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)]
+    headings = [typed.get(state.variant, state.variant.name) for state in starts]
     forecasts, skills = list[Forecast](), list[dict[str, str]]()
     try:
-        for forecaster in forecasters:
-            found, beats = _forecast(forecaster, no_loss, () if names else _NOVICES, workers)
+        for forecaster, heading in zip(forecasters, headings, strict=True):
+            found, beats = _forecast(forecaster, heading, no_loss, () if names else _NOVICES, workers)
             forecasts.append(found)
             skills.append({f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in beats.items()})
             if as_json:
@@ -70,20 +71,19 @@ def command(
                     click.echo(line, err=True)
     finally:  # What is finished is shown, even if a later variant fails or is interrupted.
         if forecasts and not as_json:
-            headings = [typed.get(found.variant, found.variant.name) for found in forecasts]
-            click.echo(side_by_side(forecasts, headings, None if names else skills))
+            click.echo(side_by_side(forecasts, headings[: len(forecasts)], None if names else skills))
 
 
 def _forecast(
-    forecaster: Forecaster, no_loss: bool, novices: tuple[str, ...], workers: int | None
+    forecaster: Forecaster, heading: str, no_loss: bool, novices: tuple[str, ...], workers: int | None
 ) -> tuple[Forecast, dict[str, float]]:
     """The forecast, and how often perfect play beats each of `novices`."""
     for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
         if agent._calls_python or agent._selective:
             calls, answers = expected_calls(agent, forecaster.layers)
             click.echo(f"{agent} will be asked for up to {calls:,} {answers} as {side}.", err=True)
-    solution: policy.SolutionLike = False if no_loss else _solution(forecaster)
-    with progress_bar(f"Forecasting {forecaster.start.variant}") as progress, explaining_failures(forecaster.agents):
+    solution: policy.SolutionLike = False if no_loss else _solution(forecaster, heading)
+    with progress_bar(f"Forecasting {heading}") as progress, explaining_failures(forecaster.agents):
         first, *others = shares(progress, *[1] * (1 + len(novices)))
         return forecaster.run(solution, first), {
             novice: Forecaster("perfect", novice, forecaster.start, workers).over_both_colours(solution, step)
@@ -91,10 +91,10 @@ def _forecast(
         }
 
 
-def _solution(forecaster: Forecaster) -> Solution:
+def _solution(forecaster: Forecaster, heading: str) -> Solution:
     variant = forecaster.start.variant
     try:
-        with progress_bar(f"Solving {variant}") as progress:
+        with progress_bar(f"Solving {heading}") as progress:
             return policy.require(variant, policy.Wait.SECONDS, progress=progress)
     except UrError as error:
         if any(agent._is_perfect for agent in forecaster.agents):
