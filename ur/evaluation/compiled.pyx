@@ -107,11 +107,11 @@ def for_classic(variant, worth, double tempo, double attack, double danger):
     cdef Squares shared = rules.straight | rules.crossed
     cdef Pieces pieces
     cdef double total
-    cdef int part, byte, square, element
+    cdef int part, values, byte, square, element
     cdef bint by_table = rules.length <= 16 and lowest(shared) >= rules.rolls and rules.throws < 128
     evaluator.kind = CLASSIC_SHORT if by_table else CLASSIC_LONG
-    for part in range(4):
-        for byte in range(256 if part < 3 else 64):
+    for part, values in enumerate([256, 256, 256, 64]):
+        for byte in range(values):
             pieces = <Pieces>byte << (8 * part + 1)
             # Worth is counted relative to a side that is half way home. The offset cancels between the sides, and
             # smaller sums round less.

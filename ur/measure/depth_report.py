@@ -130,6 +130,11 @@ class DepthRows(list[DepthRow]):
         ------
         UrError
             If no row has both a time and a loss.
+
+        Examples
+        --------
+        >>> ur.compare_depths("finkel,pieces=2", [1, 2], decisions=50, games=0).plot()
+        <a PNG of ... bytes>
         """
         return plot(self, self.variant, path, partial=False)
 

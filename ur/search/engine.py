@@ -138,6 +138,9 @@ class Engine:
     ur.Move(6, 7, capture=True)
     >>> engine.stats
     Stats(depth=6, nodes=..., table_hits=..., seconds=...)
+    >>> engine.clear()
+    >>> engine.analyse(ur.State(roll=2))[0].win_chance == engine.win_chance(ur.State(roll=2))
+    True
     """
 
     def __init__(

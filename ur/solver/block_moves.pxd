@@ -69,11 +69,11 @@ cdef inline uint32_t index_in(const Target* target, int row, int column) noexcep
 
 cdef inline void prepare_lister(const Ranking* ranking, Lister* lister) noexcept nogil:
     cdef const Rules* rules = ranking.rules
-    cdef int row, roll, spare, source
+    cdef int row, roll, spare, source, rows = MAX_ROWS if ranking.lane else 1
     cdef Squares taken, left
     memset(lister, 0, sizeof(Lister))
     lister.ranking = ranking
-    for row in range(MAX_ROWS if ranking.lane else 1):
+    for row in range(rows):
         lister.same_row[row], taken = row, ranking.entry_squares[row] << 1
         for roll in range(1, rules.rolls):
             left = movable_past(rules, taken | 1, taken, roll)

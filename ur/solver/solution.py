@@ -205,7 +205,15 @@ class Solution(Evaluator):
             write(table, file)
 
     def close(self) -> None:
-        """Let go of the table. Look-ups that are under way on other threads finish first."""
+        """Let go of the table. Look-ups that are under way on other threads finish first.
+
+        Examples
+        --------
+        >>> solution = ur.solve("finkel,pieces=1", cache=False)
+        >>> solution.close()
+        >>> solution
+        <ur.Solution of finkel,pieces=1: ... positions, closed>
+        """
         self._table = None
 
     def _compiled_for(self, variant: Variant) -> Table:

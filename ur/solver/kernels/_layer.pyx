@@ -35,10 +35,11 @@ cdef class Layer:
         if not ur_claim(&self.claimed, ticket):
             return True
         cdef int chunk = ticket % self.chunks, tries = 0, earlier
-        for earlier in range(self.waits[chunk] if self.task == SWEEP else 0):
-            while ur_read(&self.tickets[earlier]) <= ticket - chunk:
-                tries += 1
-                ur_give_way(tries)
+        if self.task == SWEEP:
+            for earlier in range(self.waits[chunk]):
+                while ur_read(&self.tickets[earlier]) <= ticket - chunk:
+                    tries += 1
+                    ur_give_way(tries)
         if not ur_read(&self.closed):
             self.do_chunk(self.task, chunk)
         ur_add(&self.tickets[chunk], ticket + 1 - ur_read(&self.tickets[chunk]))
