@@ -42,6 +42,7 @@ OPTIMISATION = {
     "measure/_answers": "-O2",
     "rules/_perft": "-O2",
     "rules/state": "-O2",
+    "search/_leaves": "-O2",
     "solver/formats/_residual": "-O2",
     "solver/kernels/_endless": "-O2",
     "solver/kernels/general/kernel": "-O2",

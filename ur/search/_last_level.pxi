@@ -1,7 +1,7 @@
 # The last level of the tree, where a search spends nearly all its time. Part of _root.pxi.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from .._core cimport (
     MAX_MOVES, NO_ROLL, ROLLS, Position, Squares, Step, barred, lowest, make_key, packed, seen, sources, step, swapped,
@@ -23,7 +23,7 @@ cdef extern from "ur/search/mean.h" nogil:
 
 
 cdef enum:
-    MAX_LISTED = 1 + (ROLLS - 1) * MAX_MOVES
+    MAX_LISTED = 1 + (ROLLS - 1) * MAX_MOVES  # at most 64, since `after_each` takes a bit for each
 
 # Every move of a position, by roll and then by source, after the pass, which has the roll 0.
 cdef struct MoveList:
@@ -46,6 +46,15 @@ cdef inline Step passing(Position position) noexcept nogil:
 
 cdef inline Node node_after(Step made, bint dark_turn) noexcept nogil:
     return Node(swapped_if(made.after, not made.again), dark_turn ^ (not made.again))
+
+
+cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
+    # A node as one word, as the table holds it. The colour, where it matters, takes the unused bit 0.
+    return packed(node.position) | (node.dark_turn & (search.kind == FUNCTION))
+
+
+cdef inline Node node_of(uint64_t identity) noexcept nogil:
+    return Node(Position(<uint32_t>identity & ~1u, identity >> 32), identity & 1)
 
 
 cdef inline uint64_t move_bits(const MoveWord* word, Squares own, Squares targets) noexcept nogil:
@@ -165,11 +174,10 @@ cdef float last_level(Search* search, Node node) noexcept nogil:
     return mean_of_best(search, by_roll, search.kind != FUNCTION)
 
 
-cdef float last_level_by_table(Search* search, Node node) noexcept nogil:
+cdef float last_level_by_table(Search* search, Position position) noexcept nogil:
     # `last_level` for `classic` on a short path. Moves that capture nothing have a loop of their own, in which the
     # opponent's half of the evaluation is constant and the compiler computes it once.
     cdef const ClassicTables* tables = <const ClassicTables*>search.weights
-    cdef Position position = node.position
     cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
     cdef Squares prey = seen(search.rules, position.you) & free
     cdef const MoveWord* word
@@ -228,20 +236,22 @@ cdef inline int list_for_net(const Search* search, Position position, float* by_
     return total
 
 
-cdef void last_levels_by_net(Search* search, const Node* nodes, const int* places, int total,
-                             float* values) noexcept nogil:
-    # `last_level` for a net, for nodes[places[0]] to nodes[places[total - 1]]. Their leaves go through the net
-    # together, so that its loads from memory overlap.
+cdef void last_levels_by_net(Search* search, const uint64_t* nodes, uint64_t wanted, float* values) noexcept nogil:
+    # `last_level` for a net, for those nodes (identities) whose bits are set in `wanted`. Their leaves go through the
+    # net together, so that its loads from memory overlap.
     cdef float by_roll[MAX_LISTED][8]
     cdef float logits[NET_BATCH]
     cdef Pending pending
+    cdef uint64_t left = wanted
     cdef int node, at, leaves = 0
-    for node in range(total):
-        leaves = list_for_net(search, nodes[places[node]].position, by_roll[node], &pending, leaves)
-        if leaves + MAX_LISTED > NET_BATCH or node + 1 == total:
+    while left:
+        node, left = lowest(left), left & (left - 1)
+        leaves = list_for_net(search, node_of(nodes[node]).position, by_roll[node], &pending, leaves)
+        if leaves + MAX_LISTED > NET_BATCH or not left:
             net_scores(<const NetTables*>search.weights, pending.keys, leaves, logits)
             for at in range(leaves):
                 pending.bests[at][0] = larger(pending.signs[at] * logits[at], pending.bests[at][0])
             search.nodes, leaves = search.nodes + leaves, 0
-    for node in range(total):
-        values[places[node]] = mean_of_best(search, by_roll[node], True)
+    while wanted:
+        node, wanted = lowest(wanted), wanted & (wanted - 1)
+        values[node] = mean_of_best(search, by_roll[node], True)

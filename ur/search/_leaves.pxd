@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint64_t
 
-from .._core cimport Position, Rules
+from .._core cimport Rules
 
 cdef struct Leaf:
     uint64_t key
@@ -10,6 +10,7 @@ cdef struct Leaf:
 
 
 cdef class LeafCache:
+    cdef object memory  # what the pointers point into
     cdef Leaf* slots
     cdef uint16_t epoch
     cdef int used

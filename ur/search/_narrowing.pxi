@@ -55,10 +55,14 @@ cdef void keep_likely(Search* search, Node node, MoveList* moves, int depth) noe
         logits *= shrinking
 
 
+cdef inline void score_listed(Search* search, Node node, MoveList* moves) noexcept nogil:
+    score_all(search, moves.steps + 1, moves.total - 1, node.dark_turn, moves.scores + 1)
+
+
 cdef inline void value_at_once(Search* search, Node node, MoveList* moves) noexcept nogil:
     # Gives each move its value at depth 1.
     cdef int at
-    score_all(search, moves.steps + 1, moves.total - 1, node.dark_turn, moves.scores + 1)
+    score_listed(search, node, moves)
     if search.kind != FUNCTION:
         for at in range(moves.total, moves.total + 7):
             moves.scores[at] = 0
@@ -106,7 +110,8 @@ cdef inline void keep_favourites(Search* search, Node node, MoveList* moves, flo
     # Drops each move but the pass, the favourites, and those whose scores are within `margin` of theirs.
     cdef int favourites[8]
     cdef int at, favourite, kept = 1
-    find_favourites(search, node, moves, favourites)
+    score_listed(search, node, moves)
+    find_favourites(moves, favourites)
     for at in range(1, moves.total):
         favourite = favourites[moves.rolls[at]]
         moves.steps[kept], moves.rolls[kept] = moves.steps[at], moves.rolls[at]
@@ -114,10 +119,9 @@ cdef inline void keep_favourites(Search* search, Node node, MoveList* moves, flo
     moves.total = kept
 
 
-cdef inline void find_favourites(Search* search, Node node, MoveList* moves, int* favourites) noexcept nogil:
-    # Scores the moves, and finds the index of the best of each roll, or 0 where there is none.
+cdef inline void find_favourites(MoveList* moves, int* favourites) noexcept nogil:
+    # Finds the index of each roll's best-scored move, or 0 where there is none.
     cdef int at
-    score_all(search, moves.steps + 1, moves.total - 1, node.dark_turn, moves.scores + 1)
     moves.scores[0] = -INFINITY
     for at in range(8):
         favourites[at] = 0

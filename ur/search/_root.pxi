@@ -66,7 +66,7 @@ cdef void rank_moves(Search* search, Node node, int roll, int depth, Goal goal, 
 
     if moves.total == 2 and depth > 1 and goal in (BEST_MOVE, LIKELY_MOVE):
         pass  # The margins have left one move.
-    elif goal in (BEST_MOVE, BEST_VALUE) and search.prune and depth > 2 and not has_margins(search, depth):
+    elif goal in (BEST_MOVE, BEST_VALUE) and search.prune and depth > 2:
         best = choose_with_bounds(search, node, &moves, depth, goal)
     else:
         best = choose_plainly(search, node, &moves, depth, LIKELY if goal == LIKELY_MOVE else EXACT)
@@ -117,9 +117,13 @@ cdef int choose_plainly(Search* search, Node node, MoveList* moves, int depth, i
 cdef int choose_with_bounds(Search* search, Node node, MoveList* moves, int depth, Goal goal) noexcept nogil:
     # Returns the index of the best move. Where its value is not wanted, the favourite is chosen as soon as its lower
     # bound beats the upper bound of every other move.
-    # Evaluators other than a net often err, and a wrong favourite costs more than a far shallower search.
-    cdef int favourite = choose_plainly(search, node, moves, depth - 2 if search.kind != NET else 1, EXACT)
-    cdef int at, best = favourite, known = LOWER if goal == BEST_MOVE else EXACT
+    # The judges of proven margins have scored the moves already. Otherwise a shallower search does: evaluators other
+    # than a net often err, and a wrong favourite costs more than that.
+    cdef int favourites[8]
+    if not has_margins(search, depth):
+        choose_plainly(search, node, moves, depth - 2 if search.kind != NET else 1, EXACT)
+    find_favourites(moves, favourites)
+    cdef int at, favourite = favourites[1], best = favourite, known = LOWER if goal == BEST_MOVE else EXACT
     moves.scores[favourite] = after(search, moves.steps[favourite], node.dark_turn, depth - 1, known)
     for at in range(1, moves.total):
         if at == favourite:

@@ -3,12 +3,10 @@
 #     value(position, d) = sum over rolls of chance(roll) * max over moves of after(move, d - 1)
 #     after(move, d)     = value(next position, d), negated unless the same side rolls again
 #
-# Where a net has proven margins, they drop the moves that cannot be best (see _narrowing.pxi). Otherwise bounds do.
+# Where a net has proven margins, they first drop moves that cannot be best (see _narrowing.pxi). Bounds prune the rest.
 # Holding one side to its favourite move (the one that the evaluator likes best) at every roll gives a bound on a value,
 # for a fraction of the work. So the favourite is searched in full, and another move only if its upper bound is higher.
 # Bounds and exact values are the same monotone sums in the same order, so pruning does not change a single bit.
-
-from libc.stdint cimport uint32_t
 
 from .walk cimport POLL_NODES, PREPARED_DEPTH, Entry, slot
 
@@ -17,10 +15,6 @@ cdef enum Bound:  # Negating one of the first three gives it as the other side s
     EXACT = 0
     UPPER = 1
     LIKELY = 2  # no bound at all, but the estimate of the selective search
-
-
-cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
-    return packed(node.position) | (node.dark_turn & (search.kind == FUNCTION))
 
 
 cdef inline uint32_t note(const Search* search, int depth, int bound) noexcept nogil:
@@ -37,29 +31,32 @@ cdef inline void announce(Search* search, const Step* moves, int total, bint dar
 cdef void after_each(Search* search, const Step* moves, int total, bint dark_turn, float* values) noexcept nogil:
     # `after` for several moves at a depth of 1. Those that the table lacks are worked out together.
     cdef Entry* entries[MAX_LISTED]
-    cdef Node nodes[MAX_LISTED]
+    cdef uint64_t nodes[MAX_LISTED]
+    cdef uint64_t position, coloured = search.kind == FUNCTION
+    cdef uint64_t unknown = 0  # a bit for each move, since loads would wait for the stores to a list
     cdef Entry* entry
-    cdef int places[MAX_LISTED]
-    cdef int at, index, unknown = 0
-    # Through a pointer, since GCC would otherwise inline both, and `classic` would lose 5% of its speed.
-    cdef float (*one_node)(Search*, Node) noexcept nogil
-    one_node = last_level_by_table if search.kind == CLASSIC_SHORT else last_level
+    cdef int at, turn
+    cdef bint missing
+    nodes[0] = 0  # GCC cannot see that there is always a move.
     for at in range(total):
-        nodes[at] = node_after(moves[at], dark_turn)
-        entry = entries[at] = slot(&search.shallow, identity(search, nodes[at]), 0)
-        values[at], places[unknown] = entry.value, at
-        unknown += (moves[at].after.me != 0) & (
-            (entry.position != identity(search, nodes[at])) | (entry.note != search.epoch)
-        )
-    search.nodes, search.hits = search.nodes + total, search.hits + total - unknown
-    if search.kind == NET and unknown:
-        last_levels_by_net(search, nodes, places, unknown, values)
-    for index in range(unknown):
-        at = places[index]
-        if search.kind != NET:
-            values[at] = one_node(search, nodes[at])
+        # This is identity(node_after(move)). As a rotation, it stays out of vector registers, which are slower here.
+        position, turn = packed(moves[at].after), 32 * (not moves[at].again)
+        nodes[at] = position << turn | position >> turn | ((dark_turn ^ (not moves[at].again)) & coloured)
+        entry = entries[at] = slot(&search.shallow, nodes[at], 0)
+        missing = (moves[at].after.me != 0) & ((entry.position != nodes[at]) | (entry.note != search.epoch))
+        values[at], unknown = entry.value, unknown | <uint64_t>missing << at
+    search.nodes += total
+    search.hits += total - count(<uint32_t>unknown) - count(unknown >> 32)
+    if search.kind == NET:
+        last_levels_by_net(search, nodes, unknown, values)
+    while unknown:
+        at, unknown = lowest(unknown), unknown & (unknown - 1)
+        if search.kind == CLASSIC_SHORT:
+            values[at] = last_level_by_table(search, node_of(nodes[at]).position)
+        elif search.kind != NET:
+            values[at] = last_level(search, node_of(nodes[at]))
         if search.shallow.slots and not search.stopped:
-            entries[at][0] = Entry(identity(search, nodes[at]), values[at], search.epoch)
+            entries[at][0] = Entry(nodes[at], values[at], search.epoch)
     for at in range(total):
         values[at] = 0.5 if moves[at].after.me == 0 else (2 * moves[at].again - 1) * values[at]
 
@@ -77,8 +74,8 @@ cdef float after(Search* search, Step made, bint dark_turn, int depth, int bound
 
 cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept nogil:
     # The value at a depth of 2 or more, or the bound on it that is asked for.
-    cdef bint by_margins = bound != LIKELY and has_margins(search, depth)
-    if by_margins or (bound == UPPER and depth == 2):  # Then a bound costs about as much as the value.
+    cdef bint by_margins = bound in (EXACT, UPPER) and has_margins(search, depth)
+    if bound == UPPER and depth == 2:  # There it costs as much as the value.
         bound = EXACT
     cdef uint64_t position = identity(search, node)
     cdef Entry* entry = slot(&search.deeper, position, depth)
@@ -106,7 +103,9 @@ cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept
         keep_likely(search, node, &moves, depth)
     elif bound == LIKELY or bound == LOWER:
         keep_favourites(search, node, &moves, narrow_margin(search) if bound == LIKELY else -1)
-    if bound == EXACT and search.prune and depth > 2 and not by_margins:
+    if bound == EXACT and search.prune and depth > 2:
+        if not by_margins:  # The judges have scored them otherwise.
+            score_listed(search, node, &moves)
         search_with_bounds(search, node, &moves, depth - 1, by_roll)
     else:
         search_all(search, node, &moves, depth - 1, bound, by_roll)
@@ -142,10 +141,10 @@ cdef inline void search_all(Search* search, Node node, MoveList* moves, int dept
 
 cdef inline void search_with_bounds(Search* search, Node node, MoveList* moves, int depth,
                                     float* by_roll) noexcept nogil:
-    # The same, exactly: each roll's favourite first, and another move only if its upper bound is higher.
+    # The same for moves that have scores: each roll's favourite first, and another only if its upper bound is higher.
     cdef int favourites[8]
     cdef int at, roll
-    find_favourites(search, node, moves, favourites)
+    find_favourites(moves, favourites)
     by_roll[0] = after(search, moves.steps[0], node.dark_turn, depth, EXACT) if may_pass(search, moves) else 0
     for roll in range(1, search.rules.rolls):
         if favourites[roll]:
