@@ -71,8 +71,8 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/mypy ports/site
 	$(BIN)/mypy ports/engine/build.py
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
-	$(BIN)/stubtest --ignore-missing-stub --ignore-disjoint-bases --allowlist .ci/stubtest-allowlist.txt \
-		$(subst /,.,$(basename $(shell find ur -name '*.pyi')))
+	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub --ignore-disjoint-bases \
+		--allowlist .ci/stubtest-allowlist.txt $(subst /,.,$(basename $(shell find ur -name '*.pyi')))
 
 bench: dev
 	$(BIN)/python -m pytest benchmarks
