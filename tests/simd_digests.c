@@ -40,7 +40,7 @@ static void eights(void) {
   REPORT(8, store8(out + i, max8(A, B)));
   REPORT(8, store8(out + i, if_above8(A, B, splat8(1), B)));
   REPORT(8, store8(out + i, add8(gather8(a + i, 1), gather8(b + i / 8, 11))));
-  REPORT(8, store8(out + i, sub8(gather8_u16(whole + i, 1), gather8_u16(whole + i / 8, 5))));
+  REPORT(8, store8(out + i, load8_u16(whole + i)));
   REPORT(8, out[i] = (float)any_above8(A, 1.7f));
   REPORT(8, out[i] = sum8(B));
   REPORT(FLOATS, floats_store(out + i, floats_abs(floats_load(a + i))));

@@ -319,10 +319,6 @@ UR_INLINE Eight gather8(const float *from, size_t step) {
   if (step == 1) return load8(from);
   RETURN_PARTS(floats_gather(from + k * FLOATS * step, step));
 }
-UR_INLINE Eight gather8_u16(const uint16_t *from, size_t step) {
-  if (step == 1) return load8_u16(from);
-  return load8_u16((const uint16_t[8]){FOUR_OF(from, step), FOUR_OF(from + 4 * step, step)});
-}
 
 /* ((a0 + a4) + (a2 + a6)) + ((a1 + a5) + (a3 + a7)) */
 UR_INLINE float sum8(Eight a) {

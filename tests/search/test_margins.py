@@ -1,4 +1,5 @@
 import json
+import shutil
 import zlib
 from pathlib import Path
 
@@ -21,7 +22,7 @@ WORST = {
 
 
 def codes_of(net):
-    return np.frombuffer(nets._parsed(net._data)[2][3], np.uint8).reshape(2, -1)
+    return np.frombuffer(nets._parsed(net._data)[-1][-1], np.uint8).reshape(2, -1)
 
 
 def halved(net, judge=slice(None)):
@@ -102,11 +103,12 @@ def test_a_timed_search_goes_on_although_one_move_is_left():
     assert engine.stats.depth == 8 and engine.stats.nodes < 100
 
 
-def test_old_files_gain_margins_or_are_refused_untouched(tmp_path):
-    for release, said in ("v1", "version 1 cannot hold margins"), ("v2", "Saved"):
-        old = ur.Net.load(Path(__file__).parents[1] / "released" / release / "bell.urnet")
-        old.save(path := tmp_path / "a.urnet")
-        assert said in CliRunner().invoke(main, ["prove", str(path)]).output
-        assert (ur.Net.load(path) == old) == (release == "v1")
-        state = ur.State(old.variant, light=[3, 6], dark=[5], roll=1)
-        assert ur.analyse(state, evaluator=ur.Net.load(path)) == ur.analyse(state, evaluator=old)
+def test_a_version_2_file_gains_margins_and_version_1_is_refused_before_any_work(tmp_path):
+    released = Path(__file__).parents[1] / "released"
+    v1, v2 = (str(shutil.copyfile(released / v / "bell.urnet", tmp_path / f"{v}.urnet")) for v in ("v1", "v2"))
+    old = ur.Net.load(v2)
+    assert "version 1 cannot hold margins" in CliRunner().invoke(main, ["prove", v2, v1]).stderr
+    assert ur.Net.load(v2) == old
+    assert "Saved" in CliRunner().invoke(main, ["prove", v2]).stdout and ur.Net.load(v2) != old
+    state = ur.State(old.variant, light=[3, 6], dark=[5], roll=1)
+    assert ur.analyse(state, evaluator=ur.Net.load(v2)) == ur.analyse(state, evaluator=old)

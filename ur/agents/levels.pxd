@@ -14,8 +14,8 @@
 
 from libc.stdint cimport uint64_t
 
-from .._core cimport BOARD, Position, Rules, Squares, Step, hit_odds, lowest, packed, step, to_roll
-from ..evaluation.compiled cimport squash
+from .._core cimport BOARD, Position, Rules, Squares, Step, lowest, packed, step, to_roll
+from ..evaluation.compiled cimport at_stake, squash
 
 cdef enum:
     TOP_LEVEL = 10  # It makes the best move of a search instead.
@@ -51,13 +51,14 @@ cdef inline void level_chances(const Level* level, const Rules* rules, Position 
                                const float* logits, double* chances) noexcept nogil:
     # Writes the chance of each move, given the logits of `positions_after`.
     cdef double SQUARE = 0.03  # About what a square of progress is worth in Finkel, in logits.
-    cdef double logit, lean, best = -1e30, total = 0
+    cdef double risk, logit, lean, best = -1e30, total = 0
     cdef int at, victim, moves = 0
     cdef Step made
     while legal:
         made = step(rules, position, lowest(legal), roll)
         victim = lowest(position.you & ~made.after.you & BOARD) if made.capture else 0
-        logit = (2 * made.again - 1) * logits[moves] + level.blindness * SQUARE * risk(rules, made.after)
+        risk = at_stake(rules, made.after.me, made.after.you) / <double>rules.throws
+        logit = (2 * made.again - 1) * logits[moves] + level.blindness * SQUARE * risk
         chances[moves] = logit / level.temperature + level.capture * victim
         chances[moves] += level.rosette * ((<uint64_t>rules.rosettes >> (lowest(legal) + roll)) & 1)
         best = max(best, chances[moves])
@@ -68,13 +69,3 @@ cdef inline void level_chances(const Level* level, const Rules* rules, Position 
         total += chances[at]
     for at in range(moves):
         chances[at] /= total
-
-
-cdef inline double risk(const Rules* rules, Position position) noexcept nogil:
-    # The squares of progress that `position.me` stands to lose to the opponent's next roll.
-    cdef Squares left = position.me & BOARD & (rules.straight | rules.crossed)
-    cdef int total = 0
-    while left:
-        total += lowest(left) * hit_odds(rules, position.you, lowest(left))
-        left &= left - 1
-    return total / <double>rules.throws

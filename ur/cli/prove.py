@@ -3,7 +3,7 @@
 import click
 
 from ..console.progress import progress_bar
-from ..evaluation.net import Net
+from ..evaluation.net import Net, check_can_hold_margins
 from ..exact.margins import PROVEN_DEPTH, proven
 from ..support.files import check_writable
 from ..support.text import without_controls
@@ -18,7 +18,8 @@ def command(files: tuple[str, ...]) -> None:
     this by itself. It takes 16 bytes of memory for each position of the game.
     """
     nets = {path: Net.load(path) for path in files}
-    for path in nets:
+    for path, net in nets.items():
+        check_can_hold_margins(net)
         check_writable(path)
     for path, net in nets.items():
         with progress_bar(f"Proving margins for {net.variant}") as progress:

@@ -55,6 +55,9 @@ cdef extern from "ur/evaluation/logistic.h" nogil:
     void squash_eight(float* logits)
 
 
+cdef enum:
+    MAX_CALL = 32768  # the most keys in one call of a batched evaluator
+
 cdef enum Kind:
     CLASSIC_SHORT  # by the tables of classic.h
     CLASSIC_LONG   # by the move generator, on the paths that cross themselves

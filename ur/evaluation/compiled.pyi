@@ -6,6 +6,7 @@ from ..errors import UrError
 from ..rules import State, Variant
 from .windows import Shares
 
+JUDGING_DEPTHS: tuple[int, ...]
 AGENT_AS_EVALUATOR: str
 
 class CompiledEvaluator:

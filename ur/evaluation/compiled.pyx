@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, key_dark_turn, key_position, waiting
 from ..rules.state cimport Move, make_state, move_from
-from .margins cimport JUDGES
+from .margins cimport JUDGES, judging_depth
 
 from ..support.checks import shown
 from ..errors import UrError
@@ -16,6 +16,7 @@ cdef enum:
     CACHE_LINE = 64
     LARGE_PAGE = 1 << 21
 
+JUDGING_DEPTHS = tuple([judging_depth(judge) for judge in range(JUDGES)])
 AGENT_AS_EVALUATOR = "an agent, which chooses moves, cannot serve as an evaluator, which gives win chances"
 
 

@@ -20,14 +20,13 @@ from ..support.files import StrPath, atomic_write, warn_if_misnamed
 from ..support.naming import public
 from . import compiled
 from .evaluator import Evaluator
-from .windows import WINDOWS, layout
+from .windows import WINDOWS, Layout, layout
 
 SUFFIX = ".urnet"
 VERSION = 3
 WIDTH = 64
 UNITS = 8
 MAX_BYTES = 10_000_000
-JUDGES = 2  # as in margins.pxd
 ARITHMETIC = 1
 """Raise this with any change to the last bit of a search's values. Margins that another proved are then ignored."""
 
@@ -64,15 +63,14 @@ class Net(Evaluator):
     def __init__(self, data: bytes) -> None:
         if not isinstance(data, bytes):
             raise UrError(f"a Net is made from a file's bytes, not {shown(data)}: use Net.load or ur.train")
-        version, header, (floats, low, high, margins) = _parsed(data)
-        self._data, self._variant, self._rows = data, Variant.named(header["variant"]), len(low) // WIDTH
+        version, header, shape, (floats, low, high, margins) = _parsed(data)
+        self._data, self._variant, self._rows = data, Variant.named(header["variant"]), shape.starts[-1]
         heads = struct.unpack(f"<{len(floats) // 4}f", floats)
         if not all(abs(weight) <= _MAX_FLOAT for weight in heads):
             raise UrError("the network has a weight that is out of range")
-        shares = layout(self._variant, header["windows"], header["head"]).shares
         depth = header["margins"]["depth"] if margins and header["margins"]["arithmetic"] == ARITHMETIC else 0
         native = struct.pack(f"{len(heads)}f", *heads)
-        self._compiled = compiled.for_net(self._variant, version, shares, native, low, high, depth, margins)
+        self._compiled = compiled.for_net(self._variant, version, shape.shares, native, low, high, depth, margins)
 
     @staticmethod
     def load(path: StrPath) -> "Net":
@@ -130,7 +128,7 @@ def assembled(header: dict[str, Any], *parts: bytes) -> Net:
 
 def with_margins(net: Net, depth: int, *margins: bytes) -> Net:
     """`net` with these margins, a byte for each judge and row, which hold for searches of up to `depth`."""
-    _, header, (*weights, _) = _parsed(net._data)
+    _, header, _, (*weights, _) = _parsed(net._data)
     return assembled(header | {"margins": {"depth": depth, "arithmetic": ARITHMETIC}}, *weights, *margins)
 
 
@@ -140,16 +138,16 @@ def check_can_hold_margins(net: Net) -> None:
         raise UrError("a network of format version 1 cannot hold margins: make a new one with `ur train`")
 
 
-def _parsed(data: bytes) -> tuple[int, dict[str, Any], list[bytes]]:
-    """A file's version, its header, and the four parts of its body."""
+def _parsed(data: bytes) -> tuple[int, dict[str, Any], Layout, list[bytes]]:
+    """A file's version, its header, its layout, and the four parts of its body."""
     version, rest = _unsealed(data)
     line, _, packed = rest.partition(b"\n")
     header = _header(line, version)
-    starts, heads, _ = layout(Variant.named(header["variant"]), header["windows"], header["head"])
-    rows = starts[-1]
-    sizes = 4 * heads * _HEAD_FLOATS[version], rows * WIDTH, rows * WIDTH, JUDGES * rows if "margins" in header else 0
+    shape = layout(Variant.named(header["variant"]), header["windows"], header["head"])
+    rows, judges = shape.starts[-1], len(compiled.JUDGING_DEPTHS) if "margins" in header else 0
+    sizes = 4 * shape.heads * _HEAD_FLOATS[version], rows * WIDTH, rows * WIDTH, rows * judges
     body = io.BytesIO(_inflated(packed, sum(sizes)))
-    return version, header, [body.read(size) for size in sizes]
+    return version, header, shape, [body.read(size) for size in sizes]
 
 
 def _first_line(version: int, rest: bytes) -> bytes:

@@ -3,14 +3,11 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from .._core cimport NO_ROLL, Position, Rules, Squares, make_key, movable, seen, swapped_if
-from ..evaluation.compiled cimport CompiledEvaluator
+from ..evaluation.compiled cimport MAX_CALL, CompiledEvaluator
 from ..solver.block_moves cimport MAX_ROWS, with_rank
 from ..solver.ranking cimport Ranker, Ranking, entry_ways, index_of
 
 import numpy as np
-
-cdef enum:
-    MAX_CALL = 32768  # the most keys that `batched_evaluator` promises a function
 
 
 def count_cells(Ranker ranker, const uint32_t[::1] firsts, const uint32_t[::1] seconds):

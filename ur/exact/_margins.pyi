@@ -4,8 +4,6 @@ from numpy.typing import NDArray
 from ..evaluation.compiled import CompiledEvaluator
 from ..solver.ranking import Ranker
 
-JUDGING_DEPTHS: list[int]
-
 def widen(
     ranker: Ranker,
     net: CompiledEvaluator,

@@ -4,28 +4,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from .._core cimport Position, packed, seen
+from .._simd cimport Eight, any_above8, gather8, if_above8, load8, max8, mul8, splat8, store8, sub8
 from ..evaluation.compiled cimport NET_WINDOWS, CompiledEvaluator, NetIndex, NetTables, net_picks, squash_eight
 from ..evaluation.margins cimport JUDGES, judging_depth, margin_code
 from ..solver.block_moves cimport Block, Lister, RowMove, RowMoves, list_row, open_block, prepare_lister, with_rank
 from ..solver.ranking cimport Ranker, Ranking
-
-
-cdef extern from "ur/simd.h" nogil:
-    ctypedef struct Eight:
-        pass
-
-    Eight splat8(float a)
-    Eight load8(const float* source)
-    Eight gather8(const float* source, size_t step)
-    void store8(float* target, Eight a)
-    Eight sub8(Eight a, Eight b)
-    Eight mul8(Eight a, Eight b)
-    Eight max8(Eight a, Eight b)
-    Eight if_above8(Eight x, Eight y, Eight a, Eight b)
-    bint any_above8(Eight a, float b)
-
-
-JUDGING_DEPTHS = [judging_depth(judge) for judge in range(JUDGES)]
 
 cdef struct Proof:
     const Ranking* ranking

@@ -13,6 +13,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from .._core cimport NO_MOVE, ROLLS, Position, lowest, seen, swapped_if
+from .._simd cimport Eight, add8, load8, splat8, sum8
 from ..solver.block_moves cimport (
     MAX_ROWS, OWN, Block, BlockMove, Lister, Target, index_in, open_block, prepare_lister,
 )
@@ -21,17 +22,6 @@ from ..solver.table cimport Table
 from ._cells cimport Cell, list_cells
 
 from ..support.memory import allocate
-
-
-cdef extern from "ur/simd.h" nogil:
-    ctypedef struct Eight:
-        pass
-
-    Eight splat8(float a)
-    Eight load8(const float* values)
-    Eight add8(Eight a, Eight b)
-    float sum8(Eight a)
-
 
 cdef struct Pair:  # The two blocks that hold the same cells: the first side is to roll in one, the second in the other.
     uint32_t first[2]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..evaluation import net as nets
+from ..evaluation.compiled import JUDGING_DEPTHS
 from ..rules import State
 from ..support import cpu, memory
 from ..support.progress import Report, shares
@@ -21,11 +22,12 @@ def proven(net: nets.Net, report: Report) -> nets.Net:
     """`net` with its margins. Raises a NoRoomError at once if the game does not fit in memory."""
     nets.check_can_hold_margins(net)
     layers, build = Layers(State(net.variant), None), cpu.load("ur.exact._margins")
-    memory.require((2 + nets.JUDGES) * TABLE_BYTES * layers.ranker.slots, f"proving the margins of {net.variant}")
+    judges = len(JUDGING_DEPTHS)
+    memory.require((2 + judges) * TABLE_BYTES * layers.ranker.slots, f"proving the margins of {net.variant}")
     steps = iter(shares(report, 2, *[1, 3] * (PROVEN_DEPTH - 1)))
     sweeps = Sweeps(layers, net._compiled, next(steps))
     shallow: list[NDArray[np.float32]] = []
-    codes = np.zeros((nets.JUDGES, net._rows), np.uint8)
+    codes = np.zeros((judges, net._rows), np.uint8)
 
     def widened(part: Part) -> NDArray[np.uint8]:
         found = np.zeros_like(codes)
@@ -33,7 +35,7 @@ def proven(net: nets.Net, report: Report) -> nets.Net:
         return found
 
     while sweeps.depth < PROVEN_DEPTH:
-        if sweeps.depth in build.JUDGING_DEPTHS:
+        if sweeps.depth in JUDGING_DEPTHS:
             shallow.append(sweeps.values.copy())
         sweeps.sweep(next(steps))
         codes = np.maximum.reduce([codes, *sweeps.each_part(widened, next(steps))])

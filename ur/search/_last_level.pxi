@@ -7,15 +7,12 @@ from .._core cimport (
     MAX_MOVES, NO_ROLL, ROLLS, Position, Squares, Step, barred, lowest, make_key, packed, seen, sources, step, swapped,
     swapped_if,
 )
+from .._simd cimport larger
 from ..evaluation.compiled cimport (
     CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, classic_long, classic_short, net_scores, squash,
     squash_eight,
 )
 from .walk cimport MoveBit, MoveWord, Node, Search
-
-
-cdef extern from "ur/simd.h" nogil:
-    float larger(float a, float b)
 
 
 cdef extern from "ur/search/mean.h" nogil:

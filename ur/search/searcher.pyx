@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport calloc, free
 
 from .._core cimport NO_MOVE, count, finished, key_dark_turn, key_position, lowest, movable, now
-from ..evaluation.compiled cimport FUNCTION, SOLVED, choices
+from ..evaluation.compiled cimport FUNCTION, MAX_CALL, SOLVED, choices
 from ..rules.state cimport State, move_from
 from ..support.interrupt cimport interrupted, next_check
 from .walk cimport (
@@ -16,7 +16,6 @@ from ..errors import UrError
 cdef enum:
     FIRST_FREE_DEPTH = 3  # A shallower search takes less time than handing over the GIL.
     ASSESSED = 4096       # the most keys that `assess` takes together
-    MAX_CALL = 32768      # the most keys in one call of a batched evaluator
 
 # What `Searcher.answer` can be asked for.
 MOVE, SELECTIVE_MOVE, CHANCE, CHOICES = <int>BEST_MOVE, <int>LIKELY_MOVE, <int>BEST_VALUE, <int>EVERY_VALUE
