@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, SupportsIndex, TypeAlias
 
 from ..errors import UrError
-from ..evaluation.evaluator import Evaluator, EvaluatorLike
+from ..evaluation.evaluator import Evaluator, EvaluatorLike, name_of
 from ..rules import Move, State, Variant, as_decision, as_state, seed_stream
 from ..search import engine, evaluators
 from ..support.checks import flag, shown
@@ -211,7 +211,7 @@ class _Function(Agent):
     """A user's function, with its moves checked."""
 
     def __init__(self, function: Callable[[State], Move], seed: SupportsIndex | None) -> None:
-        super().__init__(evaluators.name_of(function), seed)
+        super().__init__(name_of(function), seed)
         self._function = function
 
     def _compile(self, variant: Variant) -> players.Player:
@@ -289,7 +289,7 @@ def agent(
     if isinstance(name, type):
         raise UrError(f"the agent is the class {name.__name__}: call it, and pass what that makes")
     if isinstance(name, Evaluator):
-        raise UrError(f"{evaluators.name_of(name)} {players.EVALUATOR_AS_AGENT}")
+        raise UrError(f"{name_of(name)} {players.EVALUATOR_AS_AGENT}")
     if not callable(name):
         raise UrError(f"an agent is a name or a function from a state to a move, not {shown(name)}")
     return _Function(name, seed)
@@ -314,7 +314,7 @@ def _searching(
 ) -> Agent:
     if evaluator == "perfect":
         return _Search("perfect", seed, evaluator, depth)
-    name = evaluators.name_of(evaluator)
+    name = name_of(evaluator)
     if selective or not seconds or depth < engine.MAX_DEPTH:
         name += f":{depth}{'s' * selective}"
     if seconds:

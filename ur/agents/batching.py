@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import IllegalMoveError, UrError
-from ..evaluation.evaluator import Evaluator
-from ..rules import State, Variant
-from ..search.evaluators import name_of
+from ..evaluation.evaluator import Evaluator, name_of
+from ..rules import MAX_PIECES, State, Variant
 from ..support.checks import flag, shown
 from ..support.naming import public
 from . import _policy_answers, players
@@ -18,7 +17,6 @@ from ._agent import Agent
 BatchedPolicy = Callable[[NDArray[np.uint64]], ArrayLike]
 
 BATCH = 4096
-MAX_MOVES = 7
 
 
 class IllegalActionError(IllegalMoveError):
@@ -52,7 +50,7 @@ class Batched(Agent):
 
         It is for a policy that returns probabilities.
         """
-        chances = np.zeros((len(keys), MAX_MOVES))
+        chances = np.zeros((len(keys), MAX_PIECES))
         for start in range(0, len(keys), BATCH):
             part = slice(start, start + BATCH)
             rows = np.ascontiguousarray(self._ask(keys[part], variant), np.float64)

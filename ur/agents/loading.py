@@ -79,14 +79,18 @@ def evaluator_named(text: str | None) -> Any:
         return text
     if text.lower().endswith(_FILE_SUFFIXES):
         found: Any = (net.Net if text.lower().endswith(net.SUFFIX) else Solution).load(text)
-        found.__name__ = text
+        found.__name__ = text  # Reports then call it by its file.
         return found
     if re.search(r":\d+s?$|@", text):  # As in level:3, classic:3 or net@0.5s.
         return evaluators.checked(text)
     found = evaluators.checked(_imported(text))
-    if isinstance(found, Evaluator) and callable(found):  # It is batched.
-        return type(found)(_OwnEvaluator(text, found._function))  # type: ignore[attr-defined, call-arg]
-    return _OwnEvaluator(text, found) if callable(found) else found
+    if not callable(found):
+        return found
+    from ..evaluation.batched import BatchedEvaluator  # Only now, since it loads NumPy.
+
+    if isinstance(found, BatchedEvaluator):
+        return BatchedEvaluator(_OwnEvaluator(text, found.function))
+    return _OwnEvaluator(text, found)
 
 
 def agent_named(text: str, seed: int | None = None) -> Agent:
@@ -102,9 +106,9 @@ def agent_named(text: str, seed: int | None = None) -> Agent:
     if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
         evaluator, selective = evaluator_named(path), bool(searching[2])
         found = agent(seed=seed, evaluator=evaluator, depth=int(searching[1]), selective=selective, seconds=seconds)
-    elif seconds is not None or is_file or isinstance(_imported(text), Evaluator):
+    elif seconds is not None or is_file or isinstance(own := _imported(text), Evaluator):
         found = agent(seed=seed, evaluator=evaluator_named(untimed), seconds=seconds)
     else:
-        found = copy.copy(agent(_imported(text), seed=seed))
+        found = copy.copy(agent(own, seed=seed))
     found.name = text
     return found

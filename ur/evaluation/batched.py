@@ -9,7 +9,7 @@ from ..errors import UrError
 from ..rules import State, Variant, as_state
 from ..support.checks import shown
 from .compiled import CompiledEvaluator, for_function, not_a_chance
-from .evaluator import Evaluator, refuse_agent
+from .evaluator import Evaluator, name_of, refuse_agent
 
 BatchedFunction = Callable[[NDArray[np.uint64]], ArrayLike]
 
@@ -18,12 +18,11 @@ class BatchedEvaluator(Evaluator):
     """A user's function of an array of keys, with its answers checked. It also serves as a function of one state."""
 
     def __init__(self, function: BatchedFunction) -> None:
-        self._function = function
-        self.__name__ = str(getattr(function, "__name__", type(function).__name__))
+        self.function, self.__name__ = function, name_of(function)
 
     def chances(self, keys: NDArray[np.uint64], variant: Variant) -> NDArray[np.float64]:
         """The chance of the side about to roll in each of `keys`, of which there is at least one."""
-        answer = self._function(keys.copy())
+        answer = self.function(keys.copy())
         try:
             found = np.asarray(answer)
         except (TypeError, ValueError):
@@ -46,7 +45,7 @@ class BatchedEvaluator(Evaluator):
         return float(self.chances(np.array([state.key], np.uint64), state.variant)[0])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return batched_evaluator, (self._function,)
+        return batched_evaluator, (self.function,)
 
     def __repr__(self) -> str:
         return f"ur.batched_evaluator({self.__name__})"

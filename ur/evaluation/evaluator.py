@@ -27,6 +27,13 @@ EvaluatorLike: TypeAlias = str | Evaluator | Callable[[State], float] | None
 """What `evaluator=` takes: a name, an evaluator, a function of a state before its roll, or None for the default."""
 
 
+def name_of(thing: object) -> str:
+    """What a report calls an evaluator or a user's function."""
+    if thing is None or isinstance(thing, str):
+        return thing or "default"
+    return str(getattr(thing, "__name__", type(thing).__name__))
+
+
 def refuse_agent(given: object) -> None:
     """Raises a UrError if `given`, which is meant as an evaluator, is an `Agent`."""
     if hasattr(given, "_player"):

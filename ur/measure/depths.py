@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import agents
 from ..agents import sampling
 from ..errors import UrError
-from ..evaluation.evaluator import EvaluatorLike
+from ..evaluation.evaluator import EvaluatorLike, name_of
 from ..exact import sweeps, user_code
 from ..exact.layers import Layers
 from ..exact.visits import perfect_visits, visits_bytes
@@ -20,7 +20,7 @@ from ..matches.jobs import worker_count
 from ..matches.runner import MAX_GAMES, MatchSettings, checked_seed
 from ..rules import State, Variant
 from ..search import engine
-from ..search.evaluators import checked, default_name, kept_net, name_of, resolve
+from ..search.evaluators import checked, default_name, kept_net, resolve
 from ..solver import Solution, policy
 from ..solver.table import Table
 from ..support import memory

@@ -3,7 +3,7 @@
 from ..errors import UrError
 from ..evaluation.classic import Classic
 from ..evaluation.compiled import AGENT_AS_EVALUATOR, CompiledEvaluator, for_function
-from ..evaluation.evaluator import Evaluator, EvaluatorLike, refuse_agent
+from ..evaluation.evaluator import Evaluator, EvaluatorLike, name_of, refuse_agent
 from ..rules import Variant
 from ..rules.variant import presets_holding
 from ..support.checks import one_of, shown
@@ -49,13 +49,6 @@ def kept_net(variant: Variant) -> Evaluator | None:
 def how_to_train(variant: Variant) -> str:
     """The command after which "net" serves `variant`."""
     return f"`ur train {variant} --keep`"
-
-
-def name_of(thing: object) -> str:
-    """What a report calls an evaluator or a user's function."""
-    if thing is None or isinstance(thing, str):
-        return thing or "default"
-    return str(getattr(thing, "__name__", type(thing).__name__))
 
 
 def name_for(evaluator: EvaluatorLike, variant: Variant) -> str:
