@@ -16,7 +16,7 @@ PUBLIC = {
     if inspect.isclass(thing := getattr(module, name)) or inspect.isroutine(thing)
 }
 CLASSES = [thing for thing in PUBLIC if inspect.isclass(thing)]
-NOT_CALLED = {"Agent", "Evaluator"}
+NOT_CALLED = {"Agent", "Evaluator", "Solution"}
 
 
 def members(kind):

@@ -78,5 +78,5 @@ def test_a_solve_reports_its_progress_to_the_caller(tmp_path, monkeypatch):
     message.caller = Caller()
     message.caller.progress = reports.append
     request = Board(lambda variant, progress: ur.solve(variant, progress=progress), BoardLimits()).request("solve")
-    assert request.cost.slow and request.answer(message) == {"solved": True}
+    assert request.answer(message) == {"solved": True}
     assert reports[-1] == 1

@@ -21,7 +21,7 @@ from .solutions import Solutions, Solve
 
 
 class Cost(enum.Enum):
-    """How long a request may take, which tells a host where to run it. The first three are quick."""
+    """How long a request may take, which tells a host where to run it."""
 
     INSTANT = enum.auto()
     MOVE = enum.auto()
@@ -32,10 +32,6 @@ class Cost(enum.Enum):
     """Seconds. A page wants one at a time, and may cancel it."""
     SOLVE = enum.auto()
     """Up to minutes, with progress."""
-
-    @property
-    def slow(self) -> bool:
-        return self in (Cost.STUDY, Cost.SOLVE)
 
 
 class Request(NamedTuple):

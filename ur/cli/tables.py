@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from ..display.tables import text_lines
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, cache
@@ -106,15 +107,12 @@ def _show(heading: str, paths: Sequence[str], verify: bool, named: bool = False)
             if verify:
                 solution._verify()
             title = f"{without_controls(path)}: " * named + str(solution.variant)
-            rows.append((title, solution.precision, f"{solution.size:,}", _size(path), "ok" * verify))
+            rows.append((title, solution.precision, f"{solution.size:,} positions", _size(path), "ok" * verify))
         except OSError as error:
             problems.append(without_controls(f"cannot load {path}: {error.strerror}"))
         except UrError as error:
             problems.append(without_controls(str(error)))
     click.echo(heading)
-    width = max((len(row[0]) for row in rows), default=0)
-    for variant, precision, positions, size, verdict in sorted(rows):
-        click.echo(f"  {variant:<{width}}  {precision}  {positions:>11} positions  {size:>7}  {verdict}".rstrip())
-    for problem in problems:
-        click.echo(f"  {problem}")
+    for line in (*text_lines(sorted(rows)), *problems):
+        click.echo(f"  {line}")
     return len(problems)

@@ -64,7 +64,7 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 class Result:
-    """A dataclass that is shown in three ways: as text, in a notebook, and as plain data."""
+    """A result that is shown in three ways: as text, in a notebook, and as plain data."""
 
     def _blocks(self) -> list[Block]:
         raise NotImplementedError

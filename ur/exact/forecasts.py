@@ -35,8 +35,8 @@ MATCH_ADVICE = "`ur match` estimates the figures of any game, by playing it"
 class Forecast(formatting.Result):
     """The exact figures of two agents' games. `str` gives a report, and a notebook shows it as a table.
 
-    The figures of "perfect" are exact for its table's way of breaking near-ties. Perfect play in Finkel lasts 209.91
-    plies with the default table, and 209.87 with one in double precision.
+    The figures of "perfect" are exact for its table's way of breaking near-ties, so a table in double precision
+    changes the length of a game slightly.
 
     Attributes
     ----------

@@ -90,7 +90,7 @@ class TextTable:
 
 
 @public()
-class DepthRows(list[DepthRow]):
+class DepthRows(list[DepthRow], formatting.Result):
     """What `compare_depths` returns: a list of `DepthRow`. `str` gives the table of `ur depths`, as does a notebook.
 
     Attributes
@@ -142,12 +142,6 @@ class DepthRows(list[DepthRow]):
         solved, played = any(row.loss is not None for row in self), any(row.games for row in self)
         table = TextTable([], solved, True, played)
         return [table.grid(self), table.ending(self, self.variant).strip()]
-
-    def __str__(self) -> str:
-        return formatting.as_text(self._blocks())
-
-    def _repr_html_(self) -> str:
-        return notebook.as_html(self._blocks())
 
 
 def as_json(rows: Sequence[DepthRow], variant: Variant, partial: bool) -> str:

@@ -27,17 +27,6 @@ class Solution(Evaluator):
     it pickles as its path, so worker processes map the same pages; without one it pickles its values. A state under
     other rules, or any use after `close()` or the end of a `with` block, raises `UrError`.
 
-    Attributes
-    ----------
-    variant : Variant
-        The rules.
-    size : int
-        The number of unfinished positions. One entry serves both colours.
-    precision : {"single", "double"}
-        In single precision, moves within about 3e-5 of each other can tie or change places.
-    path : str or None
-        The file that it was read from or cached in.
-
     Examples
     --------
     >>> with ur.solve("finkel,pieces=2") as solution:
@@ -103,7 +92,7 @@ class Solution(Evaluator):
 
     @property
     def precision(self) -> str:
-        """How the values are held: "single" (16 bits) or "double"."""
+        """How the values are held: "double", or "single", in which moves within about 3e-5 can tie or change places."""
         return self._precision
 
     @property

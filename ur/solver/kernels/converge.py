@@ -28,9 +28,9 @@ def converge(layer: Sweepable, tolerance: float, report: Callable[[float], objec
     """Sweeps until the estimated error is below `tolerance`, and gives the number of sweeps.
 
     `report` gets a rising estimate of the fraction done. Sweeps are over-relaxed by the factor 1 + boost, which can
-    diverge. So the boost shrinks whenever they stall: without one, they converge in exact
-    arithmetic. In floating point they may instead cycle for ever. That is damped by under-relaxation, and accepted
-    once it is as small as the rounding itself.
+    diverge. So the boost shrinks whenever they stall: without one, they converge in exact arithmetic. In floating
+    point they may instead cycle for ever. That is damped by under-relaxation, and accepted once it is as small as the
+    rounding itself.
     """
     changes = [layer.sweep(0)]
     boost, stalled, done = layer.best_boost, 0, 0.0

@@ -52,7 +52,7 @@ export function route(geometry, side) {
   return [arrow(points, "route"), ...numbers];
 }
 
-export function badge({ x, y }, text, kind) {
+function badge({ x, y }, text, kind) {
   const width = 16 + 11 * text.length;
   return svg(
     "g",
