@@ -73,6 +73,7 @@ def test_it_fits_a_screen_and_names_stay_text():
 def test_a_game_without_decisions():
     report = ur.habits([ur.Game()], "dark", depth=1)
     assert (report.accuracy, report.trend, report.total_loss, report.luck, report.puzzles) == (None, (), 0, 0, [])
+    assert "0 won of 1 game (1 unfinished), " in str(report)
     assert "No move lost" in str(report) and "No move lost" in report.html()
 
 

@@ -56,6 +56,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.games: list[GameFigures] = []
+        self.unfinished = 0
         self.methods: dict[str, None] = {}
         self.themes = {theme: {"mistakes": 0, "loss": 0.0} for theme in THEMES}
         self.phases = {phase: {"decisions": 0, "mistakes": 0, "loss": 0.0} for phase in PHASES}
@@ -83,6 +84,7 @@ class Tally:
         change = game.change if side is LIGHT else -game.change
         luck = change + lost - opponent_lost  # Whatever the moves do not account for.
         self.games.append(GameFigures(game.winner is side, decisions, lost, at_stake, opponent_lost, luck))
+        self.unfinished += game.winner is None
         self.methods[game.method] = None
 
 
@@ -97,7 +99,7 @@ class HabitFigures:
 
     def __init__(self, player: str, tally: Tally) -> None:
         self.player, self.method, games = player, " and ".join(tally.methods), tally.games
-        self.games, self.wins = len(games), sum(game.won for game in games)
+        self.games, self.wins, self._unfinished = len(games), sum(game.won for game in games), tally.unfinished
         self.decisions = sum(game.decisions for game in games)
         self.total_loss = sum(game.loss for game in games)
         self.opponent_loss = sum(game.opponent_loss for game in games)

@@ -52,7 +52,9 @@ def for_notebook(habits: HabitFigures) -> list[Block]:
 
 
 def _record(habits: HabitFigures) -> str:
-    return f"{habits.wins:,} won of {habits.games:,} game{'s' * (habits.games > 1)}, judged by {habits.method}."
+    unfinished = f" ({habits._unfinished:,} unfinished)" * bool(habits._unfinished)
+    games = f"{habits.games:,} game{'s' * (habits.games > 1)}{unfinished}"
+    return f"{habits.wins:,} won of {games}, judged by {habits.method}."
 
 
 def _summary(habits: HabitFigures) -> list[str]:

@@ -122,7 +122,7 @@ def habits(
     Parameters
     ----------
     games : iterable of Game or Review
-        Oldest first, under any rules. A review keeps its own figures.
+        Oldest first, under any rules. An unfinished one counts as far as it goes. A review keeps its own figures.
     player : str, Side or list of Side, optional
         A name, and then games without it are left out; a side; or a side for each game. By default, the one name that
         is in every game. A name that no game has is tried in any letter case. A game against oneself counts as two.
