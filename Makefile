@@ -104,7 +104,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.built: pyproject.toml $(SOURCES) | $(BIN)/python
-	@echo "Compiling, which takes about a minute."
+	@echo "Compiling, which takes a minute or two."
 	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-compile --editable .
 	touch $@
 

@@ -82,8 +82,16 @@ def link_names(app, doctree):
         link += code
 
 
+def restore_dashes(app, doctree):
+    """Sphinx writes `--` after a type, and leaves it to smart quotes to make the dash."""
+    for text in list(doctree.findall(nodes.Text)):
+        if text.startswith(" -- "):
+            text.parent.replace(text, nodes.Text(text.replace("--", "\N{EN DASH}", 1)))
+
+
 def setup(app):
     app.connect("builder-inited", write_reference)
     app.connect("autodoc-skip-member", skip_tuple_fields)
     app.connect("sphinx-click-process-description", escape_wildcards)
     app.connect("doctree-read", link_names)
+    app.connect("doctree-read", restore_dashes)

@@ -25,7 +25,7 @@ position_options = together(
     click.option("--them", multiple=True, callback=_joined, help="The opponent's, along their own path."),
     click.option("--my-home", type=int, help="How many of your pieces are home."),
     click.option("--their-home", type=int, help="How many of theirs are."),
-    click.option("--side", type=click.Choice(["light", "dark"], False), help="Yours: light (column A) or dark (C)."),
+    click.option("--side", type=click.Choice(["light", "dark"], False), help="Yours: light (the A tiles) or dark (C)."),
     click.option("--roll", "-r", type=int, help="Your roll. Without one, every roll is answered."),
     click.option("--variant", "-v", type=VariantType(), help=VARIANT_HELP),
     click.option("--depth", "-d", type=int, help=f"Moves to look ahead, 1 to {MAX_DEPTH}. By default 5."),
@@ -75,5 +75,5 @@ def _from_options(
         return seated(Side(side or "light"))
     except UrError as error:
         if side is None:
-            raise UrError(f"{error} (you are light, entering in column A, unless --side says otherwise)") from None
+            raise UrError(f"{error} (you are light, entering on the A tiles, unless --side says otherwise)") from None
         raise

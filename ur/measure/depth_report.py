@@ -69,13 +69,11 @@ class TextTable:
             for row in {row.evaluator: row for row in rows if not row.selective}.values()
             if row.worst_position
         ]
-        lines.append(
-            f"Time (on one core), nodes and table hits are for one search in {variant}. Brackets hold 95% intervals."
-        )
+        lines.append(f"Time (on one core), nodes and table hits are for one search in {variant}.")
+        lines.append("Decisions counts the searches that were timed. Brackets hold 95% intervals.")
         if self._solved:
-            lines.append(
-                "Loss is the win chance that a move gives up, in points, and worst the most. Best gave up none."
-            )
+            lines.append("Loss is the win chance that a move gives up, in points, and worst the most.")
+            lines.append("Best is the share of moves that gave up none.")
         if any(map(_is_rough, rows)):
             lines.append(f"A ? marks a loss from under {FEW_DECISIONS} decisions, too few to rank depths by.")
         if any(row.selective for row in rows):

@@ -10,7 +10,7 @@ from ..support.naming import public
 @public()
 @functools.total_ordering
 class Side(enum.Enum):
-    """A player. Light starts in column A, rolls first and sorts first.
+    """A player. Light enters on the A tiles, rolls first and sorts first.
 
     Wherever a side is wanted, its name serves: "light" or "dark".
 

@@ -150,7 +150,7 @@ class Variant:
         return Variant(self, **{one_of(field, "setting", SETTINGS): value for field, value in changes.items()})
 
     def tile(self, side: Side | str, square: int) -> str:
-        """The tile on which `side`'s `square` (1 to `length`) lies. Light enters in column A, and dark in column C.
+        """The tile on which `side`'s `square` (1 to `length`) lies. Light enters on the A tiles, and dark on the C.
 
         Examples
         --------

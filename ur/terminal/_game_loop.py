@@ -145,7 +145,7 @@ class GameLoop:
             case "quit", "":
                 raise EOFError
             case "help", "":
-                click.echo("To move a piece, type its square (0 enters a new one) or its tile, such as B4. Or:")
+                click.echo("To move a piece, type its square (0 for a new one) or tile, such as B4. Or:")
                 click.echo("\n".join(f"  {command:<7} {meaning}" for command, meaning in _COMMANDS.items()))
             case _ if game.state.roll is None:
                 if not (line.isdecimal() and len(line) < 10):
