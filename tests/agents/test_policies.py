@@ -4,6 +4,7 @@ import collections
 
 import numpy as np
 import pytest
+from array_forms import FORMS
 from click.testing import CliRunner
 from match_bots import race, races, skewed
 
@@ -26,6 +27,12 @@ def test_probabilities_are_drawn_in_proportion_and_by_the_seed():
     assert moves[:50] == [twin(STATE).src for _ in range(50)]
     shares = {source: count / 2000 for source, count in collections.Counter(moves).items()}
     assert shares == pytest.approx({0: 1 / 11, 2: 3 / 11, 6: 7 / 11}, abs=0.035)
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_probabilities_may_come_in_any_form_of_array(form):
+    policies = (ur.batched(policy, probabilities=True) for policy in (skewed, lambda keys: form(skewed(keys))))
+    assert np.array_equal(*(BATCH.sample(200, agent=policy, seed=1) for policy in policies))
 
 
 def test_a_match_of_probabilities_depends_on_its_seed_alone(monkeypatch):

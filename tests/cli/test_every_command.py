@@ -86,11 +86,11 @@ def test_control_characters_in_a_files_name_never_reach_the_terminal(line):
 
 
 @pytest.mark.skipif(os.name != "nt", reason="only Windows forbids these names")
-@pytest.mark.parametrize("name", ["net:5.urt", "why?.urt"])
+@pytest.mark.parametrize("name", ["net:5", "why?"])
 def test_a_name_that_windows_forbids_is_refused_before_the_work(name):
-    assert "Windows allows no" in run(["solve", "masters", "-o", name], 1).stderr
+    assert "Windows allows no" in run(["solve", "masters", "-o", f"{name}.urt"], 1).stderr
     with pytest.raises(OSError, match="Windows allows no"):
-        ur.Game().save(name)
+        ur.Game().save(f"{name}.ur")
     assert os.listdir() == ["game.ur"]
 
 

@@ -7,6 +7,7 @@ import threading
 
 import numpy as np
 import pytest
+from array_forms import FORMS
 from reference import colours_swapped, random_states, random_variant
 
 import ur
@@ -230,23 +231,6 @@ def calls(batch):
         lambda keys: batch.action_values(keys, 1),
         lambda keys: batch.best_actions(keys, 1),
     ]
-
-
-def read_only(array):
-    array = array.copy()
-    array.flags.writeable = False
-    return array
-
-
-FORMS = {
-    "strided": lambda array: np.repeat(array, 3)[::3],
-    "backwards": lambda array: array[::-1].copy()[::-1],
-    "read-only": read_only,
-    "byte-swapped": lambda array: array.astype(array.dtype.newbyteorder()),
-    "unaligned": lambda array: np.frombuffer(b"x" + array.tobytes(), array.dtype, offset=1),
-    "list": np.ndarray.tolist,
-    "tuple of NumPy integers": tuple,
-}
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)

@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from array_forms import FORMS
 from interrupts import ctrl_c_once_busy
 from reference import decisions, random_variant
 
@@ -33,6 +34,12 @@ def test_it_gives_what_the_same_formula_gives_a_state_at_a_time(variant):
             assert ask(state, depth, evaluator=fast) == ask(state, depth, evaluator=one_at_a_time)
         before = state.without_roll(), depth - 1
         assert ur.win_chance(*before, evaluator=fast) == ur.win_chance(*before, evaluator=one_at_a_time)
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_it_may_answer_with_any_form_of_array(form):
+    awkward = ur.batched_evaluator(lambda keys: form(scrambled(keys)))
+    assert ur.analyse(STATE, 2, evaluator=awkward) == ur.analyse(STATE, 2, evaluator=one_at_a_time)
 
 
 def test_depth_5_takes_a_few_calls_with_each_unfinished_position_once():

@@ -53,7 +53,7 @@ class Batched(Agent):
         chances = np.zeros((len(keys), MAX_PIECES))
         for start in range(0, len(keys), BATCH):
             part = slice(start, start + BATCH)
-            rows = np.ascontiguousarray(self._ask(keys[part], variant), np.float64)
+            rows = np.require(self._ask(keys[part], variant), np.float64, ["CONTIGUOUS", "ALIGNED"])
             if (bad := _policy_answers.gather_chances(variant._compiled, keys[part], rows, chances[part])) >= 0:
                 given = ", ".join(f"{action}: {chance:.4g}" for action, chance in enumerate(rows[bad]) if chance != 0)
                 fault = f"chances at index {bad}, {{{given}}}, must be from 0 to 1 and sum to 1 over the legal actions"

@@ -35,7 +35,7 @@ class BatchedEvaluator(Evaluator):
             )
         if not (valid := (found >= 0) & (found <= 1)).all():
             raise not_a_chance(found[valid.argmin()].item(), State.from_key(keys[valid.argmin()], variant))
-        return np.ascontiguousarray(found, np.float64)
+        return np.require(found, np.float64, ["CONTIGUOUS", "ALIGNED"])
 
     def _compiled_for(self, variant: Variant) -> CompiledEvaluator:
         return for_function(variant, lambda keys: self.chances(np.frombuffer(keys, np.uint64), variant), batched=True)

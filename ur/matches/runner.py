@@ -94,10 +94,11 @@ class _Pairs(Job[_PlayedGames]):
         table = None if self.solution is None else self.solution._compiled_for(self.variant)
         salts = self.agents[0]._salt, self.agents[1]._salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), playout.GAME_TOTALS)
+        starts = np.require(self.starts, requirements=["ALIGNED"])  # Dask may deliver it at an odd address.
         failure, clock = None, clock_for(self.agents)
         with self.players() as (first, second):
             logging = playout.Logging.EVERY_PLY if self.records else playout.Logging.NOTHING
-            games = playout.GameRunner(first, second, table, self.stream, salts, self.max_plies, self.starts, logging)
+            games = playout.GameRunner(first, second, table, self.stream, salts, self.max_plies, starts, logging)
             wall_started, started = time.perf_counter(), clock()
             try:
                 if self.plain and type(first) is type(second) is Random:
