@@ -57,6 +57,8 @@ def test_every_member_is_described(kind):
 
 @pytest.mark.parametrize("thing", PUBLIC, ids=PUBLIC.get)
 def test_the_examples_run(thing, tmp_path, monkeypatch):
+    if thing is ur.learning.openspiel_game:
+        pytest.importorskip("pyspiel")
     monkeypatch.chdir(tmp_path)
     parts = [thing, *members(thing).values()] if inspect.isclass(thing) else [thing]
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
