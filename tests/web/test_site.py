@@ -160,7 +160,7 @@ def test_no_study_or_slow_solve_holds_up_a_game(server, open_page):
     press(page, "Hint")
     best = ur.solve("quick").analyse(ur.State.parse("quick 0/0 light 2"))[0]
     expect(page.locator("#why")).to_contain_text(f"{best.win_chance:.0%}")
-    assert stuck not in page.workers and len(page.workers) == 2
+    until(page, lambda: stuck not in page.workers and len(page.workers) == 2)  # Ending a busy worker takes a while.
 
 
 def test_a_new_release_takes_over_whole_and_keeps_the_game(server, open_page, tmp_path):
