@@ -84,13 +84,9 @@ def evaluator_named(text: str | None) -> Any:
     if re.search(r":\d+s?$|@", text):  # As in level:3, classic:3 or net@0.5s.
         return evaluators.checked(text)
     found = evaluators.checked(_imported(text))
-    if not callable(found):
-        return found
-    from ..evaluation.batched import BatchedEvaluator  # Only now, since it loads NumPy.
-
-    if isinstance(found, BatchedEvaluator):
-        return BatchedEvaluator(_OwnEvaluator(text, found.function))
-    return _OwnEvaluator(text, found)
+    if isinstance(found, Evaluator) and callable(found):  # It is batched. Importing that class would load NumPy.
+        return type(found)(_OwnEvaluator(text, found.function))  # type: ignore[attr-defined, call-arg]
+    return _OwnEvaluator(text, found) if callable(found) else found
 
 
 def agent_named(text: str, seed: int | None = None) -> Agent:
