@@ -16,7 +16,7 @@ PUBLIC = {
     if inspect.isclass(thing := getattr(module, name)) or inspect.isroutine(thing)
 }
 CLASSES = [thing for thing in PUBLIC if inspect.isclass(thing)]
-NOT_CALLED = {"Agent", "Evaluator", "Solution"}
+NOT_CALLED = {"Agent", "Evaluator"}
 
 
 def members(kind):
@@ -40,7 +40,7 @@ def test_a_class_goes_by_its_public_name(kind):
 def test_what_users_call_describes_its_parameters_and_has_an_example(thing):
     text = inspect.getdoc(thing)
     assert "Examples\n--------\n" in text and ">>> " in text
-    if thing is not ur.Side:
+    if thing not in (ur.Side, ur.Solution):  # Their constructors' arguments are not for users.
         headings = [line.partition(" :")[0] for line in text.partition("Parameters\n")[2].splitlines()]
         described = {name.lstrip("*") for line in headings for name in line.split(", ")}
         assert set(inspect.signature(thing).parameters) <= described

@@ -11,7 +11,7 @@ import ur
 from ur import board
 from ur.board.limits import BoardLimits
 from ur.board.message import Caller, Message
-from ur.board.requests import Board
+from ur.board.requests import Board, Cost
 
 ABSENT = ["asyncio", "concurrent", "multiprocessing", "numpy", "psutil", "socket", "sqlite3", "starlette", "uvicorn"]
 
@@ -78,5 +78,5 @@ def test_a_solve_reports_its_progress_to_the_caller(tmp_path, monkeypatch):
     message.caller = Caller()
     message.caller.progress = reports.append
     request = Board(lambda variant, progress: ur.solve(variant, progress=progress), BoardLimits()).request("solve")
-    assert request.answer(message) == {"solved": True}
+    assert request.cost is Cost.SOLVE and request.answer(message) == {"solved": True}
     assert reports[-1] == 1

@@ -84,10 +84,14 @@ def test_it_may_learn_between_searches_and_spoil_its_argument():
         assert engine.analyse(STATE, 3) == ur.analyse(STATE, 3, evaluator=lambda state: opinion[0])
 
 
-def test_an_agent_takes_its_name_and_a_batch_of_positions_takes_one_call():
-    agent = ur.agent(evaluator=ur.batched_evaluator(scrambled), depth=2)
-    assert pickle.loads(pickle.dumps(agent))(STATE) == agent(STATE) and agent.name == "scrambled:2"
-    keys, sizes = [state.without_roll().key for state in decisions(ur.Variant("quick"), 50, seed=3)], []
+def test_it_serves_agents_matches_reviews_and_batches():
+    fast, states = ur.batched_evaluator(scrambled), decisions(ur.Variant("quick"), 50, seed=3)
+    agents = [pickle.loads(pickle.dumps(ur.agent(evaluator=given, depth=2))) for given in (fast, one_at_a_time)]
+    assert agents[0].name == "scrambled:2"
+    [game], [same] = (ur.match(agent, "greedy", "quick", games=1, seed=1, records=True).records for agent in agents)
+    assert game.plies == same.plies
+    assert ur.review(game, evaluator=fast, depth=2).plies == ur.review(game, evaluator=one_at_a_time, depth=2).plies
+    keys, sizes = [state.without_roll().key for state in states], []
     found = Batch("quick").evaluate(keys, 1, evaluator=counting(sizes))
     assert found.tolist() == Batch("quick").evaluate(keys, 1, evaluator=one_at_a_time).tolist() and len(sizes) == 1
 

@@ -106,9 +106,9 @@ def test_a_timed_search_goes_on_although_one_move_is_left():
 def test_a_version_2_file_gains_margins_and_version_1_is_refused_before_any_work(tmp_path):
     released = Path(__file__).parents[1] / "released"
     v1, v2 = (str(shutil.copyfile(released / v / "bell.urnet", tmp_path / f"{v}.urnet")) for v in ("v1", "v2"))
-    old = ur.Net.load(v2)
+    oldest, old = ur.Net.load(v1), ur.Net.load(v2)
     assert "version 1 cannot hold margins" in CliRunner().invoke(main, ["prove", v2, v1]).stderr
-    assert ur.Net.load(v2) == old
+    assert (ur.Net.load(v1), ur.Net.load(v2)) == (oldest, old)
     assert "Saved" in CliRunner().invoke(main, ["prove", v2]).stdout and ur.Net.load(v2) != old
     state = ur.State(old.variant, light=[3, 6], dark=[5], roll=1)
     assert ur.analyse(state, evaluator=ur.Net.load(v2)) == ur.analyse(state, evaluator=old)
