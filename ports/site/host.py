@@ -11,7 +11,7 @@ from ur.board.solutions import Progress
 from ur.errors import UrError
 from ur.evaluation import net
 from ur.rules import Variant
-from ur.solver import Solution, cache, policy, solve
+from ur.solver import Solution, cache, on_demand, solve
 from ur.solver.formats import urt
 from ur.solver.ranking import ranker
 from ur.support.memory import size_in_words
@@ -99,4 +99,4 @@ class Host(Caller):
 
 
 def _is_small(variant: Variant) -> bool:
-    return policy.wait_for(variant) is policy.Wait.MOMENT
+    return on_demand.wait_for(variant) is on_demand.Wait.MOMENT

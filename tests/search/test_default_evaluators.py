@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import ur
 from ur.cli import main
 from ur.evaluation.kept import keep, path_of
-from ur.solver import cached, policy
+from ur.solver import cached, on_demand
 from ur.support.mapped import delete
 
 TWO = ur.Variant(pieces=2)
@@ -32,7 +32,7 @@ def test_fewer_pieces_use_the_net_of_the_smallest_preset_that_holds_them(variant
 @pytest.mark.parametrize("precision", ["single", "double"])
 def test_fewer_pieces_use_a_presets_cached_table(cache, tmp_path, precision):
     larger = ur.solve("quick", precision=precision)
-    part = policy.find(TWO, policy.Wait.SECONDS)
+    part = on_demand.find(TWO, on_demand.Wait.SECONDS)
     assert (part.variant, part.path, len(list(cache.iterdir()))) == (TWO, larger.path, 1)
     part.save(tmp_path / "two.urt")
     own = ur.solve(TWO, precision=precision, cache=False)._compiled_for(TWO).values

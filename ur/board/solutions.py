@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ..errors import EndlessPlayError, UrError
 from ..rules import Variant
-from ..solver import Solution, policy
+from ..solver import Solution, on_demand
 from ..support.memory import NoRoomError
 from .limits import BoardLimits
 from .message import Json, Message
@@ -24,16 +24,24 @@ class Solutions:
 
     def find(self, variant: Variant) -> Solution | None:
         """The solution, if it needs no solve."""
-        return policy.find(variant) or self._uncached.get(variant)
+        return on_demand.find(variant) or self._uncached.get(variant)
 
     def offered(self, variant: Variant) -> bool:
         """Whether the page may ask for the solution."""
         alike = Variant(path=variant.path, pieces=variant.pieces)  # Sizing up rules takes memory, which is kept.
-        return variant in Variant.presets() or policy.wait_for(alike) <= policy.Wait.SECONDS or bool(self.find(variant))
+        return (
+            variant in Variant.presets()
+            or on_demand.wait_for(alike) <= on_demand.Wait.SECONDS
+            or bool(self.find(variant))
+        )
 
     def for_study(self, variant: Variant) -> Solution | None:
         """The solution, if it needs at most a moment's solve, for which the caller waits. That is tried once."""
-        if not self.find(variant) and variant not in self._failed and policy.wait_for(variant) is policy.Wait.MOMENT:
+        if (
+            not self.find(variant)
+            and variant not in self._failed
+            and on_demand.wait_for(variant) is on_demand.Wait.MOMENT
+        ):
             try:
                 self._solve(variant, self._limits.small_solve_seconds)
             except UrError:

@@ -15,7 +15,7 @@ from ..rules import Move, State, as_decision
 from ..rules.words import describe
 from ..search.engine import Engine
 from ..search.evaluators import name_for
-from ..solver import policy
+from ..solver import on_demand
 from ._position import read_state
 
 
@@ -32,7 +32,7 @@ def answer(
 ) -> None:
     """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives."""
     state = read_state(**where)
-    if why and (evaluator, depth, seconds) == (None, None, None) and policy.find(state.variant):
+    if why and (evaluator, depth, seconds) == (None, None, None) and on_demand.find(state.variant):
         evaluator = "perfect"
     variant, engine = state.variant, Engine(evaluator)
     chances = dict(enumerate(variant.roll_chances))

@@ -14,7 +14,7 @@ from ..errors import NotSolvedError, UrError
 from ..measure import depth_report
 from ..measure.depth_row import DepthRow
 from ..measure.depths import Benchmark
-from ..solver import policy
+from ..solver import on_demand
 from ..support.checks import one_of, shown
 from ..support.files import write_text
 from ..support.text import printable
@@ -78,7 +78,7 @@ def command(
         raise UrError(f"{'--plot draws' if plot else '--exact measures'} loss, which --no-loss leaves out")
 
     with progress_bar(f"Solving {benchmark.variant}") as progress:
-        solution = None if no_loss else policy.find(benchmark.variant, policy.Wait.SECONDS, progress=progress)
+        solution = None if no_loss else on_demand.find(benchmark.variant, on_demand.Wait.SECONDS, progress=progress)
     if solution is None and not no_loss:
         advice = f"loss needs a solution, and this game is large: run `ur solve {benchmark.variant}` first"
         if plot or benchmark.exact:

@@ -13,7 +13,7 @@ from ..exact.forecasts import MATCH_ADVICE, Forecast, Forecaster, side_by_side
 from ..exact.strategies import expected_calls
 from ..records.record import starting_state
 from ..rules import Variant
-from ..solver import Solution, policy
+from ..solver import Solution, on_demand
 from ..support.progress import shares
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
 
@@ -82,7 +82,7 @@ def _forecast(
         if agent._calls_python or agent._selective:
             calls, answers = expected_calls(agent, forecaster.layers)
             click.echo(f"{agent} will be asked for up to {calls:,} {answers} as {side}.", err=True)
-    solution: policy.SolutionLike = False if no_loss else _solution(forecaster, heading)
+    solution: on_demand.SolutionLike = False if no_loss else _solution(forecaster, heading)
     with progress_bar(f"Forecasting {heading}") as progress, explaining_failures(forecaster.agents):
         first, *others = shares(progress, *[1] * (1 + len(novices)))
         return forecaster.run(solution, first), {
@@ -95,7 +95,7 @@ def _solution(forecaster: Forecaster, heading: str) -> Solution:
     variant = forecaster.start.variant
     try:
         with progress_bar(f"Solving {heading}") as progress:
-            return policy.require(variant, policy.Wait.SECONDS, progress=progress)
+            return on_demand.require(variant, on_demand.Wait.SECONDS, progress=progress)
     except UrError as error:
         if any(agent._is_perfect for agent in forecaster.agents):
             raise

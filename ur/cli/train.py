@@ -11,7 +11,7 @@ from ..evaluation.net import SUFFIX
 from ..measure.regret import regret
 from ..rules import Variant
 from ..search.evaluators import default_name
-from ..solver import policy
+from ..solver import on_demand
 from ..support.checks import integer
 from ..support.text import as_argument, without_controls
 from ..training.network import DEFAULT_DECISIONS, MAX_DECISIONS, train
@@ -45,7 +45,9 @@ def command(
     integer(decisions, "decisions", 1, MAX_DECISIONS)
     solution = None
     if not self_play:
-        solution = solved(variant, "--self-play needs no table") if wait_for_teacher(variant) else policy.find(variant)
+        solution = (
+            solved(variant, "--self-play needs no table") if wait_for_teacher(variant) else on_demand.find(variant)
+        )
     if decisions > DEFAULT_DECISIONS // (1 if solution else 3):
         how = "" if solution else " of self-play"
         click.echo(f"Learning from {decisions:,} decisions{how} takes minutes; --decisions sets fewer.", err=True)

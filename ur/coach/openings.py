@@ -10,7 +10,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..reviews.explanations import wrapped
 from ..reviews.judge import Judge
 from ..rules import State, Variant
-from ..solver.policy import Wait
+from ..solver.on_demand import Wait
 from ..support.checks import integer
 from ..support.naming import public
 

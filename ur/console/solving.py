@@ -4,7 +4,7 @@ import click
 
 from ..errors import UrError
 from ..rules import Variant
-from ..solver import Solution, policy
+from ..solver import Solution, on_demand
 from ..support import memory
 from .progress import progress_bar
 
@@ -13,7 +13,7 @@ def announce(variant: Variant, instead: str, precision: str = "single") -> None:
     """Says so if the solve will take minutes or gigabytes. `instead` is the way round it."""
     from ..solver.kernels.run import memory_needed
 
-    size, slow = memory_needed(variant, precision), policy.wait_for(variant) is policy.Wait.MINUTES
+    size, slow = memory_needed(variant, precision), on_demand.wait_for(variant) is on_demand.Wait.MINUTES
     if (slow or size >= 10**9) and size <= memory.available():
         cost = f"{memory.size_in_words(size)} of memory" + " and may take minutes" * slow
         click.echo(f"Solving {variant} needs {cost}. Ctrl-C stops it; {instead}.", err=True)
@@ -22,17 +22,17 @@ def announce(variant: Variant, instead: str, precision: str = "single") -> None:
 def at_hand(variant: Variant) -> Solution | None:
     """The solution, if it takes at most a moment. Rules whose games may never end have none."""
     try:
-        return policy.find(variant, policy.Wait.MOMENT)
+        return on_demand.find(variant, on_demand.Wait.MOMENT)
     except UrError:
         return None
 
 
 def solved(variant: Variant, instead: str) -> Solution:
     """The solution, however long it takes. `instead` is the way round it."""
-    if policy.find(variant) is None:
+    if on_demand.find(variant) is None:
         announce(variant, instead)
     with progress_bar(f"Solving {variant}, once") as progress:
         try:
-            return policy.require(variant, policy.Wait.MINUTES, progress=progress)
+            return on_demand.require(variant, on_demand.Wait.MINUTES, progress=progress)
         except UrError as error:
             raise UrError(f"{error}; {instead}") from None

@@ -16,7 +16,7 @@ from ..display import formatting
 from ..display.notebook import Block
 from ..records.record import starting_state
 from ..rules import DARK, LIGHT, PASS, State, Variant
-from ..solver import policy
+from ..solver import on_demand
 from ..solver.table import Table
 from ..support.interval import Interval
 from ..support.memory import NoRoomError
@@ -113,7 +113,7 @@ def forecast(
     variant: Variant | str | None = None,
     *,
     start: State | str | None = None,
-    solution: policy.SolutionLike = None,
+    solution: on_demand.SolutionLike = None,
     workers: SupportsIndex | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Forecast:
@@ -176,7 +176,7 @@ class Forecaster:
         with _offering_a_match():
             self.layers = Layers(start, workers, any(strategies.asks_python(one, start.variant) for one in self.agents))
 
-    def run(self, solution: policy.SolutionLike, report: Report) -> Forecast:
+    def run(self, solution: on_demand.SolutionLike, report: Report) -> Forecast:
         """The forecast."""
         start, solved = self.start, self._table(solution)
         first, arrivals = self._first_ply(solved)
@@ -197,7 +197,7 @@ class Forecaster:
             loss=(losses[0], losses[1]),
         )
 
-    def over_both_colours(self, solution: policy.SolutionLike, report: Report) -> float:
+    def over_both_colours(self, solution: on_demand.SolutionLike, report: Report) -> float:
         """The first agent's win chance when it may have either colour. Neither may play its colours differently."""
         if self.start != State(self.start.variant):
             swapped = Forecaster(self.agents[1], self.agents[0], self.start, self._workers)
@@ -207,9 +207,9 @@ class Forecaster:
         light, dark = (Totals(*sums.tolist()) for sums in self._flow(self._table(solution), arrivals, report))
         return light.wins / (light.wins + dark.wins)
 
-    def _table(self, solution: policy.SolutionLike) -> Table | None:
+    def _table(self, solution: on_demand.SolutionLike) -> Table | None:
         variant = self.start.variant
-        found = None if solution is False else policy.require(variant, policy.Wait.SECONDS, solution)
+        found = None if solution is False else on_demand.require(variant, on_demand.Wait.SECONDS, solution)
         solved = None if found is None else found._compiled_for(variant)
         every_move = sum(agent._chooses_at_random for agent in self.agents)
         size = partial(flow_bytes, self.layers, 2, every_move)

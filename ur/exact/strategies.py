@@ -16,7 +16,7 @@ from ..errors import UrError
 from ..evaluation.compiled import CompiledEvaluator
 from ..rules import Side, Variant
 from ..search.evaluators import resolve
-from ..solver import policy
+from ..solver import on_demand
 from ..solver.table import Table
 from ..support.progress import Report, shares
 from . import _cells, _graph, sweeps, user_code
@@ -51,7 +51,7 @@ def _evaluator(agent: Agent, variant: Variant, solved: Table | None) -> Compiled
 def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
     """The solution, if `agent` is the one called perfect. It is solved where `regret` would solve it."""
     if agent._is_perfect:
-        return policy.require(variant, policy.Wait.SECONDS)._compiled_for(variant)
+        return on_demand.require(variant, on_demand.Wait.SECONDS)._compiled_for(variant)
     return None
 
 

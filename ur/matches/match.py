@@ -11,7 +11,7 @@ from ..agents.sampling import DEFAULT_MAX_PLIES, MAX_PLIES
 from ..errors import UrError
 from ..records.record import starting_state
 from ..rules import State, Variant, as_state
-from ..solver.policy import SolutionLike, find
+from ..solver.on_demand import SolutionLike, find
 from ..support.checks import flag, integer, real, shown
 from ..support.progress import checked_progress
 from ._game_log import MAX_LOGGED

@@ -18,7 +18,7 @@ from ..display.notebook import Block
 from ..errors import UrError
 from ..records import Game
 from ..rules import Variant
-from ..solver.policy import SolutionLike
+from ..solver.on_demand import SolutionLike
 from ..support.checks import flag, integer, shown
 from ..support.forks import cached_property
 from ..support.interval import Interval

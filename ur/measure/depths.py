@@ -21,7 +21,7 @@ from ..matches.runner import MAX_GAMES, MatchSettings, checked_seed
 from ..rules import State, Variant
 from ..search import engine
 from ..search.evaluators import checked, default_name, kept_net, resolve
-from ..solver import Solution, policy
+from ..solver import Solution, on_demand
 from ..solver.table import Table
 from ..support import memory
 from ..support.checks import flag, integer, real, shown
@@ -46,7 +46,7 @@ def compare_depths(
     decisions: SupportsIndex | None = None,
     games: SupportsIndex | None = None,
     seed: SupportsIndex | None = 0,
-    solution: policy.SolutionLike = None,
+    solution: on_demand.SolutionLike = None,
     workers: SupportsIndex | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> DepthRows:
@@ -99,8 +99,8 @@ def compare_depths(
     """
     benchmark = Benchmark(variant, depths, evaluators, exact, selective, seconds, decisions, games, seed, workers)
     report = checked_progress(progress)
-    find = policy.require if benchmark.exact else policy.find
-    solved = find(benchmark.variant, policy.Wait.SECONDS, solution)
+    find = on_demand.require if benchmark.exact else on_demand.find
+    solved = find(benchmark.variant, on_demand.Wait.SECONDS, solution)
     return DepthRows(benchmark.rows(solved, benchmark.swept(solved), report), benchmark.variant)
 
 

@@ -19,7 +19,7 @@ from ..exact.layers import Layers
 from ..matches.jobs import worker_count
 from ..matches.runner import checked_seed
 from ..rules import State, Variant, seed_stream
-from ..solver.policy import SolutionLike, Wait, require
+from ..solver.on_demand import SolutionLike, Wait, require
 from ..solver.table import Table
 from ..support.checks import flag, integer, one_of
 from ..support.interval import Interval

@@ -7,7 +7,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..rules import LIGHT
-from ..solver import policy
+from ..solver import on_demand
 from ..support.checks import shown
 from ..support.naming import public
 from .figures import ReviewedPly, ReviewFigures
@@ -118,7 +118,7 @@ def review(
         raise UrError(f"expected a Game, not {shown(game)}; Game.load(path) reads one")
     if evaluator is None and depth is None:
         try:
-            evaluator = policy.require(game.variant, policy.Wait.MINUTES, progress=progress)
+            evaluator = on_demand.require(game.variant, on_demand.Wait.MINUTES, progress=progress)
         except UrError as error:
             raise UrError(f"{error}. A search needs no table: give a depth, such as 5") from None
     judge, plies = Judge(game.variant, evaluator, depth), []

@@ -8,7 +8,7 @@ from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Side, State, Variant
 from ..search import engine, evaluators
-from ..solver import policy
+from ..solver import on_demand
 
 _BULK_DEPTH = 3  # For reports on many thousands of positions.
 
@@ -25,12 +25,12 @@ class Judge:
         variant: Variant,
         evaluator: EvaluatorLike = None,
         depth: SupportsIndex | None = None,
-        wait: policy.Wait = policy.Wait.NONE,
+        wait: on_demand.Wait = on_demand.Wait.NONE,
         usual_depth: int = engine.DEFAULT_DEPTH,
     ) -> None:
         if evaluator is None and depth is None:
             with suppress(UrError):  # Rules whose games may never end have no solution.
-                evaluator = policy.find(variant, wait)
+                evaluator = on_demand.find(variant, wait)
         self._evaluator = evaluator
         self._depth, _ = engine.limits(usual_depth if depth is None else depth, None)
         exact = evaluators.resolve(evaluator, variant).exact
@@ -49,7 +49,7 @@ class Judge:
 
 def bulk_judge(variant: Variant, evaluator: EvaluatorLike, depth: SupportsIndex | None) -> Judge:
     """A judge for many games: it solves rules that take only a moment, and its usual search is shallow."""
-    return Judge(variant, evaluator, depth, policy.Wait.MOMENT, _BULK_DEPTH)
+    return Judge(variant, evaluator, depth, on_demand.Wait.MOMENT, _BULK_DEPTH)
 
 
 def method_in_words(evaluator: str, depth: int | None) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..evaluation.classic import Classic
 from ..rules import State, Variant, seed_stream
 from ..search.engine import Engine
-from ..solver import policy
+from ..solver import on_demand
 from ..support.checks import integer
 from ._examples import Examples
 
@@ -42,7 +42,7 @@ def fit_classic(
     True
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
-    table = policy.require(variant, policy.Wait.MINUTES)._compiled_for(variant)
+    table = on_demand.require(variant, on_demand.Wait.MINUTES)._compiled_for(variant)
     examples = Examples(table, seed_stream(seed), for_net=False)
     taken: list[list[tuple[State, float, int]]] = []
     while len(taken) < count:

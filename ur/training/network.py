@@ -13,7 +13,7 @@ from ..evaluation.net import UNITS, VERSION, WIDTH, Net, assembled
 from ..evaluation.windows import Layout, layout
 from ..exact.margins import proven
 from ..rules import Variant, seed_stream
-from ..solver import policy
+from ..solver import on_demand
 from ..support import cpu
 from ..support.checks import flag, integer
 from ..support.memory import NoRoomError
@@ -35,7 +35,7 @@ def train(
     *,
     seed: SupportsIndex = 1,
     decisions: SupportsIndex = DEFAULT_DECISIONS,
-    solution: policy.SolutionLike = None,
+    solution: on_demand.SolutionLike = None,
     keep: bool = False,
     margins: bool = True,
     progress: Callable[[float], object] | None = None,
@@ -74,7 +74,7 @@ def train(
     solving, learning, proving = shares(checked_progress(progress), 1, 8, margins)
     if keep:
         kept.check_can_keep(variant)
-    solved = policy.find(variant, wait_for_teacher(variant), solution, solving)
+    solved = on_demand.find(variant, wait_for_teacher(variant), solution, solving)
     windows = windows_for(variant)
     shape = layout(variant, windows, HEAD)
     trainer = cpu.load("ur.training._trainer").Trainer(shape, seed_stream(2 * seed + 1))

@@ -9,7 +9,7 @@ from ..evaluation.compiled import CompiledEvaluator
 from ..rules import Variant
 from ..search.engine import searcher_for
 from ..search.evaluators import resolve
-from ..solver import Solution, policy
+from ..solver import Solution, on_demand
 from ..solver.ranking import ranker
 from ..solver.table import Table
 from ..support import memory
@@ -29,13 +29,15 @@ Batches = Generator[tuple[bytes, Callable[[list[int]], object]], None, None]
 """Batches of examples, each with where to report the positions that were misjudged."""
 
 
-def wait_for_teacher(variant: Variant) -> policy.Wait:
+def wait_for_teacher(variant: Variant) -> on_demand.Wait:
     """How long to wait for a solve: as long as it takes, unless the rules are too large."""
     from ..solver.kernels.run import memory_needed
 
     ranking = ranker(variant)
     slow = not ranking.lane and ranking.positions > _MAX_CROSSING
-    return policy.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else policy.Wait.MINUTES
+    return (
+        on_demand.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else on_demand.Wait.MINUTES
+    )
 
 
 def by_solution(solution: Solution, stream: int, batches: int) -> Batches:

@@ -1,4 +1,4 @@
-"""When a call may start a solve. Each caller says how long its user will wait, and this decides."""
+"""Solving on demand. Each caller says how long its user will wait, and this decides whether a solve may start."""
 
 import enum
 from collections.abc import Callable

@@ -2,8 +2,8 @@ import pytest
 
 import ur
 from ur.console.solving import announce
-from ur.solver import policy
-from ur.solver.policy import Wait
+from ur.solver import on_demand
+from ur.solver.on_demand import Wait
 from ur.support import memory
 
 
@@ -12,15 +12,15 @@ from ur.support import memory
     [("quick", Wait.MOMENT), ("finkel", Wait.SECONDS), ("masters", Wait.MINUTES), ("quick,path=skiriuk", Wait.MINUTES)],
 )
 def test_the_wait_for_a_solve(variant, wait):
-    assert policy.wait_for(ur.Variant.named(variant)) is wait
+    assert on_demand.wait_for(ur.Variant.named(variant)) is wait
 
 
 def test_a_call_solves_only_what_it_will_wait_for(cache):
     two = ur.Variant(pieces=2)
-    assert policy.find(two) is None and policy.find(ur.Variant(), Wait.MOMENT) is None and not cache.exists()
-    assert policy.find(two, Wait.MOMENT).path == policy.find(two).path
+    assert on_demand.find(two) is None and on_demand.find(ur.Variant(), Wait.MOMENT) is None and not cache.exists()
+    assert on_demand.find(two, Wait.MOMENT).path == on_demand.find(two).path
     with pytest.raises(ur.NotSolvedError, match="ur solve masters"):
-        policy.require(ur.Variant.named("masters"), Wait.SECONDS)
+        on_demand.require(ur.Variant.named("masters"), Wait.SECONDS)
 
 
 def test_a_command_announces_minutes_or_gigabytes_with_the_way_round(capsys, monkeypatch):
