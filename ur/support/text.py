@@ -1,4 +1,4 @@
-"""Reading text and JSON that came from outside, and showing it safely."""
+"""Reading text and JSON that came from outside, showing it safely, and counting in words."""
 
 import itertools
 import json
@@ -75,3 +75,10 @@ def as_argument(name: object) -> str:
         return without_controls(shlex.quote(text))
     plain = re.fullmatch(r"[\w\\/:.+-]+", text)
     return text if plain else '"' + re.sub('[$`"“”„]', r"`\g<0>", without_controls(text)) + '"'
+
+
+def plural(count: int, noun: str, nouns: str | None = None) -> str:
+    """A count with its noun, as in "1 game" and "1,200 games". Give `nouns` if the plural is not `noun` with an s."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {nouns or noun + 's'}"
