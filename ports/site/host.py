@@ -93,7 +93,7 @@ class Host(Caller):
 
         solution = solve(variant, cache=False, progress=report)
         with open("/dev/outbox", "wb") as outbox:
-            urt.write(solution._compiled_for(variant), outbox)
+            urt.write(solution.compiled_for(variant), outbox)
         self._share(cache.path_of(variant, "single"))
         return solution
 

@@ -151,7 +151,7 @@ def test_a_slow_function_is_sampled_with_a_note_and_its_small_samples_are_marked
 
 def test_the_visits_of_perfect_play_add_up_to_its_plies():
     for variant in "quick", "blitz,pieces=2,dice=d6", f"{TWO},path=murray":
-        solved, plies = ur.solve(variant)._compiled_for(ur.Variant.named(variant)), ur.forecast(variant=variant).plies
+        solved, plies = ur.solve(variant).compiled_for(ur.Variant.named(variant)), ur.forecast(variant=variant).plies
         for colours in 1, 2:
             layers = Layers(ur.State(variant), 2)
             tables = perfect_visits(layers, solved, colours, lambda done: None)

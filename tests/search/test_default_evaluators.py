@@ -35,10 +35,10 @@ def test_fewer_pieces_use_a_presets_cached_table(cache, tmp_path, precision):
     part = on_demand.find(TWO, on_demand.Wait.SECONDS)
     assert (part.variant, part.path, len(list(cache.iterdir()))) == (TWO, larger.path, 1)
     part.save(tmp_path / "two.urt")
-    own = ur.solve(TWO, precision=precision, cache=False)._compiled_for(TWO).values
+    own = ur.solve(TWO, precision=precision, cache=False).compiled_for(TWO).values
     kind, error = {"single": ("H", 3), "double": ("d", 1e-10)}[precision]
     for copy in part, ur.Solution.load(tmp_path / "two.urt"), pickle.loads(pickle.dumps(part)):
-        values = copy._compiled_for(TWO).values
+        values = copy.compiled_for(TWO).values
         assert values.cast(kind).tolist() == pytest.approx(own.cast(kind).tolist(), abs=error)
     assert ur.solve(TWO).path == cached(TWO).path != larger.path
     with pytest.raises(ur.UrError, match="solution of quick"):

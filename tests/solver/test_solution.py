@@ -68,7 +68,7 @@ def test_closing_one_solution_leaves_the_others_open(cache):
 def test_a_table_in_use_outlives_its_solution_and_its_file(solution, tmp_path):
     solution.save(tmp_path / "table")
     with ur.Solution.load(tmp_path / "table") as loaded:
-        table = loaded._compiled_for(loaded.variant)
+        table = loaded.compiled_for(loaded.variant)
     (tmp_path / "table").unlink()
     assert table.win_chance(MIDDLE) == solution.win_chance(MIDDLE)
 
@@ -102,7 +102,7 @@ def test_where_no_thread_can_start_the_caller_solves_reports_and_can_stop(monkey
         raise RuntimeError("can't start new thread")
 
     def values(**options):
-        return ur.solve("quick", cache=False, **options)._verify().values
+        return ur.solve("quick", cache=False, **options).verified_table().values
 
     expected, fractions = values(), []
     monkeypatch.setattr(threading.Thread, "start", refuse)

@@ -42,7 +42,7 @@ def test_a_table_round_trips(tmp_path, variant, precision):
     (tmp_path / "table.urt").rename(tmp_path / "misnamed.rgu")
     loaded = ur.Solution.load(tmp_path / "misnamed.rgu")
     assert (loaded.variant, loaded.precision, loaded.size) == (solution.variant, precision, solution.size)
-    assert loaded._verify().values == solution._table.values
+    assert loaded.verified_table().values == solution._table.values
 
 
 @pytest.mark.parametrize(
@@ -85,11 +85,11 @@ def test_a_table_of_version_1_is_checked_and_is_saved_in_version_2(tmp_path):
     old = ur.Solution.load(path)
     old.save(tmp_path / "new.urt")
     assert (tmp_path / "new.urt").read_bytes()[8] == 2
-    assert ur.Solution.load(tmp_path / "new.urt")._verify().values == old._table.values
+    assert ur.Solution.load(tmp_path / "new.urt").verified_table().values == old._table.values
     flip(path, 200)
     damaged = ur.Solution.load(path)
     delete(str(path))
-    assert pickle.loads(pickle.dumps(old))._verify().values == old._table.values
+    assert pickle.loads(pickle.dumps(old)).verified_table().values == old._table.values
     with pytest.raises(ur.UrError, match="damaged"):
         pickle.dumps(damaged)
 
@@ -125,13 +125,13 @@ def test_an_unusable_table_is_never_trusted(cache, fault):
     path.write_bytes(data)
     with pytest.raises(ur.NotSolvedError, match="unusable"):
         cached(TWO)
-    assert ur.solve(TWO)._verify().values == solution._table.values
+    assert ur.solve(TWO).verified_table().values == solution._table.values
 
 
 def test_solve_replaces_a_small_damaged_table_at_once(cache):
     sound = ur.solve(TWO)
     flip(Path(sound.path), 328)
-    assert ur.solve(TWO)._verify().values == sound._table.values
+    assert ur.solve(TWO).verified_table().values == sound._table.values
 
 
 def test_a_damaged_table_is_replaced_for_good_while_another_process_has_it_open(cache):
@@ -198,7 +198,7 @@ def test_a_table_written_during_its_solve_is_whole(cache, batches, solve_in_step
     sizes = set()
     solution = solve_in_step("quick", lambda done: sizes.update(map(os.path.getsize, table_cache.partial_files())))
     assert sizes and min(sizes) < os.path.getsize(solution.path)
-    assert solution._verify().values == ur.solve("quick", cache=False)._table.values
+    assert solution.verified_table().values == ur.solve("quick", cache=False)._table.values
 
 
 def test_an_interrupt_takes_the_partial_file_with_it(cache, batches, solve_in_step):

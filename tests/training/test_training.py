@@ -22,7 +22,7 @@ def loss(evaluator, variant):
 
 def test_examples_are_decisions_with_their_exact_values():
     solution, truth = ur.solve(SMALL), exact_chances(SMALL)
-    for decision in Examples(solution._compiled_for(solution.variant), 1, for_net=False).take():
+    for decision in Examples(solution.compiled_for(solution.variant), 1, for_net=False).take():
         assert [chance for _, chance, _ in decision] == pytest.approx([truth[s] for s, _, _ in decision], abs=2e-5)
         leads = [sign * (chance - 0.5) for _, chance, sign in decision]
         assert len(leads) > 1 and leads[0] == max(leads)
@@ -31,7 +31,7 @@ def test_examples_are_decisions_with_their_exact_values():
 @pytest.mark.parametrize("variant", ["quick", "masters,pieces=2", "finkel,path=murray,pieces=2"])
 def test_a_batch_holds_whole_runs_of_real_positions(variant):
     solution = ur.solve(variant)
-    examples = Examples(solution._compiled_for(solution.variant), 1, for_net=True)
+    examples = Examples(solution.compiled_for(solution.variant), 1, for_net=True)
     examples.revisit(np.frombuffer(examples.batch(500), EXAMPLE)["position"].tolist())
     batch = np.frombuffer(examples.batch(50_000), EXAMPLE)
     keys = (batch["position"] & 0xFFFFFFFF) >> 1 | batch["position"] >> 33 << 30
@@ -46,7 +46,7 @@ def test_a_batch_holds_whole_runs_of_real_positions(variant):
 
 def test_a_misjudged_position_comes_back():
     solution, rare = ur.solve("quick"), 0b101010 | 0b110 << 44  # 1,3,5 against 13,14
-    examples = Examples(solution._compiled_for(solution.variant), 1, for_net=True)
+    examples = Examples(solution.compiled_for(solution.variant), 1, for_net=True)
     before = np.frombuffer(examples.batch(20_000), EXAMPLE)["position"] == rare
     examples.revisit([rare])
     after = np.frombuffer(examples.batch(20_000), EXAMPLE)["position"] == rare

@@ -70,7 +70,7 @@ def _sound_table(variant: Variant, precision: str) -> Solution | None:
     """The cached solution, if every block of it is sound."""
     try:
         solution = open_table(variant, precision)
-        solution._verify()
+        solution.verified_table()
     except NotSolvedError:
         click.echo(f"The cached table of {variant} was damaged.", err=True)
         return None

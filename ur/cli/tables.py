@@ -105,7 +105,7 @@ def _show(heading: str, paths: Sequence[str], verify: bool, named: bool = False)
         try:
             solution = Solution.load(path)
             if verify:
-                solution._verify()
+                solution.verified_table()
             title = f"{without_controls(path)}: " * named + str(solution.variant)
             rows.append((title, solution.precision, f"{solution.size:,} positions", _size(path), "ok" * verify))
         except OSError as error:

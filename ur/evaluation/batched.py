@@ -37,7 +37,7 @@ class BatchedEvaluator(Evaluator):
             raise not_a_chance(found[valid.argmin()].item(), State.from_key(keys[valid.argmin()], variant))
         return np.require(found, np.float64, ["CONTIGUOUS", "ALIGNED"])
 
-    def _compiled_for(self, variant: Variant) -> CompiledEvaluator:
+    def compiled_for(self, variant: Variant) -> CompiledEvaluator:
         return for_function(variant, lambda keys: self.chances(np.frombuffer(keys, np.uint64), variant), batched=True)
 
     def __call__(self, state: State) -> float:

@@ -70,7 +70,7 @@ class Classic(Evaluator):
         """Every weight, by name."""
         return MappingProxyType(self._weights)
 
-    def _compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
+    def compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
         if variant not in self._compiled:
             weights = self._weights
             worth = [

@@ -1,4 +1,9 @@
-"""The interface that every evaluator has."""
+"""The interface that every evaluator has.
+
+The package asks an `Evaluator` for one thing: `compiled_for(variant)`. Everything else it asks of the result, a
+`CompiledEvaluator`: whether it is `exact`, `calls_python` or is `batched`. `search.evaluators.resolve` gives one for
+anything that `evaluator=` takes. Members whose docstrings say `:meta private:` are for the package, not for its users.
+"""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -18,8 +23,11 @@ class Evaluator:
 
     __slots__ = ()
 
-    def _compiled_for(self, variant: Variant) -> CompiledEvaluator:
-        """This evaluator made ready for `variant`, or a UrError if it is for other rules."""
+    def compiled_for(self, variant: Variant) -> CompiledEvaluator:
+        """Return this evaluator made ready for `variant`, or raise a UrError if it is for other rules.
+
+        :meta private:
+        """
         raise NotImplementedError
 
 

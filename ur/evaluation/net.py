@@ -93,7 +93,7 @@ class Net(Evaluator):
         """The rules that it was trained for."""
         return self._variant
 
-    def _compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
+    def compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
         if variant is not self._variant:
             raise UrError(f"this network was trained for {self._variant}, not for {variant}")
         return self._compiled

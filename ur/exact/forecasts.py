@@ -210,7 +210,7 @@ class Forecaster:
     def _table(self, solution: on_demand.SolutionLike) -> Table | None:
         variant = self.start.variant
         found = None if solution is False else on_demand.require(variant, on_demand.Wait.SECONDS, solution)
-        solved = None if found is None else found._compiled_for(variant)
+        solved = None if found is None else found.compiled_for(variant)
         every_move = sum(agent._chooses_at_random for agent in self.agents)
         size = partial(flow_bytes, self.layers, 2, every_move)
         with _offering_a_match():

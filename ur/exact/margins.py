@@ -25,13 +25,13 @@ def proven(net: nets.Net, report: Report) -> nets.Net:
     judges = len(JUDGING_DEPTHS)
     memory.require((2 + judges) * TABLE_BYTES * layers.ranker.slots, f"proving the margins of {net.variant}")
     steps = iter(shares(report, 2, *[1, 3] * (PROVEN_DEPTH - 1)))
-    sweeps = Sweeps(layers, net._compiled, next(steps))
+    sweeps = Sweeps(layers, net.compiled_for(net.variant), next(steps))
     shallow: list[NDArray[np.float32]] = []
     codes = np.zeros((judges, net._rows), np.uint8)
 
     def widened(part: Part) -> NDArray[np.uint8]:
         found = np.zeros_like(codes)
-        build.widen(layers.ranker, net._compiled, *part, sweeps.values, shallow, found)
+        build.widen(layers.ranker, net.compiled_for(net.variant), *part, sweeps.values, shallow, found)
         return found
 
     while sweeps.depth < PROVEN_DEPTH:

@@ -51,7 +51,7 @@ def _evaluator(agent: Agent, variant: Variant, solved: Table | None) -> Compiled
 def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
     """The solution, if `agent` is the one called perfect. It is solved where `regret` would solve it."""
     if agent._is_perfect:
-        return on_demand.require(variant, on_demand.Wait.SECONDS)._compiled_for(variant)
+        return on_demand.require(variant, on_demand.Wait.SECONDS).compiled_for(variant)
     return None
 
 

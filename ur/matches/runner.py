@@ -91,7 +91,7 @@ class _Pairs(Job[_PlayedGames]):
         self.fixed_batch = BATCH // 2 if any(isinstance(agent, Batched) for agent in agents) else None
 
     def run(self, start: int, count: int) -> _PlayedGames:
-        table = None if self.solution is None else self.solution._compiled_for(self.variant)
+        table = None if self.solution is None else self.solution.compiled_for(self.variant)
         salts = self.agents[0]._salt, self.agents[1]._salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), playout.GAME_TOTALS)
         starts = np.require(self.starts, requirements=["ALIGNED"])  # Dask may deliver it at an odd address.

@@ -34,7 +34,7 @@ class DecisionJob(Job[DecisionResults]):
     ) -> None:
         super().__init__([agent], variant)
         self.keys, self.stream = keys, stream ^ agent._salt
-        self.table = None if solution is None else solution._compiled_for(variant)
+        self.table = None if solution is None else solution.compiled_for(variant)
         self.clock = clock_for([agent])
 
     def batches(self, workers: int) -> Generator[DecisionResults, None, None]:

@@ -171,7 +171,7 @@ class Benchmark:
         costs = [sum(usual) if search in sampled else sum(self._steps(search[0])) for search in searches]
         flowing, *reports = shares(report, 6 * bool(swept), *costs)
         if solution and swept:
-            solved = solution._compiled_for(self.variant)
+            solved = solution.compiled_for(self.variant)
             solved.verify()
             visits = perfect_visits(self._layers(), solved, 1, flowing)
         for (name, selective), step in zip(searches, reports, strict=True):

@@ -141,7 +141,7 @@ def regret(
     solved = require(rules, Wait.SECONDS, solution)
     if exact:
         layers = Layers(State(rules), workers, strategies.asks_python(agent, rules))
-        return _exact(agent, layers, solved._compiled_for(rules), source, report)
+        return _exact(agent, layers, solved.compiled_for(rules), source, report)
 
     player = agents.agent(evaluator=solved) if source == "perfect" else agent if source == "own" else source
     keys, games = sampling.self_play(player, rules, count, seed, choices_only=True)

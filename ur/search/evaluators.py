@@ -68,14 +68,14 @@ def resolve(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
         if not compiled.exact:  # The cached table may be deleted or replaced.
             _built_in[evaluator, variant] = compiled
         return compiled
-    return evaluator._compiled_for(variant) if isinstance(evaluator, Evaluator) else for_function(variant, evaluator)
+    return evaluator.compiled_for(variant) if isinstance(evaluator, Evaluator) else for_function(variant, evaluator)
 
 
 def _named(name: str, variant: Variant) -> CompiledEvaluator:
     if name == "perfect":
         from ..solver import cached
 
-        return cached(variant)._compiled_for(variant)
+        return cached(variant).compiled_for(variant)
     if name == "net":
         from ..evaluation.net import shipped
 
@@ -86,5 +86,5 @@ def _named(name: str, variant: Variant) -> CompiledEvaluator:
             )
         # A position does not count the pieces that are home, so the preset's evaluator takes it as it is.
         preset = presets_holding(variant)[0]
-        return shipped(preset)._compiled_for(preset)
-    return _CLASSIC._compiled_for(variant)
+        return shipped(preset).compiled_for(preset)
+    return _CLASSIC.compiled_for(variant)

@@ -71,8 +71,8 @@ def solve(
     if cache:
         with suppress(OSError, UrError):
             solution = open_table(variant, precision)
-            if len(solution._compiled_for(variant).values) <= _CHECKED_AT_ONCE:
-                solution._verify()
+            if len(solution.compiled_for(variant).values) <= _CHECKED_AT_ONCE:
+                solution.verified_table()
             unmark(path_of(variant, precision))  # Whoever asks for a table counts on its staying.
             return solution
 

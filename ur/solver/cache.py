@@ -57,7 +57,7 @@ def open_table(variant: Variant, precision: str, part: Variant | None = None) ->
         solution = Solution.load(path)
         if solution.variant is not variant or solution.precision != precision:
             raise UrError(f"{path} holds another table: {solution.variant} in {solution.precision} precision")
-        table = solution._compiled_for(variant)
+        table = solution.compiled_for(variant)
         table.on_damage = lambda: _discard(path, identity, variant)
         tables = {variant: table}
         _opened[path] = identity, tables

@@ -49,7 +49,7 @@ def find(
             raise UrError(
                 f"solution must be a Solution, from ur.solve or ur.Solution.load, or False, not {shown(given)}"
             )
-        given._compiled_for(variant)  # It may be closed, or for other rules.
+        given.compiled_for(variant)  # It may be closed, or for other rules.
         return given
     may_solve = wait and wait_for(variant) <= wait
     with suppress(NotSolvedError):

@@ -117,7 +117,7 @@ class Solution(Evaluator):
         0.4814
         """
         state = as_state(state, roll)
-        chance = self._compiled_for(state.variant).win_chance(state)
+        chance = self.compiled_for(state.variant).win_chance(state)
         return chance if side is None or as_side(side) is state.turn else 1 - chance
 
     def best_move(self, state: State, *, roll: SupportsIndex | None = None) -> Move:
@@ -141,7 +141,7 @@ class Solution(Evaluator):
         ur.Move(2, 5, capture=True)
         """
         state = as_decision(state, roll)
-        return self._compiled_for(state.variant).best_move(state)
+        return self.compiled_for(state.variant).best_move(state)
 
     def analyse(self, state: State, *, roll: SupportsIndex | None = None) -> list[Choice]:
         """Return every legal move as a `Choice`, with the mover's chance of winning after it, best first.
@@ -164,7 +164,7 @@ class Solution(Evaluator):
         [('2-5', 0.65), ('8-11', 0.61)]
         """
         state = as_decision(state, roll)
-        return self._compiled_for(state.variant).analyse(state)
+        return self.compiled_for(state.variant).analyse(state)
 
     def save(self, path: StrPath) -> None:
         """Write the table to a file, atomically.
@@ -184,7 +184,7 @@ class Solution(Evaluator):
         >>> ur.solve("finkel,pieces=2").save("two.rgu")
         """
         path = os.path.abspath(checked_path(path))
-        table = self._verify()
+        table = self.verified_table()
         warn_if_misnamed(path, "a binary table", urt.SUFFIX, ".rgu")
         if names_rgu(path):
             from .formats.rgu import write
@@ -205,8 +205,11 @@ class Solution(Evaluator):
         """
         self._table = None
 
-    def _compiled_for(self, variant: Variant) -> Table:
-        """The values, which stay valid for as long as the result is held."""
+    def compiled_for(self, variant: Variant) -> Table:
+        """Return the values, which stay valid for as long as the result is held.
+
+        :meta private:
+        """
         table = self._table
         if table is None:
             raise UrError(f"the solution of {self._variant} is closed")
@@ -214,9 +217,12 @@ class Solution(Evaluator):
             raise UrError(f"this is the solution of {self._variant}, so it cannot answer for {variant}")
         return table
 
-    def _verify(self) -> Table:
-        """The values, once every block has matched its checksum."""
-        table = self._compiled_for(self._variant)
+    def verified_table(self) -> Table:
+        """Return the values, once every block has matched its checksum.
+
+        :meta private:
+        """
+        table = self.compiled_for(self._variant)
         table.verify()
         return table
 
@@ -227,10 +233,10 @@ class Solution(Evaluator):
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        self._compiled_for(self._variant)
+        self.compiled_for(self._variant)
         if self._path is not None and os.path.isfile(self._path):
             return Solution._reopen, (self._path, self._variant)
-        values = self._verify().values
+        values = self.verified_table().values
         return Solution._restore, (urt.VERSION, self._variant, bytes(values), checksums(values))
 
     @classmethod
@@ -238,7 +244,7 @@ class Solution(Evaluator):
         """Unpickles a solution that has a file. Stored pickles name this method."""
         solution = Solution.load(path)
         if solution.variant is not variant and solution.variant in presets_holding(variant):
-            return Solution(solution._compiled_for(solution.variant).part_for(variant), path)
+            return Solution(solution.compiled_for(solution.variant).part_for(variant), path)
         if solution.variant is not variant:
             raise UrError(
                 f"{without_controls(path)} held the solution of {variant}, but now holds that of {solution.variant}"

@@ -1,6 +1,6 @@
 # Look-ups in a solved table, for any compiled module:
 #
-#     cdef Table table = solution._compiled_for(variant)   # holding it keeps the values mapped, even after close()
+#     cdef Table table = solution.compiled_for(variant)   # holding it keeps the values mapped, even after close()
 #     with nogil:
 #         value = chance(&table.lookup, position)
 #     table.check()                                        # before any result is used

@@ -42,7 +42,7 @@ def fit_classic(
     True
     """
     variant, count = Variant.named(variant), integer(decisions, "decisions", 1000, MAX_DECISIONS)
-    table = on_demand.require(variant, on_demand.Wait.MINUTES)._compiled_for(variant)
+    table = on_demand.require(variant, on_demand.Wait.MINUTES).compiled_for(variant)
     examples = Examples(table, seed_stream(seed), for_net=False)
     taken: list[list[tuple[State, float, int]]] = []
     while len(taken) < count:

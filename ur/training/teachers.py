@@ -42,7 +42,7 @@ def wait_for_teacher(variant: Variant) -> on_demand.Wait:
 
 def by_solution(solution: Solution, stream: int, batches: int) -> Batches:
     """The teacher is perfect."""
-    table = Table(solution.variant, np.array(solution._verify().values).data)  # NumPy's large pages are faster.
+    table = Table(solution.variant, np.array(solution.verified_table().values).data)  # NumPy's large pages are faster.
     examples = Examples(table, stream, for_net=True)
     for _ in range(batches):
         yield examples.batch(BATCH), examples.revisit

@@ -205,6 +205,6 @@ def test_house_rules_in_the_portable_build_under_the_sanitizers(tmp_path, monkey
     for variant in classic, "quick":
         assert output(tmp_path / "a.out", variant).splitlines() == list(example_in_python(variant, ur.best_move))
     # The levels use the kept net too, where Python's would use `classic`.
-    monkeypatch.setattr("ur.search.evaluators.resolve", lambda _, variant: net._compiled_for(variant))
+    monkeypatch.setattr("ur.search.evaluators.resolve", lambda _, variant: net.compiled_for(variant))
     assert output(tmp_path / "a.out", kept).splitlines() == list(example_in_python(kept, ur.agent("net:5")))
     assert "not built in" in subprocess.run([tmp_path / "a.out"], capture_output=True, text=True).stderr
