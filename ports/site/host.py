@@ -7,12 +7,12 @@ from collections.abc import Callable
 from ur.board.limits import BoardLimits
 from ur.board.message import Caller, Json, Message
 from ur.board.requests import Board, Cost
-from ur.board.solutions import Progress
 from ur.errors import UrError
 from ur.evaluation import net
 from ur.rules import Variant
 from ur.solver import Solution, cache, on_demand, solve
 from ur.solver.formats import urt
+from ur.solver.on_demand import Progress
 from ur.solver.ranking import ranker
 from ur.support.memory import size_in_words
 

@@ -52,11 +52,12 @@ def test_moves_are_ranked_in_words_under_the_board():
 
 def test_why_gives_the_reason_by_the_same_method_as_the_ranking(cache):
     state = ur.State.parse("finkel,pieces=2 3/5 light 2")
-    assert ur.explain(state).text in " ".join(run(f"best --why {state.notation()}").output.split())
-    for solved in (False, True):
+    why = ur.explain(state, evaluator="net")
+    assert why.text in " ".join(run(f"best --why {state.notation()}").output.split())
+    for _ in range(2):  # A cached table changes nothing.
         answer = json.loads(run(f"best --why --json {state.notation()}").output)
-        assert answer["why"] == ur.explain(state).as_dict()
-        assert (answer["evaluator"] == "perfect") == solved
+        assert answer.pop("why") == why.as_dict()
+        assert answer == json.loads(run(f"best --json {state.notation()}").output)
         ur.solve(state.variant)
 
 

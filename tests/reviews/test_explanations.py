@@ -173,11 +173,11 @@ def test_forced_and_equal_moves_are_given_no_reason():
     assert (why.loss, why.margin, why.text) == (0, 0, "Both 3-5 and 0-2 are equally good.")
 
 
-def test_it_uses_a_cached_solution_and_never_solves(cache):
+def test_it_uses_a_solution_that_is_cached_or_takes_a_moment(cache):
     state = ur.State.parse("finkel,pieces=2 3/5 light 2")
-    assert ur.explain(state).method == "net at depth 5 (estimates)"
+    assert ur.explain(ur.State.parse("finkel,pieces=4 3/5 light 2")).method == "net at depth 5 (estimates)"
     assert not cache.exists()
-    first, second = ur.solve(state.variant).analyse(state)
+    first, second = ur.solve(state.variant, cache=False).analyse(state)
     why = ur.explain(state)
     assert (why.method, why.margin) == ("perfect play (exact)", first.win_chance - second.win_chance)
     assert ur.explain(state, depth=2).method == "net at depth 2 (estimates)"

@@ -173,9 +173,13 @@ def test_review_solves_once_and_only_when_no_method_is_named(tmp_path, monkeypat
     assert ur.review(game).start_chance == pytest.approx(0.518573, abs=2e-5)
 
 
-def test_rules_too_large_to_solve_point_to_a_search():
-    with pytest.raises(ur.UrError, match="give a depth"):
-        ur.review(ur.Game("finkel,path=murray"))
+@pytest.mark.parametrize("variant", ["masters", "finkel,path=murray,pieces=3", "finkel,path=murray"])
+def test_rules_that_take_minutes_to_solve_are_searched_with_advice(cache, variant):
+    game = random_game(variant, plies=4)
+    found = ur.review(game)
+    assert found.plies == ur.review(game, depth=5).plies and not cache.exists()
+    assert all(f"ur solve {game.variant}" in report for report in (found.advice, str(found), found.html()))
+    assert "ur solve" not in str(ur.review(game, depth=1))
 
 
 def test_a_side_may_be_named_by_text():

@@ -100,10 +100,10 @@ def test_the_oldest_tables_that_the_server_solved_make_room_and_no_others(start_
     assert [path for path in paths if path.exists()] == [own, adopted, replaced, others[0]]
 
 
-def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, connect, monkeypatch):
+def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, connect, monkeypatch, cache):
     client, state = connect(server), ur.State.parse("finkel,pieces=2,dice=d6 3,7/5 light 2")
-    net = ur.train(state.variant, seed=1, decisions=2000)
-    monkeypatch.setattr(Solutions, "for_study", lambda self, variant: None)  # As if the rules were large.
+    net = ur.train(state.variant, seed=1, decisions=2000, solution=False, margins=False)
+    monkeypatch.setattr(Solutions, "_solve", lambda *request: None)  # As if the rules were large.
     ask = {"position": state.notation(), "depth": 2, "level": "expert", "seed": digest(1), "ply": 0}
     before = client.ask("analyse", **ask)
     keep(net)

@@ -10,24 +10,25 @@ from ..reviews.explanations import explanation
 from ..reviews.figures import verdict_on
 from ..rules import LIGHT, Move, State, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
-from ..search.evaluators import kept_net, resolve
+from ..search.evaluators import resolve
+from ..search.judging import for_study
+from ..support.text import plural
 from . import views
 from ._records import Records
 from .limits import BoardLimits
 from .message import Json, Message
-from .solutions import Solutions
 
 QUICK_DEPTH = 3  # For the win-chance bar, for habits, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
 
 
 class Analysis:
-    def __init__(self, solutions: Solutions, records: Records, limits: BoardLimits) -> None:
-        self._solutions, self._records, self._limits = solutions, records, limits
+    def __init__(self, records: Records, limits: BoardLimits) -> None:
+        self._records, self._limits = records, limits
 
     def evaluator(self, variant: Variant) -> Evaluator | None:
         """The solution, else a net that the user has kept. None is the default."""
-        return self._solutions.for_study(variant) or kept_net(variant)
+        return for_study(variant)
 
     def chance(self, message: Message) -> Json:
         state = message.position()
@@ -76,7 +77,7 @@ def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:
     if depth is None:
         return {"exact": True, "method": "Exact, with perfect play."}
     net = ", with the net that you trained" if evaluator else ""
-    return {"exact": False, "method": f"Estimated by looking {depth} move{'s' * (depth > 1)} ahead{net}."}
+    return {"exact": False, "method": f"Estimated by looking {plural(depth, 'move')} ahead{net}."}
 
 
 def judged(state: State, choices: Sequence[Choice]) -> list[Json]:

@@ -35,7 +35,8 @@ def _entered(state: State) -> int:
 
 def _with_piece(state: State, side: Side, square: int) -> State | None:
     """None if the rules leave no room for it, or it would end the game."""
-    pieces = {each: [*filter(None, state.pieces(each)), *[square] * (each is side)] for each in Side}
+    pieces = {each: list(filter(None, state.pieces(each))) for each in Side}
+    pieces[side].append(square)
     try:
         placed = State(state.variant, light=pieces[LIGHT], dark=pieces[DARK], turn=state.turn)
     except UrError:

@@ -10,6 +10,7 @@ from ..coach.puzzles import MAX_DIFFICULTY
 from ..errors import UrError
 from ..reviews.figures import CUT_OFFS
 from ..rules import Variant
+from ..solver import on_demand
 from ..support.checks import shown
 from . import _editor, _opponents, _play
 from ._analysis import Analysis
@@ -49,7 +50,7 @@ class Board:
     def __init__(self, solve: Solve, limits: BoardLimits, addresses: Sequence[str] = ()) -> None:
         self.solutions = solutions = Solutions(solve, limits)
         records = Records(limits)
-        analysis = Analysis(solutions, records, limits)
+        analysis = Analysis(records, limits)
         coaching = Coaching(analysis, records)
         catalogue = {
             "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
@@ -60,7 +61,7 @@ class Board:
             "limits": dataclasses.asdict(limits),
             "addresses": list(addresses),
         }
-        self.requests = {
+        requests = {
             "catalogue": Request(lambda message: catalogue, Cost.INSTANT),
             "view": Request(_play.view, Cost.INSTANT),
             "arrange": Request(_editor.arrange, Cost.INSTANT),
@@ -80,6 +81,9 @@ class Board:
             "habits": Request(coaching.habits, Cost.STUDY),
             "solve": Request(solutions.solve, Cost.SOLVE),
         }
+        # Whatever wants a solution during a request, such as an agent or a review, gets it within the board's limits.
+        limited = on_demand.provided_by(solutions.at_hand)
+        self.requests = {kind: Request(limited(answer), cost) for kind, (answer, cost) in requests.items()}
 
     def request(self, kind: str) -> Request:
         if kind not in self.requests:

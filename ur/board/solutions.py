@@ -7,11 +7,11 @@ from collections.abc import Callable
 from ..errors import EndlessPlayError, UrError
 from ..rules import Variant
 from ..solver import Solution, on_demand
+from ..solver.on_demand import Progress, Wait
 from ..support.memory import NoRoomError
 from .limits import BoardLimits
 from .message import Json, Message
 
-Progress = Callable[[float], object]
 Solve = Callable[[Variant, Progress], Solution]
 """Solves a game, and caches it if it can. It reports the fraction done, and lets the report's errors through."""
 
@@ -28,20 +28,14 @@ class Solutions:
 
     def offered(self, variant: Variant) -> bool:
         """Whether the page may ask for the solution."""
-        alike = Variant(path=variant.path, pieces=variant.pieces)  # Sizing up rules takes memory, which is kept.
-        return (
-            variant in Variant.presets()
-            or on_demand.wait_for(alike) <= on_demand.Wait.SECONDS
-            or bool(self.find(variant))
-        )
+        if variant in Variant.presets() or self.find(variant):
+            return True
+        # This goes by the number of positions alone. Where the dice make a solve slow, its deadline stops it.
+        return on_demand.wait_for(Variant(path=variant.path, pieces=variant.pieces)) <= Wait.SECONDS
 
-    def for_study(self, variant: Variant) -> Solution | None:
-        """The solution, if it needs at most a moment's solve, for which the caller waits. That is tried once."""
-        if (
-            not self.find(variant)
-            and variant not in self._failed
-            and on_demand.wait_for(variant) is on_demand.Wait.MOMENT
-        ):
+    def at_hand(self, variant: Variant, wait: Wait, progress: Progress | None) -> Solution | None:
+        """The board's provider of solutions. It tries a moment's solve once, and leaves longer ones to `solve`."""
+        if not self.find(variant) and variant not in self._failed and on_demand.wait_for(variant) is Wait.MOMENT:
             try:
                 self._solve(variant, self._limits.small_solve_seconds)
             except UrError:
@@ -75,7 +69,7 @@ class Solutions:
         except EndlessPlayError:  # The page names the rules itself, in words.
             raise UrError("a game under these rules may never end, so there is no perfect play to work out") from None
         except NoRoomError as error:
-            raise UrError(str(error).replace(f"solving {variant}", "solving these rules")) from None
+            raise UrError(f"solving these rules needs {error.need}") from None
         except MemoryError:
             raise UrError("there is not enough memory to solve these rules") from None
         if self.find(variant) is None:

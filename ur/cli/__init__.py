@@ -15,6 +15,7 @@ import click
 
 from .. import __version__
 from ..errors import UrError
+from ..solver import Solution, on_demand
 from ..support.cpu import build_of
 from ..support.text import without_controls
 
@@ -35,6 +36,12 @@ def _plain_warnings() -> Iterator[None]:
         yield
 
 
+def _attempt_with_bar(*request: Any) -> Solution | None:
+    from ..console.solving import attempt_with_bar  # Only now, so that a command with no bar starts quickly.
+
+    return attempt_with_bar(*request)
+
+
 class _Commands(click.Group):
     """Imports only the subcommand that runs, and reports bad input without a traceback."""
 
@@ -53,7 +60,7 @@ class _Commands(click.Group):
             importlib.import_module("colorama").just_fix_windows_console()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
-        with _plain_warnings():
+        with _plain_warnings(), on_demand.provided_by(_attempt_with_bar):
             return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

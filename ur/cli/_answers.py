@@ -15,7 +15,6 @@ from ..rules import Move, State, as_decision
 from ..rules.words import describe
 from ..search.engine import Engine
 from ..search.evaluators import name_for
-from ..solver import on_demand
 from ._position import read_state
 
 
@@ -32,8 +31,6 @@ def answer(
 ) -> None:
     """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives."""
     state = read_state(**where)
-    if why and (evaluator, depth, seconds) == (None, None, None) and on_demand.find(state.variant):
-        evaluator = "perfect"
     variant, engine = state.variant, Engine(evaluator)
     chances = dict(enumerate(variant.roll_chances))
     rolls = [roll for roll, chance in chances.items() if chance] if state.roll is None else [state.roll]
@@ -62,12 +59,13 @@ def answer(
         return
     _echo_board(state)
     for roll in rolls:
-        click.echo(f"\nRoll {roll}" + f" (chance {chances[roll]:.2%})" * (state.roll is None) + ":")
+        click.echo(f"\nRoll {roll} (chance {chances[roll]:.2%}):" if state.roll is None else f"\nRoll {roll}:")
         click.echo("\n".join(show(state.with_roll(roll), ranked[roll])))
         if why and whys[roll].other:
             click.echo(f"\n{wrapped(whys[roll].text, '  ')}")
     method = f"{name}, depth {min(depths.values())}" if any(depths.values()) else "perfect play"
-    click.echo(f"\nYour chance of winning{' before the roll' * (state.roll is None)}: {win_chance:.2%} ({method}).")
+    when = " before the roll" if state.roll is None else ""
+    click.echo(f"\nYour chance of winning{when}: {win_chance:.2%} ({method}).")
 
 
 def _echo_board(state: State) -> None:

@@ -17,8 +17,10 @@ def _table(state: State, choices: list[Choice]) -> list[str]:
         after = state.play(move)
         risks = {square: hit_chance(after, state.turn, square) for square in after.squares(state.turn)}
         exposed = ", ".join(f"{square} ({risk:.0%})" for square, risk in risks.items() if risk) or "-"
+        if move.extra_roll:
+            exposed += " (rolls again first)"
         loss = 100 * (choices[0].win_chance - chance)
-        rows.append([str(move), f"{chance:.3%}", f"{loss:.3f}", exposed + " (rolls again first)" * move.extra_roll])
+        rows.append([str(move), f"{chance:.3%}", f"{loss:.3f}", exposed])
     return [f"  {line}" for line in text_lines(rows, left=(0, 3))]
 
 

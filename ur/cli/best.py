@@ -12,7 +12,7 @@ from ._position import position_options
 @click.command()
 @position_options
 @click.option("--selective", is_flag=True, help="Give only the move, by the far quicker selective search.")
-@click.option("--why", is_flag=True, help="Say why the best move beats the next. It uses a cached solution, if any.")
+@click.option("--why", is_flag=True, help="Say why the best move beats the next.")
 def command(**options: Any) -> None:
     """Rank the moves of a position, in words.
 

@@ -1,6 +1,5 @@
 """`ur review`: what went wrong in a game, and who was lucky."""
 
-import functools
 import json
 import sys
 
@@ -8,7 +7,6 @@ import click
 
 from ..agents.loading import evaluator_named
 from ..console.output import echo_review
-from ..console.solving import solved
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..reviews import review
@@ -45,22 +43,23 @@ def command(
 ) -> None:
     """Find the mistakes and the luck in saved games.
 
-    A FILE is our record, or RoyalUr's JSON or RGN; - is standard input. The figures are exact: the first review under
-    any rules solves them, and keeps the table. For the totals of many games, see `ur habits`.
+    A FILE is our record, or RoyalUr's JSON or RGN; - is standard input. The figures are exact if the rules are
+    solved, or take only seconds to solve, which is done once. For the totals of many games, see `ur habits`.
     """
     check_page(html)
-    reviews, failures, solution = [], 0, functools.cache(lambda rules: solved(rules, "--depth 5 needs no table"))
-    exact = evaluator is None and depth is None
+    reviews, failures = [], 0
     for file in files:
         try:
             game = load_game(file, variant, start)
-            found = review(game, evaluator=solution(game.variant) if exact else evaluator, depth=depth)
+            found = review(game, evaluator=evaluator, depth=depth)
         except (UrError, OSError) as error:
             echo_failure(file, error)
             failures += 1
             continue
         if as_json:
             click.echo(json.dumps({"file": file, **found.as_dict()}))
+            if found.advice:
+                click.echo(found.advice, err=True)
         elif html is None:
             if len(files) > 1:
                 click.echo(f"==> {printable(file)} <==")

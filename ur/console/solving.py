@@ -5,6 +5,7 @@ import click
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, on_demand
+from ..solver.on_demand import Progress, Wait
 from ..support import memory
 from .progress import progress_bar
 
@@ -13,18 +14,20 @@ def announce(variant: Variant, instead: str, precision: str = "single") -> None:
     """Says so if the solve will take minutes or gigabytes. `instead` is the way round it."""
     from ..solver.kernels.run import memory_needed
 
-    size, slow = memory_needed(variant, precision), on_demand.wait_for(variant) is on_demand.Wait.MINUTES
+    size, slow = memory_needed(variant, precision), on_demand.wait_for(variant) is Wait.MINUTES
     if (slow or size >= 10**9) and size <= memory.available():
-        cost = f"{memory.size_in_words(size)} of memory" + " and may take minutes" * slow
+        cost = f"{memory.size_in_words(size)} of memory"
+        if slow:
+            cost += " and may take minutes"
         click.echo(f"Solving {variant} needs {cost}. Ctrl-C stops it; {instead}.", err=True)
 
 
-def at_hand(variant: Variant) -> Solution | None:
-    """The solution, if it takes at most a moment. Rules whose games may never end have none."""
-    try:
-        return on_demand.find(variant, on_demand.Wait.MOMENT)
-    except UrError:
-        return None
+def attempt_with_bar(variant: Variant, wait: Wait, progress: Progress | None) -> Solution | None:
+    """The commands' provider of solutions. A caller that waits longer than a moment sees the progress."""
+    if progress or wait <= Wait.MOMENT:
+        return on_demand.attempt(variant, wait, progress)
+    with progress_bar(f"Solving {variant}, once") as bar:
+        return on_demand.attempt(variant, wait, bar)
 
 
 def solved(variant: Variant, instead: str) -> Solution:
@@ -33,6 +36,6 @@ def solved(variant: Variant, instead: str) -> Solution:
         announce(variant, instead)
     with progress_bar(f"Solving {variant}, once") as progress:
         try:
-            return on_demand.require(variant, on_demand.Wait.MINUTES, progress=progress)
+            return on_demand.require(variant, Wait.MINUTES, progress=progress)
         except UrError as error:
             raise UrError(f"{error}; {instead}") from None

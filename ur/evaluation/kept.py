@@ -49,4 +49,6 @@ def kept(variant: Variant) -> Net | None:
 
 @functools.lru_cache(maxsize=8)
 def _loaded(path: str, identity: Identity) -> Net:
-    return Net.load(path)
+    net = Net.load(path)
+    net.__name__ = "net"  # type: ignore[attr-defined]  # Reports call it by the name that chooses it.
+    return net

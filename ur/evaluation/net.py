@@ -58,13 +58,14 @@ class Net(Evaluator):
     ur.Move(6, 7, capture=True)
     """
 
-    __slots__ = ("__name__", "_compiled", "_data", "_rows", "_variant")
+    __slots__ = ("__name__", "_compiled", "_data", "_from_self_play", "_rows", "_variant")
 
     def __init__(self, data: bytes) -> None:
         if not isinstance(data, bytes):
             raise UrError(f"a Net is made from a file's bytes, not {shown(data)}: use Net.load or ur.train")
         version, header, shape, (floats, low, high, margins) = _parsed(data)
         self._data, self._variant, self._rows = data, Variant.named(header["variant"]), shape.starts[-1]
+        self._from_self_play = bool(header.get("self_play"))  # Otherwise a solution taught it.
         heads = struct.unpack(f"<{len(floats) // 4}f", floats)
         if not all(abs(weight) <= _MAX_FLOAT for weight in heads):
             raise UrError("the network has a weight that is out of range")

@@ -7,7 +7,8 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..rules import LIGHT
-from ..solver import on_demand
+from ..search.judging import how_to_solve
+from ..solver.on_demand import Wait
 from ..support.checks import shown
 from ..support.naming import public
 from .figures import ReviewedPly, ReviewFigures
@@ -31,6 +32,8 @@ class Review(ReviewFigures):
         Light's, before the first roll.
     plies : tuple of ReviewedPly
         Every ply, with its luck and loss.
+    advice : str
+        How to get exact figures, if it searched only for want of a solution. Otherwise empty.
     """
 
     def as_dict(self) -> dict[str, Any]:
@@ -84,8 +87,9 @@ def review(
 ) -> Review:
     """Weighs every roll and move of `game`.
 
-    With neither `evaluator` nor `depth` it uses the solution, and first solves the game's rules if no table is cached.
-    With either, it weighs the moves as `analyse` does, and never solves.
+    With neither `evaluator` nor `depth` it uses the solution, if that is cached or takes only seconds to work out.
+    Otherwise it searches, with a kept net where none ships, and says how to get exact figures. With either, it never
+    solves.
 
     Parameters
     ----------
@@ -93,18 +97,13 @@ def review(
     evaluator : optional
         As for `best_move`. "perfect" or a `Solution` is exact.
     depth : int, optional
-        Moves to look ahead: 5 if only `evaluator` is given. Use it for rules too large to solve.
+        Moves to look ahead: 5 by default.
     progress : callable, optional
         Called during a solve with the fraction done.
 
     Returns
     -------
     Review
-
-    Raises
-    ------
-    UrError
-        If the rules need solving and cannot be solved.
 
     Examples
     --------
@@ -116,14 +115,12 @@ def review(
     """
     if not isinstance(game, Game):
         raise UrError(f"expected a Game, not {shown(game)}; Game.load(path) reads one")
-    if evaluator is None and depth is None:
-        try:
-            evaluator = on_demand.require(game.variant, on_demand.Wait.MINUTES, progress=progress)
-        except UrError as error:
-            raise UrError(f"{error}. A search needs no table: give a depth, such as 5") from None
-    judge, plies = Judge(game.variant, evaluator, depth), []
+    judge, plies = Judge(game.variant, evaluator, depth, Wait.SECONDS, progress=progress), []
+    advice = ""
+    if evaluator is None and depth is None and judge.depth is not None:
+        advice = f"Exact figures need the solution: {how_to_solve(game.variant)}."
     for number, (state, move, _) in enumerate(game.plies, 1):
         choices = tuple(judge.analyse(state))
         played = next(choice.win_chance for choice in choices if choice.move == move)
         plies.append(ReviewedPly(number, state, move, choices, judge.win_chance(state.without_roll()), played))
-    return Review(game.copy(), judge.name, judge.depth, judge.win_chance(game.start, LIGHT), tuple(plies))
+    return Review(game.copy(), judge.name, judge.depth, judge.win_chance(game.start, LIGHT), tuple(plies), advice)

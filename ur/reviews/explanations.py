@@ -88,7 +88,7 @@ def explain(
 
     The text states facts about the two moves, such as the exact chance of being hit. Where none favours the best move,
     it says that the reason is deeper. With neither `depth` nor `evaluator`, the moves are weighed by the solution if it
-    is cached, and otherwise by a search. It never solves.
+    is cached or takes only a moment to work out, and otherwise by a search.
 
     Parameters
     ----------

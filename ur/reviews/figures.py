@@ -188,6 +188,7 @@ class ReviewFigures:
     depth: int | None
     start_chance: float
     plies: tuple[ReviewedPly, ...]
+    advice: str = ""
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the cached figures."""

@@ -1,14 +1,12 @@
 """Where the figures of a review or a lesson come from: the solution, or a search."""
 
-from contextlib import suppress
 from typing import SupportsIndex
 
-from ..errors import UrError
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Side, State, Variant
-from ..search import engine, evaluators
-from ..solver import on_demand
+from ..search import engine, evaluators, judging
+from ..solver.on_demand import Progress, Wait
 
 _BULK_DEPTH = 3  # For reports on many thousands of positions.
 
@@ -16,8 +14,8 @@ _BULK_DEPTH = 3  # For reports on many thousands of positions.
 class Judge:
     """Weighs positions under one variant with `evaluator` at `depth`.
 
-    With neither, it takes the solution if that is cached or needs no longer than `wait`, and otherwise searches with
-    the default evaluator. `usual_depth` serves where no depth is given.
+    With neither, `judging.for_study` chooses, and may solve for as long as `wait`. A depth alone asks for a search, by
+    a kept net if there is one. `usual_depth` serves where no depth is given.
     """
 
     def __init__(
@@ -25,12 +23,12 @@ class Judge:
         variant: Variant,
         evaluator: EvaluatorLike = None,
         depth: SupportsIndex | None = None,
-        wait: on_demand.Wait = on_demand.Wait.NONE,
+        wait: Wait = Wait.MOMENT,
         usual_depth: int = engine.DEFAULT_DEPTH,
+        progress: Progress | None = None,
     ) -> None:
-        if evaluator is None and depth is None:
-            with suppress(UrError):  # Rules whose games may never end have no solution.
-                evaluator = on_demand.find(variant, wait)
+        if evaluator is None:
+            evaluator = judging.for_study(variant, wait, progress) if depth is None else evaluators.kept_net(variant)
         self._evaluator = evaluator
         self._depth, _ = engine.limits(usual_depth if depth is None else depth, None)
         exact = evaluators.resolve(evaluator, variant).exact
@@ -48,8 +46,8 @@ class Judge:
 
 
 def bulk_judge(variant: Variant, evaluator: EvaluatorLike, depth: SupportsIndex | None) -> Judge:
-    """A judge for many games: it solves rules that take only a moment, and its usual search is shallow."""
-    return Judge(variant, evaluator, depth, on_demand.Wait.MOMENT, _BULK_DEPTH)
+    """A judge for many games, whose usual search is shallow."""
+    return Judge(variant, evaluator, depth, usual_depth=_BULK_DEPTH)
 
 
 def method_in_words(evaluator: str, depth: int | None) -> str:

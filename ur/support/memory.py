@@ -13,6 +13,9 @@ _WEBASSEMBLY_BYTES = 4_000_000_000  # What 32-bit addresses leave beside Python.
 class NoRoomError(UrError):
     """There is not enough memory."""
 
+    need = "more memory than is available"
+    """What the work needs, for a caller that names the work in its own words."""
+
 
 def size_in_words(size: float) -> str:
     """A number of bytes, such as `276 MB` or `1.0 GB`."""
@@ -30,7 +33,7 @@ def allocate(size: int) -> mmap.mmap:
             return mmap.mmap(-1, size)
         memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
-        raise UrError(f"the system refused {size_in_words(size)} of memory: {error.strerror}") from error
+        raise NoRoomError(f"the system refused {size_in_words(size)} of memory: {error.strerror}") from error
     with suppress(AttributeError, OSError):
         memory.madvise(mmap.MADV_HUGEPAGE)
     return memory
@@ -54,9 +57,10 @@ def can_release() -> bool:
 def require(size: int, purpose: str) -> None:
     """Raises a NoRoomError unless `size` bytes are available."""
     if size > (free := available()):
-        raise NoRoomError(
-            f"{purpose} needs {size_in_words(size)} of memory, and only {size_in_words(free)} is available"
-        )
+        need = f"{size_in_words(size)} of memory, and only {size_in_words(free)} is available"
+        error = NoRoomError(f"{purpose} needs {need}")
+        error.need = need
+        raise error
 
 
 def available() -> int:

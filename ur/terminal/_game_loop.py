@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 import click
 
 from ..console.output import ranked_moves
-from ..console.solving import at_hand
 from ..errors import NotationError, UrError
 from ..records import Game
 from ..reviews.reports.words import name, player
@@ -14,6 +13,7 @@ from ..rules import PASS, Move, Side, State, Variant
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.words import describe, explain
 from ..search.engine import analyse
+from ..search.judging import for_study
 from ..support.text import printable
 from ._board import board
 from ._prompts import ask, confirm
@@ -167,7 +167,7 @@ class GameLoop:
         state = self._game.state
         if state.roll is None:
             raise UrError("Type the roll first")
-        choices = analyse(state, evaluator=at_hand(state.variant))
+        choices = analyse(state, evaluator=for_study(state.variant))
         # Ranks are left out, since a number at the start of a line is what a player types.
         click.echo("\n".join(f"      {line.partition('. ')[2]}" for line in ranked_moves(state, choices)))
 

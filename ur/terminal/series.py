@@ -14,13 +14,12 @@ from .. import agents
 from ..agents.loading import agent_named
 from ..console.agents import agents_for
 from ..console.output import echo_review
-from ..console.solving import at_hand, solved
+from ..console.solving import solved
 from ..errors import UrError
 from ..records import Game
 from ..reviews import review
 from ..reviews.reports.words import name, outcome, player
 from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
-from ..search.engine import DEFAULT_DEPTH
 from ..support.text import as_argument
 from ._board import in_colour
 from ._game_loop import GameLoop
@@ -174,9 +173,8 @@ def _conclude(game: Game, path: Path | None) -> None:
     if path:
         click.echo(f"The game is saved as {as_argument(path)}")
     if game.plies and confirm("Review it?", default=True):
-        found = review(game, evaluator=at_hand(game.variant), depth=DEFAULT_DEPTH)
+        found = review(game)
         click.echo()
         echo_review(found, every_ply=False)
         if path:
-            gain = "The graph and the boards" if found.depth is None else "Exact figures, the graph and the boards"
-            click.echo(f"\n{gain}: ur review {as_argument(path)} --html review.html")
+            click.echo(f"\nThe graph and the boards: ur review {as_argument(path)} --html review.html")

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ..board.message import Json, Message
 from ..board.requests import Board, Cost, Request
-from ..board.solutions import Progress
 from ..errors import UrError
 from ..rules import Variant
 from ..solver import Solution, expendable, solve
+from ..solver.on_demand import Progress
 from ..support.cpu import thread_count
 from ._workers import Job, background
 from .limits import Limits

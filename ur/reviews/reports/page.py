@@ -64,7 +64,7 @@ def _article(review: ReviewFigures, anchor: str) -> str:
 <p class="eyebrow">The Royal Game of Ur · game review</p>
 <h1>{_player(review, LIGHT)} <small>v</small> {_player(review, DARK)}</h1>
 <p>{escape(words.outcome(review.game))} after {len(review.plies)} plies of {review.game.variant}.
-Reviewed by {escape(review.method)}.</p>
+Reviewed by {escape(f"{review.method}. {review.advice}".strip())}</p>
 </header>
 <main>
 <section class="card"><h2>Chance of winning</h2>{_graph(review, anchor)}{_breakdown(review)}</section>

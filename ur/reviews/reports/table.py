@@ -40,11 +40,12 @@ def for_notebook(review: ReviewFigures) -> str:
 
 def _opening(review: ReviewFigures) -> list[str]:
     game = review.game
-    return [
+    lines = [
         f"{words.player(game, LIGHT)} v {words.player(game, DARK)}",
         f"{words.outcome(game)} after {len(review.plies)} plies of {game.variant}.",
         f"Reviewed by {review.method}. Luck and loss are in points of win chance.",
     ]
+    return [*lines, review.advice] if review.advice else lines
 
 
 def _plies(review: ReviewFigures, paint: Paint) -> Iterator[str]:
