@@ -7,13 +7,17 @@ from played import random_game
 from reference import random_states, random_variant
 
 import ur
-from ur.reviews.themes import reason, theme_of
+from ur.reviews.explanations import explanation
+from ur.reviews.reasons import Naming, Writer
+from ur.reviews.themes import theme_of
 
-AT = r"(?P<square>\d+) \((?P<tile>\w+)\)"
-CHANCE = r"(?P<chance>an? \d+% chance|no chance)"
-AGAINST = r"against (?P<against>\d+%|none) after (?P<named>[\d-]+)"
+AT = r"(?P<square>\d+) \(\w+\)"
+CHANCE = r"(?P<chance>an? [\d.]+% chance|no chance)"
 NAMED = r"(?P<named>[\d-]+)"
-SAVED = r"(?P<saved> unless the extra roll saves it)?"
+AGAINST = rf"against (?P<against>[\d.]+%) after {NAMED}"
+RISKS = r"(?:(?:an? | and )?[\d.]+%(?: chance of being hit)? on \d+ \(\w+\))+"
+STAKE = r"(?:, where a hit would cost (?P<more>\d+) squares rather than (?P<less>\d+))?"
+SAVED = r"(?P<saved>, before the extra roll is played)?"
 
 
 class Claims:
@@ -22,44 +26,30 @@ class Claims:
     def __init__(self, state, move, other):
         self.state, self.move, self.other, self.me, self.them = state, move, other, state.turn, state.turn.other
         self.variant, self.here, self.there = state.variant, state.play(move), state.play(other)
+        rosette, throw = f"the (?:middle rosette|safe rosette on {AT})", f"on {self.me}'s next throw, {AGAINST}"
+        capture = rf"captures on {AT}, which sets {self.them} back (\d+) squares?"
+        threat = f"threatens {self.them}'s piece on {AT}, with {CHANCE} of a hit if that piece stays, {AGAINST}"
+        less = f"risks less, with (?P<here>{RISKS}), against (?P<there>{RISKS}) after {NAMED}{STAKE}{SAVED}"
         self.clauses = [
-            (
-                "capture",
-                rf"captures on {AT}, which sets {self.them} back (\d+) squares?(?: rather than (\d+))?",
-                self.hit,
-            ),
+            ("capture", rf"{capture}(?:, against (\d+) for the capture by {NAMED})?", self.hit),
             ("extra roll", "earns an extra roll", lambda _: self.here.turn is self.me is not self.there.turn),
-            (
-                "middle rosette",
-                f"takes the (?:middle rosette|safe rosette on {AT}), where it cannot be hit",
-                self.takes,
-            ),
-            (
-                "middle rosette",
-                f"keeps the (?:middle rosette|safe rosette on {AT}), which {NAMED} gives up",
-                self.keeps,
-            ),
-            ("safety", f"avoids {AT}, where {NAMED} would face {CHANCE} of being hit{SAVED}", self.avoids),
-            ("safety", f"rescues the piece on {AT}, which {NAMED} leaves {CHANCE} of being hit{SAVED}", self.rescues),
-            ("safety", f"leaves the piece now on {AT} {CHANCE} of being hit, {AGAINST}{SAVED}", self.shelters),
-            (
-                "threat",
-                f"threatens {self.them}'s piece on {AT}, with {CHANCE} of hitting it if it stays, {AGAINST}",
-                self.aims,
-            ),
+            ("middle rosette", f"takes {rosette}", self.takes),
+            ("middle rosette", f"keeps {rosette}, which {NAMED} gives up", self.keeps),
+            ("safety", f"avoids the risk that {NAMED} runs, (?P<here>)(?P<there>{RISKS}){SAVED}", self.shelters),
+            ("safety", less, self.shelters),
+            ("threat", threat, self.aims),
             ("race", "brings a piece home", lambda _: self.here.home(self.me) > self.there.home(self.me)),
-            ("next roll", f"sets up {CHANCE} of an extra roll next throw, {AGAINST}", self.sets_up),
-            ("next roll", f"leaves {CHANCE} of being blocked next throw, {AGAINST}", self.frees),
+            ("next roll", f"sets up {CHANCE} of an extra roll {throw}", self.sets_up),
+            ("next roll", f"leaves {CHANCE} of being blocked {throw}", self.frees),
             ("development", "brings a new piece into play", lambda _: move.src == 0 != other.src),
         ]
 
     def themes(self, text):
         """Those of the clauses that make up all of `text`."""
         for theme, pattern, holds in self.clauses:
-            if found := re.match(rf"{pattern}(?:$|, and |\. It also )", text):
+            if found := re.match(rf"{pattern}(?:$| and |\. Playing {self.move} also )", text):
                 named = found.groupdict()
                 assert named.get("named") in (None, str(self.other))
-                assert not named.get("tile") or self.variant.tile(self.me, int(named["square"])) == named["tile"]
                 assert "saved" not in named or bool(named["saved"]) == self.other.extra_roll
                 assert holds(found), (self.state, text)
                 return [theme, *(self.themes(text[found.end() :]) if found.end() < len(text) else [])]
@@ -67,7 +57,7 @@ class Claims:
 
     def hit(self, found):
         lost = [sum(self.state.pieces(self.them)) - sum(after.pieces(self.them)) for after in (self.here, self.there)]
-        return int(found["square"]) == self.move.dst and [int(found[3]), int(found[4] or 0)] == lost > lost[::-1]
+        return int(found["square"]) == self.move.dst and [int(found[2]), int(found[3] or 0)] == lost > lost[::-1]
 
     def safe(self, found):
         square = int(found["square"] or 8)
@@ -79,25 +69,25 @@ class Claims:
     def keeps(self, found):
         return self.safe(found) == self.other.src and self.other.src in self.here.squares(self.me)
 
-    def risks(self, piece):
-        squares = (move.dst if move.src == piece else piece for move in (self.move, self.other))
-        return [ur.hit_chance(after, self.me, at) for after, at in zip((self.here, self.there), squares, strict=True)]
-
-    def avoids(self, found):
-        here, there = self.risks(self.other.src)
-        return int(found["square"]) == self.other.dst and here == 0 < there and says(found["chance"], there)
-
-    def rescues(self, found):
-        here, there = self.risks(self.move.src)
-        return int(found["square"]) == self.move.src and here == 0 < there and says(found["chance"], there)
-
     def shelters(self, found):
-        here, there = self.risks(int(found["square"]))
-        return int(found["square"]) in self.state.squares(self.me) and here < there and both(found, here, there)
+        """Every risk in which the moves differ is stated, and the move's own have less at stake."""
+        here, there = (
+            {(at, risk) for at in after.squares(self.me) if (risk := ur.hit_chance(after, self.me, at))}
+            for after in (self.here, self.there)
+        )
+        for words, risks in (found["here"], dict(here - there)), (found["there"], dict(there - here)):
+            said = {int(at): chance for chance, at in re.findall(r"([\d.]+%)[a-z ]+(\d+)", words)}
+            assert said.keys() == risks.keys() and all(says(said[at], risks[at]) for at in said)
+        if found.groupdict().get("more"):
+            assert int(found["more"]) == max(there - here)[0] > max(here - there)[0] == int(found["less"])
+        return sum(at * risk for at, risk in here) < sum(at * risk for at, risk in there)
 
     def aims(self, found):
-        (target,) = (at for at in self.here.squares(self.them) if self.variant.tile(self.them, at) == found["tile"])
+        square = int(found["square"])
+        tile = self.variant.tile(self.me, square)
+        (target,) = (at for at in self.here.squares(self.them) if self.variant.tile(self.them, at) == tile)
         here, there = (ur.hit_chance(after, self.them, target) for after in (self.here, self.there))
+        assert next(self.next_throw(lambda move: move.capture and move.dst == square))
         return target in self.there.squares(self.them) and here > there and both(found, here, there)
 
     def next_throw(self, counts):
@@ -116,7 +106,8 @@ class Claims:
 
 
 def says(words, chance):
-    return abs(int((re.findall(r"\d+", words) or [0])[0]) - 100 * chance) <= 0.5 + 1e-9
+    figure = float((re.findall(r"[\d.]+", words) or [0])[0])
+    return abs(figure - 100 * chance) <= 0.5 + 1e-9 and (figure == 0) == (chance == 0)
 
 
 def both(found, here, there):
@@ -129,18 +120,49 @@ def test_every_stated_fact_is_true_under_any_rules():
         for state in list(random_states(variant, games=1, seed=seed))[:150]:
             if len(moves := state.legal_moves()) > 1:
                 best, other = random.Random(state.key).sample(moves, 2)  # The facts hold whichever move is better.
-                theme, text = reason(state, best, other)
-                said, _, conceded = text.removesuffix(".").partition(f". It is better even though {other} ")
-                assert theme == theme_of(state, best, other) and text.count(".") <= 2
+                theme, text, squares = Writer(state).better(best, other)
+                said, _, conceded = text.removesuffix(".").partition(f". On the other hand, {other} ")
+                assert theme == theme_of(state, best, other)
                 if conceded:
                     Claims(state, other, best).themes(conceded)
                 if theme == "deeper":
-                    assert said.startswith(f"No simple fact shows why {best} beats {other}: the reason is deeper")
+                    assert said == f"No simple fact favours {best} over {other}"
                     assert best.capture <= other.capture and best.extra_roll <= other.extra_roll
                 else:
                     assert Claims(state, best, other).themes(said.removeprefix(f"Playing {best} "))[0] == theme
+                assert "captures" in text or best.capture == other.capture
+                assert ("earns an extra roll" in text) == (best.extra_roll != other.extra_roll)
+                tiles = re.findall(r"(\d+) \((\w+)\)", text)
+                assert all(variant.tile(state.turn, int(square)) == tile for square, tile in tiles)
+                named = set(map(int, re.findall(r"\d+(?= \(|-)|(?<=-)\d+", text)))
+                assert set(squares) == {(state.turn, square) for square in named - {0, variant.length + 1}}
                 seen.add(theme)
     assert seen == set(ur.THEMES)
+
+
+@pytest.mark.parametrize(
+    ("position", "move", "words"),
+    [
+        (
+            "finkel 3,10+5/3,9,14+4 dark 2",
+            "9-11",
+            "a 38% chance of being hit on 5 (B1), against 25% on 11 (B7) after 9-11, where a hit would cost 11 squares",
+        ),
+        ("finkel,path=skiriuk,pieces=2 3,17/5 light 4", "17-21", "hit on 7 (B3), against 38% on 21 (B3) after 17-21"),
+        ("finkel,path=skiriuk,pieces=2 13,19/10 light 4", "19-23", "threatens dark's piece on 18 (B6)"),
+        ("finkel 5,8/6,9 light 1", "8-9", "back 9 squares, against 6 for the capture by 5-6"),
+    ],
+)
+def test_a_reason_hides_nothing_that_would_mislead(position, move, words):
+    assert words in ur.explain(ur.State.parse(position), move, depth=5).text
+
+
+def test_a_caller_names_the_moves_and_squares():
+    state = ur.State.parse("finkel 3/5 light 2")
+    naming = Naming(lambda state, move: f"moving to {move.dst}", lambda state, square: f"square {square}")
+    why = explanation(state, ur.analyse(state), None, "", naming)
+    assert why.text.startswith("Moving to 5 captures on square 5, which")
+    assert why.as_dict()["squares"][:2] == [["light", 3], ["light", 5]]
 
 
 def test_it_says_why_a_capture_is_declined():
@@ -148,8 +170,8 @@ def test_it_says_why_a_capture_is_declined():
     assert (str(why.best), str(why.other), why.theme, why.loss) == ("0-3", "2-5", "next roll", 0)
     assert 0 < why.margin < 0.001
     assert why.text == (
-        "Playing 0-3 sets up a 69% chance of an extra roll next throw, against 6% after 2-5, and brings a new piece "
-        "into play. It is better even though 2-5 captures on 5 (B1), which sets dark back 5 squares."
+        "Playing 0-3 sets up a 69% chance of an extra roll on light's next throw, against 6% after 2-5. "
+        "On the other hand, 2-5 captures on 5 (B1), which sets dark back 5 squares."
     )
 
 

@@ -85,7 +85,7 @@ def test_plain_data_is_json_and_keeps_its_shape():
             **{"luck": 0.055, "loss": 0.06, "verdict": "blunder"},
             "theme": "capture",
             "reason": "Playing 3-6 captures on 6 (B2), which sets dark back 6 squares. "
-            "It is better even though 1-4 earns an extra roll.",
+            "On the other hand, 1-4 earns an extra roll.",
         }
     )
 

@@ -23,6 +23,13 @@ def percent(chance: float | None, interval: Interval | None) -> str:
     return f"{100 * chance:.{places}f}% ({100 * interval.low:.{places}f}-{100 * interval.high:.{places}f})"
 
 
+def percentage(chance: float, places: int = 0) -> str:
+    """A chance or a share, with more places if `places` would round it to impossible or certain."""
+    while 0 < chance < 1 and round(100 * chance, places) in (0, 100) and places < 12:
+        places += 1
+    return f"{100 * chance:.{places}f}%"
+
+
 def points(loss: float | None, interval: Interval | None) -> str:
     """A loss in percentage points, with its interval unless it is exact."""
     if loss is None or interval is None:

@@ -13,7 +13,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..rules import PASS, Move, State, as_decision
 from ..support.naming import public
 from .judge import Judge
-from .themes import DEEPER, reason
+from .reasons import NOTATION, Naming, Squares, Writer
 
 BEST_COLOUR, OTHER_COLOUR = "#15803d", "#c2321f"
 WIDTH = 79
@@ -35,15 +35,17 @@ class Explanation:
     win_chance : float
         The mover's, after `best`.
     margin : float
-        The win chance that `other` gives up, from 0 to 1. It is 0 for a forced move.
+        The lead of `best` over `other` in win chance, from 0 to 1. It is 0 for a forced move.
     loss : float
         What the move asked about gives up: `margin`, or 0 if it is the best or none was given.
     theme : str or None
         The one of `THEMES` that most favours `best`. None for a forced move.
     text : str
-        The reason, in one or two sentences.
+        The reason, in a few sentences.
     method : str
         Where the chances come from: the solution, or a search.
+    squares : tuple of (Side, int)
+        The squares of the board that `text` names, each with the side along whose path it is counted.
     """
 
     state: State
@@ -55,6 +57,7 @@ class Explanation:
     theme: str | None
     text: str
     method: str
+    squares: Squares = ()
 
     def as_dict(self) -> dict[str, Any]:
         """The attributes in JSON's types, with the state's notation as `position` and the moves as text.
@@ -66,7 +69,8 @@ class Explanation:
         """
         fields = {name: value for name, value in vars(self).items() if name != "state"}
         moves = {"best": str(self.best), "other": self.other and str(self.other)}
-        return {"version": FORMAT_VERSION, "position": self.state.notation(), **fields, **moves}
+        squares = [[str(side), square] for side, square in self.squares]
+        return {"version": FORMAT_VERSION, "position": self.state.notation(), **fields, **moves, "squares": squares}
 
     def _headline(self) -> str:
         if not self.margin:
@@ -84,7 +88,7 @@ class Explanation:
 def explain(
     state: State, move: Move | str | None = None, depth: SupportsIndex | None = None, evaluator: EvaluatorLike = None
 ) -> Explanation:
-    """Why the best move beats `move`, or the runner-up, however small the margin.
+    """Why the best move beats `move`, or the runner-up, however small its lead.
 
     The text states facts about the two moves, such as the exact chance of being hit. Where none favours the best move,
     it says that the reason is deeper. With neither `depth` nor `evaluator`, the moves are weighed by the solution if it
@@ -124,21 +128,23 @@ def explain(
     return explanation(state, judge.analyse(state), asked, judge.method)
 
 
-def explanation(state: State, choices: Sequence[Choice], asked: Move | None, method: str) -> Explanation:
-    """As `explain`, where the moves are already ranked."""
-    chances, (best, top) = dict(choices), choices[0]
-    if len(choices) == 1:
-        text = "No piece can move, so the turn passes." if best == PASS else f"The only legal move is {best}."
-        return Explanation(state, best, None, top, 0.0, 0.0, None, text, method)
+def explanation(
+    state: State, choices: Sequence[Choice], asked: Move | None, method: str, naming: Naming = NOTATION
+) -> Explanation:
+    """As `explain`, where the moves are already ranked. The text names moves and squares by `naming`."""
+    chances, (best, top), writer = dict(choices), choices[0], Writer(state, naming)
     loss = 0.0 if asked is None else top - chances[asked]
-    if asked is not None and loss:
+    if loss:
         other = asked
     else:
         best = asked or best
-        other = next(move for move in chances if move != best)
-    margin = top - chances[other]
-    theme, text = reason(state, best, other) if margin else (DEEPER, f"Both {best} and {other} are equally good.")
-    return Explanation(state, best, other, top, margin, loss, theme, text, method)
+        other = next((move for move in chances if move != best), None)
+    if other is None:
+        lead, reason = 0.0, writer.forced(best)
+    else:
+        lead = top - chances[other]
+        reason = writer.better(best, other) if lead else writer.equal(best, other)
+    return Explanation(state, best, other, top, lead, loss, reason.theme, reason.text, method, reason.squares)
 
 
 def picture(state: State, best: Move, other: Move | None) -> str:

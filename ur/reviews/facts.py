@@ -17,6 +17,7 @@ class Facts(NamedTuple):
 
     move: Move
     captured: int  # The square that the captured piece had reached on its own path, or 0.
+    bears_off: bool
     strongholds: tuple[int, ...]  # Its pieces on the safe rosettes of the lane.
     risks: Chances  # That the opponent's next roll can hit each of its pieces.
     shots: Chances  # That its own next roll can hit each of the opponent's.
@@ -37,12 +38,26 @@ def facts_of(state: State, move: Move) -> Facts:
     return Facts(
         move,
         sum(state.squares(them)) - sum(after.squares(them)) if move.capture else 0,
+        move.dst > variant.length,
         tuple(filter(_safe(variant).__contains__, after.squares(me))),
         hit_chances(after, me),
         hit_chances(after, them),
         extra_roll,
         blocked,
     )
+
+
+def landing_on(state: State, move: Move, target: int) -> int:
+    """The mover's square on which its next roll after `move` can hit the opponent's piece on `target`.
+
+    A path that crosses itself has two squares on some tiles. The piece that has just moved has the first say.
+    """
+    me, variant = state.turn, state.variant
+    after, tile = state.play(move)._with_turn(me), variant.tile(me.other, target)
+    rolls = (roll for roll, chance in enumerate(variant.roll_chances) if chance)
+    moves = (later for roll in rolls for later in after.with_roll(roll).legal_moves())
+    hits = [later for later in moves if later.capture and variant.tile(me, later.dst) == tile]
+    return max(hits, key=lambda hit: hit.src == move.dst).dst
 
 
 def hit_chances(state: State, side: Side) -> Chances:

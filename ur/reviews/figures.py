@@ -10,7 +10,8 @@ from ..rules import LIGHT, Move, Side, State, as_side
 from ..support.forks import cached_property
 from ..support.naming import public
 from .judge import method_in_words
-from .themes import reason, theme_of
+from .reasons import Writer
+from .themes import theme_of
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
 """The least loss that earns each verdict."""
@@ -102,7 +103,7 @@ class ReviewedPly(NamedTuple):
     @property
     def reason(self) -> str | None:
         """For a move with a verdict, why the best one is better, in the words of `explain`. Otherwise None."""
-        return reason(self.state, self.best, self.move).text if self.verdict else None
+        return Writer(self.state).better(self.best, self.move).text if self.verdict else None
 
     def _for_light(self, chance: float) -> float:
         return chance if self.side is LIGHT else 1 - chance

@@ -1,0 +1,179 @@
+"""Why one move beats another, in sentences. Every statement is a fact about the two moves."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..display.formatting import percentage
+from ..evaluation.classic import MIDDLE
+from ..rules import Move, Side, State
+from ..support.text import plural
+from .facts import Chances, Facts, facts_of, landing_on
+from .themes import DEEPER, next_roll_weights, shots_gained, weights
+
+_OBVIOUS = ("capture", "extra roll", "middle rosette", "race")  # Players see these at once, so both moves' are stated.
+_WORTH_ADDING = 0.25  # A second theme needs this share of the first one's weight.
+
+Squares = tuple[tuple[Side, int], ...]
+
+
+class Naming(NamedTuple):
+    """How a reason names things. By default they read as "2-5" and "5 (B1)".
+
+    Each function takes a position, and a move or a square of the side whose turn it is. A move's name is the subject of
+    a verb, and follows "after": both "2-5" and "entering on 3" will do.
+    """
+
+    move: Callable[[State, Move], str] = lambda state, move: str(move)
+    square: Callable[[State, int], str] = lambda state, square: f"{square} ({state.variant.tile(state.turn, square)})"
+
+
+NOTATION = Naming()
+
+
+class Reason(NamedTuple):
+    """The main theme, the sentences, and the squares that they name, each with the side whose path it is counted on."""
+
+    theme: str | None
+    text: str
+    squares: Squares
+
+
+class Writer:
+    """Writes one reason about a position, and notes each square of the board that it names."""
+
+    def __init__(self, state: State, naming: Naming = NOTATION) -> None:
+        self._state, self._naming = state, naming
+        self._squares: dict[tuple[Side, int], None] = {}
+
+    def forced(self, move: Move) -> Reason:
+        if not move.dst:
+            return self._reason(None, ["no piece can move, so the turn passes"])
+        return self._reason(None, [f"the only legal move is {self._move(move)}"])
+
+    def equal(self, best: Move, other: Move) -> Reason:
+        return self._reason(DEEPER, [f"both {self._move(best)} and {self._move(other)} are equally good"])
+
+    def better(self, best: Move, other: Move) -> Reason:
+        """Why `best` beats `other`. The theme is that of `theme_of`."""
+        better, worse = facts_of(self._state, best), facts_of(self._state, other)
+        favour, against = weights(better, worse), weights(worse, better)
+        conceded = [theme for theme in against if theme in _OBVIOUS]
+        if stated := _worth_stating(favour, briefly=bool(conceded)):
+            sentences = self._case(stated, better, worse)
+        else:
+            sentences = [f"no simple fact favours {self._move(best)} over {self._move(other)}"]
+        if conceded:
+            first, *rest = self._case(conceded, worse, better)
+            sentences += [f"on the other hand, {first}", *rest]
+        return self._reason(next(iter(favour), DEEPER), sentences)
+
+    def _reason(self, theme: str | None, sentences: list[str]) -> Reason:
+        return Reason(theme, " ".join(map(_sentence, sentences)), tuple(self._squares))
+
+    def _case(self, themes: list[str], this: Facts, other: Facts) -> list[str]:
+        """The sentences for `this`. A clause with a comma ends its sentence, so that the next has a clear subject."""
+        name = self._move(this.move)
+        groups: list[list[str]] = [[]]
+        for theme in themes:
+            groups[-1].append(clause := _CLAUSES[theme](self, this, other))
+            if "," in clause:
+                groups.append([])
+        first, *rest = (" and ".join(group) for group in groups if group)
+        return [f"{name} {first}", *(f"{name} also {clauses}" for clauses in rest)]
+
+    def _move(self, move: Move) -> str:
+        for square in (move.src, move.dst):
+            if 1 <= square <= self._state.variant.length:
+                self._squares[self._state.turn, square] = None
+        return self._naming.move(self._state, move)
+
+    def _square(self, square: int) -> str:
+        self._squares[self._state.turn, square] = None
+        return self._naming.square(self._state, square)
+
+    def _against(self, chance: float, other: Facts) -> str:
+        return f"against {percentage(chance)} after {self._move(other.move)}"
+
+    def _capture(self, this: Facts, other: Facts) -> str:
+        clause = f"captures on {self._square(this.move.dst)}, which sets {self._state.turn.other} back "
+        clause += plural(this.captured, "square")
+        if other.captured:
+            clause += f", against {other.captured} for the capture by {self._move(other.move)}"
+        return clause
+
+    def _middle_rosette(self, this: Facts, other: Facts) -> str:
+        taken = this.move.dst in this.strongholds and this.move.src not in other.strongholds
+        square = this.move.dst if taken else other.move.src
+        self._squares[self._state.turn, square] = None
+        rosette = "the middle rosette" if square == MIDDLE else f"the safe rosette on {self._square(square)}"
+        return f"takes {rosette}" if taken else f"keeps {rosette}, which {self._move(other.move)} gives up"
+
+    def _safety(self, this: Facts, other: Facts) -> str:
+        """States every risk in which the two moves differ, so that a move's own risk is never hidden."""
+        here, there = (dict(a.risks.items() - b.risks.items()) for a, b in ((this, other), (other, this)))
+        if here:
+            clause = f"risks less, with {self._risks(here)}, against {self._risks(there, short=True)} after "
+            clause += self._move(other.move)
+            if sum(here.values()) >= sum(there.values()) and max(there) > max(here):
+                clause += f", where a hit would cost {max(there)} squares rather than {max(here)}"
+        else:
+            clause = f"avoids the risk that {self._move(other.move)} runs, {self._risks(there)}"
+        if other.move.extra_roll:
+            clause += ", before the extra roll is played"
+        return clause
+
+    def _risks(self, risks: Chances, short: bool = False) -> str:
+        parts: list[str] = []
+        for square in sorted(risks, reverse=True):
+            chance = percentage(risks[square]) if parts or short else f"{_a_chance(risks[square])} of being hit"
+            parts.append(f"{chance} on {self._square(square)}")
+        return " and ".join(parts)
+
+    def _threat(self, this: Facts, other: Facts) -> str:
+        gains = shots_gained(this, other)
+        target = max(gains, key=lambda square: square * gains[square])
+        piece = f"{self._state.turn.other}'s piece on {self._square(landing_on(self._state, this.move, target))}"
+        odds = f"{_a_chance(this.shots[target])} of a hit if that piece stays"
+        return f"threatens {piece}, with {odds}, {self._against(other.shots.get(target, 0), other)}"
+
+    def _next_roll(self, this: Facts, other: Facts) -> str:
+        sooner, freer = next_roll_weights(this, other)
+        if sooner >= freer:
+            clause = f"sets up {_a_chance(this.extra_roll_chance)} of an extra roll"
+            rival = other.extra_roll_chance
+        else:
+            clause, rival = f"leaves {_a_chance(this.blocked_chance)} of being blocked", other.blocked_chance
+        return f"{clause} on {self._state.turn}'s next throw, {self._against(rival, other)}"
+
+
+# What follows the name of the move that a theme favours.
+_CLAUSES: dict[str, Callable[[Writer, Facts, Facts], str]] = {
+    "capture": Writer._capture,
+    "extra roll": lambda *_: "earns an extra roll",
+    "middle rosette": Writer._middle_rosette,
+    "safety": Writer._safety,
+    "threat": Writer._threat,
+    "race": lambda *_: "brings a piece home",
+    "next roll": Writer._next_roll,
+    "development": lambda *_: "brings a new piece into play",
+}
+
+
+def _worth_stating(favour: dict[str, float], briefly: bool) -> list[str]:
+    """The heaviest theme and the obvious ones. Unless it must be brief, also the second if that weighs enough."""
+    leading = list(favour)[: 1 if briefly else 2]
+    least = _WORTH_ADDING * max(favour.values(), default=0)
+    return [theme for theme in favour if theme in _OBVIOUS or (theme in leading and favour[theme] >= least)]
+
+
+def _a_chance(chance: float) -> str:
+    if not chance:
+        return "no chance"
+    figure = percentage(chance)
+    article = "an" if figure.startswith(("8", "11%", "18%")) else "a"
+    return f"{article} {figure} chance"
+
+
+def _sentence(text: str) -> str:
+    """With a capital and a full stop. It never starts with a figure."""
+    return f"Playing {text}." if text[0].isdigit() else f"{text[0].upper()}{text[1:]}."
