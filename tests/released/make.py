@@ -28,6 +28,9 @@ COMMANDS = [
     "tournament easy greedy random -v quick --games 30 --seed 1 --no-loss",
     "depths -v quick -e classic -d 1-2 --decisions 20 --games 0 --no-loss",
     f"forecast easy greedy -v {TWO}",
+    "habits finished.ur -p light -e classic -d 2",
+    "openings -v quick --plies 2 -e classic -d 2",
+    "strategy -v quick --games 20 -e classic -d 2",
 ]
 HERE = {"position": "finkel 2,8+1/5 light", "roll": 3}
 REQUESTS = [
@@ -95,7 +98,10 @@ def things(net, table):
     evaluators = {"classic": classic, "function": uses.race, "net": net}
     many = ur.learning.gym_vector_env("quick", 2, "easy", side="random")
     many.reset(seed=1)
-    habits = ("random", "first", "last", "greedy", "easy")
+    judged = {"evaluator": "classic", "depth": 2}
+    habits_read, habits_fresh = (ur.habits([played(40, "finkel")], ur.LIGHT, **judged) for _ in range(2))
+    assert habits_read.puzzles
+    heuristics = ("random", "first", "last", "greedy", "easy")
     return {
         "value-rules": [STATES[3], ur.State("aseb"), ur.Move(6, 7, capture=True), ur.PASS, ur.LIGHT, ur.DARK],
         "value-variants": [ur.Variant.named(name) for name in VARIANTS],
@@ -110,6 +116,12 @@ def things(net, table):
         "value-regret-exact": ur.regret("greedy", TWO, exact=True, solution=table),
         "value-depths-exact": ur.compare_depths(TWO, [1, 2], evaluators=["classic"], exact=True, **terms),
         "value-forecast": ur.forecast("easy", "greedy", TWO, solution=table),
+        "value-explanation": ur.explain(STATES[2], "3-5", **judged),
+        "value-puzzles": ur.puzzles("quick", 2),
+        "value-openings": ur.openings("quick", 2, **judged),
+        "value-rules-of-thumb": ur.rules_of_thumb("quick", games=20, **judged),
+        "habits-read": habits_read,
+        "habits-fresh": habits_fresh,
         "value-picture": ur.draw.svg_board(STATES[2]),
         "value-match-error": raised(ur.match, lambda state: ur.PASS, "easy", TWO, **terms),
         "value-errors": [
@@ -120,15 +132,18 @@ def things(net, table):
         "dice-unseeded": ur.Dice("finkel"),
         "evaluator-classic": classic,
         "evaluator-net": net,
+        "evaluator-batched": ur.batched_evaluator(uses.races),
         "engine-classic": engine,
         **{f"engine-own-{name}": ur.Engine(given) for name, given in evaluators.items()},
         "solution-on-file": on_file,
         "solution-in-memory": ur.solve("finkel,path=murray,pieces=1", cache=False),
         **{f"agent-{name}": ur.agent(name) for name in ("first", "last", "greedy", "normal", "hard")},
-        **{f"agent-{name}-seeded": ur.agent(name, seed=7) for name in (*habits, "normal")},
+        **{f"agent-{name}-seeded": ur.agent(name, seed=7) for name in (*heuristics, "normal")},
         **{f"agent-own-{name}": ur.agent(evaluator=given, depth=2) for name, given in evaluators.items()},
         "agent-best-response": ur.best_response("easy", TWO),
         "agent-batched": ur.batched(uses.rearmost_actions),
+        "agent-probabilities": ur.agent(ur.batched(uses.even_chances, probabilities=True), seed=7),
+        "agent-own-batched": ur.agent(evaluator=ur.batched_evaluator(uses.races), depth=2),
         "agent-used": used,
         "agent-function": ur.agent(uses.rearmost),
         "agent-function-seeded": ur.agent(uses.rearmost, seed=7),
@@ -175,6 +190,8 @@ def main():
     Path("pickles/current.pickle").write_bytes(pickle.dumps(current))
     inexact = [*map(ur.agent, ("level:3", "level:10", "net:5s", "classic:4s")), ur.Engine(selective=True)]
     Path("pickles/inexact.pickle").write_bytes(pickle.dumps(inexact))
+    timed = [ur.agent("net@10ms"), ur.agent("classic:2@9s")]
+    Path("pickles/timed.pickle").write_bytes(pickle.dumps(timed))
     for name, thing in things(net, table).items():
         # The network is stored once, and the tests put it back.
         data = pickle.dumps(thing).replace(Path("bell.urnet").read_bytes(), b"<bell.urnet>")

@@ -1,8 +1,9 @@
 """Uses of stored things through the public API, each giving plain data. `make.py` records them, and tests repeat them.
 
-Stored pickles name this module, for `rearmost`, `rearmost_actions` and `race`.
+Stored pickles name this module, for its agents and evaluators, from `rearmost` to `races`.
 """
 
+import inspect
 import itertools
 import json
 import zlib
@@ -42,6 +43,11 @@ MEMBERS = {
     "Regret": "loss interval best_rate decisions games method",
     "DepthRow": f"evaluator depth decisions {COSTS} loss loss_interval games win_rate {ADJUSTED} {EXACT}",
     "Forecast": "names variant start win_chance plies plies_sd captures passes loss",
+    "Explanation": "state best other win_chance margin loss theme text method",
+    "Puzzle": "state best margin theme difficulty method",
+    "Openings": "variant plies method rows",
+    "RulesOfThumb": "variant games decisions method rows",
+    "Habits": "player method games wins decisions total_loss opponent_loss luck accuracy trend direction examples rows",
     "MatchError": "args state result earlier",
     "Step": "keys turns masks observations rewards terminated truncated reached",
 }
@@ -55,14 +61,25 @@ def rearmost_actions(keys):
     return [rearmost(ur.State.from_key(key, TWO)).src for key in keys]
 
 
+def even_chances(keys):
+    masks = ur.learning.Batch(TWO).masks(keys)
+    return masks / masks.sum(axis=1, keepdims=True)
+
+
 def race(state):
     return 0.5 + (sum(state.pieces(state.turn)) - sum(state.pieces(state.turn.other))) / 100
+
+
+def races(keys):
+    return [race(ur.State.from_key(key, TWO)) for key in keys]
 
 
 def plain(thing):
     """Every documented member of a value, all the way down."""
     if members := MEMBERS.get(type(thing).__name__):
         return {name: plain(getattr(thing, name)) for name in members.split()}
+    if inspect.ismethod(thing):
+        return plain(thing())
     if isinstance(thing, ur.State):
         return f"{thing.notation()} = {thing.key}"
     if isinstance(thing, Exception):
@@ -169,6 +186,7 @@ USES = {
     "agent": agent,
     "game": game,
     "review": lambda review: [plain(review), review.sides["dark"].luck, len(review.as_dict()["plies"])],
+    "habits": lambda habits: [plain(habits), habits.as_dict()["phases"], habits.as_dict()["by_game"]],
     "batch": batch,
     "vector_env": vector_env,
     "gym_env": gym_env,

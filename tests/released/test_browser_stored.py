@@ -15,10 +15,14 @@ from web_page import ROLL, downloaded, expect, first_of, give_up, play_online, p
 from ur.cli import main
 
 HOUSE = "finkel,pieces=2,dice=d6,exact_exit=no"
+FIXED_BY_SEEDS = {
+    "v2": {"room": "quick 3/5 light 1", "casual": "2/10 light 4", "rolls": [5, 2, 5, 4, 3, 1]},
+    "v3": {"room": "quick 4/2 light 2", "casual": "2/1,7 light 3", "rolls": [4, 1, 2, 3, 3, 1]},
+}
 
 
-def release(name):
-    return pytest.mark.parametrize("folder", [Path(__file__).parent / name / "web"], ids=[name])
+def release(*names):
+    return pytest.mark.parametrize("folder", [Path(__file__).parent / name / "web" for name in names], ids=names)
 
 
 @pytest.fixture
@@ -88,12 +92,12 @@ def test_the_settings_the_analysis_the_game_and_the_streak_go_on(reopen):
     assert (game["number"], game["start"]) == (4, "quick 0/0 dark")
 
 
-@release("v2")
-def test_a_rematch_goes_on_from_the_middle_of_a_roll(reopen, open_page):  # noqa: F811
+@release("v2", "v3")
+def test_a_rematch_goes_on_from_the_middle_of_a_roll(folder, reopen, open_page):  # noqa: F811
     host = reopen("host")
     expect(host.locator("#status")).to_have_text("Waiting for Bo to come back")
     guest = reopen("guest")
-    shows(host, "quick 3/5 light 1")  # What the two seeds fixed.
+    shows(host, FIXED_BY_SEEDS[folder.parent.name]["room"])
     expect(host.locator("#near b, #score, #caption, #far b")).to_have_text(["Ann", "1 – 0", "Game 2 · Quick", "Bo"])
     host = open_page(host.input_value("#private-link"))
     play_online([host, guest], plies=6)
@@ -102,8 +106,9 @@ def test_a_rematch_goes_on_from_the_middle_of_a_roll(reopen, open_page):  # noqa
     assert f"Verified {rolls} rolls" in CliRunner().invoke(main, ["verify", str(downloaded(guest))]).output
 
 
-@release("v2")
-def test_house_rules_and_the_finished_games_go_on_too(reopen):
+@release("v2", "v3")
+def test_house_rules_and_the_finished_games_go_on_too(folder, reopen):
+    fixed = FIXED_BY_SEEDS[folder.parent.name]
     page = reopen("host")
     expect(page.get_by_label("Show the route")).to_be_checked()
     page.click("#go-analysis")
@@ -113,11 +118,11 @@ def test_house_rules_and_the_finished_games_go_on_too(reopen):
     expect(page.locator("#score, #far b")).to_have_text(["Streak 1", "Potter"])
 
     page.click("#go-casual")
-    shows(page, f"{HOUSE} 2/10 light 4")
+    shows(page, f"{HOUSE} {fixed['casual']}")
     expect(page.locator("#score, #far small")).to_have_text(["0 – 1", "Level 7"])
     while take_step(page, "#moves li:nth-child(6)"):
         pass
-    assert [ply["roll"] for ply in stored(page, "game")["plies"][:6]] == [5, 2, 5, 4, 3, 1]  # What its seed fixed.
+    assert [ply["roll"] for ply in stored(page, "game")["plies"][:6]] == fixed["rolls"]
     press(page, "New game")
     page.check('#new input[value="house"]')
     expect(page.locator("[name=dice]")).to_have_value("d6")

@@ -1,6 +1,7 @@
 """What each release stored still opens, whole, and what it promised to repeat is repeated.
 
-`make.py` wrote `v1/` with commit f5579d4, and `v2/` with fdc90e4. Each test runs in the folder of its release.
+`make.py` wrote `v1/` with commit f5579d4, `v2/` with fdc90e4, and `v3/` with 41bbf43. Each test runs in the folder of
+its release.
 """
 
 import json
@@ -15,7 +16,7 @@ import released_uses as uses
 import ur
 
 HERE = Path(__file__).parent
-RELEASES = ["v1", "v2"]
+RELEASES = ["v1", "v2", "v3"]
 FREE = {"seconds", "seconds_per_move", "nodes", "table_hits", "message", "story", "text", "reason"}
 """Fields of JSON that must stay, but whose values are costs or wording."""
 EXTRAS = {"gym": "gymnasium", "aec": "pettingzoo", "spiel": "pyspiel"}
@@ -166,10 +167,31 @@ def test_pickled_players_of_the_shipped_net_and_the_cache_use_todays(release):
         assert shallow(state) == ur.best_move(state, 1, evaluator="net")
 
 
-@pytest.mark.parametrize("release", ["v2"])
+@pytest.mark.parametrize("release", ["v2", "v3"])
 def test_pickled_levels_and_selective_searches_play_as_todays(release):
     level, *searches, engine = unpickled("inexact")
     assert ur.forecast(level, "easy", uses.TWO) == ur.forecast("level:3", "easy", uses.TWO)
     for state in map(ur.State.parse, recorded(release, "seeded")["finkel"]["keys"]):
         assert [search(state) for search in searches] == [ur.agent(search.name)(state) for search in searches]
         assert engine.best_move(state) == ur.best_move(state, selective=True)
+
+
+@pytest.mark.parametrize("release", ["v3"])
+def test_pickled_time_limits_hold(release):
+    unlimited, shallow = unpickled("timed")
+    assert [unlimited.name, shallow.name] == ["net@10ms", "classic:2@9s"]
+    for state in uses.STATES:
+        assert shallow(state) == ur.best_move(state, 2, evaluator="classic")
+    with pytest.raises(ur.UrError, match="has a time limit"):
+        ur.forecast(unlimited, "easy", uses.TWO)
+
+
+@pytest.mark.parametrize("release", ["v3"])
+def test_pickled_coaching_still_prints_and_sets_puzzles(release):
+    results = map(unpickled, ["habits-read", "habits-fresh", "value-explanation", "value-openings"])
+    read, fresh, *others = *results, unpickled("value-rules-of-thumb"), *unpickled("value-puzzles")
+    for result in read, fresh, *others:
+        assert str(result) and "<p>" in result._repr_html_()
+        assert json.loads(json.dumps(result.as_dict()))["version"] == 1
+    for puzzle in read.puzzles[0], fresh.puzzles[0], others[-1]:
+        assert puzzle.grade(puzzle.best).loss == 0
