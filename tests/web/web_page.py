@@ -129,11 +129,11 @@ def stored(page, name):
     return json.loads(page.evaluate("name => localStorage.getItem('ur:' + name)", name))["value"]
 
 
-def downloaded(page):
-    """The file that Download saves. It is looked for on disk, since Playwright tells of no such download in Firefox."""
+def downloaded(page, button="Download"):
+    """The file that a button saves. It is looked for on disk, since Playwright tells of no such download in Firefox."""
     folder, deadline = page.context.browser.downloads, time.monotonic() + PATIENCE
     before = set(folder.iterdir())
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name=button).click()
     while time.monotonic() < deadline:
         for path in set(folder.iterdir()) - before:
             if path.suffix not in (".part", ".crdownload") and path.stat().st_size:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import Evaluator
-from ..reviews import review
+from ..reviews import Review, review
 from ..reviews.explanations import explanation
 from ..reviews.figures import verdict_on
 from ..rules import LIGHT, Move, State, Variant
@@ -18,7 +18,7 @@ from ._records import Records
 from .limits import BoardLimits
 from .message import Json, Message
 
-QUICK_DEPTH = 3  # For the win-chance bar, for habits, and for reviewing a game of more than _LONG_GAME plies.
+QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
 
 
@@ -60,16 +60,21 @@ class Analysis:
         }
 
     def review(self, message: Message) -> Json:
-        game = self._records.game(message)
-        depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else QUICK_DEPTH
-        evaluator = self.evaluator(game.variant)
-        found = review(game, evaluator=evaluator, depth=depth)
+        found, method = self.reviewed(message)
         report = found.as_dict()
         for told, ply in zip(report["plies"], found.plies, strict=True):
             told.update(views.move(ply.state, ply.move), best=views.move(ply.state, ply.best))
             if ply.verdict:
                 told.update(reason=why(ply.state, ply.choices, ply.move), moves=judged(ply.state, ply.choices))
-        return {**report, **method_of(found.depth, evaluator)}
+        return {**report, **method}
+
+    def reviewed(self, message: Message) -> tuple[Review, Json]:
+        """The review of a game, and where its figures come from."""
+        game = self._records.game(message)
+        depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else QUICK_DEPTH
+        evaluator = self.evaluator(game.variant)
+        found = review(game, evaluator=evaluator, depth=depth)
+        return found, method_of(found.depth, evaluator)
 
 
 def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:

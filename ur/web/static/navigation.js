@@ -1,6 +1,6 @@
 // Going from one place in the page to another, by a button, a link or the browser's history.
 //
-// A place has a `mode` (casual, streak, online, analysis, review, retry, puzzles or habits) and what that mode needs.
+// A place has a `mode` (casual, streak, online, analysis, review, retry, puzzles, games, shared or habits) and what that mode needs.
 
 import { addressOf, placeAt } from "./addresses.js";
 import { settings } from "./settings.js";
@@ -34,10 +34,11 @@ function write(method) {
   history[method]({ ...here, seat: undefined }, "", addressOf(here));
 }
 
-export function go(place) {
+/** With `replace`, the place on show leaves the history. */
+export function go(place, { replace = false } = {}) {
   if (settling) write("replaceState");
   here = completed(place);
-  write(addressOf(here) === location.hash ? "replaceState" : "pushState");
+  write(replace || addressOf(here) === location.hash ? "replaceState" : "pushState");
   show(here);
 }
 
