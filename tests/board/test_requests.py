@@ -46,7 +46,7 @@ def questions(variant, level):
     game = {"start": f"{variant} 2/5 light", "plies": [{"roll": 2, "move": "2-4"}]}
     decision = {"position": f"{variant} 2/5 light 3", "variant": variant, "seed": "0" * 64, "ply": 0}
     return {
-        **dict.fromkeys(["catalogue", "view", "transfer", "chance", "hint", "rules"], decision),
+        **dict.fromkeys(["catalogue", "view", "transfer", "chance", "hint", "rules", "house"], decision),
         "record": {"game": game},
         "review": {"game": game},
         "arrange": {"variant": variant, "light": [2], "dark": [], "turn": "light"},

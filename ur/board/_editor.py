@@ -1,11 +1,21 @@
-"""Setting up a position for analysis. An edit keeps whatever it does not have to change."""
+"""Setting up house rules, and a position for analysis. An edit keeps whatever it does not have to change."""
 
 import contextlib
 
 from ..errors import UrError
-from ..rules import DARK, LIGHT, MAX_PIECES, Side, State
+from ..rules import DARK, LIGHT, MAX_PIECES, Side, State, Variant
+from ..rules.settings import SETTINGS, ConflictError
 from . import views
 from .message import Json, Message
+
+
+def house_rules(message: Message) -> Variant:
+    """The `variant` that the form spells. Advice on a refusal names the form's own controls."""
+    try:
+        return message.variant()
+    except ConflictError as error:
+        problem, switch = error.args
+        raise UrError(f"{problem}: switch off “{SETTINGS[switch].label}”") from None
 
 
 def arrange(message: Message) -> Json:

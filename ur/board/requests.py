@@ -12,7 +12,7 @@ from ..reviews.figures import CUT_OFFS
 from ..rules import Variant
 from ..solver import on_demand
 from ..support.checks import shown
-from . import _editor, _opponents, _play
+from . import _editor, _opponents, _play, views
 from ._analysis import Analysis
 from ._coaching import Coaching, themes
 from ._records import Records
@@ -54,6 +54,7 @@ class Board:
         coaching = Coaching(analysis, records)
         catalogue = {
             "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
+            "settings": views.form(),
             "levels": _opponents.levels(),
             "themes": themes(),
             "difficulties": MAX_DIFFICULTY,
@@ -73,6 +74,7 @@ class Board:
             "chance": Request(analysis.chance, Cost.MOVE),
             "hint": Request(analysis.hint, Cost.MOVE),
             "rules": Request(lambda message: _play.rules(message.variant(), solutions), Cost.FILE),
+            "house": Request(lambda message: _play.rules(_editor.house_rules(message), solutions), Cost.FILE),
             "open": Request(records.open, Cost.FILE),
             "record": Request(records.record, Cost.FILE),
             "analyse": Request(analysis.analyse, Cost.STUDY),

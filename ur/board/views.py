@@ -7,7 +7,8 @@ from ..draw import layout
 from ..rules import Move, Side, State, Variant, hit_chance
 from ..rules.as_json import variant_json
 from ..rules.deadlock import DEADLOCK, deadlocked
-from ..rules.words import describe, explain, status
+from ..rules.settings import SETTINGS
+from ..rules.words import changes, describe, explain, status
 from ..search.evaluators import default_name
 from ._opponents import rivals
 from .message import Json
@@ -21,40 +22,20 @@ _TITLES = {
     "masters": ("Masters", "A long fight with three dice"),
     "aseb": ("Aseb", "Egypt's twenty squares"),
 }
-_CHANGES = {
-    "pieces=1": "1 piece",
-    "dice=four-binary": "four pyramids",
-    "dice=four-binary-0-max": "0 counts as 5",
-    "dice=three-binary": "three pyramids",
-    "dice=three-binary-0-max": "three pyramids with 0 as 4",
-    "dice=d4": "four-sided die",
-    "dice=d6": "six-sided die",
-    "safe_rosettes=yes": "safe rosettes",
-    "safe_rosettes=no": "unsafe rosettes",
-    "rosette_rolls=no": "no roll for a rosette",
-    "capture_rolls=yes": "a capture rolls again",
-    "capture_rolls=no": "no roll for a capture",
-    "exact_exit=no": "any roll gets home",
-    "rosettes=none": "no rosettes",
-}
-_SETTINGS = {"path": "{} path", "pieces": "{} pieces", "dice": "dice weighted {}", "rosettes": "rosettes on {}"}
 
 
-def _title(variant: Variant) -> tuple[str, str]:
-    preset, *changes = variant.name.split(",")
-    title, note = _TITLES[preset]
-    return (f"{title} ({', '.join(map(_in_words, changes))})", "House rules") if changes else (title, note)
-
-
-def _in_words(change: str) -> str:
-    setting, value = change.split("=")
-    return _CHANGES.get(change) or _SETTINGS[setting].format(value.title().replace("+", " "))
+def form() -> list[Json]:
+    """The controls of the form for house rules."""
+    fields = "name", "kind", "label", "choices", "limits"
+    return [{field: getattr(setting, field) for field in fields} for setting in SETTINGS.values()]
 
 
 @functools.lru_cache(maxsize=256)
 def rules(variant: Variant) -> Json:
     """How to draw a variant and explain it."""
-    title, note = _title(variant)
+    title, note = _TITLES[variant._preset]
+    if variant._changes:
+        title, note = f"{title} ({', '.join(changes(variant))})", "House rules"
     tiles: dict[layout.Cell, Json] = {}
     for side in Side:
         for square in range(1, variant.length + 1):

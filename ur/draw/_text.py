@@ -37,11 +37,9 @@ def text_board(
     state = position(variant, light, dark)
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     board, pieces = tiles(variant), occupants(variant, light, dark)
-    marks = {}
-    for place, rosette in board.items():
-        side, square = pieces.get(place, (None, 0))
-        piece = side.name[0] + "<" * returning(variant, side, square) if side else ""
-        marks[place] = "*" * rosette + piece
+    marks = {place: "*" if rosette else "" for place, rosette in board.items()}
+    for place, (side, square) in pieces.items():
+        marks[place] += f"{side.name[0]}<" if returning(variant, side, square) else side.name[0]
     layers = [marks] if numbers is None else [marks, square_numbers(variant, as_side(numbers))]
     width = max(3, *(len(label) for layer in layers for label in layer.values()))
     columns = range(max(x for x, _ in board) + 1)
@@ -52,7 +50,7 @@ def text_board(
         return "".join(edge + text.center(width) for edge, text in zip(edges, inside, strict=True)) + last
 
     def rule(y: int) -> str:
-        fill = ["-" * width * ((x, y - 1) in board or (x, y) in board) for x in columns]
+        fill = ["-" * width if (x, y - 1) in board or (x, y) in board else "" for x in columns]
         return "  " + line("+", fill, (y - 1, y))
 
     notes = {0: tally(variant, LIGHT, light), 2: tally(variant, DARK, dark)}

@@ -66,7 +66,8 @@ def checked_arrows(arrows: Iterable[Arrow | Move], given: State | Variant | str)
     checked = []
     for arrow in arrows:
         if isinstance(arrow, Move) and isinstance(given, State):
-            checked += [Arrow(given.turn, arrow.src, arrow.dst)] * (arrow != PASS)
+            if arrow != PASS:
+                checked.append(Arrow(given.turn, arrow.src, arrow.dst))
         elif isinstance(arrow, tuple | list) and len(arrow) == len(Arrow._fields):
             side, src, dst, colour = arrow
             checked.append(Arrow(as_side(side), src, dst, printable(checked_text(colour, "an arrow's colour"))))

@@ -10,6 +10,7 @@ from ..agents.sampling import DEFAULT_MAX_PLIES
 from ..errors import IllegalMoveError, UrError
 from ..records.record import starting_state
 from ..rules import DARK, LIGHT, State, Variant
+from ..rules.settings import SETTINGS, written
 from ..support.checks import shown
 from ..support.naming import public
 from ._actions import action_of, move_of
@@ -24,11 +25,21 @@ _SIDES = (LIGHT, DARK)
 def _parameters(variant: Variant, max_plies: int) -> dict[str, Any]:
     # One parameter a setting: OpenSpiel's game strings cannot hold the commas of a variant's name. They would take
     # 1-2-0-3 or 2+6 for a number, so those get a word in front.
-    settings = variant._settings | {"max_plies": max_plies}
-    squares = "+".join(map(str, variant.rosettes)) or "none"
-    settings["rosettes"] = "usual" if settings["rosettes"] is None else f"squares:{squares}"
-    settings["dice"] = "weights:" * variant.dice[0].isdecimal() + variant.dice
-    return settings
+    parameters: dict[str, Any] = {"max_plies": max_plies}
+    for name, value in variant._settings.items():
+        if isinstance(value, tuple):
+            value = f"{SETTINGS[name].kind}:{written(value)}"
+        elif name == "dice" and value[0].isdecimal():
+            value = f"weights:{value}"
+        parameters[name] = "usual" if value is None else value
+    return parameters
+
+
+def _setting(parameter: object) -> object:
+    """The value of a setting, from its parameter."""
+    if parameter == "usual":
+        return None
+    return parameter.rpartition(":")[2] if isinstance(parameter, str) else parameter
 
 
 _DEFAULTS = _parameters(Variant(), DEFAULT_MAX_PLIES)
@@ -64,8 +75,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             pyspiel.register_game(_TYPE, SpielGame)
         settings = _DEFAULTS | (parameters or {})
         max_plies = ply_limit(settings.pop("max_plies"))
-        rosettes, dice = (str(settings.pop(field)).rpartition(":")[2] for field in ("rosettes", "dice"))
-        variant = Variant().replace(**settings, dice=dice, rosettes=None if rosettes == "usual" else rosettes)
+        variant = Variant().replace(**{name: _setting(value) for name, value in settings.items()})
         info = pyspiel.GameInfo(
             num_distinct_actions=action_count(variant),
             max_chance_outcomes=len(variant.roll_chances),

@@ -2,9 +2,10 @@
 
 from ._perft import perft
 from .dice import Dice, seed_stream
+from .settings import MAX_PIECES
 from .side import DARK, LIGHT, Side, as_side
 from .state import PASS, Move, State, as_decision, as_state, hit_chance
-from .variant import MAX_PIECES, Variant
+from .variant import Variant
 
 __all__ = [
     "DARK",

@@ -14,7 +14,7 @@ class Path(NamedTuple):
 
 ENTRY = "A5"  # The cell off the board from which light's pieces enter.
 
-ROSETTES = {
+_ROSETTES = {
     "standard": frozenset({"A1", "C1", "B4", "A7", "C7"}),
     "aseb": frozenset({"A1", "C1", "B4", "B8", "B12"}),
 }
@@ -37,6 +37,15 @@ def mirrored(tile: str) -> str:
     return {"A": "C", "B": "B", "C": "A"}[tile[0]] + tile[1:]
 
 
-def rosette_squares(path: str, tiles: Collection[str]) -> tuple[int, ...]:
-    """The squares of `path` that lie on these tiles or on their mirror images."""
+def usual_rosettes(path: str) -> tuple[int, ...]:
+    """The squares of `path` that lie on its board's own rosettes."""
+    return _squares_on(path, _ROSETTES[PATHS[path].board])
+
+
+def same_tiles(path: str, squares: Collection[int]) -> tuple[int, ...]:
+    """These squares of `path`, and any others that lie on their tiles or on the mirror images of those."""
+    return _squares_on(path, [PATHS[path].tiles[square - 1] for square in squares])
+
+
+def _squares_on(path: str, tiles: Collection[str]) -> tuple[int, ...]:
     return tuple(square for square, tile in enumerate(PATHS[path].tiles, 1) if tile in tiles or mirrored(tile) in tiles)

@@ -75,8 +75,9 @@ cdef class Move:
     def __repr__(self):
         if self == _PASS:
             return "ur.PASS"
-        flags = ", capture=True" * self.capture + ", extra_roll=True" * self.extra_roll
-        return f"ur.Move({self.src}, {self.dst}{flags})"
+        capture = ", capture=True" if self.capture else ""
+        extra_roll = ", extra_roll=True" if self.extra_roll else ""
+        return f"ur.Move({self.src}, {self.dst}{capture}{extra_roll})"
 
 
 cdef inline int _code(Move move) noexcept:

@@ -3,31 +3,28 @@
 import functools
 import re
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, NoReturn
 
 from .._core import CompiledRules
 from ..errors import NotationError, UrError
-from ..support.checks import flag, integer, one_of, shown
+from ..support.checks import integer, one_of, shown
 from ..support.naming import public
-from ._odds import TIPPED, dice_name, odds_of
-from ._paths import ENTRY, PATHS, ROSETTES, mirrored, rosette_squares
+from . import settings
+from ._odds import TIPPED, odds_of
+from ._paths import ENTRY, PATHS, mirrored, usual_rosettes
+from .settings import SETTINGS
 from .side import LIGHT, Side, as_side
 
-MAX_PIECES = 7
-
-_OPTIONS = ("safe_rosettes", "rosette_rolls", "capture_rolls", "exact_exit")
-SETTINGS = ("path", "pieces", "dice", *_OPTIONS, "rosettes")
-# Rosettes of None are the board's own.
+_DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()}
+_BLITZ = _DEFAULTS | {"pieces": 5, "safe_rosettes": False, "capture_rolls": True}
 _PRESETS = {
-    "finkel": ("bell", 7, "four-binary", True, True, False, True, None),
-    "quick": ("bell", 3, "four-binary", True, True, False, True, None),
-    "blitz": ("bell", 5, "four-binary", False, True, True, True, None),
-    "royalur-blitz": ("masters", 5, "four-binary", False, True, True, True, None),
-    "masters": ("masters", 7, "three-binary-0-max", False, True, False, True, None),
-    "aseb": ("aseb", 5, "four-binary", True, True, False, True, None),
+    "finkel": _DEFAULTS,
+    "quick": _DEFAULTS | {"pieces": 3},
+    "blitz": _BLITZ,
+    "royalur-blitz": _BLITZ | {"path": "masters"},
+    "masters": _DEFAULTS | {"path": "masters", "dice": "three-binary-0-max", "safe_rosettes": False},
+    "aseb": _DEFAULTS | {"path": "aseb", "pieces": 5},
 }
-_TRUTH = {"yes": True, "no": False, "true": True, "false": False, "on": True, "off": False, "1": True, "0": False}
 _AS_NAMED: Any = ...
 
 _by_settings: dict[tuple[object, ...], "Variant"] = {}
@@ -87,7 +84,9 @@ class Variant:
     length: int
     rosettes: tuple[int, ...]
     roll_chances: tuple[float, ...]
-    _settings: dict[str, Any]
+    _settings: dict[str, Any]  # As `settings.checked` gives them.
+    _preset: str  # The nearest one.
+    _changes: dict[str, Any]  # The settings that differ from that preset's.
     _odds: tuple[int, ...]
     _roll_by_tips: tuple[int, ...]  # Empty unless the dice are of that kind.
     _compiled: CompiledRules
@@ -105,9 +104,8 @@ class Variant:
         exact_exit: bool = _AS_NAMED,
         rosettes: Iterable[int] | str = _AS_NAMED,
     ) -> "Variant":
-        values = path, pieces, dice, safe_rosettes, rosette_rolls, capture_rolls, exact_exit, rosettes
-        changes = {field: value for field, value in zip(SETTINGS, values, strict=True) if value is not _AS_NAMED}
-        return _checked(**Variant.named(name)._settings | changes)
+        changes = {field: value for field, value in locals().items() if field in SETTINGS and value is not _AS_NAMED}
+        return _variant(Variant.named(name)._settings | changes)
 
     @staticmethod
     def named(name: "str | Variant") -> "Variant":
@@ -217,69 +215,35 @@ def presets_holding(variant: Variant) -> tuple[Variant, ...]:
     return tuple(sorted(alike, key=lambda preset: preset.pieces))
 
 
-def _checked(path: object, pieces: object, dice: object, rosettes: object, **options: object) -> Variant:
-    path, dice = one_of(path, "path", PATHS), dice_name(dice)
-    flags = {option: flag(options[option], option) for option in _OPTIONS}
-    if flags["exact_exit"] and not odds_of(dice)[1]:
-        raise UrError(f"the dice {dice} never roll 1, so a piece on the last square could not leave: add exact_exit=no")
-    settings = path, integer(pieces, "pieces", 1, MAX_PIECES), dice, *flags.values(), _checked_rosettes(rosettes, path)
-    return _by_settings.get(settings) or _by_settings.setdefault(settings, _build(settings))
+def _variant(given: dict[str, Any]) -> Variant:
+    rules = settings.checked(given)
+    key = tuple(rules.values())
+    return _by_settings.get(key) or _by_settings.setdefault(key, _build(rules))
 
 
-def _checked_rosettes(rosettes: object, path: str) -> tuple[int, ...] | None:
-    if rosettes is None:
-        return None
-    if isinstance(rosettes, str) and rosettes.strip().lower() == "none":
-        rosettes = ()
-    elif isinstance(rosettes, str) and all(word.strip().isdecimal() and len(word) < 10 for word in rosettes.split("+")):
-        rosettes = map(int, rosettes.split("+"))
-    if isinstance(rosettes, str | bytes | dict) or not isinstance(rosettes, Iterable):
-        raise UrError(f"rosettes are squares of the path, as in 2+6+11 or (2, 6, 11), or none, not {shown(rosettes)}")
-    tiles = PATHS[path].tiles
-    named = [integer(square, f"a rosette on the {path} path", 1, len(tiles)) for square in islice(rosettes, 101)]
-    if len(named) > 100:
-        raise UrError("rosettes must list at most 100 squares")
-    squares = rosette_squares(path, [tiles[square - 1] for square in named])
-    return None if squares == rosette_squares(path, ROSETTES[PATHS[path].board]) else squares
-
-
-def _build(settings: tuple[Any, ...]) -> Variant:
+def _build(rules: dict[str, Any]) -> Variant:
     variant = object.__new__(Variant)
-    fields, given = vars(variant), dict(zip(SETTINGS, settings, strict=True))
-    fields.update(given, _settings=given)
-    path, odds = PATHS[variant.path], odds_of(variant.dice)
-    if given["rosettes"] is None:
-        fields["rosettes"] = rosette_squares(variant.path, ROSETTES[path.board])
-    fields.update(
-        name=_name(settings),
+    path, odds = PATHS[rules["path"]], odds_of(rules["dice"])
+    preset = min(_PRESETS, key=lambda preset: len(_changes_from(preset, rules)))
+    changes = _changes_from(preset, rules)
+    implied = {"rosettes": usual_rosettes(rules["path"])}
+    vars(variant).update(
+        {field: implied[field] if value is None else value for field, value in rules.items()},
+        name=",".join([preset, *(f"{field}={settings.written(value)}" for field, value in changes.items())]),
         length=len(path.tiles),
         roll_chances=tuple(throws / sum(odds) for throws in odds),
+        _settings=rules,
+        _preset=preset,
+        _changes=changes,
         _odds=odds,
-        _roll_by_tips=TIPPED.get(variant.dice, ()),
+        _roll_by_tips=TIPPED.get(rules["dice"], ()),
     )
-    fields["_compiled"] = CompiledRules(variant, path.tiles, tuple(map(mirrored, path.tiles)), odds)
+    vars(variant)["_compiled"] = CompiledRules(variant, path.tiles, tuple(map(mirrored, path.tiles)), odds)
     return variant
 
 
-def _written(value: object) -> str:
-    if isinstance(value, tuple):
-        return "+".join(map(str, value)) or "none"
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
-
-def _name(settings: tuple[object, ...]) -> str:
-    """The preset that needs the fewest changes (the first of several), and those changes."""
-    spellings = [
-        [preset]
-        + [
-            f"{field}={_written(value)}"
-            for field, value, usual in zip(SETTINGS, settings, usual_settings, strict=True)
-            if value != usual
-        ]
-        for preset, usual_settings in _PRESETS.items()
-    ]
-    shortest = min(spellings, key=len)
-    return ",".join(shortest)
+def _changes_from(preset: str, rules: dict[str, Any]) -> dict[str, Any]:
+    return {field: value for field, value in rules.items() if value != _PRESETS[preset][field]}
 
 
 def _parse(name: str) -> Variant:
@@ -288,8 +252,8 @@ def _parse(name: str) -> Variant:
         raise UrError(
             f"unknown variant {path!r}: write finkel,path={path} for that path, or choose from {', '.join(_PRESETS)}"
         )
-    settings: dict[str, Any] = dict(zip(SETTINGS, _PRESETS[one_of(preset, "variant", _PRESETS)], strict=True))
-    changed = set()
+    usual = _PRESETS[one_of(preset, "variant", _PRESETS)]
+    changed: dict[str, object] = {}
     for change in changes:
         key, equals, text = (part.strip() for part in change.partition("="))
         if not equals:
@@ -297,9 +261,5 @@ def _parse(name: str) -> Variant:
         field = one_of(key.replace("-", "_"), "setting", SETTINGS)
         if field in changed:
             raise UrError(f"the variant sets {field} twice")
-        changed.add(field)
-        if field in _OPTIONS:
-            settings[field] = _TRUTH[one_of(text, f"value of {field}", _TRUTH)]
-        else:
-            settings[field] = int(text) if field == "pieces" and text.isdecimal() and len(text) < 10 else text
-    return _checked(**settings)
+        changed[field] = settings.read(SETTINGS[field], text)
+    return _variant(usual | changed)

@@ -1,44 +1,61 @@
 """Rules, positions and moves in plain words."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..support.text import plural
+from .settings import SETTINGS, Phrases, phrase
 from .variant import Variant
 
 if TYPE_CHECKING:
     from .state import Move, State
 
 
+def listed(numbers: Sequence[int], conjunction: str) -> str:
+    """Such as `1, 2 or 4`."""
+    *others, last = map(str, numbers)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
 def rolls(variant: Variant) -> str:
     """What the dice can give, such as `0 to 4`, or `1 or 3`."""
-    *lower, top = (roll for roll, chance in enumerate(variant.roll_chances) if chance)
-    if len(lower) > 1 and top - lower[0] == len(lower):
-        return f"{lower[0]} to {top}"
-    return f"{', '.join(map(str, lower))} or {top}" if lower else f"only {top}"
+    given = [roll for roll, chance in enumerate(variant.roll_chances) if chance]
+    if len(given) > 2 and given[-1] - given[0] == len(given) - 1:
+        return f"{given[0]} to {given[-1]}"
+    return listed(given, "or") if len(given) > 1 else f"only {given[0]}"
+
+
+def changes(variant: Variant) -> list[str]:
+    """How the rules differ from the nearest preset, such as `4 pieces` and `unsafe rosettes`."""
+    return [_in_words(SETTINGS[name].title, variant, name) for name in variant._changes]
 
 
 def explain(variant: Variant) -> list[str]:
     """How to play, a sentence or two for each rule."""
     if tips := variant._roll_by_tips:
         dice = f"Roll {len(tips) - 1} dice, count the marked tips, and move one piece that far."
-        dice += f" No marked tip counts as {tips[0]}." * bool(tips[0])
+        if tips[0]:
+            dice += f" No marked tip counts as {tips[0]}."
     else:
         dice = f"Roll the die, which gives {rolls(variant)}, and move one piece that far."
-    rosettes = [
-        "Land on a rosette to roll again." if variant.rosette_rolls else "A rosette gives no extra roll.",
-        "A piece on a rosette cannot be captured." if variant.safe_rosettes else "A rosette gives no protection.",
-    ]
+    if variant.roll_chances[0]:
+        dice += " A roll of 0 passes the turn."
+    in_effect = [setting for setting in SETTINGS.values() if not setting.needs or getattr(variant, setting.needs)]
     return [
-        f"Each side races {variant.pieces} {'piece' if variant.pieces == 1 else 'pieces'} along {variant.length} "
-        "squares. The first to bring every piece home wins.",
-        dice + " A roll of 0 passes the turn." * bool(variant.roll_chances[0]),
+        f"Each side races {plural(variant.pieces, 'piece')} along {variant.length} squares. "
+        "The first to bring every piece home wins.",
+        dice,
         "You must move if you can. You may pass over any piece, but not land on your own.",
-        "Land on a rival's piece to capture it: it goes back to wait"
-        + (", and you roll again." if variant.capture_rolls else "."),
-        *(rosettes if variant.rosettes else []),
-        "Bringing a piece home needs the exact roll."
-        if variant.exact_exit
-        else "Any roll that passes the last square brings a piece home.",
+        "Land on a rival's piece to capture it: it goes back to wait.",
+        *filter(None, (_in_words(setting.help, variant, setting.name) for setting in in_effect)),
     ]
+
+
+def _in_words(phrases: Phrases, variant: Variant, name: str) -> str:
+    value = variant._settings[name]
+    if value and SETTINGS[name].kind == "squares":
+        return phrase(phrases, value, listed(value, "and"))
+    return phrase(phrases, value)
 
 
 def status(state: "State") -> str:
@@ -59,4 +76,8 @@ def describe(state: "State", move: "Move") -> str:
         words = f"bear off from {move.src} ({variant.tile(turn, move.src)})"
     else:
         words = f"{move.src} to {move.dst} ({variant.tile(turn, move.src)} to {variant.tile(turn, move.dst)})"
-    return words + ", captures" * move.capture + ", rolls again" * move.extra_roll
+    if move.capture:
+        words += ", captures"
+    if move.extra_roll:
+        words += ", rolls again"
+    return words

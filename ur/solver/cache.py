@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from ..errors import NotSolvedError, UrError
 from ..rules import Variant
+from ..rules.settings import SETTINGS, phrase
 from ..rules.variant import presets_holding
 from ..support.files import Identity, atomic_write, clear_abandoned, identity_of
 from ..support.folders import cache_dir
@@ -27,12 +28,9 @@ _damaged: set[tuple[str, Identity]] = set()  # Remembered, in case they cannot b
 
 @functools.cache
 def _file_name(variant: Variant, precision: str) -> str:
-    options = {"safe": variant.safe_rosettes, "rosette": variant.rosette_rolls, "capture": variant.capture_rolls}
-    words: tuple[str, ...] = variant.path, str(variant.pieces), variant.dice, *filter(options.get, options)
-    if variant._settings["rosettes"] is not None:
-        words += ("+".join(map(str, ["rosettes", *variant.rosettes])),)
-    words += ("any-exit",) * (not variant.exact_exit) + (precision,)
-    return "_".join(words) + urt.SUFFIX
+    tokens = [phrase(SETTINGS[name].token, value) for name, value in variant._settings.items()]
+    tokens.sort(key=lambda token: token == "any-exit")  # It comes last in the files that users have.
+    return "_".join([*filter(None, tokens), precision]) + urt.SUFFIX
 
 
 def path_of(variant: Variant, precision: str) -> str:

@@ -258,7 +258,8 @@ class Solution(Evaluator):
         return Solution(Table(variant, values, sums, version))
 
     def __repr__(self) -> str:
-        return f"<ur.Solution of {self._variant}: {self.size:,} positions{', closed' * (self._table is None)}>"
+        closed = ", closed" if self._table is None else ""
+        return f"<ur.Solution of {self._variant}: {self.size:,} positions{closed}>"
 
 
 def names_rgu(path: str) -> bool:

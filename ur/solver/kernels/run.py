@@ -54,7 +54,8 @@ def compute(
     run, size = _Run(_kernel_for(variant, precision, kernel, build)), ranker(variant).slots * VALUE_BYTES[precision]
     if isinstance(run.kernel, GeneralKernel):
         keep = None  # Its layers are spread over the whole table.
-    memory.require(size + run.all_bytes, f"solving {variant}" + " in double precision" * (precision == "double"))
+    task = f"solving {variant} in double precision" if precision == "double" else f"solving {variant}"
+    memory.require(size + run.all_bytes, task)
     _refuse_endless(variant, progress or float)
     values = memory.allocate(size)
 
