@@ -8,6 +8,7 @@ from web_browsers import needs_touch
 from web_page import (
     CARD,
     ROLL,
+    Relay,
     casual_game,
     downloaded,
     drawn,
@@ -157,6 +158,9 @@ def test_aids_and_settings(server, open_page):
     expect(page.get_by_role("button", name="Hint")).to_be_hidden()
     page.get_by_role("button", name="How to play").click()
     expect(page.locator("#help-odds span")).to_have_text(["1 in 16", "4 in 16", "6 in 16", "4 in 16", "1 in 16"])
+    page.keyboard.press("Escape")
+    give_up(page)
+    expect(page.locator("#chance span, #chance small")).to_have_text(["Light 0%", "Dark 100%", "To win, at the end"])
 
 
 def test_a_streak_won_and_then_lost(server, open_page):
@@ -204,6 +208,9 @@ def test_giving_up_ends_a_run_and_a_second_tab_takes_over(server, open_page):
     expect(second.locator("#streak, #best")).to_have_text(["0", "3"])
     page.get_by_role("button", name="Play here").click()
     expect(page.locator("#card")).to_contain_text("Your run ends at 3 wins.")
+    new_game(page, "streak", "aseb")
+    first_of(page, ROLL)
+    assert page.is_hidden("#card") and page.locator("#streak, #best").all_inner_texts() == ["0", "3"]
 
 
 def test_perfect_play_shows_progress_while_it_solves(start_server, open_page, monkeypatch):
@@ -283,7 +290,7 @@ def test_a_finished_game_that_is_undone_is_kept_apart_from_what_follows(server, 
 
 
 def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
-    page = open_page(server.url, {"game": casual_game("finkel 0/0 light", 2), "analysis": "finkel 3/5 light"})
+    page = open_page(server.url, {"game": casual_game("finkel 0/0 light", 2)})
     while take_step(page, "#moves li"):
         pass
     game = stored(page, "game")
@@ -291,12 +298,55 @@ def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
     expect(page.locator("#confirm")).to_contain_text("will end")
     page.click("#confirm-no")
     page.click("#go-analysis")
+    expect(page.locator("#notation")).to_have_value(game["position"])
+    press(page, "‹ Return to the game")
+    first_of(page, ROLL)
+    page.goto(f"{server.url}#analyse=finkel+3/5+light")
     page.get_by_role("button", name="Play from here").click()
     expect(page.locator("#confirm")).to_be_visible()
     assert stored(page, "game") == game
     page.get_by_role("button", name="Start anyway").click()
     first_of(page, ROLL)
     assert stored(page, "game")["start"] == "finkel 3/5 light"
+
+
+def test_the_game_in_play_outlasts_a_new_one_that_cannot_be_played(start_server, open_page, monkeypatch):
+    def refuse(*arguments, **options):
+        raise ur.UrError("a file is missing")
+
+    page = open_page(start_server().url, {"game": casual_game("finkel 3/5 light", 2)})
+    first_of(page, ROLL)
+    game = stored(page, "game")
+    monkeypatch.setattr("ur.agents.agent", refuse)
+    monkeypatch.setattr("ur.web._dispatcher.solve", refuse)
+    for level in "expert", "perfect":
+        new_game(page, "computer", "quick", level)
+        expect(page.locator("#card")).to_contain_text("A file is missing.")
+        press(page, "Go back")
+        first_of(page, ROLL)
+        assert (position(page), stored(page, "game")) == ("finkel 3/5 light", game)
+
+
+def test_a_screen_that_waits_for_the_server_leaves_nothing_of_the_last(start_server, open_page):
+    server, relay = start_server(), Relay()
+    page = open_page(server.url, {"game": casual_game("finkel 3/5 light", 2)}, prepare=relay)
+    first_of(page, ROLL)
+    game = stored(page, "game")
+    relay.outward = lambda message: None
+    ways = [lambda tab=tab: page.click(f"#go-{tab}") for tab in ("streak", "analysis", "casual")]
+    for leave in [*ways, *[lambda: new_game(page, "online")] * 2]:
+        leave()
+        assert page.evaluate("document.getElementById('tools').matches(':empty, [inert] *')")
+        expect(page.locator("#card")).to_have_text("Loading…")
+        assert page.is_hidden("#board")
+
+    server.stop()
+    relay.sent.clear()
+    relay.outward = lambda message: message
+    start_server(port=server.port)
+    first_of(page, "#link")
+    assert [message["type"] for message in relay.sent].count("host") == 1
+    assert stored(page, "game") == game
 
 
 def test_what_a_later_release_stored_is_left_alone(server, open_page):

@@ -4,8 +4,10 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
 from click.testing import CliRunner
 from web_browsers import needs_touch
+from web_client import RefusedError
 from web_page import (
     CARD,
     ROLL,
@@ -40,6 +42,7 @@ def test_a_roll_waits_for_a_player_who_has_left_and_goes_on_from_any_screen(serv
     guest.join(room_of(link))
     watcher = open_page(link)
     expect(watcher.locator("#status")).to_have_text("Ann to roll")
+    expect(watcher.locator("#display")).to_contain_text("You are watching")
     assert watcher.locator(f"{ROLL}, .option, #give-up").count() == 0
     guest.act("leave")
     host.click(ROLL)
@@ -105,6 +108,39 @@ def test_a_seat_outlasts_stale_storage_and_moves_by_its_private_link(server, ope
     give_up(host)
     assert "Verified" in CliRunner().invoke(main, ["verify", str(downloaded(host))]).output
     assert relay.values("seal") and seed not in json.dumps(relay.sent)
+
+    new_game(other, "online")  # It lost the seat while the game was under way, and is asked nothing.
+    first_of(other, "#link")
+
+
+def test_what_was_offered_is_withdrawn_and_a_friend_who_leaves_costs_no_loss(start_server, open_page, connect):
+    server = start_server(away_seconds=1)
+    host, guest = open_page(server.url), connect(server, "Bo")
+    room = room_of(invite(host, "Ann"))
+    press(host, "Withdraw")
+    expect(host.locator("#far b")).to_have_text("Computer")
+    assert host.is_hidden("#go-online") and room not in host.evaluate("JSON.stringify(localStorage)")
+    with pytest.raises(RefusedError, match="withdrawn"):
+        guest.join(room)
+
+    guest.join(room_of(invite(host, "Ann", "masters")))  # These dice have no zero.
+    host.click(ROLL)
+    guest.until(lambda news: not news["note"].startswith("-"))
+    guest.commit()
+    guest.reveal()
+    expect(host.locator("#call-off")).to_be_enabled()
+    host.locator(".target.from").click()
+    expect(host.locator("#call-off")).to_be_hidden()
+    guest.act("leave")
+    press(host, "Call off")
+    press(host, "Call it off")
+    expect(host.locator("#card")).to_contain_text("called off after a player's long absence")
+    assert host.inner_text("#score").split() == ["0", "–", "0"]
+
+    guest.join(guest.room)
+    for offer, rematch in [("Rematch", ["light"]), ("Withdraw", []), ("Rematch", ["light"])]:
+        press(host, offer)
+        guest.until(lambda news, rematch=rematch: news["rematch"] == rematch)
 
 
 def test_a_roll_that_a_power_cut_loses_is_made_again_the_same(start_server, open_page, connect):

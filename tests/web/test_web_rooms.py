@@ -188,6 +188,33 @@ def test_a_room_survives_a_restart_at_any_moment(start_server, seat_two, connect
     assert (returned.news["seconds_left"] is not None) == (moment == "revealed")
 
 
+def test_a_game_is_called_off_only_before_a_move_or_after_an_absence(start_server, seat_two, connect):
+    server = start_server()
+    host, guest = seat_two(server)
+    with pytest.raises(RefusedError, match="has been accepted"):
+        host.act("withdraw_invitation")
+    guest.act("call_off")
+    news = host.until(lambda news: news["ending"])
+    assert (news["winner"], ur.Game.loads(host.record()).ending.reason) == (None, "abandoned")
+
+    for player, act in (host, "rematch"), (host, "withdraw_rematch"), (guest, "rematch"):
+        player.act(act)
+    assert host.until(lambda news: news["rematch"] == ["dark"])["number"] == 1
+    host.act("rematch")
+    for player in host, guest:
+        player.until(lambda news: news["number"] == 2)
+    play_move(host, guest)
+    assert host.news["call_off_in"] is None
+    guest.act("leave")
+    waiting = host.until(lambda news: news["call_off_in"])["call_off_in"]
+    with pytest.raises(RefusedError, match="long been away"):
+        host.act("call_off")
+    host.join(host.room)  # Coming back to an empty room does not restart the wait.
+    assert 500 < host.news["call_off_in"] < waiting <= 600
+    guest.join(guest.room)
+    assert host.until(lambda news: "dark" in news["present"])["call_off_in"] is None
+
+
 def test_a_seat_follows_its_newest_tab(server, seat_two, connect):
     host, guest = seat_two(server)
     connect(server, "Ann").join(host.room)

@@ -39,7 +39,9 @@ class Dispatcher:
         self._in_rooms: dict[str, Callable[[Client, Message], Json]] = {
             "join": lobby.join,
             "leave": lobby.leave,
-            **dict.fromkeys(("commit", "reveal", "play", "resign", "rematch", "rename"), lobby.act),
+            "withdraw_invitation": lobby.withdraw_invitation,
+            **dict.fromkeys(("commit", "reveal", "play", "resign", "call_off"), lobby.act),
+            **dict.fromkeys(("rematch", "withdraw_rematch", "rename"), lobby.act),
         }
 
     def is_study(self, kind: str) -> bool:

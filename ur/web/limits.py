@@ -21,5 +21,7 @@ class Limits(BoardLimits):
     heartbeat_seconds: float = 4
     """A page that is silent for this long gets a heartbeat, and after twice as long it counts as asleep."""
     reveal_seconds: float = 120
+    away_seconds: float = 600
+    """A player who has been away or asleep for this long may find the game called off."""
     unjoined_seconds: float = DAY
     idle_seconds: float = 14 * DAY

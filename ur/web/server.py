@@ -27,7 +27,7 @@ from .limits import Limits
 from .online.lobby import Lobby
 from .online.store import Store
 
-PROTOCOL = 3
+PROTOCOL = 4
 
 _TRY_LATER = 1013  # A WebSocket close code, whose reason the page shows.
 _EXPIRY_SECONDS = 60

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import sqlite3
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from ..limits import Limits
 from .room import LateError, Room
 from .store import Store
 
-_GONE = "there is no such game: its link is incomplete, or it has expired"
+_GONE = "there is no such game: its link is incomplete, has expired or was withdrawn"
 _ELSEWHERE = "This game is open in another tab, or on another device."
 
 
@@ -78,6 +79,8 @@ class Lobby:
     def __init__(self, store: Store, limits: Limits) -> None:
         self._store, self._limits = store, limits
         self._open: dict[str, _OpenRoom] = {}
+        self._away_since: dict[str, dict[Side, float]] = {}
+        """By the room's id. It outlasts the last visit but not the server, so an outage counts against nobody."""
 
     def host(self, message: Message) -> Json:
         room = Room(secrets.token_urlsafe(16), message.variant(), self._limits.plies)
@@ -153,14 +156,19 @@ class Lobby:
                 visit.awake_for = None
                 self._publish(visit.open_room)
 
+    def withdraw_invitation(self, client: Client, message: Message) -> Json:
+        """Deletes a room that nobody has joined."""
+        open_room, _ = self._seat(client, message)
+        if open_room.room.full:
+            raise LateError("the invitation has been accepted")
+        self._store.delete(open_room.room)
+        self._close(open_room, "The invitation was withdrawn.", gone=True)
+        return {}
+
     def act(self, client: Client, message: Message) -> Json:
         """Something that only the page that holds a seat may do."""
         seal = message.digest("seal") if message.has("seal") else None
-        visit = client.visits.get(message.text("room"))
-        if visit is None:
-            raise LateError("this page is not in that game")
-        if (side := visit.side) is None:
-            raise UrError("you have no seat in this game, and may only watch")
+        open_room, side = self._seat(client, message)
 
         def change(room: Room) -> None:
             match message.text("type"):
@@ -172,13 +180,19 @@ class Lobby:
                     room.play(side, message.digest("link"), message.text("move"), seal)
                 case "resign":
                     room.resign(side, message.integer("number"))
+                case "call_off":
+                    if self._call_off_in(room, side) != 0:
+                        raise LateError("only a game with no move, or whose other player has long been away, ends so")
+                    room.call_off(message.integer("number"))
                 case "rematch":
                     room.rematch(side, message.integer("number"), seal)
+                case "withdraw_rematch":
+                    room.withdraw_rematch(side, message.integer("number"))
                 case "rename":
                     room.rename(side, self._name(message))
 
-        self._change(visit.open_room, change)
-        self._publish(visit.open_room)
+        self._change(open_room, change)
+        self._publish(open_room)
         return {}
 
     def news(self, client: Client) -> Json | None:
@@ -200,12 +214,37 @@ class Lobby:
             "present": open_room.players(asleep=False),
             "asleep": open_room.players(asleep=True),
             "seconds_left": open_room.clock and open_room.clock.when() - asyncio.get_running_loop().time(),
+            "call_off_in": visit.side and self._call_off_in(room, visit.side),
         }
 
     def expire(self) -> None:
         for room_id in self._store.expire():
+            self._away_since.pop(room_id, None)
             if open_room := self._open.get(room_id):
                 self._close(open_room, "This game has expired.", gone=True)
+
+    def _seat(self, client: Client, message: Message) -> tuple[_OpenRoom, Side]:
+        visit = client.visits.get(message.text("room"))
+        if visit is None:
+            raise LateError("this page is not in that game")
+        if visit.side is None:
+            raise UrError("you have no seat in this game, and may only watch")
+        return visit.open_room, visit.side
+
+    def _call_off_in(self, room: Room, side: Side) -> float | None:
+        """The seconds until `side` may end the game with no result, or None if waiting will not allow it."""
+        if room.game.over or not room.full:
+            return None
+        if not room.begun:
+            return 0
+        since = self._away_since[room.id].get(side.other)
+        return None if since is None else max(0, since + self._limits.away_seconds - time.monotonic())
+
+    def _note_absences(self, open_room: _OpenRoom) -> None:
+        room, present = open_room.room, open_room.players(asleep=False)
+        known = self._away_since.get(room.id, {})
+        away = (side for side in room.seats if str(side) not in present)
+        self._away_since[room.id] = {side: known.get(side, time.monotonic()) for side in away}
 
     def _name(self, message: Message) -> str:
         return printable(message.text("name", self._limits.name_length))
@@ -236,6 +275,7 @@ class Lobby:
             open_room.clock = asyncio.get_running_loop().call_later(
                 self._limits.reveal_seconds, self._time_out, open_room
             )
+        self._note_absences(open_room)
         for visit in open_room.visits:
             visit.notify()
         if open_room.visits:
@@ -266,3 +306,4 @@ class Lobby:
         if open_room.clock:
             open_room.clock.cancel()
         self._open.pop(open_room.room.id, None)
+        self._away_since.pop(open_room.room.id, None)

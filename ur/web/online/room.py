@@ -105,6 +105,12 @@ class Room:
         if number == self.number and not self.game.over:
             self.game.resign(side)
 
+    def call_off(self, number: int) -> None:
+        """Ends the game with no result. The lobby knows when that is allowed."""
+        if number == self.number and not self.game.over:
+            why = "after a player's long absence" if self.begun else "before its first move"
+            self.game.end("abandoned", note=f"the game was called off {why}")
+
     def rematch(self, side: Side, number: int, seal: str | None) -> None:
         if number != self.number:
             return
@@ -114,6 +120,19 @@ class Room:
         if len(self._rematch) == len(Side):
             self._earlier_wins = self._wins()
             self._begin(number + 1, self._rematch)
+
+    def withdraw_rematch(self, side: Side, number: int) -> None:
+        if number == self.number:
+            self._rematch.pop(str(side), None)
+
+    @property
+    def full(self) -> bool:
+        return len(self.seats) == len(Side)
+
+    @property
+    def begun(self) -> bool:
+        """Whether a piece has moved in this game."""
+        return any(ply["dst"] for ply in self.plies)
 
     @property
     def names(self) -> dict[str, str]:
@@ -135,7 +154,7 @@ class Room:
             self.game.end("forfeited", side, note=WITHHELD)
 
     def _check_current(self, link: str) -> None:
-        if len(self.seats) < len(Side):
+        if not self.full:
             raise UrError("the game begins when both seats are taken")
         if self.game.over:
             raise LateError(f"the game is over: {self.game.result}")

@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 from ...errors import UrError
-from ...rules import Side
 from ..limits import Limits
 from .room import Room
 
@@ -59,7 +58,7 @@ class Store:
 
     def save(self, room: Room) -> None:
         """Stores what has changed, and puts off the room's expiry."""
-        seconds = self._limits.idle_seconds if len(room.seats) == len(Side) else self._limits.unjoined_seconds
+        seconds = self._limits.idle_seconds if room.full else self._limits.unjoined_seconds
         # Only the steps of a roll do not wait for the disk: if a power cut loses them, the pages send the same again.
         self._db.execute(
             f"PRAGMA synchronous = {'NORMAL' if room.throw.commitments and not room.game.over else 'FULL'}"
@@ -87,6 +86,10 @@ class Store:
         query = "SELECT move, note, seal FROM plies WHERE room = ? ORDER BY number"
         plies = self._db.execute(query, (room_id,)).fetchall()
         return Room.restored(room_id, json.loads(row[0]), plies, self._limits.plies)
+
+    def delete(self, room: Room) -> None:
+        with self._db:
+            self._db.execute("DELETE FROM rooms WHERE id = ?", (room.id,))
 
     def count(self) -> int:
         """The rooms that have not expired."""

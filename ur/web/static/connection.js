@@ -1,7 +1,7 @@
 // The page's requests and their answers. After a lost connection it repeats those unanswered, all of which are safe to
 // repeat. transport.js carries them: to `ur serve`, or on the static site to a worker that stands in for the server.
 
-import { wait } from "./activity.js";
+import { activitySignal, wait } from "./activity.js";
 import { connect, send } from "./transport.js";
 
 const RETRY_MS = 400;
@@ -35,8 +35,12 @@ export function request(type, fields = {}) {
   });
 }
 
-/** The server's answer, for the present activity alone. */
-export const ask = (type, fields) => wait(request(type, fields));
+/** The server's answer, for the present activity alone. Once that has ended, the request is not repeated. */
+export function ask(type, fields) {
+  const id = lastId + 1;
+  activitySignal().addEventListener("abort", () => unanswered.delete(id));
+  return wait(request(type, fields));
+}
 
 /** As `ask`, for an analysis or a review. Each cancels the last, which is then never answered. */
 export function study(type, fields) {

@@ -8,13 +8,14 @@ import { board } from "./board/board.js";
 import { dimDice, openDice, throwDice } from "./board/dice.js";
 import { $ } from "./dom.js";
 import { addMove, listMoves } from "./panels/move-list.js";
-import { flash, hideCard, speak } from "./panels/notices.js";
+import { flash, hideCard, showCard, speak } from "./panels/notices.js";
 import { showChance, showTurn } from "./panels/scoreboard.js";
 import { onChange, settings } from "./settings.js";
 
 const TITLE = document.title;
 const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
 const PASS_MS = 950;
+const LINGER_MS = 400; // How long a screen that was left stays in view, so that a quick change does not flicker.
 
 class Display {
   /** The rules on show. */
@@ -24,11 +25,24 @@ class Display {
   #who = null;
   #onRoll = null;
   #force = null;
+  #lingering;
 
   constructor() {
     for (const target of [$("roll"), $("throw")]) target.addEventListener("click", () => this.#onRoll?.());
     $("more").addEventListener("click", () => $("panel").scrollIntoView());
     onChange(() => this.#force?.());
+  }
+
+  /** Makes the screen on show deaf, and soon hides it. That lasts until the next one sets the status line. */
+  leave() {
+    this.analyse = null;
+    this.cancelInput();
+    $("display").inert = $("panel").inert = $("moves").inert = true;
+    clearTimeout(this.#lingering);
+    this.#lingering = setTimeout(() => {
+      this.blank();
+      showCard({ title: "Loading…" });
+    }, LINGER_MS);
   }
 
   /** Leaves nothing of the last screen, for a card that stands alone. */
@@ -72,6 +86,8 @@ class Display {
   }
 
   say(text) {
+    clearTimeout(this.#lingering);
+    $("display").inert = $("panel").inert = $("moves").inert = false;
     $("status").textContent = text;
   }
 

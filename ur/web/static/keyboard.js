@@ -18,7 +18,7 @@ function press({ key, repeat }) {
   if (board.press(key)) return true;
   if (shortcut === "B") speak($("board").getAttribute("aria-label"));
   else if (key === "Enter") $("roll").click();
-  else if (control instanceof HTMLElement && control.offsetParent) control.click();
+  else if (control instanceof HTMLElement && control.offsetParent && !control.closest("[inert]")) control.click();
   else return false;
   return true;
 }

@@ -1,8 +1,7 @@
 // Starts the page, and runs the mode that each place asks for.
 
-import { begin } from "./activity.js";
 import { loaded } from "./catalogue.js";
-import { dropStudy, Refusal } from "./connection.js";
+import { Refusal } from "./connection.js";
 import { display } from "./display.js";
 import { $, button } from "./dom.js";
 import "./keyboard.js";
@@ -21,6 +20,7 @@ import "./panels/help.js";
 import "./panels/new-game.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
 import { onlineTab, showOnlineNotice } from "./panels/online-notice.js";
+import { takeOver } from "./starting.js";
 
 const MODES = {
   casual: playCasual,
@@ -36,12 +36,12 @@ const TABS = ["casual", "streak", "online", "puzzles", "analysis"];
 
 function open(place) {
   const { mode } = place;
-  if (["casual", "puzzles", "analysis"].includes(mode)) keepLast({ mode }); // Other tabs first learn that the place exists.
+  // The next visit opens on this tab. Streak and Online record themselves, once their rules or room prove to exist.
+  if (["casual", "puzzles", "analysis"].includes(mode)) keepLast({ mode });
   for (const tab of TABS) $(`go-${tab}`).setAttribute("aria-current", tab === mode);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   hideToast();
-  dropStudy();
-  begin(() => MODES[mode](place).catch((error) => showFailure(error, place)));
+  takeOver(() => MODES[mode](place).catch((error) => showFailure(error, place)));
   followOwnRooms();
   showOnlineNotice();
 }

@@ -2,7 +2,7 @@
 
 import { $ } from "./dom.js";
 
-const PROTOCOL = 3;
+const PROTOCOL = 4;
 const RETRY_MS = 400;
 const LONGEST_RETRY_MS = 3000;
 const SILENCE_MS = 10_000; // More than two of the server's heartbeats.

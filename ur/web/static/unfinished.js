@@ -1,7 +1,7 @@
 // Asking before a new game takes the place of one that is not over.
 
 import { last } from "./navigation.js";
-import { isUnderWay } from "./online/seats.js";
+import { clientOf } from "./online/following.js";
 import { confirmGivingUp } from "./panels/notices.js";
 import { load } from "./storage.js";
 
@@ -9,7 +9,9 @@ import { load } from "./storage.js";
 function costs(mode) {
   const game = load("game");
   const found = [];
-  if ((mode === "online" || last.mode === "online") && isUnderWay(last.room)) {
+  // Only a page that holds the seat hears how the game stands.
+  const { news, verified } = clientOf(last.room) ?? {};
+  if ((mode === "online" || last.mode === "online") && news && verified.side && verified.underWay) {
     found.push("Your online game is not over. Your friend will be left waiting, and the Online tab leads back to it.");
   }
   if (mode === "casual" && game?.plies.length && !game.winner) {

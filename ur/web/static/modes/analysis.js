@@ -20,7 +20,9 @@ import { save } from "../storage.js";
 import { mayStart } from "../unfinished.js";
 import { startPractice } from "./casual.js";
 
-/** `review` is the place in a review or a puzzle from which the position came, if any, and `own` the player's side there. */
+const ORIGINS = { casual: "game", puzzles: "puzzle" };
+
+/** `review` is the place in a game, a review or a puzzle from which the position came, if any, and `own` the player's side there. */
 export async function analyse({ position, review, own = null }) {
   await new PositionEditor(review, own).show(await ask("view", { position }));
 }
@@ -67,7 +69,7 @@ class PositionEditor {
     display.notes([this.form.rolls, this.#results, this.#why]);
     const panel = [
       ...(this.review
-        ? [button(`‹ Return to the ${this.review.mode === "puzzles" ? "puzzle" : "review"}`, () => go(this.review))]
+        ? [button(`‹ Return to the ${ORIGINS[this.review.mode] ?? "review"}`, () => go(this.review))]
         : []),
       html("h2", {}, "Position"),
       ...this.form.fields,

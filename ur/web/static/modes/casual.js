@@ -5,8 +5,8 @@ import { board } from "../board/board.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { $, button, html, percent } from "../dom.js";
-import { go } from "../navigation.js";
+import { button, html, percent } from "../dom.js";
+import { go, here } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
@@ -14,6 +14,7 @@ import { recordButtons } from "../recent.js";
 import { onChange, settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
+import { chooseAnother, startGame, waysOut } from "../starting.js";
 import { load, save } from "../storage.js";
 import { keepGame, newGame, play, showStopped, yieldToOtherTabs } from "./local.js";
 
@@ -48,15 +49,28 @@ function storeNewGame({ variant, level }) {
   return game;
 }
 
-export function startCasual(choices) {
-  storeNewGame(choices);
-  go({ mode: "casual" });
+/** Whether the computer has the solution, if it needs one at this level. If not, a card says why, with `actions`. */
+const hasSolution = async (rules, level, actions) => level !== "perfect" || solve(rules, actions);
+
+/** Calls `store` to replace the game in play, but only once the computer has shown that it can play the new one. */
+function replaceGame({ variant, level }, store) {
+  startGame(async () => {
+    const rules = await rulesOf(variant);
+    if (level === "perfect") display.blank();
+    if (!(await hasSolution(rules, level, waysOut()))) return;
+    const position = `${rules.start} ${rules.odds.findLastIndex(Boolean)}`;
+    if (level) await ask("reply", { position, level, seed: randomHex(), ply: 0 });
+    store();
+    go({ mode: "casual" });
+  });
 }
+
+export const startCasual = (choices) => replaceGame(choices, () => storeNewGame(choices));
 
 /** A game against the computer from the position `start`, which may have its roll. It counts in no series. */
 export function startPractice({ variant, level, start, own }) {
-  save(ENTRY, { ...newGame(variant, 1, start), level, own, practice: true, series: retire() });
-  go({ mode: "casual" });
+  const game = { ...newGame(variant, 1, start), level, own, practice: true };
+  replaceGame(game, () => save(ENTRY, { ...game, series: retire() }));
 }
 
 /** The index of the ply to which undo returns, or -1: the player's last, not counting those played for them. */
@@ -67,7 +81,9 @@ const undoPoint = (game) =>
 
 export async function playCasual() {
   const game = load(ENTRY) ?? storeNewGame({ variant: settings.variant, level: settings.level });
+  yieldToOtherTabs(ENTRY, "casual");
   const rules = await rulesOf(game.variant);
+  const first = await ask("view", { position: game.position });
   const { own } = game;
   const note = game.level === "expert" && !rules.has_net ? "Expert, with no net" : levelOf(game)?.title;
   const players = own
@@ -129,23 +145,28 @@ export async function playCasual() {
     tools.resign.disabled = !view || game.winner !== null;
     if (!settings.chance) showChance(null);
     if (!settings.chance || !view) return;
+    if (game.winner) return showChance(game.winner === "light" ? 1 : 0, game);
     const asked = view;
     const { light } = await ask("chance", { position: asked.position });
-    if (settings.chance) showChance(light, asked);
+    if (settings.chance && !game.winner) showChance(light, asked);
+  }
+
+  /** A game that has not begun has nothing to study, so the last analysis stays. */
+  function analyse() {
+    const begun = game.practice || game.position !== game.start;
+    go({ mode: "analysis", ...(begun && { position: game.position, own, review: here }) });
   }
 
   display.open({ mode: "casual", rules, own, aided: true, who: (side) => players[side].name, plies: game.plies });
+  display.analyse = analyse;
   display.tools(Object.values(tools));
+  display.show(first);
   showScore();
   showAids();
   onChange(showAids, activitySignal());
-  yieldToOtherTabs(ENTRY, "casual");
 
-  if (game.level === "perfect" && !game.winner) {
-    display.show(await ask("view", { position: game.position }));
-    if (!(await solve(rules, [button("Choose another game", () => $("open-new").click())]))) return;
-  }
-  const stopped = await play(game, {
+  if (!game.winner && !(await hasSolution(rules, game.level, [chooseAnother()]))) return;
+  const stopped = await play(game, first, {
     computer: own && { side: other(own), level: game.level },
     store: () => save(ENTRY, game),
     observe: (shown) => {

@@ -2,7 +2,7 @@
 
 import { wait } from "../activity.js";
 import { rulesOf } from "../catalogue.js";
-import { ask, request } from "../connection.js";
+import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { $, button } from "../dom.js";
 import { go } from "../navigation.js";
@@ -12,12 +12,15 @@ import { invited } from "../panels/invitation.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { settings } from "../settings.js";
+import { startGame } from "../starting.js";
 
-export async function hostOnline(variant) {
-  const seat = newSeat({ side: "light", dice: (await rulesOf(variant)).dice });
-  const { room } = await request("host", { variant, token: seat.token, name: settings.name });
-  saveSeat(room, seat);
-  go({ mode: "online", room });
+export function hostOnline(variant) {
+  startGame(async () => {
+    const seat = newSeat({ side: "light", dice: (await rulesOf(variant)).dice });
+    const { room } = await ask("host", { variant, token: seat.token, name: settings.name });
+    saveSeat(room, seat);
+    go({ mode: "online", room });
+  });
 }
 
 const ASK_FRIEND = "If a friend invited you, ask them to send the whole link again.";
@@ -32,18 +35,18 @@ export function showNotFound(reason, advice = null) {
 /** The client of the place's `room`, or null if there is none. Nothing is stored for a link that leads nowhere. */
 export async function join({ room, seat: key }) {
   if (key === undefined && clientOf(room)) return clientOf(room);
-  display.blank();
   const seat = key === undefined ? undefined : seatFrom(room, key);
   if (seat === null) return showNotFound("This private link is incomplete or mistyped.", COPY_AGAIN);
   const found = await wait(peek(room));
-  if (!found && (seat || loadSeat(room))) return showNotFound("It has expired.");
-  if (!found) return showNotFound("Its link is incomplete, or it has expired.", ASK_FRIEND);
+  if (!found && (seat || loadSeat(room))) return showNotFound("It has expired, or its invitation was withdrawn.");
+  if (!found) return showNotFound("Its link is incomplete, has expired or was withdrawn.", ASK_FRIEND);
   const rules = await rulesOf(found.variant);
   if (seat) {
     await takeBack(room, seat);
   } else if (!found.names.dark && !loadSeat(room)?.side) {
     await acceptance(found.names.light, rules);
   }
+  display.leave();
   return follow(room, rules);
 }
 
@@ -58,8 +61,9 @@ async function takeBack(room, seat) {
 }
 
 async function acceptance(host, rules) {
+  const view = await ask("view", { position: rules.start });
   display.open({ mode: "online", rules, own: "dark" });
   showPlayers("dark", { light: { name: host }, dark: { name: "You" } }, [], rules.title);
-  display.show(await ask("view", { position: rules.start }));
+  display.show(view);
   await wait(new Promise((resolve) => showCard(invited(host, rules, resolve))));
 }

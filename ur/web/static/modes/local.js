@@ -35,6 +35,7 @@ export function yieldToOtherTabs(name, mode) {
   const stepAside = async () => {
     display.cancelInput();
     display.tools([]);
+    display.say("");
     showCard({
       title: "Open in another tab",
       actions: [button("Play here", () => go({ mode }), { class: "primary" })],
@@ -50,18 +51,17 @@ export function showStopped(reason, again, id, back) {
 }
 
 /**
- * Plays `game` until it has a winner, or else returns why it stopped without one, as it may under house rules.
+ * Plays `game` from its `view` until it has a winner, or else returns why it stopped without one, as it may under house rules.
  * `computer` has its `side` and what chooses its agent, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
-export async function play(game, { computer, store, observe = (_view) => {} }) {
+export async function play(game, view, { computer, store, observe = (_view) => {} }) {
   const randomness = () => ({ position: game.position, seed: game.seed, ply: game.plies.length });
   const show = (view) => {
     display.show(view, { last: game.plies.at(-1) });
     observe(view);
   };
 
-  let view = await ask("view", { position: game.position });
   show(view);
   if (view.roll !== null && !game.winner) {
     if (game.position === game.start) showRoll(view.roll);

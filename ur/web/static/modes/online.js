@@ -8,7 +8,7 @@ import { $, button, html } from "../dom.js";
 import { go } from "../navigation.js";
 import { keepGame, keepUnderTab } from "../online/following.js";
 import { diceInWords } from "../online/rolls.js";
-import { clockWords, presenceWords, waitWords } from "../online/words.js";
+import { clockWords, presenceWords, secondsLeft, waitWords } from "../online/words.js";
 import { invitation, nameField, offerPrivateLink, privateLink } from "../panels/invitation.js";
 import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices.js";
 import { otherGames, showOnlineNotice } from "../panels/online-notice.js";
@@ -30,6 +30,7 @@ class OnlineGame {
   #shown = null;
   #waiting = false;
   #offered = false;
+  #callOff = button("", () => this.#confirmCallOff(), { id: "call-off" });
 
   constructor(client) {
     this.client = client;
@@ -88,7 +89,8 @@ class OnlineGame {
     display.open({ mode: "online", rules, own: side, who: (each) => this.#who(each), plies: game.plies });
     display.panel(this.#panel());
     this.#offered = false;
-    if (side) display.tools([button("Give up", () => this.#resign(), { id: "give-up" })]);
+    const giveUp = button("Give up", () => this.#resign(), { id: "give-up" });
+    display.tools(side ? [this.#callOff, giveUp] : [html("span", { class: "tag" }, "You are watching")]);
     this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice) };
     this.#showPlayers();
     display.show(news.view);
@@ -117,7 +119,7 @@ class OnlineGame {
       offerPrivateLink(client);
     }
     if (!names.dark) {
-      showCard(invitation(client.room));
+      showCard(invitation(client));
     } else if (client.over) {
       this.#showResult();
     } else {
@@ -149,6 +151,16 @@ class OnlineGame {
   #showWait() {
     const words = this.#waiting && (clockWords(this.client) ?? waitWords(this.client));
     if (words) display.say(words);
+    this.#showCallOff();
+  }
+
+  #showCallOff() {
+    const { news, offline } = this.client;
+    this.#callOff.hidden = !news || offline || news.call_off_in === null;
+    if (this.#callOff.hidden) return;
+    const minutes = Math.ceil(secondsLeft(news.call_off_in, news) / 60);
+    this.#callOff.textContent = minutes ? `Call off in ${minutes} min` : "Call off";
+    this.#callOff.disabled = minutes > 0;
   }
 
   #showResult() {
@@ -170,6 +182,7 @@ class OnlineGame {
       ],
       actions: [
         side && !asked && button("Rematch", () => this.client.rematch(), { class: "primary" }),
+        asked && button("Withdraw", () => this.client.withdrawRematch()),
         ...recordButtons(keepGame(this.client), "online"),
       ],
     });
@@ -182,8 +195,10 @@ class OnlineGame {
       gone,
       verified: { foul, game },
     } = this.client;
+    if (gone && this.client.withdrawing) return go({ mode: "casual" });
     if (gone) return showNotFound(sentence(dismissed));
     const newGame = button("New game", () => $("open-new").click());
+    if (!this.#shown) display.blank();
     display.cancelInput();
     display.tools([]);
     display.notes([]);
@@ -199,6 +214,10 @@ class OnlineGame {
 
   async #resign() {
     if (await confirmGivingUp("Give up this game?")) this.client.resign();
+  }
+
+  async #confirmCallOff() {
+    if (await confirmGivingUp("End this game with no result?", { yes: "Call it off" })) this.client.callOff();
   }
 
   #panel() {

@@ -4,7 +4,7 @@ import { rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button, html } from "../dom.js";
-import { go, keepLast } from "../navigation.js";
+import { go, keepLast, stay } from "../navigation.js";
 import { figure } from "../panels/figures.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
@@ -37,7 +37,8 @@ function ladder(rivals, { wins, best, rung }) {
   ];
 }
 
-export async function playStreak({ variant }) {
+/** With `onward`, a game that is over gives way to the next, with no card for its result. */
+export async function playStreak({ variant, onward = false }) {
   const entry = `streak:${variant}`;
   const rules = await rulesOf(variant);
   keepLast({ mode: "streak", variant });
@@ -46,6 +47,7 @@ export async function playStreak({ variant }) {
   const { wins, best, number } = stored ?? { wins: 0, best: 0, number: 1 };
   const { before, after } = await ask("streak", { variant, wins, best, number });
   const game = stored ?? gameAt(variant, before);
+  const view = await ask("view", { position: game.position });
   const rival = rules.rivals[before.rung];
   const players = { light: { name: "You" }, dark: { name: rival.title.replace("The ", ""), note: rival.note } };
 
@@ -65,12 +67,19 @@ export async function playStreak({ variant }) {
     if (sure && !game.winner) resume({ resigned: "light", winner: "dark" });
   }
 
+  const keep = () => keepGame(game, { light: settings.name || "Player", dark: rival.title }, "light");
+  stay({ onward: false });
+  if (onward && game.winner) {
+    keep();
+    return resume(gameAt(variant, after[game.winner]));
+  }
+
   display.open({ mode: "streak", rules, own: "light", who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  const stopped = await play(game, { computer: { side: "dark", wins }, store: () => save(entry, game) });
+  const stopped = await play(game, view, { computer: { side: "dark", wins }, store: () => save(entry, game) });
 
-  const id = keepGame(game, { light: settings.name || "Player", dark: rival.title }, "light");
+  const id = keep();
   display.tools([]);
   if (stopped) return showStopped(stopped, () => resume(gameAt(variant, before)), id, "streak");
 

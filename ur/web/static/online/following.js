@@ -5,7 +5,7 @@ import { Refusal, request } from "../connection.js";
 import { here, keepLast, last } from "../navigation.js";
 import { keepPlayed } from "../recent.js";
 import { RoomClient } from "./room-client.js";
-import { activeRooms, isUnderWay, loadSeat, saveSeat } from "./seats.js";
+import { activeRooms, dropSeat, isUnderWay, loadSeat, saveSeat } from "./seats.js";
 
 /** Fires "news" whenever a room's client does. */
 export const following = new EventTarget();
@@ -28,10 +28,16 @@ export function follow(room, rules, resume = false) {
   const client = new RoomClient(room, rules.dice, resume);
   client.addEventListener("news", () => {
     if (client.news && client.verified.side && client.over) keepGame(client);
+    if (client.gone && client.withdrawing) forget(room);
     following.dispatchEvent(new Event("news"));
   });
   clients.set(room, client);
   return client;
+}
+
+function forget(room) {
+  dropSeat(room);
+  if (last.room === room) keepLast({ room: activeRooms()[0] ?? null });
 }
 
 /** Makes the room the one under the Online tab, unless it is only watched and the player has a game under way. */

@@ -19,6 +19,8 @@ export class RoomClient extends EventTarget {
   gone = false;
   /** Whether the connection has been lost since the last news. */
   offline = false;
+  /** Whether the player has asked to withdraw the invitation. */
+  withdrawing = false;
   #joining = false;
   #sent = new Set();
   #open = new AbortController();
@@ -126,8 +128,25 @@ export class RoomClient extends EventTarget {
   }
 
   rematch() {
-    this.verifier.askRematch();
+    this.verifier.wantRematch(true);
     this.#send("rematch", { seal: rematchSeal(this.verified.seed, this.verified.game.number + 1) });
+  }
+
+  withdrawRematch() {
+    const { link, number } = this.verified.game;
+    this.verifier.wantRematch(false);
+    this.#sent.delete(`rematch${link}`);
+    this.#request("withdraw_rematch", { number });
+  }
+
+  withdrawInvitation() {
+    this.withdrawing = true;
+    this.#request("withdraw_invitation");
+  }
+
+  /** Ends the game with no result. */
+  callOff() {
+    this.#request("call_off", { number: this.verified.game.number });
   }
 
   rename(name) {

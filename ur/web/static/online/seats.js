@@ -27,6 +27,8 @@ export const loadSeat = (room) => load(PREFIX + room);
 /** Returns whether the seat will outlast the page. */
 export const saveSeat = (room, seat) => save(PREFIX + room, seat);
 
+export const dropSeat = (room) => remove(PREFIX + room);
+
 const kindOf = (seat) => (!seat?.side ? "watched" : seat.underWay && !seat.foul ? "underWay" : "idle");
 
 /** Whether this browser has a seat in the room, in a game that had both players and no result when last seen. */

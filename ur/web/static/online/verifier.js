@@ -82,8 +82,8 @@ export class Verifier {
     if (this.verified.underWay !== underWay) this.#update((verified) => (verified.underWay = underWay));
   }
 
-  askRematch() {
-    this.#update(({ game }) => (game.rematch = true));
+  wantRematch(wanted) {
+    this.#update(({ game }) => (game.rematch = wanted));
   }
 
   resign() {

@@ -6,10 +6,13 @@ import { readNote } from "./commit-reveal.js";
 
 const QUIET_SECONDS = 3; // A reveal that takes longer than this brings up the clock.
 
+/** What is left now of some `seconds` that the news gave. */
+export const secondsLeft = (seconds, { received }) => Math.max(0, seconds - (performance.now() - received) / 1000);
+
 /** Null unless the clock is running. */
 export function clockWords({ news, offline }) {
   if (offline || news.seconds_left === null) return null;
-  const left = Math.max(0, news.seconds_left - (performance.now() - news.received) / 1000);
+  const left = secondsLeft(news.seconds_left, news);
   if (left >= catalogue.limits.reveal_seconds - QUIET_SECONDS) return null;
   return `${news.names[other(news.revealed[0])]} must reveal within ${Math.ceil(left)} s, or forfeit`;
 }

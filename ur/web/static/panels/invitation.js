@@ -11,8 +11,8 @@ import { copy, linkField, linkTo, onLoopback } from "./links.js";
 const quiet = (...parts) => html("p", { class: "quiet" }, parts);
 
 /** The host's card. */
-export function invitation(room) {
-  const link = linkField("link", "The link", linkTo({ mode: "online", room }));
+export function invitation(client) {
+  const link = linkField("link", "The link", linkTo({ mode: "online", room: client.room }));
   const unreachable = onLoopback && !catalogue.addresses.length;
   return {
     title: "Invite a friend",
@@ -26,7 +26,10 @@ export function invitation(room) {
           " and reload.",
         ),
     ],
-    actions: [button("Copy the link", ({ target }) => copy(link, target), { class: "primary" })],
+    actions: [
+      button("Copy the link", ({ target }) => copy(link, target), { class: "primary" }),
+      button("Withdraw", () => client.withdrawInvitation()),
+    ],
   };
 }
 

@@ -118,6 +118,6 @@ form.addEventListener("submit", async (event) => {
   const mode = opponent === "online" || opponent === "streak" ? opponent : "casual";
   if (!(await mayStart(mode))) return;
   if (mode === "online") hostOnline(variant);
-  else if (mode === "streak") go({ mode, variant });
+  else if (mode === "streak") go({ mode, variant, onward: true });
   else startCasual({ variant, level: chosenLevel() });
 });
