@@ -34,7 +34,7 @@ OPTIMISATION = {
     "exact/_cells": "-O2",
     "exact/_flow": "-O2",
     "exact/_graph": "-O3",
-    "exact/_response": "-O2",
+    "exact/_bellman": "-O2",
     "exact/_visits": "-O3",
     "exact/lookup": "-O2",
     "learning/_arrays": "-O2",

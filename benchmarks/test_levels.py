@@ -41,7 +41,7 @@ def test_captures_passed_up(benchmark, record_figures, solution):
     ]
 
     def share(level):
-        player = ur.agent(level)._player(solution.variant)
+        player = ur.agent(level).player(solution.variant)
         return 1 - sum(player.chances(state)[best] for state, best in captures) / len(captures)
 
     shares = benchmark.pedantic(lambda: [share(level) for level in NUMBERED_LEVELS], rounds=1)

@@ -58,8 +58,8 @@ def test_unseeded_dice_keep_their_stream_in_a_copy():
 
 def test_threads_that_share_a_seeded_agent_use_each_draw_once(monkeypatch):
     shared, alone = ur.agent("random", seed=1), ur.agent("random", seed=1)
-    make = shared._player
-    monkeypatch.setattr(shared, "_player", lambda variant: (make(variant), time.sleep(0))[0])  # Lets others run.
+    make = shared.player
+    monkeypatch.setattr(shared, "player", lambda variant: (make(variant), time.sleep(0))[0])  # Lets others run.
     with ThreadPoolExecutor(4) as threads:
         drawn = sum(threads.map(moves, [shared] * 4), ())
     assert sorted(drawn) == sorted(moves(alone, 400))

@@ -37,7 +37,7 @@ _LAZY = {
     "measure.depth_row": ("DepthRow",),
     "measure.depths": ("compare_depths",),
     "exact.forecasts": ("Forecast", "forecast"),
-    "exact.responses": ("_BestResponse", "best_response"),
+    "exact.best_response": ("_BestResponse", "best_response"),
     "matches._game_log": ("GameLog",),
     "matches.match": ("match",),
     "measure.regret": ("Regret", "regret"),
@@ -66,8 +66,8 @@ if _TYPE_CHECKING:
     from .coach.rules_of_thumb import RulesOfThumb, rules_of_thumb
     from .evaluation.batched import batched_evaluator
     from .evaluation.net import Net
+    from .exact.best_response import best_response
     from .exact.forecasts import Forecast, forecast
-    from .exact.responses import best_response
     from .matches.match import match
     from .matches.results import MatchError, MatchResult
     from .matches.tournaments import Standing, TournamentResult, tournament

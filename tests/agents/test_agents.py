@@ -10,6 +10,7 @@ from match_bots import race, rearmost
 import ur
 from ur.agents import LEVELS, Streak, rungs
 from ur.agents.loading import agent_named, evaluator_named
+from ur.agents.names import parse
 
 PLAYERS = ["random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "classic:1"]
 VARIANTS = [*ur.Variant.presets(), ur.Variant(path="murray", pieces=3)]
@@ -28,7 +29,7 @@ def states_of_a_game(variant, seed=1, plies=150):
 @pytest.mark.parametrize("name", PLAYERS)
 def test_an_agent_and_its_compiled_player_make_the_same_legal_moves(name, variant):
     agent = ur.agent(name, seed=3)
-    player = agent._player(variant)
+    player = agent.player(variant)
     for state in states_of_a_game(variant, plies=60):
         assert agent(state) == player.move(state) in state.legal_moves()
 
@@ -54,7 +55,7 @@ def test_a_level_is_a_search(name, evaluator, depth):
 
 def test_an_agent_searches_with_a_users_evaluator():
     agent = pickle.loads(pickle.dumps(ur.agent(evaluator=race, depth=np.int8(2))))
-    player = agent._player(ur.Variant())
+    player = agent.player(ur.Variant())
     assert agent.name == "race:2"
     for state in states_of_a_game("finkel", plies=40):
         assert agent(state) == player.move(state) == ur.best_move(state, 2, evaluator=race)
@@ -142,7 +143,7 @@ def test_perfect_needs_a_table_and_then_plays_by_it(tmp_path, monkeypatch):
     with pytest.raises(ur.NotSolvedError):
         ur.match("perfect", "random", variant)
     solution = ur.solve(variant)
-    player = perfect._player(variant)
+    player = perfect.player(variant)
     for state in states_of_a_game(variant):
         assert perfect(state) == player.move(state) == solution.best_move(state)
 
@@ -164,3 +165,24 @@ def test_each_rung_loses_less_than_the_one_below():
 def test_an_agents_name_as_an_evaluator_is_called_one(name):
     with pytest.raises(ur.UrError, match="an agent, which chooses moves"):
         ur.agent(evaluator=evaluator_named(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        (" Level : 3 ", (0, "level:3", None, False, None)),
+        ("Best-Response: best-response:NET:4s@2s", (2, "net", 4, True, 2)),
+        ("random:Choose", (0, "random:Choose", None, False, None)),
+        (r"C:\me@home\My.urnet:3@5ms", (0, r"C:\me@home\My.urnet", 3, False, 0.005)),
+    ],
+)
+def test_a_name_is_taken_apart(text, parts):
+    assert parse(text, allow_own=True)[1:] == parts
+
+
+def test_a_solution_serves_as_an_agent():
+    solution = ur.solve("finkel,pieces=2", cache=False)
+    result = ur.match(solution, "easy", solution.variant, games=20, seed=1, solution=solution)
+    assert result.names == ("perfect", "easy") and result.loss[0] == 0 < result.loss[1]
+    with pytest.raises(ur.UrError, match="pieces=2"):
+        ur.match(solution, "easy", "quick")

@@ -32,7 +32,7 @@ def test_a_level_draws_its_moves_by_a_softmax_of_what_they_seem_to_be_worth(vari
     weights = {move: math.exp(seeming(move, chance)) for move, chance in ur.analyse(state, 1)}
     expected = {move: weight / math.fsum(weights.values()) for move, weight in weights.items()}
     level = ur.agent("level:1", seed=1)
-    stated = level._player(state.variant).chances(state)
+    stated = level.player(state.variant).chances(state)
     assert dict(zip(state.legal_moves(), stated, strict=True)) == pytest.approx(expected, abs=1e-5)
     drawn = collections.Counter(level(state) for _ in range(4000))
     assert {move: count / 4000 for move, count in drawn.items()} == pytest.approx(expected, abs=0.03)
@@ -46,7 +46,7 @@ def test_no_level_passes_up_a_tenth_of_the_best_captures_on_squares_9_to_12():
     ]
     assert len(captures) > 100
     for level in NUMBERED_LEVELS:
-        player = ur.agent(level)._player(ur.Variant())
+        player = ur.agent(level).player(ur.Variant())
         assert sum(player.chances(state)[best] for state, best in captures) > 0.9 * len(captures), level
 
 

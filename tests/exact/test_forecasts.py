@@ -85,7 +85,7 @@ def test_easy_counts_by_the_chances_with_which_it_plays():
     for state in decisions(ur.Variant(), 8, seed=2):
         counts, chances = (
             collections.Counter(easy(state) for _ in range(5000)),
-            easy._player(state.variant).chances(state),
+            easy.player(state.variant).chances(state),
         )
         assert sum(chances) == pytest.approx(1, abs=1e-12)
         assert [counts[move] / 5000 for move in state.legal_moves()] == pytest.approx(chances, abs=0.025)

@@ -16,8 +16,8 @@ from ur.cli import main
 
 HOUSE = "finkel,pieces=2,dice=d6,exact_exit=no"
 FIXED_BY_SEEDS = {
-    "v2": {"room": "quick 3/5 light 1", "casual": "2/10 light 4", "rolls": [5, 2, 5, 4, 3, 1]},
-    "v3": {"room": "quick 4/2 light 2", "casual": "2/1,7 light 3", "rolls": [4, 1, 2, 3, 3, 1]},
+    "v2": {"room": "quick 3/5 light 1", "casual": "2/10 light 4", "rolls": [5, 2, 5, 4, 3, 1], "lost": 2},
+    "v3": {"room": "quick 4/2 light 2", "casual": "2/1,7 light 3", "rolls": [4, 1, 2, 3, 3, 1], "lost": 0},
 }
 
 
@@ -130,6 +130,6 @@ def test_house_rules_and_the_finished_games_go_on_too(folder, reopen):
 
     press(page, "Games")
     rows = page.locator("#games-list li")
-    expect(rows).to_contain_text(["Ann – Bo", "Level 7 computer", "You won", "You lost", "You lost"])
+    expect(rows).to_contain_text(["Ann – Bo", "Level 7 computer", "You won", *["You lost"] * fixed["lost"]])
     rows.nth(1).get_by_role("button", name="Review").click()
     expect(page.locator("#moves li")).to_have_count(5)

@@ -17,7 +17,7 @@ import ur
 
 HERE = Path(__file__).parent
 RELEASES = ["v1", "v2", "v3"]
-FREE = {"seconds", "seconds_per_move", "nodes", "table_hits", "message", "story", "text", "reason"}
+FREE = {"seconds", "seconds_per_move", "nodes", "table_hits", "message", "story", "text", "reason", "advice"}
 """Fields of JSON that must stay, but whose values are costs or wording."""
 EXTRAS = {"gym": "gymnasium", "aec": "pettingzoo", "spiel": "pyspiel"}
 every_release = pytest.mark.parametrize("release", RELEASES)

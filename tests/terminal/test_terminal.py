@@ -213,7 +213,9 @@ def test_a_streaks_game_keeps_its_rival_when_the_ladder_has_grown(monkeypatch):
     file, rivals = StreakFile(ur.Variant(pieces=2)), []
     file.streak, file.game = file.streak._replace(wins=6), ur.Game("finkel,pieces=2", tags={"Opponent": "hard"})
     file.save()
-    monkeypatch.setattr(ur.agents, "agent", lambda name, seed: rivals.append(name) or ur.agents.as_agent(name))
+    monkeypatch.setattr(
+        "ur.console.agents.agent_named", lambda name, _: rivals.append(name.text) or ur.agent(name.text)
+    )
     play("--streak", "-v", "finkel,pieces=2")
     assert (rivals, file.streak.rival) == (["hard"], "expert")
 

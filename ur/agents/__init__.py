@@ -1,8 +1,9 @@
 """Agents: the built-in players and levels, a user's function as one, and the ladder of rivals."""
 
-from ._agent import LEVELS, NAMES, NUMBERED_LEVELS, RESPONSE_PREFIX, Agent, AgentLike, agent, as_agent
+from ._agent import Agent, AgentLike, agent, as_agent
 from ._labels import distinct, expert_warning
 from ._ladder import LADDER, Streak, rungs
+from .names import LEVELS, NAMES, NUMBERED_LEVELS, RESPONSE_PREFIX
 
 __all__ = [
     "LADDER",

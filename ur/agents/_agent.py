@@ -1,7 +1,10 @@
-"""Agents: functions from a state to a move, which can also play in compiled form."""
+"""Agents: functions from a state to a move, which can also play in compiled form.
+
+The package asks an `Agent` only for what that class declares without an underscore. `player` gives its compiled form,
+and the rest says how it chooses. A new kind of agent writes `_compile`, and overrides the answers that differ.
+"""
 
 import copy
-import re
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
@@ -17,10 +20,9 @@ from ..support.forks import after_fork
 from ..support.naming import public
 from ..support.pickles import current_fields
 from . import players
+from .names import NUMBERED_LEVELS, AgentName, parse
 
-AgentLike: TypeAlias = str | Callable[[State], Move]
-
-LEVELS = ("easy", "normal", "hard", "expert", "perfect")
+AgentLike: TypeAlias = str | Callable[[State], Move] | Evaluator  # Of the evaluators, only a `Solution` serves.
 
 _HEURISTICS: dict[str, type[players.Player]] = {
     "random": players.Random,
@@ -30,10 +32,6 @@ _HEURISTICS: dict[str, type[players.Player]] = {
     "easy": players.Easy,
 }
 _SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
-NAMES = (*_HEURISTICS, *_SEARCHES)
-RESPONSE_PREFIX = "best-response:"
-
-NUMBERED_LEVELS = tuple(f"level:{number}" for number in range(1, players.TOP_LEVEL + 1))
 
 _stream_lock = threading.RLock()  # Held while a seeded agent draws from its stream.
 
@@ -67,21 +65,26 @@ class Agent:
 
     def _take_seed(self, seed: SupportsIndex | None) -> None:
         self._stream = None if seed is None else seed_stream(seed)  # Without a seed, a copy must not repeat it.
-        self._salt = self._stream or 0  # What its seed adds to that of a match.
+        self._salt = self._stream or 0
 
     def __call__(self, state: State) -> Move:
         """Return its move, which is `ur.PASS` if there is none. The state must have its roll."""
         state = as_decision(state)
         if self._stream is None:
-            return self._player(state.variant).move(state)
-        with nullcontext() if self._calls_python else _stream_lock:  # No lock is held while a user's code runs.
-            player = self._player(state.variant)
+            return self.player(state.variant).move(state)
+        with nullcontext() if self.calls_python else _stream_lock:  # No lock is held while a user's code runs.
+            player = self.player(state.variant)
             move = player.move(state)
             self._stream = player.stream
         return move
 
-    def _player(self, variant: Variant) -> players.Player:
-        """A new compiled player for `variant`, whose randomness starts where this agent's stands."""
+    def player(self, variant: Variant) -> players.Player:
+        """Return a new compiled player for `variant`, whose randomness starts where this agent's stands.
+
+        It raises a UrError if the agent cannot play these rules. One thread may use a player at a time.
+
+        :meta private:
+        """
         player = self._compile(variant)
         player.stream = seed_stream(None) if self._stream is None else self._stream
         return player
@@ -89,33 +92,53 @@ class Agent:
     def _compile(self, variant: Variant) -> players.Player:
         raise NotImplementedError
 
+    def full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
+        """Return its evaluator and depth, if those alone decide its moves.
+
+        :meta private:
+        """
+        return None
+
     @property
-    def _calls_python(self) -> bool:
-        """Whether it runs a user's function, which may not be safe in threads."""
+    def salt(self) -> int:
+        """What its seed adds to that of a match.
+
+        :meta private:
+        """
+        return self._salt
+
+    @property
+    def calls_python(self) -> bool:
+        """Whether it runs a function of yours, which may not be safe in threads."""
         return False
 
     @property
-    def _chooses_at_random(self) -> bool:
+    def chooses_at_random(self) -> bool:
+        """Whether it draws its moves by a seed."""
         return False
 
     @property
-    def _has_time_limit(self) -> bool:
+    def has_time_limit(self) -> bool:
         """Whether its moves depend on the clock, so that nothing repeats or foretells them."""
         return self._seconds is not None
 
     @property
-    def _sees_colour(self) -> bool:
-        """Whether it may play light and dark differently."""
-        return self._calls_python
-
-    def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
-        """Its evaluator and depth, if those alone decide its moves."""
-        return None
+    def is_selective(self) -> bool:
+        """Whether it uses the selective search."""
+        return self._selective
 
     @property
-    def _is_perfect(self) -> bool:
-        """Whether it plays by whichever solution is at hand."""
+    def is_perfect(self) -> bool:
+        """Whether it plays by whichever solution is at hand.
+
+        :meta private:
+        """
         return False
+
+    @property
+    def sees_colour(self) -> bool:
+        """Whether it may play light and dark differently."""
+        return self.calls_python
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(current_fields(saved))
@@ -139,7 +162,7 @@ class _Heuristic(Agent):
         return _HEURISTICS[self._kind](variant)
 
     @property
-    def _chooses_at_random(self) -> bool:
+    def chooses_at_random(self) -> bool:
         return self._kind in ("random", "easy")
 
 
@@ -147,20 +170,18 @@ class _Heuristic(Agent):
 class _Level(_Heuristic):
     """A numbered level below the top, which errs as levels.pxd describes."""
 
+    chooses_at_random = True
+
     def _compile(self, variant: Variant) -> players.Player:
         searcher = engine.searcher_for(evaluators.resolve(None, variant), 1)
         return players.LevelPlayer(variant, searcher, NUMBERED_LEVELS.index(self._kind) + 1)
-
-    @property
-    def _chooses_at_random(self) -> bool:
-        return True
 
 
 @public()
 class _Search(Agent):
     """Makes the best move by an evaluator at a depth."""
 
-    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})  # Old pickles lack it, and those of `Agent`.
+    _kept_nets: Mapping[Variant, Evaluator] = MappingProxyType({})  # The default serves old pickles too.
 
     def __init__(
         self,
@@ -175,16 +196,21 @@ class _Search(Agent):
         self._evaluator, self._depth, self._selective, self._seconds = evaluator, depth, selective, seconds
 
     def __call__(self, state: State) -> Move:
-        evaluator = self._evaluator_for(as_state(state).variant) if self._evaluator == "net" else self._evaluator
+        evaluator = self._evaluator_for(as_state(state).variant)
         return engine.best_move(
             state, self._depth, seconds=self._seconds, evaluator=evaluator, selective=self._selective
         )
 
     def _evaluator_for(self, variant: Variant) -> EvaluatorLike:
-        """It holds on to a stored net that it has found, so that every game, copy and pickle plays by the same one."""
-        if self._evaluator == "net" and variant not in self._kept_nets and (net := evaluators.kept_net(variant)):
+        """Where "net" means the user's kept net, the first one found is remembered.
+
+        Every game, copy and pickle then plays by the same net, even if training replaces its file.
+        """
+        if self._evaluator != "net":
+            return self._evaluator
+        if variant not in self._kept_nets and (net := evaluators.kept_net(variant)):
             self._kept_nets = {**self._kept_nets, variant: net}
-        return self._kept_nets.get(variant, self._evaluator)
+        return self._kept_nets.get(variant, "net")
 
     def _compile(self, variant: Variant) -> players.Player:
         evaluator = evaluators.resolve(self._evaluator_for(variant), variant)
@@ -193,16 +219,16 @@ class _Search(Agent):
         return players.SearchPlayer(variant, searcher, self._depth)
 
     @property
-    def _calls_python(self) -> bool:
+    def calls_python(self) -> bool:
         return callable(self._evaluator)
 
-    def _full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
-        if self._selective or self._has_time_limit:
+    def full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
+        if self._selective or self.has_time_limit:
             return None
         return self._evaluator_for(variant), self._depth
 
     @property
-    def _is_perfect(self) -> bool:
+    def is_perfect(self) -> bool:
         return self._evaluator == "perfect"
 
 
@@ -210,16 +236,14 @@ class _Search(Agent):
 class _Function(Agent):
     """A user's function, with its moves checked."""
 
+    calls_python = True
+
     def __init__(self, function: Callable[[State], Move], seed: SupportsIndex | None) -> None:
         super().__init__(name_of(function), seed)
         self._function = function
 
     def _compile(self, variant: Variant) -> players.Player:
         return players.FunctionPlayer(variant, self._function)
-
-    @property
-    def _calls_python(self) -> bool:
-        return True
 
 
 def agent(
@@ -235,11 +259,12 @@ def agent(
 
     Parameters
     ----------
-    name : str or callable, optional
+    name : str, callable or Solution, optional
         One of "random", "first", "last", "greedy", "easy", "normal", "hard", "expert", "perfect", and "level:1" to
         "level:10". Or EVALUATOR:DEPTH, such as "classic:3", or "net:5s" for a selective search. Or EVALUATOR@TIME, such
         as "net@10ms", in s, ms or us. Or a function of your own, which is asked for every move, forced ones and passes
-        included. Without a name, the agent searches as `ur.best_move` does with the arguments below.
+        included. Or a solution, which plays perfectly. Without a name, the agent searches as `ur.best_move` does with
+        the arguments below.
     seed : int, optional
         Fixes the choices of "random", "easy", the levels and a policy of probabilities. A copy, a pickle or a forked
         process then repeats the choices that the original would make. Without a seed, each makes its own.
@@ -270,29 +295,14 @@ def agent(
         return _searching(seed, evaluators.checked(evaluator), *engine.limits(depth, seconds), selective)
     if evaluator is not None or depth is not None:
         raise UrError("an agent takes a name, or an evaluator and a depth, but not both")
-    if selective or seconds is not None:
-        if not isinstance(plain := agent(name), _Search):
-            raise UrError(
-                f"{plain} does not search, so it cannot {'be selective' if selective else 'have a time limit'}"
-            )
-        depth = None if isinstance(name, str) and name.strip().lower() in evaluators.NAMES else plain._depth
-        selective, seconds = selective or plain._selective, plain._seconds if seconds is None else seconds
-        return agent(seed=seed, evaluator=plain._evaluator, depth=depth, selective=selective, seconds=seconds)
-    if isinstance(name, str):
-        text, seconds = without_time_limit(name)
-        return _named(name, seed) if seconds is None else agent(text, seed=seed, seconds=seconds)
-    if isinstance(name, Agent) and name._chooses_at_random and seed is not None:
-        name = copy.copy(name)
-        name._take_seed(seed)
-    if isinstance(name, Agent):
-        return name
-    if isinstance(name, type):
-        raise UrError(f"the agent is the class {name.__name__}: call it, and pass what that makes")
-    if isinstance(name, Evaluator):
-        raise UrError(f"{name_of(name)} {players.EVALUATOR_AS_AGENT}")
-    if not callable(name):
-        raise UrError(f"an agent is a name or a function from a state to a move, not {shown(name)}")
-    return _Function(name, seed)
+    if not isinstance(name, str):
+        return _limited(_from_object(name, seed), seed, selective, seconds)
+    parts = parse(name)
+    if parts.responses:
+        raise UrError(f"{shown(name)} needs its rules: make it with ur.best_response(rival, variant)")
+    if seconds is not None:
+        parts = parts._replace(seconds=seconds)
+    return built_in(parts._replace(selective=selective or parts.selective), seed)
 
 
 def as_agent(given: AgentLike) -> Agent:
@@ -302,11 +312,49 @@ def as_agent(given: AgentLike) -> Agent:
     return agent(given)
 
 
-def without_time_limit(text: str) -> tuple[str, float | None]:
-    """An agent's name without any ending such as "@10ms", and that time in seconds."""
-    if timed := re.fullmatch(r"(.*)@ *(\d*\.?\d+(?:e[-+]?\d+)?) *([muµ]?s)", text.strip(), re.IGNORECASE):
-        return timed[1], float(timed[2]) / {"s": 1, "ms": 1e3}.get(timed[3].lower(), 1e6)
-    return text, None
+def built_in(name: AgentName, seed: SupportsIndex | None) -> Agent:
+    """The agent that `name` gives, where that is not the user's own."""
+    found: Agent
+    if name.base in _HEURISTICS:
+        found = _Heuristic(name.base, seed)
+    elif name.base in _SEARCHES and name.depth is None:
+        found = _Search(name.base, seed, *_SEARCHES[name.base])
+    elif name.base == NUMBERED_LEVELS[-1]:
+        found = _Search(name.base, seed, None, players.TOP_LEVEL_DEPTH)
+    elif name.base in NUMBERED_LEVELS:
+        found = _Level(name.base, seed)
+    else:
+        return agent(seed=seed, evaluator=name.base, depth=name.depth, selective=name.selective, seconds=name.seconds)
+    return _limited(found, seed, name.selective, name.seconds)
+
+
+def _from_object(given: object, seed: SupportsIndex | None) -> Agent:
+    if isinstance(given, Agent):
+        if given.chooses_at_random and seed is not None:
+            given = copy.copy(given)
+            given._take_seed(seed)
+        return given
+    if isinstance(given, type):
+        raise UrError(f"the agent is the class {given.__name__}: call it, and pass what that makes")
+    if isinstance(given, Evaluator):
+        from ..solver import Solution
+
+        if isinstance(given, Solution):  # It needs no depth.
+            return _Search("perfect", seed, given, 1)
+        raise UrError(f"{name_of(given)} {players.EVALUATOR_AS_AGENT}")
+    if not callable(given):
+        raise UrError(f"an agent is a name or a function from a state to a move, not {shown(given)}")
+    return _Function(given, seed)
+
+
+def _limited(plain: Agent, seed: SupportsIndex | None, selective: bool, seconds: float | None) -> Agent:
+    """`plain`, with a selective search or a time limit if either is asked for."""
+    if not selective and seconds is None:
+        return plain
+    if not isinstance(plain, _Search):
+        raise UrError(f"{plain} does not search, so it cannot {'be selective' if selective else 'have a time limit'}")
+    limits = engine.limits(plain._depth, plain._seconds if seconds is None else seconds)
+    return _searching(seed, plain._evaluator, *limits, selective or plain._selective)
 
 
 def _searching(
@@ -316,33 +364,7 @@ def _searching(
         return _Search("perfect", seed, evaluator, depth)
     name = name_of(evaluator)
     if selective or not seconds or depth < engine.MAX_DEPTH:
-        name += f":{depth}{'s' * selective}"
+        name += f":{depth}s" if selective else f":{depth}"
     if seconds:
         name += f"@{seconds:g}s" if seconds >= 1 else f"@{1000 * seconds:g}ms"
     return _Search(name, seed, evaluator, depth, selective, seconds or None)
-
-
-def _named(text: str, seed: SupportsIndex | None) -> Agent:
-    name, colon, depth = (part.strip() for part in text.lower().partition(":"))
-    if "@" in text:
-        raise UrError(f"the time in {shown(text)} must be a number with s, ms or us, as in net@10ms")
-    if not colon and name in _HEURISTICS:
-        return _Heuristic(name, seed)
-    if not colon and name in _SEARCHES:
-        return _Search(name, seed, *_SEARCHES[name])
-    if name == "level":
-        if (level := f"level:{depth}") not in NUMBERED_LEVELS:
-            raise UrError(f"the levels are level:1 to level:10, not {shown(text)}")
-        is_top = level == NUMBERED_LEVELS[-1]
-        return _Search(level, seed, None, players.TOP_LEVEL_DEPTH) if is_top else _Level(level, seed)
-    if name + colon == RESPONSE_PREFIX:
-        raise UrError(f"{shown(text)} needs its rules: make it with ur.best_response(rival, variant)")
-    if name not in evaluators.NAMES:
-        raise UrError(
-            f"unknown agent {shown(text)}: choose from {', '.join(NAMES)}, level:1 to level:10, "
-            "EVALUATOR:DEPTH, as in classic:3, or EVALUATOR@TIME, as in net@10ms"
-        )
-    selective, depth = depth.endswith("s"), depth.removesuffix("s")
-    if colon and not (depth.isdecimal() and len(depth) < 10):
-        raise UrError(f"the depth in {shown(text)} must be a whole number from 1 to {engine.MAX_DEPTH}")
-    return agent(seed=seed, evaluator=name, depth=int(depth) if colon else None, selective=selective)

@@ -29,6 +29,7 @@ class IllegalActionError(IllegalMoveError):
 class Batched(Agent):
     """A user's function of an array of keys, with its answers checked. Each key has two or more moves."""
 
+    calls_python = True
     probabilities = False  # Old pickles lack this.
 
     def __init__(self, policy: BatchedPolicy, probabilities: bool) -> None:
@@ -93,11 +94,7 @@ class Batched(Agent):
         return players.BatchedPlayer(variant, choose)
 
     @property
-    def _calls_python(self) -> bool:
-        return True
-
-    @property
-    def _chooses_at_random(self) -> bool:
+    def chooses_at_random(self) -> bool:
         return self.probabilities
 
 

@@ -3,7 +3,6 @@
 import copy
 import importlib
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +16,8 @@ from ..evaluation.evaluator import Evaluator
 from ..rules import State
 from ..search import evaluators
 from ..solver import Solution
-from ._agent import NAMES, RESPONSE_PREFIX, Agent, agent, without_time_limit
+from ._agent import Agent, agent, built_in
+from .names import AgentName, is_own, parse
 
 _FILE_SUFFIXES = (net.SUFFIX, ".urt", ".rgu")
 
@@ -64,7 +64,7 @@ def _explained(error: Exception) -> str:
 @contextmanager
 def explaining_failures(agents: Iterable[Agent]) -> Iterator[None]:
     """Turns what the user's own among `agents` raise into a message."""
-    own = dict.fromkeys(agent.name for agent in agents if agent._calls_python)
+    own = dict.fromkeys(agent.name for agent in agents if agent.calls_python)
     try:
         yield
     except Exception as error:
@@ -75,36 +75,32 @@ def explaining_failures(agents: Iterable[Agent]) -> Iterator[None]:
 
 def evaluator_named(text: str | None) -> Any:
     """What `--evaluator` names: a built-in evaluator, a network's or a table's file, or the user's own function."""
-    if not text or not (":" in text or "." in text):
+    if not text or not is_own(text):
         return text
     if text.lower().endswith(_FILE_SUFFIXES):
         found: Any = (net.Net if text.lower().endswith(net.SUFFIX) else Solution).load(text)
         found.__name__ = text  # Reports then call it by its file.
         return found
-    if re.search(r":\d+s?$|@", text):  # As in level:3, classic:3 or net@0.5s.
-        return evaluators.checked(text)
     found = evaluators.checked(_imported(text))
     if isinstance(found, Evaluator) and callable(found):  # It is batched. Importing that class would load NumPy.
         return type(found)(_OwnEvaluator(text, found.function))  # type: ignore[attr-defined, call-arg]
     return _OwnEvaluator(text, found) if callable(found) else found
 
 
-def agent_named(text: str, seed: int | None = None) -> Agent:
-    """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH` or `@TIME`."""
-    text = text.strip()
-    untimed, seconds = without_time_limit(text)
-    path, _, depth = untimed.rpartition(":")
-    built_in = path.strip().lower() in (*NAMES, *evaluators.NAMES, "level") and not depth.isidentifier()
-    is_file = untimed.lower().endswith(_FILE_SUFFIXES)
-    is_own = is_file or path.lower().endswith(_FILE_SUFFIXES) or ("@" not in untimed and (path or "." in untimed))
-    if built_in or text.lower().startswith(RESPONSE_PREFIX) or not is_own:
-        return agent(text, seed=seed)
-    if searching := re.fullmatch(r"([0-9]{1,9})(s?)", depth.lower()):
-        evaluator, selective = evaluator_named(path), bool(searching[2])
-        found = agent(seed=seed, evaluator=evaluator, depth=int(searching[1]), selective=selective, seconds=seconds)
-    elif seconds is not None or is_file or isinstance(own := _imported(text), Evaluator):
-        found = agent(seed=seed, evaluator=evaluator_named(untimed), seconds=seconds)
+def agent_named(name: str | AgentName, seed: int | None = None) -> Agent:
+    """A built-in agent, `module:function`, or an evaluator as `evaluator_named` takes it, with `:DEPTH` or `@TIME`.
+
+    Any `best-response:` is left to the caller, who knows the rules.
+    """
+    if isinstance(name, str):
+        name = parse(name, allow_own=True)
+    if not is_own(name.base):
+        return built_in(name, seed)
+    searches = name.depth is not None or name.seconds is not None or name.base.lower().endswith(_FILE_SUFFIXES)
+    if searches or isinstance(_imported(name.base), Evaluator):
+        evaluator = evaluator_named(name.base)
+        found = agent(seed=seed, evaluator=evaluator, depth=name.depth, selective=name.selective, seconds=name.seconds)
     else:
-        found = copy.copy(agent(own, seed=seed))
-    found.name = text
+        found = copy.copy(agent(_imported(name.base), seed=seed))  # The module's own agent keeps its name.
+    found.name = name.text
     return found

@@ -40,7 +40,7 @@ def self_play(
     if choices_only:
         require_choices(variant)
     sample = Sample(np.empty(count, np.uint64), np.empty(count, np.int64))
-    player, stream = as_agent(agent)._player(variant), seed_stream(seed)
+    player, stream = as_agent(agent).player(variant), seed_stream(seed)
     start, logging = np.array([State(variant).key], np.uint64), Logging.DECISIONS if choices_only else Logging.EVERY_PLY
     filled = played = 0
     while left := count - filled:

@@ -53,7 +53,7 @@ def save_games(matches: Sequence[MatchResult], folder: Path, numbered: bool) -> 
         for number, match in enumerate(matches, 1):
             prefix = f"match-{number:0{len(str(len(matches)))}}-" * numbered
             digits = len(str((match.games + 1) // 2))
-            for index, game in enumerate(match._each_record()):
+            for index, game in enumerate(match.each_record()):
                 game.save(folder / f"{prefix}pair-{index // 2 + 1:0{digits}}{'ab'[index % 2]}.ur")
                 saved += 1
                 progress(saved / total)

@@ -79,7 +79,7 @@ def _forecast(
 ) -> tuple[Forecast, dict[str, float]]:
     """The forecast, and how often perfect play beats each of `novices`."""
     for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
-        if agent._calls_python or agent._selective:
+        if agent.calls_python or agent.is_selective:
             calls, answers = expected_calls(agent, forecaster.layers)
             click.echo(f"{agent} will be asked for up to {calls:,} {answers} as {side}.", err=True)
     solution: on_demand.SolutionLike = False if no_loss else _solution(forecaster, heading)
@@ -97,6 +97,6 @@ def _solution(forecaster: Forecaster, heading: str) -> Solution:
         with progress_bar(f"Solving {heading}") as progress:
             return on_demand.require(variant, on_demand.Wait.SECONDS, progress=progress)
     except UrError as error:
-        if any(agent._is_perfect for agent in forecaster.agents):
+        if any(agent.is_perfect for agent in forecaster.agents):
             raise
         raise UrError(f"{error}; only the loss needs a solution, and --no-loss does without; {MATCH_ADVICE}") from error

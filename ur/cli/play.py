@@ -65,7 +65,7 @@ def command(
         if resume and file:
             raise UrError("give a FILE or --resume, not both")
         file = latest_unfinished() if resume else file
-        game = Game.load(file, variant, start=start) if file else Game(variant, start=start)
+        game = Game.load(file, variant, start=start, seed=seed) if file else Game(variant, start=start, seed=seed)
         play_series(game, file, level, side, my_name, dice, hints, seed)
     except EOFError:
         pass

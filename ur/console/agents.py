@@ -1,34 +1,27 @@
 """The agents that a command names, once it knows the rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ..agents import RESPONSE_PREFIX, Agent
+from ..agents import Agent
 from ..agents.loading import agent_named, explaining_failures
+from ..agents.names import parse
 from ..rules import Variant
 from .progress import progress_bar
 
 
 def agents_for(
-    names: Sequence[str], variant: Variant, workers: int | None, find: Callable[[str], Agent] = agent_named
+    names: Sequence[str], variant: Variant, workers: int | None, *, seed: int | None = None, trusted: bool = True
 ) -> list[Agent]:
-    """What `find` makes of each of `names`, which may start with `best-response:`, once or more.
+    """The agents with these names, each of which may start with `best-response:`, once or more.
 
-    All the names are read before the first response is worked out.
+    Names that are not `trusted` may not import or open anything. All are read before a response is worked out.
     """
-    parts = [_without_prefixes(name) for name in names]
-    found = [find(name) for name, _ in parts]
-    for seat, (_, responses) in enumerate(parts):
-        for _ in range(responses):
-            from ..exact.responses import best_response
+    parsed = [parse(name, allow_own=trusted) for name in names]
+    found = [agent_named(name, seed) for name in parsed]
+    for seat, name in enumerate(parsed):
+        for _ in range(name.responses):
+            from ..exact.best_response import best_response
 
             with progress_bar("Working out a best response") as progress, explaining_failures([found[seat]]):
                 found[seat] = best_response(found[seat], variant, workers=workers, progress=progress)
     return found
-
-
-def _without_prefixes(name: str) -> tuple[str, int]:
-    """`name` without `best-response:`, and how many times it had that."""
-    count = 0
-    while name.strip().lower().startswith(RESPONSE_PREFIX):
-        name, count = name.partition(":")[2], count + 1
-    return name, count

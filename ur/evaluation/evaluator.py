@@ -44,5 +44,5 @@ def name_of(thing: object) -> str:
 
 def refuse_agent(given: object) -> None:
     """Raises a UrError if `given`, which is meant as an evaluator, is an `Agent`."""
-    if hasattr(given, "_player"):
+    if hasattr(given, "chooses_at_random"):
         raise UrError(f"{given} is an agent: {AGENT_AS_EVALUATOR}")

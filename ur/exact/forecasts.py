@@ -211,7 +211,7 @@ class Forecaster:
         variant = self.start.variant
         found = None if solution is False else on_demand.require(variant, on_demand.Wait.SECONDS, solution)
         solved = None if found is None else found.compiled_for(variant)
-        every_move = sum(agent._chooses_at_random for agent in self.agents)
+        every_move = sum(agent.chooses_at_random for agent in self.agents)
         size = partial(flow_bytes, self.layers, 2, every_move)
         with _offering_a_match():
             strategies.require_room(self.layers, self.agents, solved, size, "a forecast")
@@ -220,8 +220,8 @@ class Forecaster:
 
     def _flow(self, solved: Table | None, arrivals: list[Arrival], report: Report) -> NDArray[np.float64]:
         layers, (light, dark) = self.layers, self.agents
-        search = light._full_search(layers.variant)
-        alike = search is not None and search == dark._full_search(layers.variant)
+        search = light.full_search(layers.variant)
+        alike = search is not None and search == dark.full_search(layers.variant)
         efforts = [strategies.effort(agent, layers.variant, solved) for agent in self.agents]
         for_light, for_dark, flowing = shares(report, efforts[0], 0 if alike else efforts[1], 60)
         first = strategies.strategy(light, layers, solved, for_light, (LIGHT,))
@@ -238,12 +238,12 @@ class Forecaster:
             return sides, [Arrival(state)]
         seat, moves = int(state.turn is DARK), state.legal_moves()
         agent = self.agents[seat]
-        if solved and agent._is_perfect:
+        if solved and agent.is_perfect:
             chances = [float(move == solved.best_move(state)) for move in moves]
         elif isinstance(agent, Batched) and agent.probabilities and len(moves) > 1:
             chances = agent.move_chances(np.array([state.key], np.uint64), state.variant)[0, : len(moves)].tolist()
         else:
-            chances = agent._player(state.variant).chances(state)
+            chances = agent.player(state.variant).chances(state)
         values = dict(solved.analyse(state)) if solved else dict.fromkeys(moves, 0.0)
         arrivals = []
         for move, chance in zip(moves, chances, strict=True):

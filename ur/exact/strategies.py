@@ -30,7 +30,7 @@ _MANY_CALLS = 20_000_000
 
 def require_untimed(agent: Agent) -> Agent:
     """`agent`, unless its moves depend on the clock."""
-    if agent._has_time_limit:
+    if agent.has_time_limit:
         raise UrError(
             f"{agent} has a time limit, so its moves vary and no result can be exact: give it a depth, or play a match"
         )
@@ -39,32 +39,32 @@ def require_untimed(agent: Agent) -> Agent:
 
 def asks_python(agent: Agent, variant: Variant) -> bool:
     """Whether a user's function will be called for the agent's moves while graphs are built."""
-    return agent._calls_python and agent._full_search(variant) is None
+    return agent.calls_python and agent.full_search(variant) is None
 
 
 def _evaluator(agent: Agent, variant: Variant, solved: Table | None) -> CompiledEvaluator | None:
-    if (search := agent._full_search(variant)) is None:
+    if (search := agent.full_search(variant)) is None:
         return None
-    return solved if solved and agent._is_perfect else resolve(search[0], variant)
+    return solved if solved and agent.is_perfect else resolve(search[0], variant)
 
 
 def table_of_perfect(agent: Agent, variant: Variant) -> Table | None:
     """The solution, if `agent` is the one called perfect. It is solved where `regret` would solve it."""
-    if agent._is_perfect:
+    if agent.is_perfect:
         return on_demand.require(variant, on_demand.Wait.SECONDS).compiled_for(variant)
     return None
 
 
 def sweeps_for(agent: Agent, variant: Variant, solved: Table | None) -> int:
     """The depth of the search that `strategy` will turn into a table, or 0."""
-    search, evaluator = agent._full_search(variant), _evaluator(agent, variant, solved)
+    search, evaluator = agent.full_search(variant), _evaluator(agent, variant, solved)
     return search[1] if search and evaluator and not evaluator.exact else 0
 
 
 def effort(agent: Agent, variant: Variant, solved: Table | None) -> int:
     """Roughly how long `strategy` takes, in sweeps, for sharing out a progress bar."""
     depth = sweeps_for(agent, variant, solved)
-    return depth + sweeps.FUNCTION_EFFORT * bool(depth and agent._calls_python)
+    return depth + sweeps.FUNCTION_EFFORT * bool(depth and agent.calls_python)
 
 
 def strategy(
@@ -78,7 +78,7 @@ def strategy(
         for step in others:
             search.sweep(step)
         return search.agent()
-    if agent._calls_python:
+    if agent.calls_python:
         user_code.require_repeatable(agent, layers.start, sides)
     return None if solved and evaluator is solved else agent
 
@@ -96,7 +96,7 @@ def require_room(
     """As `Layers.require`, for the agents' tables and `more` bytes. It also verifies the solution's checksums."""
     swept = [agent for agent in agents if sweeps_for(agent, layers.variant, solved)]
     # A search keeps a table, and needs a spare until it is done. A user's function may need both for each colour.
-    sizes = [layers.ranker.slots * sweeps.TABLE_BYTES * (1 + agent._sees_colour) for agent in swept]
+    sizes = [layers.ranker.slots * sweeps.TABLE_BYTES * (1 + agent.sees_colour) for agent in swept]
     layers.require(lambda cells: sum(sizes) + max([more(cells), *sizes]), purpose)
     if solved:
         solved.verify()
@@ -105,7 +105,7 @@ def require_room(
 def expected_calls(agent: Agent, layers: Layers) -> tuple[int, str]:
     """At most how often a user's function or a selective search is asked, when it plays one colour; and what for."""
     positions = sum(layers.sizes.values())
-    if agent._full_search(layers.variant):
+    if agent.full_search(layers.variant):
         return 2 * positions, "values"
     return positions * sum(map(bool, layers.variant.roll_chances[1:])), "moves"
 
@@ -113,7 +113,7 @@ def expected_calls(agent: Agent, layers: Layers) -> tuple[int, str]:
 def warn_of_calls(agents: Sequence[Agent], layers: Layers) -> None:
     """Warns if a user's function of one state will be called so often that it takes minutes."""
     for agent in agents:
-        if not agent._calls_python or isinstance(agent, Batched):
+        if not agent.calls_python or isinstance(agent, Batched):
             continue
         evaluator, (calls, answers) = _evaluator(agent, layers.variant, None), expected_calls(agent, layers)
         if calls > _MANY_CALLS and not (evaluator and evaluator.batched):
@@ -145,7 +145,7 @@ class Graphs:
             graph = self._idle.pop()
         except IndexError:
             graph = _graph.Graph(layers.ranker, max(layers.sizes.values()), *self._shape)
-        players = [None if agent is None else agent._player(layers.variant) for agent in self._strategies]
+        players = [None if agent is None else agent.player(layers.variant) for agent in self._strategies]
         playing = set(filter(None, players))
         layers.playing |= playing
         for part in layers.parts(layer, 1000):

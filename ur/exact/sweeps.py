@@ -60,7 +60,7 @@ class _Swept(Agent):
         return LookupPlayer(variant, (light, dark), (dark, light), -1, self._logits)
 
     @property
-    def _sees_colour(self) -> bool:
+    def sees_colour(self) -> bool:
         return len(self._tables) == 2
 
 

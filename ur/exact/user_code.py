@@ -73,7 +73,7 @@ def _answers(agent: Agent, states: list[State]) -> NDArray[np.int64] | NDArray[n
     if isinstance(agent, Batched):
         keys = np.array([state.key for state in states], np.uint64)
         return agent.move_chances(keys, variant) if agent.probabilities else agent.actions(keys, variant)
-    player = agent._player(variant)
+    player = agent.player(variant)
     return np.array([player.move(state).src for state in states])
 
 

@@ -55,7 +55,7 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
         self._sides = _SIDES[side]
         self._max_plies = ply_limit(max_plies)
         self._opponent = agent(opponent)
-        self._player: Player | None = self._opponent._player(self.variant)
+        self._player: Player | None = self._opponent.player(self.variant)
         self._games: Games = np.zeros(0, _solo.SOLO_GAME)  # One, after a reset.
         settings = {"variant": self.variant.name, "opponent": opponent, "side": side, "max_plies": max_plies}
         self.spec = EnvSpec("RoyalGameOfUr-v0", "ur.learning:gym_env", kwargs=settings | {"render_mode": render_mode})
@@ -107,7 +107,7 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def _played(self, games: Games, actions: ArrayLike) -> Games:
         """`games`, changed in place by `actions` and the opponent's replies."""
-        self._player = self._player or self._opponent._player(self.variant)
+        self._player = self._player or self._opponent.player(self.variant)
         _solo.step(self._player, games, np.asarray(actions, np.int64))
         return games
 

@@ -45,7 +45,7 @@ class Job(Generic[_Output]):
         try:
             players = self._idle.pop()
         except IndexError:
-            players = [agent._player(self.variant) for agent in self.agents]
+            players = [agent.player(self.variant) for agent in self.agents]
             self._made += players
         yield players
         self._idle.append(players)
@@ -76,7 +76,7 @@ def clock_for(agents: Iterable[Agent]) -> Callable[[], float]:
 
     A thread's own time leaves out other programs, but Windows counts it coarsely, and a user's code may wait.
     """
-    by_the_wall = sys.platform == "win32" or any(agent._calls_python for agent in agents)
+    by_the_wall = sys.platform == "win32" or any(agent.calls_python for agent in agents)
     return time.perf_counter if by_the_wall else time.thread_time
 
 

@@ -134,15 +134,15 @@ def checked_settings(
         games=integer(games, "games", 1, MAX_GAMES),
         seed=checked_seed(seed),
         max_plies=integer(max_plies, "max_plies", 1, MAX_PLIES),
-        workers=worker_count(workers, executor, calls_python=any(agent._calls_python for agent in agents)),
+        workers=worker_count(workers, executor, calls_python=any(agent.calls_python for agent in agents)),
         executor=executor,
         solution=find(rules, given=solution),
         starts=starts,
         records=keeps,
     )
     for agent in agents:
-        agent._player(rules)  # It may need a table or weights that these rules lack.
-        if isinstance(executor, ProcessPoolExecutor) and agent._calls_python:
+        agent.player(rules)  # It may need a table or weights that these rules lack.
+        if isinstance(executor, ProcessPoolExecutor) and agent.calls_python:
             try:
                 pickle.dumps(agent)
             except Exception as error:

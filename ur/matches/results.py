@@ -120,8 +120,11 @@ class MatchResult(formatting.Result):
         """
         return Records([self._log])
 
-    def _each_record(self) -> Iterator[Game]:
-        """The records, without holding on to them."""
+    def each_record(self) -> Iterator[Game]:
+        """The records, without holding on to them.
+
+        :meta private:
+        """
         return map(self._log.replay, range(self._log.kept)) if self._log else iter(())
 
     def rows(self) -> list[dict[str, Any]]:

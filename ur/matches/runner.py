@@ -92,7 +92,7 @@ class _Pairs(Job[_PlayedGames]):
 
     def run(self, start: int, count: int) -> _PlayedGames:
         table = None if self.solution is None else self.solution.compiled_for(self.variant)
-        salts = self.agents[0]._salt, self.agents[1]._salt
+        salts = self.agents[0].salt, self.agents[1].salt
         outcomes = np.zeros(min(2 * count, self.games - 2 * start), playout.GAME_TOTALS)
         starts = np.require(self.starts, requirements=["ALIGNED"])  # Dask may deliver it at an odd address.
         failure, clock = None, clock_for(self.agents)
@@ -107,7 +107,7 @@ class _Pairs(Job[_PlayedGames]):
                 else:
                     games.play(2 * start, outcomes)
             except Exception as error:
-                if not self.agents[games.culprit]._calls_python:
+                if not self.agents[games.culprit].calls_python:
                     raise
                 message = str(error) if isinstance(error, UrError) else f"{type(error).__name__}: {error}"
                 key = error.state.key if isinstance(error, IllegalActionError) else games.key
@@ -141,7 +141,7 @@ class MatchRunner:
         self.light_scores = GroupedMean()
         self.scores, self.adjusted, self.loss = GroupedMean(), LuckAdjusted(), (GroupedMean(), GroupedMean())
         self.seconds, self.timed = np.zeros(2), np.zeros(2)
-        self.repeated = not any(agent._chooses_at_random for agent in agents)  # until a pair's games differ
+        self.repeated = not any(agent.chooses_at_random for agent in agents)  # until a pair's games differ
         self.verdict: str | None = None
         self.llr = 0.0 if sprt else None
         starts, scored = settings.starts or [State(settings.variant)], settings.solution is not None
@@ -238,7 +238,7 @@ class MatchRunner:
             lead_changes=None if self.settings.solution is None else self.lead_changes,
             starts=self.settings.starts,
             distinct_games=(games + 1) // 2 if repeated else games,
-            repeatable=not any(agent._has_time_limit for agent in self.agents),
+            repeatable=not any(agent.has_time_limit for agent in self.agents),
             _log=self.log,
         )
 

@@ -33,7 +33,7 @@ class DecisionJob(Job[DecisionResults]):
         self, agent: Agent, variant: Variant, keys: NDArray[np.uint64], stream: int, solution: Solution | None
     ) -> None:
         super().__init__([agent], variant)
-        self.keys, self.stream = keys, stream ^ agent._salt
+        self.keys, self.stream = keys, stream ^ agent.salt
         self.table = None if solution is None else solution.compiled_for(variant)
         self.clock = clock_for([agent])
 

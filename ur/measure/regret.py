@@ -132,7 +132,7 @@ def regret(
     source, seed = one_of(positions, "positions", ("perfect", "random", "own")), checked_seed(seed)
     given: Any = policy
     agent = batching.batched(given) if flag(batched, "batched") else agents.as_agent(given)
-    threads, exact = worker_count(workers, calls_python=agent._calls_python), flag(exact, "exact")
+    threads, exact = worker_count(workers, calls_python=agent.calls_python), flag(exact, "exact")
     sampling.require_choices(rules)
     if exact:
         strategies.require_untimed(agent)
@@ -159,7 +159,7 @@ def regret(
 
 def _exact(agent: agents.Agent, layers: Layers, solved: Table, source: str, report: Report) -> Regret:
     mover = agent if source == "own" else agents.agent(source)
-    size = partial(flow_bytes, layers, 1 + agent._sees_colour, 2 * mover._chooses_at_random)
+    size = partial(flow_bytes, layers, 1 + agent.sees_colour, 2 * mover.chooses_at_random)
     strategies.require_room(layers, [agent], solved, size, "regret")
     strategies.warn_of_calls([agent], layers)
     sweeping, flowing = shares(report, strategies.effort(agent, layers.variant, solved), 30)
@@ -167,7 +167,7 @@ def _exact(agent: agents.Agent, layers: Layers, solved: Table, source: str, repo
     if judged is not None:  # Otherwise it plays the solution's moves, and loses nothing.
         # The first two strategies make the moves. Any others are asked too, and only their losses count.
         seats = [judged] * 2 if source == "own" else [None if source == "perfect" else mover] * 2 + [judged] * 2
-        sides = flow(layers, seats, solved, [Arrival(layers.start)], flowing, colours=1 + judged._sees_colour)
+        sides = flow(layers, seats, solved, [Arrival(layers.start)], flowing, colours=1 + judged.sees_colour)
         both = Totals(*sides.sum(axis=0).tolist())
         loss, best_rate = both.loss / (both.decisions or 1), 1 - both.mistakes / (both.decisions or 1)
     report(1)

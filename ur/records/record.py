@@ -213,11 +213,18 @@ class Record:
         self._state, self._note, self._frozen = ply.state, ply.note, None
         return ply
 
-    def _unroll(self) -> None:
-        """Takes back the roll that awaits its move."""
+    def unroll(self) -> None:
+        """Takes back the roll that awaits its move.
+
+        :meta private:
+        """
         self._state = self._state.without_roll()
 
-    def _drop_notes(self) -> None:
+    def drop_notes(self) -> None:
+        """Empties the note of every ply.
+
+        :meta private:
+        """
         self._plies, self._note, self._frozen = [ply._replace(note="") for ply in self._plies], "", None
 
     def resign(self, side: Side | str) -> None:

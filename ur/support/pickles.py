@@ -15,7 +15,7 @@ _MOVED = {
     "ur.arena.forecasts": "ur.exact.forecasts",
     "ur.arena.matches": "ur.matches.match",
     "ur.arena.regret": "ur.measure.regret",
-    "ur.arena.responses": "ur.exact.responses",
+    "ur.arena.responses": "ur.exact.best_response",
     "ur.arena.results": "ur.matches.results",
     "ur.arena.statistics": "ur.support.interval",
     "ur.arena.tournaments": "ur.matches.tournaments",

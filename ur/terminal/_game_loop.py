@@ -175,11 +175,11 @@ class GameLoop:
         game = self._game
         people = [ply.move != PASS and ply.state.turn not in self._computers for ply in game.plies]
         if self._manual_dice and game.state.roll is not None:
-            game._unroll()
+            game.unroll()
         elif self._manual_dice and people:
             game.undo()
             if not people[-1]:
-                game._unroll()
+                game.unroll()
         elif any(people):
             for _ in range(people[::-1].index(True) + 1):
                 game.undo()

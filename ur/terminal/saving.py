@@ -83,7 +83,7 @@ def take_offline(game: Game) -> bool:
     for key in list(game.tags):
         if key.lower() in (SCHEME_TAG.lower(), GAME_TAG.lower()):
             del game.tags[key]
-    game._drop_notes()
+    game.drop_notes()
     return True
 
 

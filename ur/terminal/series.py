@@ -1,6 +1,5 @@
 """One game after another at the terminal: against one opponent, or up the ladder in a streak."""
 
-import functools
 import io
 import itertools
 import sys
@@ -11,7 +10,6 @@ from pathlib import Path
 import click
 
 from .. import agents
-from ..agents.loading import agent_named
 from ..console.agents import agents_for
 from ..console.output import echo_review
 from ..console.solving import solved
@@ -19,7 +17,7 @@ from ..errors import UrError
 from ..records import Game
 from ..reviews import review
 from ..reviews.reports.words import name, outcome, player
-from ..rules import DARK, LIGHT, Dice, State, Variant, as_side
+from ..rules import DARK, LIGHT, State, Variant, as_side
 from ..support.text import as_argument
 from ._board import in_colour
 from ._game_loop import GameLoop
@@ -40,15 +38,13 @@ def prepare_terminal(context: click.Context) -> None:
 def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> agents.Agent:
     """The agent, ready to play. A name that came from a file may not import anything."""
     try:
-        find = functools.partial(agent_named if trusted else agents.agent, seed=seed)
-        [rival] = agents_for([level], variant, None, find)
+        [rival] = agents_for([level], variant, None, seed=seed, trusted=trusted)
     except UrError as error:
         raise error if trusted else UrError(f"the game's Opponent tag will not do, so give --level: {error}") from None
     if rival.name == "perfect":
         # The agent holds the solution, in case the cache cannot be written.
-        rival = agents.agent(evaluator=solved(variant, "--level expert needs no table"))
-        rival.name = "perfect"
-    rival._player(variant)
+        rival = agents.agent(solved(variant, "--level expert needs no table"))
+    rival.player(variant)
     for line in agents.expert_warning([rival.name], variant):
         click.secho(line, fg="yellow")
     return rival
@@ -88,7 +84,6 @@ def play_series(
     tags.update(Opponent=opponent, Side=str(me), Dice="manual" if manual else "auto")
     score = dict.fromkeys((me, me.other), 0)
     for number in itertools.count(1):
-        game._dice = Dice(variant, None if seed is None else seed + number - 1)
         _introduce(game, f"Game {number}")
         loop = GameLoop(game, {me.other: rival} if rival else {}, _or_warn(keep), manual_dice=manual, hints=hints)
         try:
@@ -101,7 +96,8 @@ def play_series(
         click.echo("\nScore: " + ", ".join(f"{name(game, side)} {wins}" for side, wins in score.items()) + ".")
         if not confirm("Play again?", default=True):
             return
-        game = Game(start=State(variant, turn=game.start.turn.other), tags=tags)
+        start = State(variant, turn=game.start.turn.other)
+        game = Game(start=start, tags=tags, seed=None if seed is None else seed + number)
         keep = Autosave(game)
 
 

@@ -1,9 +1,14 @@
-"""The agent that beats a given one most often."""
+"""The agent that beats a given one most often.
+
+With the rival's moves fixed, the game is a Markov decision process. Value iteration solves it a layer at a time, from
+the end of the game backwards, with the solver's stopping rule.
+"""
 
 import os
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self, SupportsIndex
 
 import numpy as np
@@ -13,16 +18,57 @@ from .. import agents
 from ..agents.players import Player
 from ..errors import UrError
 from ..rules import State, Variant
+from ..solver.kernels.converge import converge
+from ..solver.table import Table
 from ..support.naming import public
 from ..support.progress import Report, checked_progress, shares
-from . import response, strategies
-from .layers import Layers
+from . import strategies
+from ._bellman import pull
+from ._graph import Graph
+from .layers import LayerKey, Layers
 from .lookup import LookupPlayer
+from .strategies import Graphs, GraphShape, Strategy
 
-_Tables = list[tuple[NDArray[np.float32], NDArray[np.float32]]]
+_Values = tuple[NDArray[np.float32], NDArray[np.float32]]
+_Tables = list[_Values]
+
+_BYTES = 8  # The memory that a position takes: a float for either side to roll.
+_TOLERANCE = 5e-6
 
 # A worker process is sent an agent again for each batch of games, so it keeps the tables of the last that it met.
 _unpickled: dict[str, _Tables] = {}
+
+
+@dataclass
+class _Sweeping:
+    """A graph, as `converge` takes it."""
+
+    graph: Graph
+    values: NDArray[np.float32]
+    layers: Layers
+    best_boost: float = 0.0
+
+    @property
+    def is_closed(self) -> bool:
+        return self.layers.stopped.is_set()
+
+    def sweep(self, boost: float) -> float:
+        return pull(self.graph, self.values, boost)
+
+
+def _values(layers: Layers, rival: Strategy, solved: Table | None, dark: bool, report: Report) -> _Values:
+    """The responder's win chance, less one half, where it is about to roll, and where `rival` is."""
+    slots, values = layers.ranker.slots, layers.table(2)
+    values[2 * slots : 2 * slots + 2] = 0.5, -0.5  # Two slots past the positions stand for a won game and a lost one.
+    perfect = solved if rival is None else None
+    shape = GraphShape(offset=slots, solved=perfect, first_dark=dark, responding=True)
+    graphs = Graphs(layers, shape, [None, rival, None, None])
+
+    def solve(layer: LayerKey, graph: Graph) -> None:
+        converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)
+
+    layers.in_turn(layers.all, graphs.build, solve, graphs.recycle, report, backwards=True)
+    return values[:slots], values[slots:]
 
 
 @public()
@@ -41,17 +87,16 @@ class _BestResponse(agents.Agent):
         solved = strategies.table_of_perfect(rival, variant)
 
         def size(cells: int) -> int:
-            tables = (1 + rival._sees_colour) * layers.ranker.slots * response.BYTES
-            return tables + strategies.graph_bytes(layers, 1 + rival._chooses_at_random, cells)
+            tables = (1 + rival.sees_colour) * layers.ranker.slots * _BYTES
+            return tables + strategies.graph_bytes(layers, 1 + rival.chooses_at_random, cells)
 
         strategies.require_room(layers, [rival], solved, size, "a best response")
         strategies.warn_of_calls([rival], layers)
         sweeping, solving = shares(report, strategies.effort(rival, variant, solved), 60)
         strategy = strategies.strategy(rival, layers, solved, sweeping)
-        steps = shares(solving, *[1] * (1 + bool(strategy and strategy._sees_colour)))
-        self._tables[:] = [
-            response.response_values(layers, strategy, solved, bool(dark), step) for dark, step in enumerate(steps)
-        ]
+        colours = 2 if strategy and strategy.sees_colour else 1
+        steps = shares(solving, *[1] * colours)
+        self._tables[:] = [_values(layers, strategy, solved, bool(dark), step) for dark, step in enumerate(steps)]
 
     def _compile(self, variant: Variant) -> Player:
         if variant is not self._variant:
@@ -62,8 +107,8 @@ class _BestResponse(agents.Agent):
         return LookupPlayer(variant, self._tables[0], self._tables[-1], 1, False)
 
     @property
-    def _sees_colour(self) -> bool:
-        return self._rival._sees_colour
+    def sees_colour(self) -> bool:
+        return self._rival.sees_colour
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
