@@ -1,6 +1,5 @@
 """Weighing positions and games: exactly where the rules are solved or small, and otherwise by search."""
 
-import re
 from collections.abc import Sequence
 
 from ..evaluation.choice import Choice
@@ -8,6 +7,7 @@ from ..evaluation.evaluator import Evaluator
 from ..reviews import Review, review
 from ..reviews.explanations import explanation
 from ..reviews.figures import verdict_on
+from ..reviews.reasons import Naming
 from ..rules import LIGHT, Move, State, Variant
 from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
 from ..search.evaluators import resolve
@@ -20,6 +20,7 @@ from .message import Json, Message
 
 QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
+_AS_ON_THE_PAGE = Naming(move=lambda state, move: views.move(state, move)["label"])
 
 
 class Analysis:
@@ -96,6 +97,4 @@ def judged(state: State, choices: Sequence[Choice]) -> list[Json]:
 
 def why(state: State, choices: Sequence[Choice], move: Move | None = None) -> str:
     """Why the best of the ranked moves beats `move`, or else the runner-up. Moves are named as the page names them."""
-    labels = {str(choice.move): views.move(state, choice.move)["label"] for choice in choices}
-    text = explanation(state, choices, move, "").text
-    return re.sub(r"\d+-\d+", lambda found: labels.get(found[0], found[0]), text)
+    return explanation(state, choices, move, "", _AS_ON_THE_PAGE).text
