@@ -11,6 +11,7 @@ import time
 import pytest
 
 import ur
+from ur.solver.kernels.cost import core_seconds
 from ur.solver.kernels.run import compute
 from ur.support import cpu
 
@@ -46,6 +47,13 @@ def test_kernel_on_one_thread(benchmark, record_figures, pieces, kernel, build):
 @pytest.mark.parametrize("rules", ["finkel,pieces=5", "masters,pieces=4", "aseb,pieces=4"])
 def test_house_rules_on_one_thread(benchmark, record_figures, rules, changes):
     on_one_thread(benchmark, record_figures, ur.Variant.named(rules + changes))
+
+
+@pytest.mark.parametrize("dice", ["d6", "1-1", "3-1", "1-9", "0-1-1", "20-1-1-1-1"])
+def test_the_estimate_of_a_solve(benchmark, record_figures, dice):
+    variant = ur.Variant(pieces=4, dice=dice)
+    benchmark.pedantic(compute, [variant], rounds=1)
+    record_figures(seconds=benchmark.stats["min"], estimate=core_seconds(variant))
 
 
 def on_one_thread(benchmark, record_figures, variant, **options):

@@ -63,6 +63,11 @@ def test_without_a_solve_it_is_a_cached_solution_then_a_kept_net_then_classic(mo
     assert [judge.path for judge in judges(SMALL)] == [path, path]
 
 
+def test_an_opponent_plays_by_the_same_table_whatever_is_cached():
+    ur.solve(SMALL, precision="double")
+    assert for_play(SMALL).precision == "single"
+
+
 def test_endless_rules_are_searched_and_nobody_is_told_to_solve_them():
     assert judges(ENDLESS) == (None, None)
     assert "may never end" in ur.review(ur.Game(ENDLESS)).advice

@@ -9,7 +9,20 @@ from ur.support import memory
 
 @pytest.mark.parametrize(
     ("variant", "wait"),
-    [("quick", Wait.MOMENT), ("finkel", Wait.SECONDS), ("masters", Wait.MINUTES), ("quick,path=skiriuk", Wait.MINUTES)],
+    [
+        ("quick", Wait.MOMENT),
+        ("finkel,pieces=2,path=murray", Wait.MOMENT),
+        ("quick,dice=1-30", Wait.SECONDS),
+        ("finkel", Wait.SECONDS),
+        ("finkel,dice=three-binary", Wait.SECONDS),
+        ("aseb,dice=d6", Wait.SECONDS),
+        ("masters", Wait.MINUTES),
+        ("quick,path=skiriuk", Wait.MINUTES),
+        ("finkel,dice=20-1-1-1-1", Wait.MINUTES),  # the general kernel
+        ("finkel,dice=3-1", Wait.MINUTES),  # short rolls
+        ("finkel,pieces=5,dice=1-9", Wait.MINUTES),  # nearly always the same roll
+        ("finkel,dice=0-1-1", Wait.MINUTES),  # the search for endless play
+    ],
 )
 def test_the_wait_for_a_solve(variant, wait):
     assert on_demand.wait_for(ur.Variant.named(variant)) is wait

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import platformdirs
 import pytest
@@ -229,9 +230,33 @@ def test_a_kill_leaves_no_table_and_its_remains_are_cleared_later(cache):
         assert killed.wait() == 9
     with pytest.raises(ur.NotSolvedError):
         cached(TWO)
-    [remains] = cache.iterdir()
+    [remains] = (path for path in cache.iterdir() if path.suffix != ".lock")
     os.utime(remains, (0, 0))
     assert [ur.solve(TWO).path] == list(map(str, cache.iterdir()))
+
+
+def test_a_process_waits_for_the_solve_that_another_has_begun(cache):
+    code = f"import ur; ur.solve({TWO!r}, progress=lambda done: done < 1 and (print(flush=True), input()))"
+    waits = []
+    with python(code, subprocess.PIPE) as other:
+        other.stdout.readline()
+
+        def let_it_finish(done):
+            waits.append(done)
+            if other.returncode is None:
+                other.communicate("\n" * 1000)
+
+        with mock.patch("ur.solver.kernels.run.compute", side_effect=AssertionError):
+            assert ur.solve(TWO, progress=let_it_finish).path
+    assert (waits, len(list(cache.iterdir()))) == ([0, 1], 1)
+
+
+def test_a_solve_goes_on_without_a_process_that_never_finishes(cache, monkeypatch):
+    monkeypatch.setattr("ur.solver._solve._PATIENCE_SECONDS", 0)
+    with python(f"import ur; ur.solve({TWO!r}, progress=lambda _: input('held\\n'))", subprocess.PIPE) as other:
+        other.stdout.readline()
+        assert ur.solve(TWO).path
+        other.kill()
 
 
 def test_two_processes_solve_at_once_and_need_no_numpy(cache):

@@ -1,8 +1,10 @@
 """`ur.solve`: a solution from the cache, or a new one."""
 
+import os
+import time
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from ..errors import UrError
 from ..rules import Variant
@@ -15,6 +17,7 @@ from .expendable import unmark
 from .solution import Solution
 
 _CHECKED_AT_ONCE = 8 << 20  # So small a table takes a few milliseconds, and if damaged is simply solved again.
+_PATIENCE_SECONDS = 30
 
 
 def solve(
@@ -26,6 +29,8 @@ def solve(
     progress: Callable[[float], object] | None = None,
 ) -> Solution:
     """Work out every position's win chance under perfect play, or open the table if it is cached.
+
+    Threads and processes that ask for the same table at once solve it once between them.
 
     Parameters
     ----------
@@ -68,14 +73,64 @@ def solve(
     cache = flag(cache, "cache")
     precision = one_of(precision, "precision", PRECISIONS)
     report = checked_progress(progress)
-    if cache:
-        with suppress(OSError, UrError):
-            solution = open_table(variant, precision)
-            if len(solution.compiled_for(variant).values) <= _CHECKED_AT_ONCE:
-                solution.verified_table()
-            unmark(path_of(variant, precision))  # Whoever asks for a table counts on its staying.
-            return solution
+    if not cache:
+        return _solve(variant, precision, threads, report, cache=False)
+    if solution := _open(variant, precision):
+        return solution
+    with _one_at_a_time(variant, precision, report):
+        solution = _open(variant, precision)  # Whoever had the lock may have solved it.
+        if solution is None:
+            return _solve(variant, precision, threads, report, cache=True)
+    report(1.0)
+    return solution
 
+
+def _open(variant: Variant, precision: str) -> Solution | None:
+    """The cached solution, if it is sound."""
+    with suppress(OSError, UrError):
+        solution = open_table(variant, precision)
+        if len(solution.compiled_for(variant).values) <= _CHECKED_AT_ONCE:
+            solution.verified_table()
+        unmark(path_of(variant, precision))  # Whoever asks for a table counts on its staying.
+        return solution
+    return None
+
+
+@contextmanager
+def _one_at_a_time(variant: Variant, precision: str, report: Callable[[float], object]) -> Iterator[None]:
+    """Holds a lock on the table's name, and reports no progress while it waits for that.
+
+    Two solves at once only waste work. So it goes on unlocked where the folder takes no lock, or once the holder has
+    had several times what a solve needs, since that process may be suspended.
+    """
+    import locket
+
+    from .kernels.cost import core_seconds
+
+    path, deadline = path_of(variant, precision) + ".lock", None
+    with ExitStack() as held:
+        with suppress(OSError):
+            os.makedirs(cache_dir(), exist_ok=True)
+        while deadline is None or time.monotonic() < deadline:
+            try:
+                held.enter_context(locket.lock_file(path, timeout=0.1))
+                break
+            except OSError:
+                break
+            except locket.LockError:
+                deadline = deadline or time.monotonic() + _PATIENCE_SECONDS + 10 * core_seconds(variant)
+                report(0.0)
+        try:
+            yield
+        finally:
+            held.close()
+            with suppress(OSError):
+                os.unlink(path)
+
+
+def _solve(
+    variant: Variant, precision: str, threads: int, report: Callable[[float], object], *, cache: bool
+) -> Solution:
     from .kernels.run import compute  # Only now, so that opening a cached table stays quick.
 
     table = None
@@ -93,7 +148,7 @@ def solve(
             f"{variant} is solved, but cannot be cached in {cache_dir()} ({error}); "
             "UR_CACHE_DIR chooses another folder",
             RuntimeWarning,
-            stacklevel=2,
+            stacklevel=3,
         )
     report(1.0)
     return solution

@@ -1,6 +1,7 @@
 """Solving on demand. Each caller says how long its user will wait, and this decides whether a solve may start."""
 
 import enum
+import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -8,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from ..errors import EndlessPlayError, NotSolvedError, UrError
 from ..rules import Variant
+from ..rules.variant import presets_holding
 from ..support.checks import shown
 from ..support.memory import NoRoomError
 from ._solve import solve
@@ -29,13 +31,16 @@ class Wait(enum.IntEnum):
     MINUTES = 3
 
 
+@functools.lru_cache(maxsize=1024)
 def wait_for(variant: Variant) -> Wait:
-    """Finkel's solve is the longest that counts as seconds. Where paths cross, values are slow to settle."""
+    """It goes by the rules alone. Seconds means no more positions than Finkel's, and about five times its work."""
+    from .kernels.cost import core_seconds  # Only now, so that opening a cached table stays quick.
+
     ranking = ranker(variant)
-    if ranking.positions <= 300_000:
-        return Wait.MOMENT
-    most = ranker(Variant()).positions if ranking.lane else 1_000_000
-    return Wait.SECONDS if ranking.positions <= most else Wait.MINUTES
+    most = ranker(Variant()).positions if ranking.lane else 1_000_000  # Where paths cross, values are slow to settle.
+    if ranking.positions > most or (seconds := core_seconds(variant)) > 50:
+        return Wait.MINUTES
+    return Wait.MOMENT if ranking.positions <= 300_000 and seconds <= 1 else Wait.SECONDS
 
 
 def find(
@@ -73,8 +78,10 @@ def attempt(variant: Variant, wait: Wait, progress: Progress | None) -> Solution
     path = path_of(variant, "single")
     try:
         solution = _uncached.get(path) or find(variant, wait, progress=progress)
+        if solution and solution.precision == "double" and not presets_holding(variant) and wait_for(variant) <= wait:
+            solution = solve(variant, progress=progress)  # So that a seed repeats where no such table is cached.
     except (NoRoomError, MemoryError):
-        return None
+        return find(variant)
     except EndlessPlayError:
         _endless.add(variant)
         return None
