@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from played import random_game
+from played import random_game, scripted
 
 import ur
 from ur.cli import main
@@ -32,6 +32,15 @@ def test_habits_go_on_past_a_bad_file():
     assert json.loads(result.stdout) == report.as_dict()
     assert Path("out.html").read_text("utf-8") == report.html()
     assert "Error: bad.ur: this is not" in result.stderr and "Error: missing.ur: No such file" in result.stderr
+    assert "Left out: 2 files that could not be read." in result.stderr
+    for command in ("habits --json", "puzzles --json --from"):
+        assert "Left out: 1 game that Bo did not play in." in run(f"{command} a.ur b.json -p bo").stderr
+
+
+def test_any_move_near_the_best_solves_your_own_mistake():
+    scripted("finkel 2,3,8/2,4,7,9 light", (1, "8-9")).save("c.ur")
+    for move, score in ("0-1", 1), ("3-4", 1), ("8-9", 0):
+        assert f"You solved {score} of 1." in run("puzzles --from c.ur -p light", typed=move).stdout
 
 
 def test_puzzles_are_asked_graded_and_explained():

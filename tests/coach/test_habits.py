@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import subprocess
@@ -37,14 +38,44 @@ def test_the_figures_are_those_of_the_reviews_and_add_up():
     for part in ("themes", "phases", "by_game"):
         assert sum(row["loss"] for row in data[part]) == pytest.approx(report.total_loss)
     assert report.examples[0].loss == max(ply.loss for ply in plies)
-    assert ur.habits(reviews, SIDES).as_dict() == ur.habits(GAMES).as_dict() == data
+    assert ur.habits(reviews, SIDES).as_dict() == ur.habits(GAMES).as_dict() == data | {"left_out": {}}
 
 
 def test_the_puzzles_are_the_players_own_mistakes():
     missed = {ply.state: ply.move for ply in ur.review(GAMES[0]).mistakes if ply.side is ur.DARK}
     puzzles = ur.habits([GAMES[0]] * 2, "Bo").puzzles
     assert 0 < len(puzzles) == len(set(puzzles))
-    assert all(puzzle.margin >= 0.02 and puzzle.grade(missed[puzzle.state]).loss for puzzle in puzzles)
+    assert all(puzzle.grade(missed[puzzle.state]).loss for puzzle in puzzles)
+    costliest = sorted(ur.review(GAMES[0]).mistakes, key=lambda ply: -ply.loss)
+    assert [puzzle.state for puzzle in puzzles] == [ply.state for ply in costliest if ply.side is ur.DARK]
+
+
+def test_a_blunder_with_two_good_answers_is_a_puzzle():
+    (puzzle,) = ur.habits([scripted("finkel 2,3,8/2,4,7,9 light", (1, "8-9"))], ur.LIGHT).puzzles
+    assert puzzle.margin < 0.01 and puzzle.grade("8-9").loss > 0.05
+    assert set(puzzle.as_dict()["answers"]) == {"0-1", "3-4"}
+
+
+def test_every_spelling_is_one_name_and_no_game_is_dropped_in_silence():
+    spellings = ["Zo\u00eb", "Zo\u00eb", "Zoe\u0308", " ZO\u00cb"]
+    games = [random_game("quick", plies=4, light=name, dark=str(at)) for at, name in enumerate(spellings)]
+    for player in (None, *spellings):
+        assert repr(ur.habits(games, player)) == "<ur.habits of 'Zo\u00eb' in 4 games>"
+    games += [random_game("quick", plies=4), *GAMES[:2]]
+    assert (ur.habits(games, "light").games, ur.habits(games, "light").left_out) == (7, {})
+    report = ur.habits(games, "zo\u00eb")
+    assert (report.games, report.as_dict()["left_out"]) == (4, {"no names": 1, "other players": 2})
+    for text in " ".join(str(report).split()), html.unescape(report.html()):
+        assert "Left out: 1 game with no players' names. Left out: 2 games that Zo\u00eb did not play in." in text
+
+
+def test_the_first_example_is_of_the_costliest_theme():
+    often, once = scripted("quick 8/0 light", (1, "8-9")), scripted("finkel 10/12 light", (2, "0-2"))
+    report = ur.habits([often] * 9 + [once], ur.LIGHT)
+    assert [why.theme for why in report.examples] == ["capture", "middle rosette"]
+    assert "costliest theme is middle rosette" in str(report)
+    assert str(report).index("'quick 8/0") < str(report).index("'finkel 10/12")
+    assert report.html().index("<b>Middle rosette") < report.html().index("<b>Capture")
 
 
 @pytest.mark.parametrize(("position", "phase"), [("8/0", 0), ("8/0+1", 1), ("8,13+1/0", 2)])

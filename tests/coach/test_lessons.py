@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 import ur
 from ur.cli import main
+from ur.coach._games import decisions as decisions_in
 
 PAGE = (Path(__file__).parents[2] / "docs" / "strategy.md").read_text("utf-8")
 SESSIONS = dict(re.findall(r"```console\n\$ ur (.*?)\n(.*?)```", PAGE, re.DOTALL))
@@ -46,6 +47,24 @@ def test_openings_merge_the_lines_that_best_play_reaches(variant):
         assert (row["best"], row["win_chance"], row["margin"]) == (str(why.best), why.win_chance, why.margin)
 
 
+def test_openings_show_only_positions_with_a_choice():
+    assert re.search(r"roll 4\n4/0 light +2 ", str(ur.openings(depth=1)))
+    assert "Every move is forced" in str(ur.openings(plies=1))
+
+
+def test_when_to_capture_from_the_middle_rosette():
+    dice, right = ur.Dice("finkel", 1), {"all": [], "close behind": [], "few to pass": []}
+    for _ in range(100):
+        for state, choices in decisions_in(dice, lambda state: ur.analyse(state, 1), lambda choices: choices[0].move):
+            if any(move.src == 8 and move.capture for move, _ in choices):
+                behind = [square for square in state.pieces(state.turn.other) if square < 8]
+                cases = {"all": True, "close behind": max(behind, default=0) >= 5, "few to pass": len(behind) <= 1}
+                for case in filter(cases.get, cases):
+                    right[case].append(ur.best_move(state).src == 8)
+    shares = {case: sum(found) / len(found) for case, found in right.items()}
+    assert shares["close behind"] < 0.2 < shares["all"] < 0.5 and shares["few to pass"] > 0.9
+
+
 def test_a_rule_is_measured_over_the_decisions_where_it_makes_a_difference():
     solution, dice, decisions, costs = ur.solve("quick"), ur.Dice("quick", 7), 0, []
     for _ in range(30):
@@ -69,6 +88,7 @@ def test_a_rule_is_measured_over_the_decisions_where_it_makes_a_difference():
 def test_a_rule_that_never_applies_has_no_figures_to_print():
     found = ur.rules_of_thumb(f"{TWO},rosettes=none", games=20, depth=1)
     assert [row["offered"] for row in found.rows() if "rosette" in row["rule"]] == [0, 0, 0]
+    assert {row[name] for row in found.rows() if "rosette" in row["rule"] for name in ("best_share", "cost")} == {None}
     assert re.search(r"take a rosette +- +- +-\n", str(found))
 
 

@@ -7,6 +7,7 @@ from played import random_game
 from reference import random_states, random_variant
 
 import ur
+from ur.display.formatting import percentage
 from ur.reviews.explanations import explanation
 from ur.reviews.reasons import Naming, Writer
 from ur.reviews.themes import theme_of
@@ -224,3 +225,10 @@ def test_a_review_has_the_same_themes_and_words():
 def test_bad_arguments_are_refused(arguments, cause):
     with pytest.raises(ur.UrError, match=cause):
         ur.explain(*arguments)
+
+
+def test_a_small_chance_is_never_called_impossible():
+    chances = 0, 0.00004, 0.004, 0.375, 0.996, 1
+    assert list(map(percentage, chances)) == ["0%", "0.004%", "0.4%", "38%", "99.6%", "100%"]
+    state = ur.State.parse("finkel,dice=0-249-1 5,9/4 light 1")
+    assert "a 0.4% chance of being hit on 6" in Writer(state).better(ur.Move(5, 6), ur.Move(9, 10)).text

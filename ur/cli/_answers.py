@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..display.formatting import percentage
 from ..draw import text_board
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
@@ -59,13 +60,14 @@ def answer(
         return
     _echo_board(state)
     for roll in rolls:
-        click.echo(f"\nRoll {roll} (chance {chances[roll]:.2%}):" if state.roll is None else f"\nRoll {roll}:")
+        odds = f" (chance {percentage(chances[roll], 2)})" if state.roll is None else ""
+        click.echo(f"\nRoll {roll}{odds}:")
         click.echo("\n".join(show(state.with_roll(roll), ranked[roll])))
         if why and whys[roll].other:
             click.echo(f"\n{wrapped(whys[roll].text, '  ')}")
     method = f"{name}, depth {min(depths.values())}" if any(depths.values()) else "perfect play"
     when = " before the roll" if state.roll is None else ""
-    click.echo(f"\nYour chance of winning{when}: {win_chance:.2%} ({method}).")
+    click.echo(f"\nYour chance of winning{when}: {percentage(win_chance, 2)} ({method}).")
 
 
 def _echo_board(state: State) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ..display.formatting import percentage
 from ..display.tables import text_lines
 from ..evaluation.choice import Choice
 from ..rules import State, hit_chance
@@ -16,7 +17,7 @@ def _table(state: State, choices: list[Choice]) -> list[str]:
     for move, chance in choices:
         after = state.play(move)
         risks = {square: hit_chance(after, state.turn, square) for square in after.squares(state.turn)}
-        exposed = ", ".join(f"{square} ({risk:.0%})" for square, risk in risks.items() if risk) or "-"
+        exposed = ", ".join(f"{square} ({percentage(risk)})" for square, risk in risks.items() if risk) or "-"
         if move.extra_roll:
             exposed += " (rolls again first)"
         loss = 100 * (choices[0].win_chance - chance)

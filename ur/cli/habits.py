@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from ..coach.habit_reports import left_out
 from ..coach.habits import habits
 from ..rules import Variant
-from ._coaching import judging_options, player_option
-from ._records import check_page, load_games, rgn_options, write_page
+from ._coaching import judging_options, player_option, readable_games
+from ._records import check_page, rgn_options, write_page
 
 
 @click.command()
@@ -33,10 +34,13 @@ def command(
     To practise the mistakes, see `ur puzzles --from`.
     """
     check_page(html)
-    games = load_games(files, variant, start)
+    games = readable_games(files, variant, start)
     report = habits(games, player, **judging)
     if html is not None:
         write_page(html, report.html())
+    if as_json or html is not None:
+        for sentence in left_out(report):
+            click.echo(sentence, err=True)
     if as_json or html is None:
         click.echo(json.dumps(report.as_dict()) if as_json else report)
     if len(games) < len(files):

@@ -3,18 +3,21 @@
 import json
 import random
 import sys
+from contextlib import suppress
 
 import click
 
+from ..coach.habit_reports import left_out
 from ..coach.habits import habits
-from ..coach.puzzles import MAX_COUNT, MAX_DIFFICULTY, puzzles
+from ..coach.puzzles import MAX_COUNT, MAX_DIFFICULTY, Puzzle, puzzles
 from ..errors import UrError
+from ..records import Game
 from ..reviews.themes import THEMES, checked_theme
 from ..rules import Variant
+from ..search.judging import for_puzzles
 from ..terminal.quiz import quiz
-from ._coaching import player_option
+from ._coaching import player_option, readable_games
 from ._options import VARIANT_HELP, VariantType
-from ._records import load_games
 
 
 @click.command()
@@ -48,11 +51,11 @@ def command(
     if files:
         if seed is not None:
             raise click.UsageError("--seed is for new puzzles: your own mistakes come costliest first")
-        games = load_games(files + more_files, variant)
-        own, unread = habits(games, player).puzzles, len(files + more_files) - len(games)
+        games = readable_games(files + more_files, variant)
+        own, unread = _own_puzzles(games, player), len(files + more_files) - len(games)
         found = [each for each in own if theme in (None, each.theme) and difficulty in (None, each.difficulty)][:count]
         if not found:
-            raise UrError(f"those games have no mistake{' of that kind' * bool(own)} with one clear answer")
+            raise UrError("those games have no mistake of that kind" if own else "those games have no mistake")
         source = "from your own mistakes"
     elif more_files or player is not None:
         raise click.UsageError("saved games go after --from, and the rules after --variant")
@@ -65,3 +68,13 @@ def command(
         quiz(found, source)
     if unread:
         sys.exit(1)
+
+
+def _own_puzzles(games: list[Game], player: str | None) -> list[Puzzle]:
+    for variant in dict.fromkeys(game.variant for game in games):
+        with suppress(UrError):  # It matters only if the player made a mistake under these rules.
+            for_puzzles(variant)  # Any solve comes first, so that the solution also finds the mistakes.
+    report = habits(games, player)
+    for sentence in left_out(report):
+        click.echo(sentence, err=True)
+    return report.puzzles

@@ -2,8 +2,9 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..evaluation.choice import Choice
@@ -80,7 +81,8 @@ class Tally:
                     for totals in (phase, self.themes[theme]):
                         totals["loss"] += loss
                         totals["mistakes"] += is_mistake
-                    self.mistakes += [(theme, ply)] * is_mistake
+                    if is_mistake:
+                        self.mistakes.append((theme, ply))
         change = game.change if side is LIGHT else -game.change
         luck = change + lost - opponent_lost  # Whatever the moves do not account for.
         self.games.append(GameFigures(game.winner is side, decisions, lost, at_stake, opponent_lost, luck))
@@ -97,7 +99,10 @@ def _phase(state: State) -> str:
 class HabitFigures:
     """The finished figures, from which the reports are made. `Habits` describes them."""
 
-    def __init__(self, player: str, tally: Tally) -> None:
+    left_out: Mapping[str, int] = MappingProxyType({})  # For pickles that lack it.
+
+    def __init__(self, player: str, tally: Tally, left_out: Mapping[str, int]) -> None:
+        self.left_out = left_out
         self.player, self.method, games = player, " and ".join(tally.methods), tally.games
         self.games, self.wins, self._unfinished = len(games), sum(game.won for game in games), tally.unfinished
         self.decisions = sum(game.decisions for game in games)

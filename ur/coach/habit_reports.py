@@ -5,7 +5,7 @@ from html import escape
 from itertools import zip_longest
 from typing import Any
 
-from ..display.formatting import FORMAT_VERSION, MISSING, as_text
+from ..display.formatting import FORMAT_VERSION, MISSING, as_text, percentage
 from ..display.notebook import Block
 from ..display.tables import Markup, html_table, text_lines
 from ..draw import text_board
@@ -15,6 +15,7 @@ from ..reviews.reports.page import document, mistake_card
 from ..reviews.reports.words import short_name, signed
 from ..reviews.themes import ADVICE, DEEPER
 from ..rules import PASS
+from ..support.text import plural
 from .habit_figures import HabitFigures
 
 _SCREEN_EXAMPLES = 2
@@ -27,6 +28,7 @@ def as_dict(habits: HabitFigures) -> dict[str, Any]:
     return {
         "version": FORMAT_VERSION,
         **{name: getattr(habits, name) for name in totals},
+        "left_out": dict(habits.left_out),
         "trend": list(habits.trend),
         "direction": habits.direction,
         "themes": [row | {"advice": ADVICE[row["theme"]]} for row in habits._themes],
@@ -37,31 +39,42 @@ def as_dict(habits: HabitFigures) -> dict[str, Any]:
 
 
 def screen(habits: HabitFigures) -> str:
-    """The totals, the two tables side by side, and the costliest mistakes with their boards."""
+    """The totals, the two tables side by side, and examples with their boards."""
     themes, phases = text_lines(_theme_rows(habits)), text_lines(_phase_rows(habits))
     parts = ["\n".join(map(wrapped, _summary(habits))), _beside(themes, phases, gap=5), wrapped(_lesson(habits))]
-    return as_text(parts + list(map(_example, habits.examples[:_SCREEN_EXAMPLES])))
+    return as_text(parts + list(map(_example, _examples(habits)[:_SCREEN_EXAMPLES])))
 
 
 def for_notebook(habits: HabitFigures) -> list[Block]:
     """As `screen`, with pictures."""
     blocks: list[Block] = ["\n".join(_summary(habits)), _theme_rows(habits), _phase_rows(habits), _lesson(habits)]
-    for why in habits.examples[:_SCREEN_EXAMPLES]:
+    for why in _examples(habits)[:_SCREEN_EXAMPLES]:
         blocks += [picture(why.state, why.best, why.other), f"{_what_happened(why)} {why.text}"]
     return blocks
 
 
+def left_out(habits: HabitFigures) -> list[str]:
+    """A sentence for each cause for which games were not counted."""
+    causes = {
+        "other players": f"that {short_name(habits.player)} did not play in",
+        "no names": "with no players' names",
+    }
+    return [f"Left out: {plural(count, 'game')} {causes[cause]}." for cause, count in habits.left_out.items()]
+
+
 def _record(habits: HabitFigures) -> str:
-    unfinished = f" ({habits._unfinished:,} unfinished)" * bool(habits._unfinished)
-    games = f"{habits.games:,} game{'s' * (habits.games > 1)}{unfinished}"
-    return f"{habits.wins:,} won of {games}, judged by {habits.method}."
+    games = plural(habits.games, "game")
+    if habits._unfinished:
+        games += f" ({habits._unfinished:,} unfinished)"
+    return " ".join([f"{habits.wins:,} won of {games}, judged by {habits.method}.", *left_out(habits)])
 
 
 def _summary(habits: HabitFigures) -> list[str]:
     lines = [f"{short_name(habits.player)}: {_record(habits)}"]
     if habits.accuracy is not None:
-        trend = f" Over time: {', '.join(f'{step:.0%}' for step in habits.trend)} ({habits.direction})."
-        lines.append(f"Accuracy {habits.accuracy:.1%}." + trend * (len(habits.trend) > 1))
+        lines.append(f"Accuracy {percentage(habits.accuracy, 1)}.")
+    if len(habits.trend) > 1:
+        lines[-1] += f" Over time: {', '.join(map(percentage, habits.trend))} ({habits.direction})."
     shares = ", ".join(f"{figure} {label}" for label, figure in _luck_and_skill(habits).items())
     return [*lines, f"Points of win chance in an average game: {shares}."]
 
@@ -76,7 +89,7 @@ def _luck_and_skill(habits: HabitFigures) -> dict[str, str]:
 
 
 def _loss_cells(habits: HabitFigures, loss: float) -> list[str]:
-    return [f"{100 * loss / habits.games:.1f}", f"{loss / habits.total_loss:.0%}" if habits.total_loss else MISSING]
+    return [f"{100 * loss / habits.games:.1f}", percentage(loss / habits.total_loss) if habits.total_loss else MISSING]
 
 
 def _theme_rows(habits: HabitFigures) -> list[list[str]]:
@@ -89,12 +102,21 @@ def _phase_rows(habits: HabitFigures) -> list[list[str]]:
     return [["when", "loss", "share"], *rows]
 
 
+def _costliest_theme(habits: HabitFigures) -> str | None:
+    """Of those that have a mistake to show and advice to give."""
+    return next((row["theme"] for row in habits._themes if row["mistakes"] and row["theme"] != DEEPER), None)
+
+
 def _lesson(habits: HabitFigures) -> str:
-    """Advice on the costliest theme that has any to give."""
-    themes = (row["theme"] for row in habits._themes if row["mistakes"] and row["theme"] != DEEPER)
-    if theme := next(themes, None):
-        return f"Your costliest theme is {theme}. {ADVICE[theme]}"
+    if theme := _costliest_theme(habits):
+        kind = "theme" if theme == habits._themes[0]["theme"] else "clear theme"
+        return f"Your costliest {kind} is {theme}. {ADVICE[theme]}"
     return ADVICE[DEEPER] if habits.examples else "No move lost as much as a point."
+
+
+def _examples(habits: HabitFigures) -> list[Explanation]:
+    """The example of the lesson's theme, and then the others, costliest first."""
+    return sorted(habits.examples, key=lambda why: why.theme != _costliest_theme(habits))
 
 
 def _what_happened(why: Explanation) -> str:
@@ -117,9 +139,13 @@ def _beside(left: list[str], right: list[str], gap: int) -> str:
 def page(habits: HabitFigures) -> str:
     """As `Habits.html`."""
     name = escape(short_name(habits.player))
-    figures = {"accuracy": MISSING if habits.accuracy is None else f"{habits.accuracy:.1%}", **_luck_and_skill(habits)}
+    figures = {
+        "accuracy": MISSING if habits.accuracy is None else percentage(habits.accuracy, 1),
+        **_luck_and_skill(habits),
+    }
     cells = "".join(f"<div><b>{figure}</b>{escape(label)}</div>" for label, figure in figures.items())
-    cards = "".join(map(_card, habits.examples[:_PAGE_EXAMPLES]))
+    cards = "".join(map(_card, _examples(habits)[:_PAGE_EXAMPLES]))
+    examples = f'<section><h2>The costliest mistakes</h2><div class="mistakes">{cards}</div></section>' if cards else ""
     body = f"""<header>
 <p class="eyebrow">The Royal Game of Ur · habits</p>
 <h1><bdi>{name}</bdi></h1><p>{escape(_record(habits))}</p>
@@ -133,7 +159,7 @@ def page(habits: HabitFigures) -> str:
 <section class="card"><h2>Accuracy: {habits.direction}</h2>{_trend(habits)}
 <p class="aside">From your first games to your last.</p></section>
 </div>
-{f'<section><h2>The costliest mistakes</h2><div class="mistakes">{cards}</div></section>' * bool(cards)}
+{examples}
 <p class="aside">Loss is the win chance that moves gave up against the best ones, in percentage points a game. A mistake
 lost at least 1 point. Accuracy is 100% for the best move every time, and 0% for the worst.</p>
 </main>"""
@@ -148,8 +174,11 @@ def _chart(rows: list[list[str]]) -> str:
 
 
 def _trend(habits: HabitFigures) -> str:
-    bar = '<div><div class="bar"><i style="height:{0:.1%}"></i></div><b>{0:.0%}</b></div>'
-    return f'<div class="bars trend">{"".join(map(bar.format, habits.trend))}</div>'
+    bars = (
+        f'<div><div class="bar"><i style="height:{step:.1%}"></i></div><b>{percentage(step)}</b></div>'
+        for step in habits.trend
+    )
+    return f'<div class="bars trend">{"".join(bars)}</div>'
 
 
 def _card(why: Explanation) -> str:

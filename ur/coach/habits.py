@@ -1,6 +1,8 @@
 """A player's habits: what their mistakes in many games have in common."""
 
 import functools
+import statistics
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
@@ -12,14 +14,15 @@ from ..records import Game
 from ..reviews import Review
 from ..reviews.judge import Judge, bulk_judge
 from ..reviews.reports.words import short_name
-from ..rules import LIGHT, Side, as_side
+from ..rules import LIGHT, Side, State, as_side
 from ..support.checks import shown
 from ..support.forks import cached_property
 from ..support.naming import public
 from ..support.progress import Report, checked_progress
+from ..support.text import plural
 from . import habit_reports
 from .habit_figures import Decision, HabitFigures, JudgedGame, Tally
-from .puzzles import Puzzle, Wanted
+from .puzzles import Puzzle, puzzles_in
 
 _MAX_NAMES = 20  # In a message.
 
@@ -40,6 +43,8 @@ class Habits(HabitFigures):
         Where the figures come from: the solution, or a search.
     games, wins, decisions : int
         A decision is a ply of the player's with at least two legal moves.
+    left_out : dict of str to int
+        How many games were not counted, by the cause: `other players`, or `no names` at all.
     total_loss : float
         What the player's moves gave up against the best ones. The themes' losses add up to it, as do the phases'.
     opponent_loss : float
@@ -60,9 +65,18 @@ class Habits(HabitFigures):
 
     @cached_property
     def puzzles(self) -> list[Puzzle]:
-        """The player's own mistakes that have one clear answer, costliest first."""
-        wanted = Wanted()
-        return list(filter(None, (wanted.puzzle_in(state, ranked) for state, ranked, _ in self._mistakes)))
+        """Every one of the player's mistakes, costliest first. Some have several good `answers`.
+
+        It raises `UrError` under rules that have nothing sound to judge by: see `Puzzle`.
+        """
+        return puzzles_in(state for state, _ in self.mistakes())
+
+    def mistakes(self) -> list[tuple[State, str]]:
+        """The position and the theme of each mistake, costliest first.
+
+        :meta private:
+        """
+        return [(state, theme) for state, _, theme in self._mistakes]
 
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each of `THEMES`, costliest first: its `theme`, `mistakes` (moves with a verdict) and `loss`.
@@ -103,7 +117,7 @@ class Habits(HabitFigures):
         return as_html(habit_reports.for_notebook(self))
 
     def __repr__(self) -> str:
-        return f"<ur.habits of {self.player!r} in {self.games} game{'s' * (self.games > 1)}>"
+        return f"<ur.habits of {self.player!r} in {plural(self.games, 'game')}>"
 
 
 def habits(
@@ -125,7 +139,8 @@ def habits(
         Oldest first, under any rules. An unfinished one counts as far as it goes. A review keeps its own figures.
     player : str, Side or list of Side, optional
         A name, and then games without it are left out; a side; or a side for each game. By default, the one name that
-        is in every game. A name that no game has is tried in any letter case. A game against oneself counts as two.
+        is in every game. Letter case, spacing and the encoding of accents do not matter. A game against oneself
+        counts as two.
     evaluator : optional
         As for `best_move`.
     depth : int, optional
@@ -150,14 +165,18 @@ def habits(
     (4, True)
     """
     tell, given = checked_progress(progress), _checked_games(games)
-    name, seats = _seats([each if isinstance(each, Game) else each.game for each in given], player)
+    records = [each if isinstance(each, Game) else each.game for each in given]
+    name, seats = _seats(records, player)
     judge_of, tally = functools.cache(lambda variant: bulk_judge(variant, evaluator, depth)), Tally()
     for done, (index, side) in enumerate(seats, 1):
         each = given[index]
         judged = _from_review(each) if isinstance(each, Review) else _from_game(each, judge_of(each.variant))
         tally.add(judged, side)
         tell(done / len(seats))
-    return Habits(name, tally)
+    counted = dict(seats)
+    others = [game for index, game in enumerate(records) if index not in counted]
+    left_out = Counter("other players" if any(_named(game, side) for side in Side) else "no names" for game in others)
+    return Habits(name, tally, dict(left_out))
 
 
 def _from_review(review: Review) -> JudgedGame:
@@ -189,27 +208,40 @@ def _seats(games: list[Game], player: _Player) -> tuple[str, list[tuple[int, Sid
         sides = list(map(as_side, player)) if isinstance(player, Sequence) else [as_side(player)] * len(games)
         if len(sides) != len(games):
             raise UrError(f"player must have a side for each of the {len(games)} games, not {len(sides)}")
-        names = set(map(Game.name, games, sides))
-        return names.pop() if len(names) == 1 else "You", list(enumerate(sides))
+        names = list(map(Game.name, games, sides))
+        return statistics.mode(names) if len(set(map(_key, names))) == 1 else "You", list(enumerate(sides))
     seats: dict[str, list[tuple[int, Side]]] = {}
     for index, game in enumerate(games):
         for side in Side:
-            seats.setdefault(game.name(side), []).append((index, side))
-    counts = Counter({name: len(dict(found)) for name, found in seats.items()})
+            seats.setdefault(_key(game.name(side)), []).append((index, side))
+    spelling = {key: statistics.mode(games[index].name(side) for index, side in found) for key, found in seats.items()}
+    counts = Counter({spelling[key]: len(dict(found)) for key, found in seats.items()})
     if player is None:
-        matching = [name for name, count in counts.items() if count == len(games)]
-        if len(matching) != 1:
+        in_all = [name for name, count in counts.items() if count == len(games)]
+        if len(in_all) != 1:
             raise UrError(f"say which player to study: {_listed(counts)}")
+        key = _key(in_all[0])
     else:
-        alike = [name for name in seats if name.casefold().split() == player.casefold().split()]
-        matching = [player] if player in seats else alike
-        if not matching and player.strip().lower() in map(str, Side):
-            return _seats(games, as_side(player))
-        if not matching:
+        key = _key(player)
+        if key in map(str, Side) and not any(_named(games[index], side) for index, side in seats.get(key, ())):
+            return _seats(games, as_side(key))
+        if key not in seats:
             raise UrError(f"no game has a player called {shown(player)}: {_listed(counts)}")
-    return matching[0], sorted(seat for name in matching for seat in seats[name])
+    return spelling[key], seats[key]
+
+
+def _key(name: str) -> str:
+    """What all spellings of a name share, by Unicode's caseless matching."""
+    return " ".join(unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold()).split())
+
+
+def _named(game: Game, side: Side) -> bool:
+    """Whether the player has a name other than their colour."""
+    return _key(game.name(side)) != str(side)
 
 
 def _listed(counts: Counter[str]) -> str:
-    names = [f"{short_name(name)} ({count})" for name, count in counts.most_common(_MAX_NAMES)]
-    return f"the names, with their games, are {', '.join(names)}" + " and others" * (len(counts) > _MAX_NAMES)
+    names = ", ".join(f"{short_name(name)} ({count})" for name, count in counts.most_common(_MAX_NAMES))
+    if len(counts) > _MAX_NAMES:
+        names += " and others"
+    return f"the names, with their games, are {names}"

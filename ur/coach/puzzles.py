@@ -1,9 +1,10 @@
-"""Puzzles: positions with one clear answer, from plausible games or from a player's own."""
+"""Puzzles: positions with one clear answer from plausible games, or a player's own mistakes."""
 
 import bisect
+import itertools
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, SupportsIndex
 
@@ -12,28 +13,32 @@ from ..display.notebook import as_html
 from ..draw import svg_board, text_board
 from ..errors import UrError
 from ..evaluation.choice import Choice
-from ..reviews.explanations import Explanation, explain, explanation
+from ..evaluation.evaluator import EvaluatorLike
+from ..reviews.explanations import Explanation, explain
+from ..reviews.figures import verdict_on
 from ..reviews.judge import Judge
-from ..reviews.themes import checked_theme, theme_of
+from ..reviews.themes import DEEPER, checked_theme, theme_of
 from ..rules import Dice, Move, State, Variant, as_decision, seed_stream
 from ..search.engine import DEFAULT_DEPTH, analyse
+from ..search.judging import for_puzzles
 from ..support.checks import integer
 from ..support.naming import public
+from ..support.text import plural
 from ._games import decisions
 
 MAX_COUNT = 10_000
 MAX_DIFFICULTY = 5
-CLEAR_MARGIN = 0.0225  # Two points, with room for the search's error.
 
-_SHALLOW_MARGIN = 0.015  # A move that leads by less at depth 1 is not worth a full search.
+_CLEAR_LEAD = 0.0225  # Two points, with room for the search's error.
+_SHALLOW_LEAD = 0.015  # A move that leads by less at depth 1 is not worth a full search.
 _NOISE = 0.05  # The players of the games misjudge each move by up to this win chance.
-_A_GAME = 2  # The most puzzles from one game, whose positions resemble each other.
-_BARREN_GAMES = 500  # So many games in a row without a puzzle end the search for more.
+_MAX_PER_GAME = 2  # Positions from one game resemble each other, so few of them become puzzles.
+_MAX_EMPTY_GAMES = 500  # Give up after this many games in a row that yield no puzzle.
 
-# The model of a casual player, who looks one move ahead, judges halfway between `classic` and the default evaluator,
+# The model of a casual player, who looks one move ahead, judges halfway between `classic` and the puzzle's evaluator,
 # and overrates captures and extra rolls.
 _CAPTURE_LURE, _EXTRA_ROLL_LURE, _TEMPERATURE = 0.05, 0.03, 0.04
-_FAILURE_RATES = (0.11, 0.24, 0.39, 0.58)  # That player's, at the steps between the difficulties.
+_FAILURE_RATES = (0.11, 0.24, 0.39, 0.58)  # How often that player misses, where difficulties 2 to 5 begin.
 
 
 @public()
@@ -41,7 +46,8 @@ _FAILURE_RATES = (0.11, 0.24, 0.39, 0.58)  # That player's, at the steps between
 class Puzzle:
     """A position to find the best move in. `str` and a notebook show the board and the question, but not the answer.
 
-    Its figures always come from the default evaluator at depth 5, so they are the same with or without a solution.
+    Where a net ships, its figures come from that at depth 5. Under other rules they come from the solution, which is
+    worked out if that takes only seconds, or else from a kept net that learned from the solution.
 
     Parameters
     ----------
@@ -51,15 +57,20 @@ class Puzzle:
     Attributes
     ----------
     best : Move
-        The answer.
+        The best move.
     margin : float
-        The win chance by which it leads the runner-up, from 0 to 1.
+        Its lead over the runner-up in win chance, from 0 to 1.
     theme : str
         The one of `THEMES` that most favours it over the runner-up.
     difficulty : int
         From 1 to 5, by how often a model of a casual player misses the answer.
     method : str
-        The search, in words.
+        Where the figures come from, in words.
+
+    Raises
+    ------
+    UrError
+        If these rules have neither such a net nor a solution. The message says what to run.
 
     Examples
     --------
@@ -79,13 +90,21 @@ class Puzzle:
         state = as_decision(state)
         if len(state.legal_moves()) == 1:
             raise UrError(f"a puzzle needs a choice, but '{state.notation()}' has only one legal move")
-        judge = Judge(state.variant, depth=DEFAULT_DEPTH)
-        why = explanation(state, judge.analyse(state), None, judge.method)
-        vars(self).update(state=state, best=why.best, margin=why.margin, theme=why.theme)
-        vars(self).update(difficulty=_difficulty(state, why.best), method=why.method)
+        evaluator = for_puzzles(state.variant)
+        judge = Judge(state.variant, evaluator, DEFAULT_DEPTH)
+        (best, top), (second, next_best), *_ = judge.analyse(state)
+        theme = theme_of(state, best, second) if top > next_best else DEEPER
+        vars(self).update(state=state, best=best, margin=top - next_best, theme=theme)
+        vars(self).update(difficulty=_difficulty(state, best, evaluator), method=judge.method)
+
+    @property
+    def answers(self) -> tuple[Move, ...]:
+        """The moves that count as right, best first: those that lose less than 1 point. `ur.puzzles` have just one."""
+        choices = analyse(self.state, DEFAULT_DEPTH, evaluator=for_puzzles(self.state.variant))
+        return tuple(move for move, chance in choices if not verdict_on(choices[0].win_chance - chance))
 
     def grade(self, move: Move | str) -> Explanation:
-        """Judges an answer, as `explain` does but by the puzzle's own search. Its `loss` is 0 if the move is right.
+        """Judges an answer, as `explain` does but by the puzzle's own figures. Its `loss` is 0 for the best move.
 
         Examples
         --------
@@ -93,10 +112,11 @@ class Puzzle:
         >>> puzzle.grade("3-5").loss, puzzle.grade("0-2").loss > 0
         (0.0, True)
         """
-        return explain(self.state, self.state._legal(move), DEFAULT_DEPTH)
+        self.state.play(move)  # This refuses None, which `explain` would take.
+        return explain(self.state, move, DEFAULT_DEPTH, for_puzzles(self.state.variant))
 
     def as_dict(self) -> dict[str, Any]:
-        """The attributes in JSON's types, with the state's notation as `position` and the answer as text.
+        """The attributes in JSON's types, with the state's notation as `position` and the moves as text.
 
         Examples
         --------
@@ -104,7 +124,8 @@ class Puzzle:
         'finkel 3/5 light 2'
         """
         fields = {name: value for name, value in vars(self).items() if name != "state"}
-        return {"version": FORMAT_VERSION, "position": self.state.notation(), **fields, "best": str(self.best)}
+        moves = {"best": str(self.best), "answers": list(map(str, self.answers))}
+        return {"version": FORMAT_VERSION, "position": self.state.notation(), **fields, **moves}
 
     def _question(self) -> str:
         return f"You are {self.state.turn} ({self.state.turn.name[0]}), and rolled {self.state.roll}. What is best?"
@@ -131,7 +152,7 @@ def puzzles(
     count : int, default 10
         How many, up to 10,000. A larger count gives the same puzzles first.
     seed : int or None, default 1
-        It gives the same puzzles on every machine. None gives fresh ones.
+        It gives the same puzzles on every machine, unless a kept net judges. None gives fresh ones.
     theme : str, optional
         One of `THEMES`.
     difficulty : int, optional
@@ -144,7 +165,8 @@ def puzzles(
     Raises
     ------
     UrError
-        If these rules have too few such puzzles, as rules with no safe rosette have none on the middle rosette.
+        If these rules have too few such puzzles, as rules with no safe rosette have none on the middle rosette,
+        or nothing sound to judge them by: see `Puzzle`.
 
     Examples
     --------
@@ -153,65 +175,76 @@ def puzzles(
     ('safety', True)
     """
     variant, count = Variant.named(variant), integer(count, "count", 0, MAX_COUNT)
-    wanted = Wanted(theme, difficulty)
-    found = [puzzle for _, puzzle in zip(range(count), _from_games(variant, seed_stream(seed), wanted), strict=False)]
+    wanted = _Wanted(theme, difficulty)
+    found = list(itertools.islice(_from_games(variant, seed_stream(seed), wanted), count))
+    if count and not found:
+        raise UrError(f"found no puzzles{wanted} in {variant}: ask for another kind, or use other rules")
     if len(found) < count:
-        advice = "ask for fewer, or for another kind" if found else "ask for another kind, or use other rules"
-        raise UrError(f"found {f'only {len(found)}' if found else 'no'} puzzles{wanted} in {variant}: {advice}")
+        raise UrError(f"found only {plural(len(found), 'puzzle')}{wanted} in {variant}: ask for fewer, or another kind")
     return found
 
 
-class Wanted:
+def puzzles_in(states: Iterable[State]) -> list[Puzzle]:
+    """A puzzle for each position, in order. None comes twice."""
+    distinct: dict[object, State] = {}
+    for state in states:
+        distinct.setdefault(_in_either_colour(state), state)
+    return list(map(Puzzle, distinct.values()))
+
+
+def _in_either_colour(state: State) -> object:
+    return state.variant, state.pieces(state.turn), state.pieces(state.turn.other), state.roll
+
+
+class _Wanted:
     """Makes the puzzles of a theme and a difficulty, where None is any, and never the same one twice."""
 
     def __init__(self, theme: str | None = None, difficulty: SupportsIndex | None = None) -> None:
         self._theme = None if theme is None else checked_theme(theme)
         self._difficulty = None if difficulty is None else integer(difficulty, "difficulty", 1, MAX_DIFFICULTY)
-        self._seen: set[tuple[object, ...]] = set()
+        self._seen: set[object] = set()
 
-    def puzzle_in(self, state: State, ranked: list[Choice]) -> Puzzle | None:
+    def puzzle_in(self, state: State, ranked: list[Choice], evaluator: EvaluatorLike) -> Puzzle | None:
         """The puzzle, if this position is one that is wanted. `ranked` is a cheap opinion, which rules most out."""
         (best, top), (second, next_best) = ranked[:2]
-        if top - next_best < _SHALLOW_MARGIN:
+        if top - next_best < _SHALLOW_LEAD or _in_either_colour(state) in self._seen:
             return None
-        in_either_colour = state.variant, state.pieces(state.turn), state.pieces(state.turn.other), state.roll
-        if in_either_colour in self._seen:
-            return None
-        self._seen.add(in_either_colour)
-        if self._difficulty and self._difficulty != _difficulty(state, best):
+        self._seen.add(_in_either_colour(state))
+        if self._difficulty and self._difficulty != _difficulty(state, best, evaluator):
             return None
         if self._theme and self._theme != theme_of(state, best, second):
             return None
         puzzle = Puzzle(state)
         fits = self._theme in (None, puzzle.theme) and self._difficulty in (None, puzzle.difficulty)
-        return puzzle if fits and puzzle.best == best and puzzle.margin >= CLEAR_MARGIN else None
+        return puzzle if fits and puzzle.best == best and puzzle.margin >= _CLEAR_LEAD else None
 
     def __str__(self) -> str:
-        theme = f" on {self._theme!r}" * bool(self._theme)
-        return theme + f" of difficulty {self._difficulty}" * bool(self._difficulty)
+        theme = f" on {self._theme!r}" if self._theme else ""
+        return f"{theme} of difficulty {self._difficulty}" if self._difficulty else theme
 
 
-def _from_games(variant: Variant, seed: int, wanted: Wanted) -> Iterator[Puzzle]:
+def _from_games(variant: Variant, seed: int, wanted: _Wanted) -> Iterator[Puzzle]:
+    evaluator = for_puzzles(variant)
     # Of `Random`, only `random()` is promised to give the same numbers in every version of Python.
-    dice, uniform, barren = Dice(variant, seed), random.Random(seed).random, 0
+    dice, uniform, empty_games = Dice(variant, seed), random.Random(seed).random, 0
 
     def choose(choices: list[Choice]) -> Move:
         return max(choices, key=lambda choice: choice.win_chance + _NOISE * uniform()).move
 
-    while barren < _BARREN_GAMES:
-        game = list(decisions(dice, lambda state: analyse(state, 1), choose))
+    while empty_games < _MAX_EMPTY_GAMES:
+        game = list(decisions(dice, lambda state: analyse(state, 1, evaluator=evaluator), choose))
         game.sort(key=lambda _: uniform())
-        found = filter(None, (wanted.puzzle_in(state, ranked) for state, ranked in game))
-        barren += 1
-        for _, puzzle in zip(range(_A_GAME), found, strict=False):
-            barren = 0
+        found = filter(None, (wanted.puzzle_in(state, ranked, evaluator) for state, ranked in game))
+        empty_games += 1
+        for puzzle in itertools.islice(found, _MAX_PER_GAME):
+            empty_games = 0
             yield puzzle
 
 
-def _difficulty(state: State, best: Move) -> int:
+def _difficulty(state: State, best: Move, evaluator: EvaluatorLike) -> int:
     """Grades the chance that a casual player, who picks by a softmax over the moves' appeal, misses `best`."""
     rough, appeal = dict(analyse(state, 1, evaluator="classic")), {}
-    for move, chance in analyse(state, 1):
+    for move, chance in analyse(state, 1, evaluator=evaluator):
         lure = _CAPTURE_LURE * move.capture + _EXTRA_ROLL_LURE * move.extra_roll
         appeal[move] = math.exp(((chance + rough[move]) / 2 + lure) / _TEMPERATURE)
     return 1 + bisect.bisect(_FAILURE_RATES, 1 - appeal[best] / math.fsum(appeal.values()))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, SupportsIndex
 
-from ..display.formatting import MISSING, Result
+from ..display.formatting import MISSING, Result, percentage
 from ..display.notebook import Block
 from ..evaluation.classic import MIDDLE
 from ..evaluation.evaluator import EvaluatorLike
@@ -68,7 +68,8 @@ class RulesOfThumb(Result):
 
         `offered` is the share of decisions in which some moves follow it and others do not. Of those, `best_share` is
         the share in which a best move follows it, and `cost` the mean win chance that the best such move gives up.
-        Each has a 95% interval, as in `cost_low` and `cost_high`. A rule that never applied has 0 for all three.
+        Each has a 95% interval, as in `cost_low` and `cost_high`. The last two are None for a rule that never
+        applied.
 
         Examples
         --------
@@ -90,7 +91,7 @@ class RulesOfThumb(Result):
 
     def _blocks(self) -> list[Block]:
         table = [["rule", "applies, %", "right, %", "cost, points"]]
-        for row in sorted(self._rows, key=lambda row: -row["best_share"]):
+        for row in sorted(self._rows, key=lambda row: (not row["offered"], -(row["best_share"] or 0))):
             places = {"offered": 1, "best_share": 1, "cost": 2}
             table.append([row["rule"], *(_with_error(row, *column) for column in places.items())])
         sample = f"{self.decisions:,} decisions in {self.games:,} games, played and judged by {self.method}"
@@ -101,8 +102,10 @@ class RulesOfThumb(Result):
 
 
 def _with_error(row: dict[str, Any], name: str, places: int) -> str:
+    if not row["offered"]:
+        return MISSING
     error = max(row[f"{name}_high"] - row[name], row[name] - row[f"{name}_low"])
-    return f"{100 * row[name]:.{places}f} +-{100 * error:.{places}f}" if row["offered"] else MISSING
+    return f"{percentage(row[name], places).removesuffix('%')} +-{100 * error:.{places}f}"
 
 
 def rules_of_thumb(
@@ -167,14 +170,16 @@ def rules_of_thumb(
     return RulesOfThumb(variant, games, sum(counts), judge.method, rows)
 
 
-def _ratio(name: str, parts: Sequence[float], wholes: Sequence[int], unseen: float = 1) -> dict[str, float]:
+def _ratio(name: str, parts: Sequence[float], wholes: Sequence[int], unseen: float = 1) -> dict[str, float | None]:
     """The ratio of two totals, with its interval by the delta method. Games are independent; their plies are not.
 
     That method gives no width to a rule that was right every time. So the interval leaves room for events of size
     `unseen` that the sample missed: where none is seen, a Poisson mean is at most 3.69.
     """
-    total, games = sum(wholes) or 1, len(wholes)
+    total, games = sum(wholes), len(wholes)
+    if not total:
+        return dict.fromkeys((name, f"{name}_low", f"{name}_high"))
     ratio = math.fsum(parts) / total
     squares = math.fsum((part - ratio * whole) ** 2 for part, whole in zip(parts, wholes, strict=True))
-    error = max(1.96 * math.sqrt(squares * games / (games - 1)), 3.69 * unseen * any(wholes)) / total
+    error = max(1.96 * math.sqrt(squares * games / (games - 1)), 3.69 * unseen) / total
     return {name: ratio, f"{name}_low": max(0.0, ratio - error), f"{name}_high": min(1.0, ratio + error)}

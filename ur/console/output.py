@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ..display.formatting import percentage
 from ..display.tables import text_lines
 from ..evaluation.choice import Choice
 from ..reviews import Review
@@ -30,5 +31,5 @@ def ranked_moves(state: State, choices: list[Choice]) -> list[str]:
     for place, (move, chance) in enumerate(choices, 1):
         behind = 100 * (choices[0].win_chance - chance)
         verdict = "forced" if len(choices) == 1 else "best" if place == 1 else f"{behind:.2f} points worse"
-        rows.append([f"{place}. {describe(state, move)}", f"wins {chance:.2%}", verdict])
+        rows.append([f"{place}. {describe(state, move)}", f"wins {percentage(chance, 2)}", verdict])
     return [f"  {line}" for line in text_lines(rows, left=(0, 2))]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
-from ..display.formatting import FORMAT_VERSION
+from ..display.formatting import FORMAT_VERSION, percentage
 from ..display.notebook import as_html
 from ..draw import Arrow, svg_board
 from ..evaluation.choice import Choice
@@ -13,7 +13,7 @@ from ..evaluation.evaluator import EvaluatorLike
 from ..rules import PASS, Move, State, as_decision
 from ..support.naming import public
 from .judge import Judge
-from .reasons import NOTATION, Naming, Squares, Writer
+from .reasons import NOTATION, Naming, Squares, Writer, lead_in_words
 
 BEST_COLOUR, OTHER_COLOUR = "#15803d", "#c2321f"
 WIDTH = 79
@@ -74,9 +74,8 @@ class Explanation:
 
     def _headline(self) -> str:
         if not self.margin:
-            return f"The chance of winning is {self.win_chance:.1%}, by {self.method}."
-        lead = f"{100 * self.margin:.2f}" if self.margin >= 0.00005 else "under 0.01"
-        return f"{self.best} beats {self.other} by {lead} points, says {self.method}."
+            return f"The chance of winning is {percentage(self.win_chance, 1)}, by {self.method}."
+        return f"{self.best} beats {self.other} by {lead_in_words(self.margin)}, says {self.method}."
 
     def __str__(self) -> str:
         return f"{self._headline()}\n{wrapped(self.text)}"

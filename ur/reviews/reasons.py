@@ -177,3 +177,8 @@ def _a_chance(chance: float) -> str:
 def _sentence(text: str) -> str:
     """With a capital and a full stop. It never starts with a figure."""
     return f"Playing {text}." if text[0].isdigit() else f"{text[0].upper()}{text[1:]}."
+
+
+def lead_in_words(lead: float) -> str:
+    """A difference in win chance, in points. A small one is not rounded to nothing."""
+    return "under 0.01 points" if 0 < lead < 0.00005 else f"{100 * lead:.2f} points"

@@ -58,7 +58,7 @@ _THEMES = {
     ),
     "middle rosette": _Theme(
         lambda this, other: _STRONGHOLD if len(this.strongholds) > len(other.strongholds) else 0,
-        "Take the middle rosette when you can, and be slow to leave it, even for a capture.",
+        "Take the middle rosette when you can, and be slow to leave it.",
     ),
     "safety": _Theme(
         lambda this, other: _RISK * (_squares_at_stake(other.risks) - _squares_at_stake(this.risks)),

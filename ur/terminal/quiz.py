@@ -8,14 +8,16 @@ import click
 from ..coach.puzzles import MAX_DIFFICULTY, Puzzle
 from ..errors import UrError
 from ..reviews.explanations import wrapped
+from ..reviews.reasons import lead_in_words
 from ..rules import Move
+from ..support.text import plural
 from ._prompts import ask
 
 
 def quiz(puzzles: Sequence[Puzzle], source: str) -> None:
     """Sets each puzzle until the player quits or the input ends, and gives the score. `source` says where from."""
     methods = " and ".join(dict.fromkeys(puzzle.method for puzzle in puzzles))
-    click.echo(wrapped(f"{len(puzzles)} puzzle{'s' * (len(puzzles) > 1)} {source}, judged by {methods}."))
+    click.echo(wrapped(f"{plural(len(puzzles), 'puzzle')} {source}, judged by {methods}."))
     results = []
     with suppress(EOFError):
         for number, puzzle in enumerate(puzzles, 1):
@@ -46,8 +48,13 @@ def _answer(puzzle: Puzzle) -> Move | None:
 
 def _grade(puzzle: Puzzle, move: Move | None) -> bool:
     why = puzzle.grade(move or puzzle.best)
-    right = move is not None and not why.loss
-    verdict = click.style("Right! ", fg="green") if right else click.style("No. ", fg="red") if move else ""
-    click.echo(f"{verdict}The best move is {why.best}, {100 * why.margin:.1f} points of win chance above {why.other}.")
+    right = move in puzzle.answers
+    if move is None:
+        verdict = ""
+    elif right:
+        verdict = click.style("Close enough! " if why.loss else "Right! ", fg="green")
+    else:
+        verdict = click.style("No. ", fg="red")
+    click.echo(f"{verdict}The best move is {why.best}, {lead_in_words(why.margin)} above {why.other}.")
     click.echo(wrapped(why.text))
     return right

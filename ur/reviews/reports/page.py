@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
+from ...display.formatting import percentage
 from ...display.tables import Markup, html_table
 from ...evaluation.choice import Choice
 from ...rules import DARK, LIGHT, Side, State
@@ -24,7 +25,8 @@ def page(reviews: Sequence[ReviewFigures]) -> str:
         for index, review in enumerate(reviews, 1)
     )
     articles = "".join(_article(review, f"game{index}") for index, review in enumerate(reviews, 1))
-    return document(f"{title}: review", f"<nav><ol>{contents}</ol></nav>" * (len(reviews) > 1) + articles)
+    navigation = f"<nav><ol>{contents}</ol></nav>" if len(reviews) > 1 else ""
+    return document(f"{title}: review", navigation + articles)
 
 
 def document(title: str, body: str) -> str:
@@ -107,7 +109,7 @@ def _graph(review: ReviewFigures, anchor: str) -> str:
     key = "".join(f'<span><i class="mark {verdict}"></i>{verdict}</span>' for verdict in reversed(CUT_OFFS))
     return f"""<div class="graph">
 <svg viewBox="0 0 {last} 100" preserveAspectRatio="none" role="img"
-aria-label="Light's chance of winning at each ply, from {chances[0]:.0%} to {chances[-1]:.0%}">
+aria-label="Light's chance of winning at each ply, from {percentage(chances[0])} to {percentage(chances[-1])}">
 <polygon points="0,100 {line} {last},100"/><path d="M0 25H{last}M0 50H{last}M0 75H{last}"/>
 <path class="poles" d="{poles}"/><polyline points="{line}"/>
 </svg>{"".join((*levels, *ticks, *flags, *marks))}</div>
@@ -126,11 +128,11 @@ def _flags(places: list[float]) -> list[str]:
 def _breakdown(review: ReviewFigures) -> str:
     side, start, dice, moves, end = words.breakdown(review)
     figures = {
-        "at the start": f"{start:.1%}",
+        "at the start": percentage(start, 1),
         "from the dice": words.signed(dice),
         "from the moves": words.signed(moves),
         "unforeseen by the search": words.signed(end - start - dice - moves),
-        "at the end": f"{end:.1%}",
+        "at the end": percentage(end, 1),
     }
     if review.depth is None:
         del figures["unforeseen by the search"]
@@ -180,7 +182,11 @@ def mistake_card(state: State, played: Choice, best: Choice, reason: str, captio
     """The board with both moves, the reason and their chances. `caption` is HTML."""
     loss = best.win_chance - played.win_chance
     rows = [
-        [Markup(f'<i class="swatch" style="background:{colour}"></i>{label}'), describe(state, move), f"{chance:.1%}"]
+        [
+            Markup(f'<i class="swatch" style="background:{colour}"></i>{label}'),
+            describe(state, move),
+            percentage(chance, 1),
+        ]
         for label, (move, chance), colour in (("Played", played, OTHER_COLOUR), ("Best", best, BEST_COLOUR))
     ]
     return f"""<figure class="card" id="{anchor}">

@@ -1,5 +1,6 @@
 """The wording that the table, the page and the plain data share. Chances become points here."""
 
+from ...display.formatting import percentage
 from ...records import Game
 from ...rules import DARK, LIGHT, Side
 from ...rules.words import describe
@@ -56,8 +57,8 @@ def story(review: ReviewFigures) -> str:
     """How much of the outcome was luck, and how much play."""
     side, start, dice, moves, end = breakdown(review)
     text = (
-        f"The chance of winning for {name(review.game, side)} went from {start:.1%} to {end:.1%}: "
-        f"{signed(dice)} points from the dice and {signed(moves)} from the moves"
+        f"The chance of winning for {name(review.game, side)} went from {percentage(start, 1)} to "
+        f"{percentage(end, 1)}: {signed(dice)} points from the dice and {signed(moves)} from the moves"
     )
     rest = end - start - dice - moves
     return text + (f", with {signed(rest)} that the search did not foresee." if abs(rest) >= 0.0005 else ".")
@@ -73,14 +74,14 @@ def turning_point(game: Game, point: TurningPoint) -> str:
         event = f"{who} rolls {roll} and cannot move"
     else:
         event = f"{who} rolls {'a lucky' if ply.luck > 0 else 'an unlucky'} {roll}: {describe(ply.state, ply.move)}"
-    return f"{event}. Their chance goes from {ply.before_roll:.0%} to {ply.win_chance:.0%}."
+    return f"{event}. {who}'s chance goes from {percentage(ply.before_roll)} to {percentage(ply.win_chance)}."
 
 
 def summary_rows(review: ReviewFigures) -> list[tuple[str, str, str]]:
     """A label with light's figure and dark's, for each total."""
     columns = [
         {
-            "Accuracy": "-" if side.accuracy is None else f"{side.accuracy:.1%}",
+            "Accuracy": "-" if side.accuracy is None else percentage(side.accuracy, 1),
             "Loss per unforced move": "-" if side.mean_loss is None else f"{100 * side.mean_loss:.2f}",
             "Unforced moves": str(side.decisions),
             "Inaccuracies": str(side.inaccuracies),
@@ -97,5 +98,5 @@ def summary_rows(review: ReviewFigures) -> list[tuple[str, str, str]]:
 def ply_cells(ply: ReviewedPly) -> list[str]:
     """The number, side, roll, luck, move, loss, best move and light's chance. A forced move has no loss or best."""
     loss, best = ("", "") if ply.forced else (lost(ply.loss), ply.best)
-    chance = f"{ply._for_light(ply.win_chance):.1%}"
+    chance = percentage(ply._for_light(ply.win_chance), 1)
     return list(map(str, (ply.number, ply.side, ply.state.roll, signed(ply.luck, 2), ply.move, loss, best, chance)))

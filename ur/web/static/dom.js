@@ -25,7 +25,12 @@ export const button = (label, click, attributes = {}) =>
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
-export const percent = (chance, digits = 0) => `${(100 * chance).toFixed(digits)}%`;
+/** It takes more digits if `digits` would round a chance to impossible or certain. */
+export function percent(chance, digits = 0) {
+  const figure = (100 * chance).toFixed(digits);
+  const misleads = chance > 0 && chance < 1 && Number(figure) % 100 === 0 && digits < 12;
+  return misleads ? percent(chance, digits + 1) : `${figure}%`;
+}
 
 export const either = (items) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(items.map(String));
 

@@ -34,7 +34,7 @@ export function showChance(chance, view = null) {
   $("chance").classList.toggle("unknown", chance === undefined);
   if (!view) return;
   const [left, bar, right, caption] = $("chance").children;
-  const shown = Math.round(100 * chance) / 100;
+  const shown = Number.parseFloat(percent(chance)) / 100; // Rounded first, so that the two add up.
   [left.textContent, right.textContent] = [`Light ${percent(shown)}`, `Dark ${percent(1 - shown)}`];
   caption.textContent = `To win, ${moment(view)}`;
   bar.firstChild.style.width = percent(chance, 1);
