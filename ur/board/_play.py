@@ -6,12 +6,13 @@ from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..rules.notation import read_state
 from ..support.checks import one_of
 from . import views
+from ._lessons import lessons
 from .message import Json, Message
 from .solutions import Solutions
 
 
 def rules(variant: Variant, solutions: Solutions) -> Json:
-    return {**views.rules(variant), "solvable": solutions.offered(variant)}
+    return {**views.rules(variant), "lessons": lessons(variant), "solvable": solutions.offered(variant)}
 
 
 def view(message: Message) -> Json:

@@ -31,6 +31,10 @@ class Display {
     for (const target of [$("roll"), $("throw")]) target.addEventListener("click", () => this.#onRoll?.());
     $("more").addEventListener("click", () => $("panel").scrollIntoView());
     onChange(() => this.#force?.());
+    // Large text wraps the tabs, which leaves the board less room.
+    new ResizeObserver(([{ target }]) => {
+      document.body.style.setProperty("--header-now", `${target.getBoundingClientRect().height}px`);
+    }).observe(document.querySelector("header"));
   }
 
   /** Makes the screen on show deaf, and soon hides it. That lasts until the next one sets the status line. */

@@ -61,11 +61,7 @@ function tileFace(tile, { x, y }) {
   );
 }
 
-function tray(geometry, side, square) {
-  const box = geometry.tray(side, square);
-  const label = { class: "tray-label", x: box.x + box.width / 2, y: box.y + box.height / 2 };
-  return [svg("rect", { ...box, class: "tray" }), square ? svg("text", label, "HOME") : null];
-}
+const tray = (geometry, side, square) => svg("rect", { ...geometry.tray(side, square), class: "tray" });
 
 export function background(geometry) {
   const { tiles } = geometry.rules;
@@ -73,7 +69,7 @@ export function background(geometry) {
   const slab = (drop, fill) => points.map(({ x, y }) => square({ x, y: y + drop }, RIM, fill, { rx: 3 }));
   return [
     svg("g", { filter: "url(#soft)", opacity: 0.6 }, slab(THICKNESS + 9, "#000")),
-    ...SIDES.flatMap((side) => [0, geometry.home].map((square) => svg("g", {}, tray(geometry, side, square)))),
+    ...SIDES.flatMap((side) => [0, geometry.home].map((square) => tray(geometry, side, square))),
     svg(
       "g",
       {},

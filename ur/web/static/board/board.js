@@ -5,7 +5,7 @@ import { onChange, settings } from "../settings.js";
 import { background } from "./background.js";
 import { Geometry, tileAt } from "./geometry.js";
 import { MovePicker } from "./move-picker.js";
-import { arrow, risks, route } from "./overlays.js";
+import { arrow, homeLabels, numbers, risks, route, routeSquares } from "./overlays.js";
 import { Pieces } from "./pieces.js";
 
 const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
@@ -123,12 +123,21 @@ class Board {
     const [geometry, view, last] = [this.#geometry, this.#view, this.#last];
     if (!geometry) return;
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
+    const routed = this.#routed ?? this.#mover;
+    const ends = (side, { src, dst }) => [src, dst].map((square) => [side, square]);
+    const numbered = [
+      ...(settings.route ? routeSquares(geometry, routed) : []),
+      ...(last ? ends(last.side, last) : []),
+      ...this.#arrows.flatMap((move) => ends(view.turn, move)),
+    ];
     $("under").replaceChildren(
+      ...homeLabels(geometry, this.#pieces.squares),
       ...trail.map((square) => svg("rect", { class: "trail", ...tileAt(geometry.square(last.side, square), 44) })),
-      ...(settings.route ? route(geometry, this.#routed ?? this.#mover) : []),
+      ...(settings.route ? [route(geometry, routed)] : []),
     );
     $("over").replaceChildren(
       ...this.#arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),
+      ...numbers(geometry, numbered),
       ...(view && this.#aided && settings.risks ? risks(geometry, view) : []),
     );
   }

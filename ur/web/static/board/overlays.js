@@ -1,7 +1,9 @@
-// What is drawn over the board: the route, arrows and hit chances.
+// What is drawn over the board: the route, arrows, squares' numbers and hit chances.
 
 import { percent, range, svg } from "../dom.js";
 import { SIDES } from "../sides.js";
+
+const EXIT = 0.58; // How far the route runs past its last square, in tiles. It must end within the board's frame.
 
 /** A path through `points` with rounded corners. */
 function curve(points) {
@@ -37,26 +39,37 @@ export function arrow(points, kind) {
 
 export function route(geometry, side) {
   const points = range(geometry.home + 1).map((square) => geometry.square(side, square));
-  // A tile that the path crosses twice has its numbers side by side.
-  const numbers = geometry.rules.tiles.flatMap(({ cell, squares }) =>
-    squares[side].map((square, index, all) => {
-      const { x, y } = geometry.point(cell);
-      return svg(
-        "g",
-        { class: "step", transform: `translate(${x + 34 * (index - (all.length - 1) / 2)} ${y})` },
-        svg("circle", { r: 15 }),
-        svg("text", {}, `${square}`),
-      );
-    }),
-  );
-  return [arrow(points, "route"), ...numbers];
+  const [last, home] = points.slice(-2);
+  const rim = { x: last.x + EXIT * (home.x - last.x), y: last.y + EXIT * (home.y - last.y) };
+  return arrow([...points.slice(0, -1), rim], "route");
 }
+
+export const routeSquares = (geometry, side) => range(geometry.home).map((square) => [side, square]);
+
+/** The numbers of `squares`, each a [side, square], in the corners of their tiles, where no piece hides them. */
+export function numbers(geometry, squares) {
+  return geometry.rules.tiles.flatMap((tile) => {
+    const { x, y } = geometry.point(tile.cell);
+    const onTile = squares.filter(([side, square]) => tile.squares[side].includes(square));
+    if (!onTile.length) return [];
+    // A tile has several where the path crosses itself, or where the sides count it differently.
+    const text = [...new Set(onTile.map(([, square]) => square))].join("·");
+    return badge({ x: x - 41 + 5.5 * text.length, y: y - 36 }, text, "step");
+  });
+}
+
+/** The word in each home tray, until a piece would cover it. */
+export const homeLabels = (geometry, pieces) =>
+  SIDES.filter((side) => !pieces[side].includes(geometry.home)).map((side) => {
+    const { x, y, width, height } = geometry.tray(side, geometry.home);
+    return svg("text", { class: "tray-label", x: x + width / 2, y: y + height / 2 }, "HOME");
+  });
 
 function badge({ x, y }, text, kind) {
   const width = 16 + 11 * text.length;
   return svg(
     "g",
-    { class: `badge ${kind}`, transform: `translate(${x} ${y})` },
+    { class: kind, transform: `translate(${x} ${y})` },
     svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 }),
     svg("text", {}, text),
   );
@@ -67,6 +80,6 @@ export const risks = (geometry, view) =>
   SIDES.flatMap((side) =>
     Object.entries(view.risks[side]).map(([square, chance]) => {
       const { x, y } = geometry.square(side, square);
-      return badge({ x, y: y + 33 }, percent(chance), "risk");
+      return badge({ x, y: y + 33 }, percent(chance), "badge");
     }),
   );

@@ -1,5 +1,6 @@
-// "How to play", with the rules and odds of the game on show.
+// "How to play", with the path, the rules and the odds of the game on show.
 
+import { diagram } from "../board/diagram.js";
 import { catalogue } from "../catalogue.js";
 import { display } from "../display.js";
 import { $, either, html, percent } from "../dom.js";
@@ -11,6 +12,22 @@ function chart(odds) {
     const bar = html("i");
     bar.style.width = percent(throws / Math.max(...odds));
     return throws ? [html("b", {}, `${roll}`), bar, html("span", {}, `${throws} in ${total}`)] : [];
+  });
+}
+
+const figure = (picture, title, text) =>
+  html("figure", { class: "diagram" }, picture, html("figcaption", {}, html("b", {}, title), ` ${text}`));
+
+function lessonFigures(rules) {
+  const where = rules.safe_rosettes ? "where the piece is safe" : "where the piece can still be captured";
+  const captions = {
+    rosette: ["A rosette.", `lands on it, ${where}.${rules.rosette_rolls ? " You roll again." : ""}`],
+    capture: ["A capture.", "lands on the rival, which starts again."],
+    home: ["Bearing off.", "takes this piece home."],
+  };
+  return Object.entries(captions).flatMap(([kind, [title, outcome]]) => {
+    const move = rules.lessons[kind];
+    return move ? figure(diagram(rules, move), title, `A roll of ${move.roll} ${outcome}`) : [];
   });
 }
 
@@ -29,6 +46,9 @@ $("open-help").addEventListener("click", () => {
   const rules = display.rules ?? catalogue.presets[0];
   $("help-variant").textContent = `The rules: ${rules.title}`;
   $("help-rules").replaceChildren(...rules.sentences.map((text) => html("li", {}, text)));
+  const way = "Your pieces follow the arrow from square 1 to home. Your rival's path is its mirror image.";
+  $("help-path").replaceChildren(figure(diagram(rules), "The way round.", way));
+  $("help-lessons").replaceChildren(...lessonFigures(rules));
   $("help-odds").replaceChildren(...chart(rules.odds));
   adaptTactics(rules);
   $("help").showModal();
