@@ -97,7 +97,7 @@ def open_page(browsers, start_server, problems):
     contexts = []
 
     def open_page(url, stored=None, phone=False, motion=False, prepare=None, browser=BROWSER, **settings):
-        entries = {"settings": {"pace": "instant", **settings}, **(stored or {})}
+        entries = {"settings": {"pace": "instant", "route": False, "sound": False, **settings}, **(stored or {})}
         texts = {f"ur:{name}": json.dumps({"version": 1, "value": value}) for name, value in entries.items()}
         context = browsers(browser).new_context(
             **(PHONE if phone else DESKTOP), reduced_motion="no-preference" if motion else "reduce"

@@ -102,7 +102,10 @@ def test_a_finger_brings_home_the_piece_that_it_chose_and_a_link_analyses_any_ro
 def test_a_path_that_crosses_itself_hides_no_dot_and_no_number(server, open_page):
     page = open_page(server.url, {"game": casual_game("finkel,path=skiriuk 7,15/2 light 3")}, phone=True, route=True)
     page.tap('[data-move="7-10"] .from')
-    assert len(set(page.eval_on_selector_all(".step", "all => all.map(step => step.getAttribute('transform'))"))) == 23
+    steps = page.eval_on_selector_all(
+        ".step", "all => all.map(step => [step.getAttribute('transform'), step.textContent])"
+    )
+    assert sorted(map(int, "·".join(dict(steps).values()).split("·"))) == list(range(1, 24))
     dot = page.locator('[data-move="7-10"] .to').bounding_box()
     page.touchscreen.tap(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)
     shows(page, "finkel,path=skiriuk 10,15/2 dark")
