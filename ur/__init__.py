@@ -28,6 +28,7 @@ _pickles.install()
 _LAZY = {
     "evaluation.batched": ("batched_evaluator",),
     "evaluation.net": ("Net",),
+    "search.nodes": ("Node", "tree"),
     "solver": ("Solution", "solve"),
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
     "agents._agent": ("_Function", "_Heuristic", "_Level", "_Search"),
@@ -77,6 +78,7 @@ if _TYPE_CHECKING:
     from .measure.regret import Regret, regret
     from .records import Ending, Game, Ply
     from .reviews import THEMES, Explanation, Review, ReviewedPly, Summary, TurningPoint, explain, review
+    from .search.nodes import Node, tree
     from .solver import Solution, solve
     from .support.interval import Interval
     from .training import train
@@ -121,6 +123,7 @@ __all__ = [
     "MatchResult",
     "Move",
     "Net",
+    "Node",
     "NotSolvedError",
     "NotationError",
     "Openings",
@@ -161,5 +164,6 @@ __all__ = [
     "solve",
     "tournament",
     "train",
+    "tree",
     "win_chance",
 ]

@@ -34,7 +34,7 @@ def answer(
     state = read_state(**where)
     variant, engine = state.variant, Engine(evaluator)
     chances = dict(enumerate(variant.roll_chances))
-    rolls = [roll for roll, chance in chances.items() if chance] if state.roll is None else [state.roll]
+    rolls = rolls_in_question(state)
     if selective:
         moves = {roll: engine.best_move(state, depth, seconds=seconds, roll=roll, selective=True) for roll in rolls}
         _echo_moves(state, moves, name_for(evaluator, variant), as_json)
@@ -51,14 +51,14 @@ def answer(
     }
     if as_json:
         answers = [
-            {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **_ranking_json(ranked[roll])}
+            {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **ranking_json(ranked[roll])}
             | ({"why": whys[roll].as_dict()} if why else {})
             for roll in rolls
         ]
         summary = {"position": state.notation(), "evaluator": name, "win_chance": win_chance}
         click.echo(json.dumps(summary | ({"rolls": answers} if state.roll is None else answers[0])))
         return
-    _echo_board(state)
+    echo_board(state)
     for roll in rolls:
         odds = f" (chance {percentage(chances[roll], 2)})" if state.roll is None else ""
         click.echo(f"\nRoll {roll}{odds}:")
@@ -70,7 +70,14 @@ def answer(
     click.echo(f"\nYour chance of winning{when}: {percentage(win_chance, 2)} ({method}).")
 
 
-def _echo_board(state: State) -> None:
+def rolls_in_question(state: State) -> list[int]:
+    """The state's roll, or else every one that the dice can give."""
+    if state.roll is not None:
+        return [state.roll]
+    return [roll for roll, chance in enumerate(state.variant.roll_chances) if chance]
+
+
+def echo_board(state: State) -> None:
     click.echo(text_board(state, numbers=state.turn))
     click.echo(
         f"\n{state.notation()}: you are {state.turn} ({state.turn.name[0]}), and the squares are numbered for you."
@@ -84,12 +91,12 @@ def _echo_moves(state: State, moves: dict[int, Move], evaluator: str, as_json: b
         summary = {"position": state.notation(), "evaluator": evaluator, "selective": True}
         click.echo(json.dumps(summary | ({"rolls": answers} if state.roll is None else answers[0])))
         return
-    _echo_board(state)
+    echo_board(state)
     click.echo()
     for roll, move in moves.items():
         click.echo(f"Roll {roll}: {describe(state.with_roll(roll), move)}")
     click.echo(f"\nBy a selective search with {evaluator}, which gives no win chances.")
 
 
-def _ranking_json(choices: list[Choice]) -> dict[str, Any]:
+def ranking_json(choices: list[Choice]) -> dict[str, Any]:
     return {"best": str(choices[0].move), "moves": [choice.as_dict() for choice in choices]}

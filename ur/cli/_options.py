@@ -1,6 +1,7 @@
 """Options and arguments that several commands share."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ import click
 from ..agents.loading import evaluator_named
 from ..errors import UrError
 from ..rules import Variant
+from ..support.checks import shown
 
 _Command = Callable[..., None]
 
@@ -42,6 +44,17 @@ def variant_argument(command: _Command) -> _Command:
         command(variant or by_option or Variant(), **options)
 
     return with_variant
+
+
+def read_depths(text: str) -> list[int]:
+    """The depths in a range or a list."""
+    depths: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,3})\s*(?:-\s*(\d{1,3})\s*)?", part)
+        if not found or int(found[1]) > int(found[2] or found[1]):
+            raise UrError(f"depths are written like 1-7 or 1,3,5, not {shown(text)}")
+        depths += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return depths
 
 
 def together(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:

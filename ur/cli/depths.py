@@ -1,6 +1,5 @@
 """`ur depths`: what each depth of search costs, and how well it plays."""
 
-import re
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -15,10 +14,10 @@ from ..measure import depth_report
 from ..measure.depth_row import DepthRow
 from ..measure.depths import Benchmark
 from ..solver import on_demand
-from ..support.checks import one_of, shown
+from ..support.checks import one_of
 from ..support.files import write_text
 from ..support.text import printable
-from ._options import variant_option, workers_option
+from ._options import read_depths, variant_option, workers_option
 from ._outputs import DEPTHS, PLOT, check_output
 
 _WRITERS = {"json": depth_report.as_json, "csv": depth_report.as_csv}
@@ -67,7 +66,7 @@ def command(
     if as_json and as_csv:
         raise UrError("choose --json or --csv, not both; --output FILE writes the other to a file")
     named = {name.strip(): evaluator_named(name.strip()) for name in evaluators}
-    benchmark = Benchmark(depths=_read_depths(depths), evaluators=named or None, **options)
+    benchmark = Benchmark(depths=read_depths(depths), evaluators=named or None, **options)
     write = _WRITERS[one_of(output.suffix[1:], "suffix for --output", _WRITERS)] if output else depth_report.as_json
     if output:
         check_output(output, DEPTHS)
@@ -119,13 +118,3 @@ def command(
             click.echo(f"Partial: stopped after {len(rows)} of {wanted} rows.", err=as_json or as_csv)
         raise
     finish(partial=False)
-
-
-def _read_depths(text: str) -> list[int]:
-    depths: list[int] = []
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*(\d{1,3})\s*(?:-\s*(\d{1,3})\s*)?", part)
-        if not found or int(found[1]) > int(found[2] or found[1]):
-            raise UrError(f"depths are written like 1-7 or 1,3,5, not {shown(text)}")
-        depths += range(int(found[1]), int(found[2] or found[1]) + 1)
-    return depths

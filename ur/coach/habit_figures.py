@@ -101,8 +101,8 @@ class HabitFigures:
 
     left_out: Mapping[str, int] = MappingProxyType({})  # For pickles that lack it.
 
-    def __init__(self, player: str, tally: Tally, left_out: Mapping[str, int]) -> None:
-        self.left_out = left_out
+    def __init__(self, player: str, tally: Tally, left_out: Mapping[str, int] | None = None) -> None:
+        self.left_out = dict(left_out or {})
         self.player, self.method, games = player, " and ".join(tally.methods), tally.games
         self.games, self.wins, self._unfinished = len(games), sum(game.won for game in games), tally.unfinished
         self.decisions = sum(game.decisions for game in games)

@@ -14,7 +14,7 @@ from ..records import Game
 from ..reviews import Review
 from ..reviews.judge import Judge, bulk_judge
 from ..reviews.reports.words import short_name
-from ..rules import LIGHT, Side, State, as_side
+from ..rules import LIGHT, Side, as_side
 from ..support.checks import shown
 from ..support.forks import cached_property
 from ..support.naming import public
@@ -69,14 +69,7 @@ class Habits(HabitFigures):
 
         It raises `UrError` under rules that have nothing sound to judge by: see `Puzzle`.
         """
-        return puzzles_in(state for state, _ in self.mistakes())
-
-    def mistakes(self) -> list[tuple[State, str]]:
-        """The position and the theme of each mistake, costliest first.
-
-        :meta private:
-        """
-        return [(state, theme) for state, _, theme in self._mistakes]
+        return puzzles_in(state for state, _, _ in self._mistakes)
 
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each of `THEMES`, costliest first: its `theme`, `mistakes` (moves with a verdict) and `loss`.
@@ -176,7 +169,7 @@ def habits(
     counted = dict(seats)
     others = [game for index, game in enumerate(records) if index not in counted]
     left_out = Counter("other players" if any(_named(game, side) for side in Side) else "no names" for game in others)
-    return Habits(name, tally, dict(left_out))
+    return Habits(name, tally, left_out)
 
 
 def _from_review(review: Review) -> JudgedGame:
