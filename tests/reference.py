@@ -39,6 +39,9 @@ class Rules:
         self.rosettes = {"A1", "C1", "B4"} | ({"B8", "B12"} if variant.path == "aseb" else {"A7", "C7"})
         if "rosettes=" in variant.name.replace("safe_rosettes", ""):
             self.rosettes = {path[square] for path in self.paths for square in variant.rosettes}
+        self.safe = {path[square] for path in self.paths for square in variant.safe_squares}
+        if variant.safe_rosettes:
+            self.safe |= self.rosettes
         weights = [] if variant.dice in ODDS else list(map(int, variant.dice.split("-")))
         self.odds = ODDS.get(variant.dice) or {roll: ways / sum(weights) for roll, ways in enumerate(weights) if ways}
 
@@ -63,16 +66,19 @@ class Rules:
             dst = src + roll if self.variant.exact_exit else min(src + roll, self.home)
             if roll == 0 or src == self.home or dst > self.home:
                 continue
+            if src == 0 and roll not in self.variant.entry_rolls:
+                continue
             tile = self.paths[me][dst]
             if tile and any(self.paths[me][square] == tile for square in position.pieces[me]):
                 continue
             theirs = [0 if tile and self.paths[you][square] == tile else square for square in position.pieces[you]]
             capture = tuple(theirs) != position.pieces[you]
-            if capture and tile in self.rosettes and self.variant.safe_rosettes:
+            if capture and tile in self.safe:
                 continue
             again = (tile in self.rosettes and self.variant.rosette_rolls) or (capture and self.variant.capture_rolls)
             mine = [*position.pieces[me], dst]
             mine.remove(src)
+            again = again or (roll in self.variant.repeat_rolls and min(mine) < self.home)
             sides = (tuple(sorted(mine)), tuple(sorted(theirs)))
             found[src, dst, capture, again] = Position(sides[::-1] if me else sides, me if again else you)
         return found or {None: Position(position.pieces, you)}
@@ -134,18 +140,26 @@ def exact_chances(variant):
 
 
 def random_variant(rng, **fixed):
-    """Any rules at all. About half are house rules in each of three ways."""
+    """Any rules at all. About half are house rules in each of several ways."""
     path, exact_exit = fixed.pop("path", None) or rng.choice(list(LIGHT_PATHS)), rng.random() < 0.5
     weights = [rng.choice([0, 1, 2, 5, 36]) for _ in range(rng.randint(2, 7))]
     weights[1 if exact_exit else -1] += 1
     squares = range(1, len(LIGHT_PATHS[path].split()) + 1)
     settings = {
+        "exact_exit": exact_exit,
         "pieces": rng.randint(1, 7),
         "dice": rng.choice([*ODDS, *list(ODDS)[:2], weights, weights, weights]),
         **{option: rng.random() < 0.5 for option in ("safe_rosettes", "rosette_rolls", "capture_rolls")},
         **({"rosettes": rng.sample(squares, rng.randint(0, 5))} if rng.random() < 0.5 else {}),
     }
-    return ur.Variant(path=path, exact_exit=exact_exit, **settings | fixed)
+    variant = ur.Variant(path=path, **settings | fixed)
+    rolls = variant.entry_rolls
+    more = {
+        "safe_squares": rng.sample(squares, rng.randint(1, 4)),
+        "entry_rolls": rng.sample(rolls, rng.randint(1, len(rolls))),
+        "repeat_rolls": rng.sample(rolls, min(len(rolls), rng.randint(1, 3))),
+    }
+    return variant.replace(**{name: value for name, value in more.items() if rng.random() < 0.4} | fixed)
 
 
 def random_states(variant, games, seed, max_plies=600):

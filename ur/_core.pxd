@@ -55,10 +55,11 @@ cdef struct Rules:
     Squares safe         # where a piece cannot be captured
     Squares again        # where landing gives another roll
     bint capture_rolls
+    int repeat_rolls     # a bit for each roll with which any move gives another
     Squares straight     # my square s is on the tile of the opponent's s
     Squares crossed      # my square s is on the tile of the opponent's 28 - s
     Squares twice        # my squares s and 28 - s are on one tile
-    Squares reach[ROLLS]                # by roll: the sources that do not overshoot; empty for 0 or an impossible roll
+    Squares reach[ROLLS]                # by roll: the sources that may use it; empty for 0 or an impossible roll
     Pieces piece[MAX_LENGTH + ROLLS]    # by square: a piece's value in `Pieces` (TRAY for 0, and 0 for home)
     Squares clash[MAX_LENGTH + ROLLS]   # by square: the opponent's squares on the same tile
     int rolls                           # the highest roll plus one, and at least 5
@@ -139,15 +140,26 @@ cdef inline Squares movable(const Rules* rules, Position position, int roll) noe
     return movable_past(rules, sources(position.me), barred(rules, position), roll)
 
 
-cdef inline Step step(const Rules* rules, Position position, int source, int roll) noexcept nogil:
-    # Makes the legal move from `source`.
+cdef inline Step land(const Rules* rules, Position position, int source, int target) noexcept nogil:
+    # The part of `step` that does not depend on the roll, for tables that list moves by the square that they reach.
     cdef Step made
-    cdef int target = source + roll
     cdef Squares victim = position.you & rules.clash[target]
     made.capture = victim != 0
     made.after.me = position.me - rules.piece[source] + rules.piece[target]
     made.after.you = position.you - victim + (<Pieces>made.capture << TRAY_SHIFT)
     made.again = ((<uint64_t>rules.again >> target) & 1) | (made.capture & rules.capture_rolls)
+    return made
+
+
+cdef inline bint repeats(const Rules* rules, int roll) noexcept nogil:
+    return (rules.repeat_rolls >> roll) & 1
+
+
+cdef inline Step step(const Rules* rules, Position position, int source, int roll) noexcept nogil:
+    # Makes the legal move from `source`.
+    cdef Step made = land(rules, position, source, source + roll)
+    if rules.repeat_rolls:
+        made.again |= repeats(rules, roll) & (made.after.me != 0)
     return made
 
 

@@ -13,7 +13,7 @@ from ur.rules.words import explain
 from ur.solver.cache import path_of
 
 BASE = ur.Variant("finkel,pieces=1")
-OTHER_VALUE = {"choice": "masters", "number": 2, "dice": "three-binary-0-max", "squares": (6, 11)}
+OTHER_VALUE = {"choice": "masters", "number": 2, "dice": "three-binary-0-max", "squares": (6, 11), "rolls": (1, 4)}
 
 
 @pytest.mark.parametrize("setting", SETTINGS.values(), ids=list(SETTINGS))

@@ -100,7 +100,7 @@ def test_every_game_that_ends_is_solved_with_dice_like_a_coin():
     rng, solved = random.Random(1), 0
     for _ in range(80):
         dice = [rng.choice([1, 1, 2, 30]), *rng.sample([rng.choice([1, 1, 2, 30]), 0, 0, 0, 0, 0], 6)]
-        variant = random_variant(rng, pieces=1).replace(dice=dice, exact_exit=False)
+        variant = random_variant(rng, pieces=1, dice=dice, exact_exit=False)
         if not endless_key(variant, lambda: None, 1):
             assert np.abs(chances(variant, "single") - chances(variant, "double", "general")).max() < 2e-5, variant
             solved += 1
@@ -129,7 +129,7 @@ def test_endless_play_is_found_wherever_there_is_some():
     rng, verdicts = random.Random(1), set()
     for _ in range(60):
         dice = [int(rng.random() < 0.3), *rng.sample([1, int(rng.random() < 0.3), 0, 0, 0, 0], 6)]
-        variant = random_variant(rng, pieces=1).replace(dice=dice, exact_exit=False)
+        variant = random_variant(rng, pieces=1, dice=dice, exact_exit=False)
         key = endless_key(variant, lambda: None, 1)
         assert can_go_on_for_ever(ur.State.from_key(key, variant) if key else ur.State(variant)) == bool(key)
         assert not (key and _plainly_ends(variant))

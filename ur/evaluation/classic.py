@@ -40,8 +40,8 @@ class Classic(Evaluator):
         - `progress` (0.0351): for each square that a piece has run.
         - `entered` (0.0619): for each piece that has left the tray.
         - `home` (0.0751): for each piece borne off.
-        - `middle` (0.222): for holding the middle rosette, where rosettes are safe.
-        - `open_middle` (-0.0363): the same, where they are not.
+        - `middle` (0.222): for holding the middle rosette, where it is safe.
+        - `open_middle` (-0.0363): the same, where it is not.
         - `tempo` (0.0336): for being the side to roll.
         - `attack` (0.0268): for each square of the opponent's progress, times the chance that this roll can hit it.
         - `danger` (0.0121): paid for each square of its own, times the chance that the opponent's roll could hit it.
@@ -101,9 +101,10 @@ class Classic(Evaluator):
 
 def square_features(variant: Variant, square: int) -> dict[str, int]:
     """How many times a piece on `square` earns each weight."""
+    middle = "middle" if MIDDLE in variant._safe else "open_middle"
     return {
         "progress": square,
         "entered": square > 0,
         "home": square > variant.length,
-        "middle" if variant.safe_rosettes else "open_middle": square == MIDDLE and square in variant.rosettes,
+        middle: square == MIDDLE and square in variant.rosettes,
     }

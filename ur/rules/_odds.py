@@ -55,3 +55,8 @@ def odds_of(name: str) -> tuple[int, ...]:
     weights = _WEIGHTS.get(name) or tuple(map(int, name.split("-")))
     scale = 1 if 16 % sum(weights) else 16 // sum(weights)
     return (*(scale * weight for weight in weights), *[0] * (5 - len(weights)))
+
+
+def moving_rolls(name: str) -> tuple[int, ...]:
+    """The rolls above 0 that these dice give."""
+    return tuple(roll for roll, throws in enumerate(odds_of(name)) if roll and throws)

@@ -42,6 +42,12 @@ def usual_rosettes(path: str) -> tuple[int, ...]:
     return _squares_on(path, _ROSETTES[PATHS[path].board])
 
 
+def shared_squares(path: str) -> tuple[int, ...]:
+    """The squares of `path` whose tiles both sides pass over."""
+    tiles = PATHS[path].tiles
+    return tuple(square for square, tile in enumerate(tiles, 1) if mirrored(tile) in tiles)
+
+
 def same_tiles(path: str, squares: Collection[int]) -> tuple[int, ...]:
     """These squares of `path`, and any others that lie on their tiles or on the mirror images of those."""
     return _squares_on(path, [PATHS[path].tiles[square - 1] for square in squares])

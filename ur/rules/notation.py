@@ -8,6 +8,7 @@ from ..support.checks import integer, shown
 from ..support.text import as_typed, without_marks
 from .side import DARK, LIGHT, Side
 from .variant import Variant
+from .words import why_no_entry
 
 if TYPE_CHECKING:
     from .state import Move, State
@@ -141,6 +142,8 @@ def _why_not(state: "State", source: int, target: int) -> str:
         reason = "a roll of 0 moves nothing, so the turn passes"
     elif source not in state.pieces(turn):
         reason = f"{turn} has no piece " + (f"on square {source}" if source else "waiting")
+    elif source == 0 and (no_entry := why_no_entry(state)):
+        reason = no_entry
     elif landing > home:
         reason = f"a roll of {roll} would overshoot: bearing off from square {source} needs exactly {home - source}"
     elif target != landing:
@@ -148,5 +151,6 @@ def _why_not(state: "State", source: int, target: int) -> str:
     elif variant.tile(turn, target) in {variant.tile(turn, square) for square in state.squares(turn)}:
         reason = f"{turn}'s own piece is on square {target} ({variant.tile(turn, target)})"
     else:
-        reason = f"{turn.other}'s piece on square {target} ({variant.tile(turn, target)}) is on a safe rosette"
+        refuge = "square" if target in variant.safe_squares else "rosette"
+        reason = f"{turn.other}'s piece on square {target} ({variant.tile(turn, target)}) is on a safe {refuge}"
     return f"{source}-{target} is illegal: {reason}"

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from ..errors import UrError
 from ..support.checks import flag, integer, one_of, shown
-from ._odds import dice_name, odds_of
-from ._paths import PATHS, same_tiles, usual_rosettes
+from ._odds import MAX_ROLL, dice_name, moving_rolls, odds_of
+from ._paths import PATHS, same_tiles, shared_squares, usual_rosettes
 
 MAX_PIECES = 7
 
@@ -26,7 +26,7 @@ class Setting(NamedTuple):
     """One keyword of `Variant`."""
 
     name: str
-    kind: Literal["choice", "number", "dice", "switch", "squares"]
+    kind: Literal["choice", "number", "dice", "switch", "squares", "rolls"]
     default: object  # Finkel's value. None means that it follows from the other settings.
     label: str  # In the board's form.
     title: Phrases  # In the board's title for the rules.
@@ -106,6 +106,24 @@ _TABLE = (
         token={"none": "rosettes", "*": "rosettes+{}"},
         help={"none": "There are no rosettes.", "*": "The rosettes are on {}."},
     ),
+    Setting(
+        "safe_squares", "squares", (), "Safe square",
+        title={"*": "safe on {}"},
+        token={"none": "", "*": "safe+{}"},
+        help={"none": "", "*": "A piece cannot be captured on the safe squares: {}."},
+    ),
+    Setting(
+        "entry_rolls", "rolls", None, "Rolls that enter a piece",
+        title={"*": "entry on {}"},
+        token={"*": "entry+{}"},
+        help={"*": "A waiting piece enters only on a roll of {}."},
+    ),
+    Setting(
+        "repeat_rolls", "rolls", (), "Rolls that go again",
+        title={"*": "{} rolls again"},
+        token={"none": "", "*": "repeat+{}"},
+        help={"none": "", "*": "After a move with a roll of {}, you roll again."},
+    ),
 )  # fmt: skip
 SETTINGS = {setting.name: setting for setting in _TABLE}
 
@@ -149,9 +167,18 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
         rules[name] = _parsed(setting, given[name], rules)
     if rules["exact_exit"] and not odds_of(rules["dice"])[1]:
         raise ConflictError("these dice never roll 1, so a piece on the last square could not leave", "exact_exit")
-    if rules["rosettes"] == usual_rosettes(rules["path"]):
-        rules["rosettes"] = None
-    return rules
+    if rules["entry_rolls"] == ():
+        raise UrError("no piece could ever enter: the entry rolls must include one, above 0, that the dice give")
+    usual = implied(rules)
+    rosettes = usual["rosettes"] if rules["rosettes"] is None else rules["rosettes"]
+    at_risk = set(shared_squares(rules["path"])).difference(rosettes if rules["safe_rosettes"] else ())
+    rules["safe_squares"] = tuple(square for square in rules["safe_squares"] if square in at_risk)
+    return rules | {name: None for name, value in usual.items() if rules[name] == value}
+
+
+def implied(rules: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    """What None stands for, in the settings that have it as their default."""
+    return {"rosettes": usual_rosettes(rules["path"]), "entry_rolls": moving_rolls(rules["dice"])}
 
 
 def _parsed(setting: Setting, value: object, earlier: Mapping[str, Any]) -> object:
@@ -172,6 +199,10 @@ def _parsed(setting: Setting, value: object, earlier: Mapping[str, Any]) -> obje
             squares = _listed(setting, value, "squares of the path, as in 2+6+11 or (2, 6, 11)")
             what = f"each of {setting.name} on the {path} path"
             return same_tiles(path, [integer(square, what, 1, len(PATHS[path].tiles)) for square in squares])
+        case "rolls":
+            rolls = _listed(setting, value, "rolls, as in 1+4 or (1, 4)")
+            named = {integer(roll, f"each of {setting.name}", 0, MAX_ROLL) for roll in rolls}
+            return tuple(roll for roll in moving_rolls(earlier["dice"]) if roll in named)
 
 
 def _listed(setting: Setting, value: object, example: str) -> list[object]:

@@ -11,7 +11,7 @@ from ..support.checks import integer, one_of, shown
 from ..support.naming import public
 from . import settings
 from ._odds import TIPPED, odds_of
-from ._paths import ENTRY, PATHS, mirrored, usual_rosettes
+from ._paths import ENTRY, PATHS, mirrored
 from .settings import SETTINGS
 from .side import LIGHT, Side, as_side
 
@@ -54,6 +54,13 @@ class Variant:
         Whether bearing off needs the exact roll. Otherwise any roll that passes the last square serves.
     rosettes : iterable of int, or str
         Squares of the path, as in `(2, 6, 11)` or `2+6+11`, or `none`.
+    safe_squares : iterable of int, or str
+        Squares on which a piece cannot be captured, besides any safe rosettes. They give no extra roll. Those that are
+        private to a side or already safe are dropped. By default none.
+    entry_rolls : iterable of int, or str
+        The only rolls on which a waiting piece enters, and moves that far, as in `(1, 4)` or `1+4`. By default all.
+    repeat_rolls : iterable of int, or str
+        A move with one of these rolls, unless it wins, gives another roll. A pass does not. By default none.
 
     Attributes
     ----------
@@ -61,8 +68,8 @@ class Variant:
         The preset's name, or the nearest preset's with the changes.
     length : int
         The number of squares on a side's path.
-    rosettes : tuple of int
-        The squares of the path that are rosettes.
+    rosettes, safe_squares, entry_rolls, repeat_rolls : tuple of int
+        In ascending order. The rolls leave out 0, and any that the dice lack.
     roll_chances : tuple of float
         The chance of each roll, from 0 to 4 or to the highest.
 
@@ -83,7 +90,11 @@ class Variant:
     name: str
     length: int
     rosettes: tuple[int, ...]
+    safe_squares: tuple[int, ...]
+    entry_rolls: tuple[int, ...]
+    repeat_rolls: tuple[int, ...]
     roll_chances: tuple[float, ...]
+    _safe: tuple[int, ...]  # The safe squares and any safe rosettes.
     _settings: dict[str, Any]  # As `settings.checked` gives them.
     _preset: str  # The nearest one.
     _changes: dict[str, Any]  # The settings that differ from that preset's.
@@ -103,6 +114,9 @@ class Variant:
         capture_rolls: bool = _AS_NAMED,
         exact_exit: bool = _AS_NAMED,
         rosettes: Iterable[int] | str = _AS_NAMED,
+        safe_squares: Iterable[int] | str = _AS_NAMED,
+        entry_rolls: Iterable[int] | str = _AS_NAMED,
+        repeat_rolls: Iterable[int] | str = _AS_NAMED,
     ) -> "Variant":
         changes = {field: value for field, value in locals().items() if field in SETTINGS and value is not _AS_NAMED}
         return _variant(Variant.named(name)._settings | changes)
@@ -191,6 +205,10 @@ class Variant:
         cell = (ENTRY, *path.tiles, path.exit)[square]
         return cell if side is LIGHT else mirrored(cell)
 
+    def _uses_only(self, names: str) -> bool:
+        """Whether every setting but those named, with spaces between, has its default. Fast paths ask this."""
+        return all(value == _DEFAULTS[name] or name in names.split() for name, value in self._settings.items())
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Variant is immutable: use replace()")
 
@@ -226,12 +244,14 @@ def _build(rules: dict[str, Any]) -> Variant:
     path, odds = PATHS[rules["path"]], odds_of(rules["dice"])
     preset = min(_PRESETS, key=lambda preset: len(_changes_from(preset, rules)))
     changes = _changes_from(preset, rules)
-    implied = {"rosettes": usual_rosettes(rules["path"])}
+    values = rules | {field: value for field, value in settings.implied(rules).items() if rules[field] is None}
+    safe_rosettes = values["rosettes"] if rules["safe_rosettes"] else ()
     vars(variant).update(
-        {field: implied[field] if value is None else value for field, value in rules.items()},
+        values,
         name=",".join([preset, *(f"{field}={settings.written(value)}" for field, value in changes.items())]),
         length=len(path.tiles),
         roll_chances=tuple(throws / sum(odds) for throws in odds),
+        _safe=tuple(sorted(safe_rosettes + rules["safe_squares"])),
         _settings=rules,
         _preset=preset,
         _changes=changes,

@@ -53,8 +53,8 @@ def explain(variant: Variant) -> list[str]:
 
 def _in_words(phrases: Phrases, variant: Variant, name: str) -> str:
     value = variant._settings[name]
-    if value and SETTINGS[name].kind == "squares":
-        return phrase(phrases, value, listed(value, "and"))
+    if value and isinstance(value, tuple):
+        return phrase(phrases, value, listed(value, "and" if SETTINGS[name].kind == "squares" else "or"))
     return phrase(phrases, value)
 
 
@@ -79,5 +79,12 @@ def describe(state: "State", move: "Move") -> str:
     if move.capture:
         words += ", captures"
     if move.extra_roll:
-        words += ", rolls again"
+        words += f", rolls again for the {state.roll}" if state.roll in variant.repeat_rolls else ", rolls again"
     return words
+
+
+def why_no_entry(state: "State") -> str | None:
+    """Why the roll enters no waiting piece, if the reason is that it is no entry roll."""
+    if not state.roll or state.roll in state.variant.entry_rolls or not state.waiting(state.turn):
+        return None
+    return f"a piece enters only on a roll of {listed(state.variant.entry_rolls, 'or')}"

@@ -20,7 +20,7 @@ enum {
   OWN = 0,       /* the target that is the block itself */
   PASSED = 1,    /* the same positions with the other side to roll */
   SHARED = 8,    /* the targets below this serve several moves: those two, and entering each of six lane squares */
-  MAX_TARGETS = SHARED + 6 * 7
+  MAX_TARGETS = SHARED + 6 + 6 * 7 /* those, the same six for rolls that repeat, and each move of each piece */
 };
 
 /* A block as the side that moves into it sees it. Its table index is first + row * row_step + column * column_step.

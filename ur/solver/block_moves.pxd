@@ -8,8 +8,8 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from .._core cimport (
-    MAX_MOVES, NO_MOVE, ROLLS, Pieces, Position, Rules, Squares, Step, barred, lowest, movable_past, sources, step,
-    swapped_if, waiting,
+    MAX_MOVES, NO_MOVE, ROLLS, Pieces, Position, Rules, Squares, Step, barred, land, lowest, movable_past, repeats,
+    sources, step, swapped_if, waiting,
 )
 from .ranking cimport COUNTS, LANE_SHIFT, Ranking, entry_ways, index_of, phase_of, with_entry
 
@@ -99,33 +99,49 @@ cdef inline void _aim(Target* target, const Ranking* ranking, int phase, Step ma
     target.column_step = target.rows if made.again else 1
 
 
+cdef inline int _aim_spares(Block* block, int targets, const Ranking* ranking, int phase, Position bare, Squares closed,
+                            bint repeating, uint8_t* onto) noexcept nogil:
+    # Fills in `onto` for the squares that a spare piece can reach. Returns the block's new number of `targets`.
+    cdef const Rules* rules = ranking.rules
+    cdef Step made
+    cdef int square
+    for square in range(1, LANE_SHIFT):
+        onto[square] = OWN if repeating or rules.again >> square & 1 else PASSED
+    for square in range(LANE_SHIFT, LANE_SHIFT + rules.rolls - 1):
+        onto[square] = targets
+        if not closed >> square & 1:
+            made = land(rules, bare, 0, square)
+            made.again |= repeating
+            _aim(&block.targets[targets], ranking, phase, made)
+            targets += 1
+    return targets
+
+
 cdef inline void open_block(const Lister* lister, Position bare, Block* block) noexcept nogil:
     cdef const Ranking* ranking = lister.ranking
     cdef const Rules* rules = ranking.rules
     cdef int spare = waiting(bare.me) if ranking.lane else 0, phase = phase_of(ranking, bare.me)
     cdef Squares left, closed = barred(rules, bare), on_board = sources(bare.me) - (spare > 0)
-    cdef uint8_t onto[LANE_SHIFT + ROLLS]  # the target of a spare piece, by the square that it lands on
+    cdef uint8_t onto[2][LANE_SHIFT + ROLLS]  # a spare piece's target, by whether its roll repeats and where it lands
+    cdef const uint8_t* lands_on
     cdef uint16_t rows, every_row, moving, choosing
-    cdef int roll, source, square, targets = PASSED + 1
+    cdef int roll, source, targets = PASSED + 1
     cdef BlockMove* move
     block.rows, block.columns = entry_ways(ranking, bare.me), entry_ways(ranking, bare.you)
     _aim(&block.targets[OWN], ranking, phase, Step(bare, False, True))
     _aim(&block.targets[PASSED], ranking, phase, Step(bare, False, False))
     every_row = (1 << block.rows) - 1
     if spare:
-        for square in range(1, LANE_SHIFT):
-            onto[square] = OWN if rules.again >> square & 1 else PASSED
-        for square in range(LANE_SHIFT, LANE_SHIFT + rules.rolls - 1):
-            onto[square] = targets
-            if not closed >> square & 1:
-                _aim(&block.targets[targets], ranking, phase, step(rules, bare, 0, square))
-                targets += 1
+        targets = _aim_spares(block, targets, ranking, phase, bare, closed, False, onto[False])
+        if rules.repeat_rolls:
+            targets = _aim_spares(block, targets, ranking, phase, bare, closed, True, onto[True])
     for roll in range(rules.rolls):
         move, moving, choosing = block.moves[roll], 0, 0
         if spare and roll:
+            lands_on = onto[repeats(rules, roll)]
             for source in range(LANE_SHIFT):
                 rows = 0 if closed >> (source + roll) & 1 else lister.rows[spare][roll][source]
-                move[0] = BlockMove(&lister.lands[roll][source][0], rows, onto[source + roll], source)
+                move[0] = BlockMove(&lister.lands[roll][source][0], rows, lands_on[source + roll], source)
                 move += rows != 0
                 moving, choosing = moving | rows, choosing | (moving & rows)
         left = movable_past(rules, on_board, closed, roll)

@@ -20,6 +20,13 @@ def ranker(variant):
     return _rankers.get(variant) or _rankers.setdefault(variant, Ranker(variant))
 
 
+# The settings that block_moves.pxd and the block kernel support. Under any other, each position is taken by itself.
+_BLOCK_SETTINGS = (
+    "path pieces dice safe_rosettes rosette_rolls capture_rolls exact_exit rosettes "
+    "safe_squares entry_rolls repeat_rolls"
+)
+
+
 cdef class Ranker:
     """A variant's numbering of positions."""
 
@@ -29,7 +36,7 @@ cdef class Ranker:
         self.arrays = []
         ranking.rules = &self.compiled.rules
         self.rank_sides()
-        if not ranking.rules.twice:
+        if not ranking.rules.twice and variant._uses_only(_BLOCK_SETTINGS):
             ranking.lane = count(ranking.rules.straight | ranking.rules.crossed)
             self.rank_lanes()
             self.rank_groups()

@@ -24,6 +24,7 @@ from .general.kernel import GeneralKernel
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
 _REPORT_SECONDS = 0.1
 _RARE = 1 / 7  # The least chance of a playable roll for which the block kernel is used.
+_SEARCHED = "path pieces dice safe_rosettes rosette_rolls capture_rolls exact_exit rosettes"
 
 
 class SolveStats(NamedTuple):
@@ -85,15 +86,21 @@ def _refuse_endless(variant: Variant, progress: Callable[[float], object]) -> No
 def _plainly_ends(variant: Variant) -> bool:
     """Whether the search for endless play, which can take as long as a solve, may be left out.
 
-    A run of 0s lets one side play alone, so only a deadlock could go on. That needs safe rosettes where the sides meet
-    head on, and on the Masters path also a gap in the rolls 1 to 3. With all the rolls 1 to 4 it is not proved that
-    captures cannot go on for ever, but the search has found no such rules.
+    A run of 0s lets one side play alone. Where both sides run the same way, nothing blocks the foremost piece, so its
+    side can then bear a piece off. The same holds on the Masters path if no tile is safe. That much is proved.
+
+    The other cases are known only from searches, which have found no endless rules among them, and so they allow only
+    the settings that those searches covered.
     """
     zero, *rolls = map(bool, variant.roll_chances)
+    never_blocked = variant.path in ("bell", "aseb") or (variant.path == "masters" and not variant._safe)
+    if zero and never_blocked and variant._uses_only(f"{_SEARCHED} safe_squares entry_rolls repeat_rolls"):
+        return True
+    if not variant._uses_only(_SEARCHED):
+        return False
     if not ranker(variant).lane:
         return all(rolls[:4]) and variant._settings["rosettes"] is None
-    may_deadlock = variant.path == "masters" and variant.safe_rosettes and not all(rolls[:3])
-    return all(rolls[:4]) or (zero and not may_deadlock)
+    return all(rolls[:4]) or (zero and all(rolls[:3]))
 
 
 def _kernel_for(variant: Variant, precision: str, kernel: str | None = None, build: str | None = None) -> Any:

@@ -27,7 +27,7 @@ cdef extern from "ur/solver/kernels/blocks/layout.h" nogil:
         int columns
 
     ctypedef struct BlockGroup:
-        Blocks targets[15]
+        Blocks targets[22]
         int spare
         int columns
 
@@ -42,7 +42,9 @@ cdef extern from "ur/solver/kernels/blocks/layout.h" nogil:
         const LaneMove* moves
         double odds[7]
         int top_roll
-        int entry_rolls
+        int again_squares
+        int no_entry
+        int repeat_rolls
 
 
 cdef class Sweeper:

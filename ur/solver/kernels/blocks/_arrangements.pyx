@@ -14,7 +14,7 @@ A chunk, the unit of work for a thread, is the arrangements that have the same f
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ...._core cimport Position, Rules, Squares, Step, barred, count, landing, lowest, movable, seen, step
+from ...._core cimport Position, Rules, Squares, Step, barred, count, land, landing, lowest, movable, seen, step
 from ...ranking cimport COUNTS, LANE_SHIFT, Ranking, lane_code, lane_of
 
 from ...ranking import ranker
@@ -146,13 +146,16 @@ cdef class Arrangements:
                 legal = movable(rules, position, roll) if source >= LANE_SHIFT else ~(closed >> roll)
                 move.kind = BLOCKED
                 if legal >> source & 1 and (source >= LANE_SHIFT or view.pieces < rules.pieces):
-                    made = step(rules, position, source, roll)
+                    if source >= LANE_SHIFT:
+                        made = step(rules, position, source, roll)
+                    else:
+                        made = land(rules, position, source, source + roll)
                     mine_after, theirs_after = lane_of(ranking, made.after.me), lane_of(ranking, made.after.you)
                     rank = self.rank(mine_after, theirs_after)
                     move.rank[0], move.rank[1] = rank & 255, rank >> 8
                     beyond = landing(rules, source, roll) - LANE_SHIFT - ranking.lane
                     if beyond >= 0:
-                        move.kind = LEAVE + beyond
+                        move.kind = LEAVE + 2 * beyond + AGAIN * made.again
                     else:
                         move.kind = AGAIN * made.again + CAPTURE * made.capture + ENTER * (source < LANE_SHIFT)
                         playable |= (source >= LANE_SHIFT) << roll

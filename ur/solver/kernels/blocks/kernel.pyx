@@ -7,7 +7,7 @@ the lane, which tail squares it holds). A layer is a pair of phases, with either
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from ...._core cimport Position, Rules, Squares, Step, barred, landing, movable, step
+from ...._core cimport Position, Rules, Squares, Step, barred, land, landing, movable, step
 from ._arrangements cimport (
     AGAIN, BLOCKED, CAPTURE, ENTER, ILLEGAL, KINDS, LEAVE, TAIL, WIDEST_PANEL, Arrangement, Arrangements, BlockGroup,
     Blocks, LayerSide, Sweep, Sweeper,
@@ -70,25 +70,23 @@ cdef class BlockKernel:
         self.arrangements = Arrangements(self.ranker.compiled.variant, threads)
 
     cdef list exits_from(self, int before, Squares tail):
-        """The moves that change a side's phase: (kind, roll, the next phase, whether it rolls again)."""
+        """The moves that change a side's phase: (kind, roll, the next phase). Only those from the tail have AGAIN."""
         cdef const Ranking* ranking = &self.ranker.ranking
         cdef const Rules* rules = ranking.rules
-        cdef int source, roll, last = LANE_SHIFT + ranking.lane - 1
+        cdef int source, roll, kind, last = LANE_SHIFT + ranking.lane - 1
         cdef Position position = Position(tail << (last + 1) | (before > 0) << last, 0)
         cdef Step made
-        moves = [  # Only where a piece lands matters, so the lane's last square stands for every source.
-            (LEAVE + roll - 1, last, roll)
-            for roll in range(1, rules.length + 2 - last) if before and not barred(rules, position) >> (last + roll) & 1
-        ]
-        moves += [
-            (TAIL + source + landing(rules, source, roll) - 2 * last - 3, source, roll)
-            for source in range(last + 1, rules.length + 1)
-            for roll in range(1, rules.rolls) if movable(rules, position, roll) >> source & 1
-        ]
         exits = []
-        for kind, source, roll in moves:
-            made = step(rules, position, source, roll)
-            exits.append((kind, roll, (before - (source == last), tail_of(ranking, made.after.me)), made.again))
+        for roll in range(1, rules.length + 2 - last):
+            if before and not barred(rules, position) >> (last + roll) & 1:
+                made = land(rules, position, last, last + roll)  # The lane's last square stands for every source.
+                exits.append((LEAVE + 2 * (roll - 1), roll, (before - 1, tail_of(ranking, made.after.me))))
+        for source in range(last + 1, rules.length + 1):
+            for roll in range(1, rules.rolls):
+                if movable(rules, position, roll) >> source & 1:
+                    made = step(rules, position, source, roll)
+                    kind = TAIL + 2 * (source + landing(rules, source, roll) - 2 * last - 3) + AGAIN * made.again
+                    exits.append((kind, roll, (before, tail_of(ranking, made.after.me))))
         return exits
 
 
@@ -134,7 +132,7 @@ cdef class BlockLayer(Layer):
         self.best_boost = min(0.04 * self.before[1], most)
         needs = [
             _key(phase, key[1 - side])
-            for side in range(2) for _, _, phase, _ in kernel.exits[key[side]] if phase != WON
+            for side in range(2) for _, _, phase in kernel.exits[key[side]] if phase != WON
         ]
         self.needs = list(dict.fromkeys(needs + [_key(*model) for model in _models(key)]))
 
@@ -162,10 +160,13 @@ cdef class BlockLayer(Layer):
         self.sweep_data = <Sweep*>self.hold("sweep", bytearray(sizeof(Sweep)))
         self.every, self.sweeper = kernel.arrangements, kernel.sweeper
         self.sweep_data.moves = kernel.arrangements.moves
-        self.sweep_data.entry_rolls = rules.again & (1 << LANE_SHIFT) - 1
+        self.sweep_data.again_squares = rules.again & (1 << LANE_SHIFT) - 1
+        self.sweep_data.repeat_rolls = rules.repeat_rolls
         self.sweep_data.top_roll = rules.rolls - 1
         for roll in range(rules.rolls):
             self.sweep_data.odds[roll] = rules.chances[roll]
+            if rules.reach[roll] and not rules.reach[roll] & 1:
+                self.sweep_data.no_entry |= 1 << roll
         self.link(kernel, 0)
         self.link(kernel, 1)
         self.list_arrangements(kernel.arrangements)
@@ -182,9 +183,8 @@ cdef class BlockLayer(Layer):
         cdef char* constants = <char*>self.hold("constants", kernel.constants)
         cdef BlockGroup* block_group
         cdef BlockLayer later
-        cdef int mine, theirs, kind, roll, mine_after, theirs_after, later_side, tail_set
-        cdef bint again
-        linked.always_again = ranking.rules.capture_rolls or (
+        cdef int mine, theirs, kind, roll, mine_after, theirs_after, later_side, tail_set, again
+        linked.always_again = ranking.rules.capture_rolls or ranking.rules.repeat_rolls or (
             self.tail[side] << (LANE_SHIFT + ranking.lane) & ranking.rules.again
         )
         for mine in range(self.before[side] + 1):
@@ -199,7 +199,7 @@ cdef class BlockLayer(Layer):
                         block_group.targets[kind] = Blocks(constants, 0, 0)
 
         memset(linked.tail_kinds, BLOCKED, sizeof(linked.tail_kinds))
-        for kind, roll, phase, again in kernel.exits[self.key[side]]:
+        for kind, roll, phase in kernel.exits[self.key[side]]:
             if kind >= TAIL:
                 tail_set = linked.tail_kinds[0][roll - 1] != BLOCKED
                 linked.tail_kinds[tail_set][roll - 1] = kind
@@ -208,10 +208,11 @@ cdef class BlockLayer(Layer):
             later_side = later is not None and later.key[0] != phase
             for mine in range(kind < BLOCKED, self.before[side] + 1):
                 for theirs in range(self.before[1 - side] + 1):
-                    linked.groups[mine][theirs].targets[kind] = (
-                        Blocks(constants + ROW * self.width, 0, 0) if later is None
-                        else later.blocks(later_side, mine - (kind < BLOCKED), theirs, again)
-                    )
+                    for again in range(2):
+                        linked.groups[mine][theirs].targets[kind & ~AGAIN | again] = (
+                            Blocks(constants + ROW * self.width, 0, 0) if later is None
+                            else later.blocks(later_side, mine - (kind < BLOCKED), theirs, again)
+                        )
 
     cdef void list_arrangements(self, Arrangements every):
         """Lists the arrangements for which the sides have enough pieces, in the order of the schedule."""
@@ -270,8 +271,8 @@ cdef class BlockLayer(Layer):
         cdef uint64_t total = (last - first) // self.width  # Its product with a chunk's number may pass 32 bits.
         cdef size_t start = total * chunk // self.chunks, end = total * (chunk + 1) // self.chunks
         cdef const Rules* rules = self.ranker.ranking.rules
-        # Only a capture that gives another roll reads an `again` block before the sweep has written it.
-        cdef bint reads_again = rules.capture_rolls or rules.again & ~rules.safe
+        # Only a capture that is followed by another roll reads an `again` block before the sweep has written it.
+        cdef bint reads_again = rules.capture_rolls or rules.repeat_rolls or rules.again & ~rules.safe
         cdef int again
         cdef char* values
         for again in range(1 + reads_again):

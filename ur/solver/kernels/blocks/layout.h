@@ -38,7 +38,7 @@ typedef struct {
 
 /* One side's view of an arrangement. Its moves come in sets, each with one move for every roll from 1 to
 `Sweep.top_roll`. The first set is from the last entry square, and gives every square of the lane that a spare piece can
-reach. Then comes a set for each of its pieces on the lane. */
+reach, and whether landing there gives another roll. Then comes a set for each of its pieces on the lane. */
 typedef struct {
   uint32_t first_move; /* in `Sweep.moves` */
   uint16_t rank;       /* the block's place in its group */
@@ -58,12 +58,12 @@ typedef struct {
   int columns; /* values from one row to the next */
 } Blocks;
 
-/* The kinds of move:
-     0 to 7       stays on the lane or enters it: a sum of the flags AGAIN (it gives another roll), CAPTURE and ENTER
-     LEAVE + n    leaves the lane, and lands n squares beyond the first square after it
-     BLOCKED      cannot be made
-     TAIL + n     starts on the tail, from which there are three moves */
-enum { AGAIN = 1, CAPTURE = 2, ENTER = 4, LEAVE = 8, BLOCKED = 11, TAIL = 12, KINDS = 15 };
+/* The kinds of move. AGAIN is added to any that gives another roll.
+     0 to 7        stays on the lane or enters it: a sum of the flags AGAIN, CAPTURE and ENTER
+     LEAVE + 2 n   leaves the lane, and lands n squares beyond the first square after it
+     BLOCKED       cannot be made
+     TAIL + 2 n    starts on the tail, from which there are three moves */
+enum { AGAIN = 1, CAPTURE = 2, ENTER = 4, LEAVE = 8, BLOCKED = 14, TAIL = 16, KINDS = 22 };
 enum { MAX_EXITS = (1 + 7) * MAX_ROLL };
 
 /* A group is one side's blocks in a layer, for given numbers of both sides' pieces on the lane. `targets` has the
@@ -85,8 +85,10 @@ typedef struct {
   LayerSide sides[2];
   const LaneMove* moves;
   double odds[MAX_ROLL + 1];
-  int top_roll;    /* at least 4 */
-  int entry_rolls; /* a bit for each entry square that gives another roll */
+  int top_roll;      /* at least 4 */
+  int again_squares; /* a bit for each entry square that gives another roll */
+  int no_entry;      /* a bit for each roll that the dice give, and that enters no piece */
+  int repeat_rolls;  /* a bit for each roll with which any move gives another */
 } Sweep;
 
 #endif

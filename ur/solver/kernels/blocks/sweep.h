@@ -29,6 +29,7 @@ typedef struct {
   int exits;
   int one_update;             /* whether all its moves leave the block, so that more updates would change nothing */
   NAME(Exit) exit[MAX_EXITS]; /* in sets, as `LaneSide` has them, and then those of the tail */
+  NAME(Exit) repeated[MAX_ROLL]; /* the first set again, for the rolls that repeat */
 } NAME(Plan);
 
 /* One side's blocks while it is updated, by panel. */
@@ -40,9 +41,14 @@ typedef struct {
   vec largest;         /* the largest change in each column so far */
   const vec* onto[5];  /* by entry square, `again` if it gives another roll and otherwise `ended` */
   int top_roll, zeros; /* whether 0 is ever rolled */
+  int no_entry, repeat_rolls;
 } NAME(Work);
 
 UR_INLINE real* NAME(block)(const Blocks* blocks, size_t rank) { return (real*)(blocks->first + blocks->step * rank); }
+
+UR_INLINE NAME(Exit) NAME(exit_to)(const Blocks* blocks, const LaneMove* move) {
+  return (NAME(Exit)){NAME(block)(blocks, move->rank[0] | move->rank[1] << 8), blocks->columns};
+}
 
 UR_INLINE void NAME(plan)(const Sweep* sweep, const Arrangement* arrangement, int side, NAME(Plan)* restrict plan) {
   const LayerSide* layer = &sweep->sides[side];
@@ -54,10 +60,14 @@ UR_INLINE void NAME(plan)(const Sweep* sweep, const Arrangement* arrangement, in
   plan->ended = NAME(block)(&group->targets[0], view.rank);
   plan->again = view.on_rosette | layer->always_again ? NAME(block)(&group->targets[AGAIN], view.rank) : NULL;
   plan->one_update = view.never_passes & !group->spare;
+  if (sweep->repeat_rolls) {
+    for (int at = 0; at < top_roll; at++) {
+      plan->repeated[at] = NAME(exit_to)(&group->targets[moves[at].kind | AGAIN], moves + at);
+    }
+  }
   for (int set = 0; set <= view.pieces; set++) {
     EACH_ROLL(top_roll) {
-      const Blocks* blocks = &group->targets[moves->kind];
-      *exit++ = (NAME(Exit)){NAME(block)(blocks, moves->rank[0] | moves->rank[1] << 8), blocks->columns};
+      *exit++ = NAME(exit_to)(&group->targets[moves->kind], moves);
       moves++;
     }
   }
@@ -84,14 +94,16 @@ UR_INLINE void NAME(prefetch)(const NAME(Plan)* plan, int top_roll) {
 
 /* Fills in one panel of `best` for a roll: first from the spare pieces that reach the lane, then from the others. */
 UR_INLINE void NAME(best_exits)(const int spare, const int roll, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
+  const NAME(Exit)* onto_lane = work->repeat_rolls >> roll & 1 ? plan->repeated : plan->exit;
+  const int enters = !(work->no_entry >> roll & 1);
   vec best[16];
   EACH_ROW {
-    const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare);
+    const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare && enters);
     int found = 0;
     best[row] = V(splat)(ILLEGAL);
     UR_UNROLL for (int source = 0; source <= 4; source++) {
       if (source + roll <= 4 || !(sources >> source & 1)) continue;
-      const NAME(Exit)* onto = &plan->exit[source + roll - 5];
+      const NAME(Exit)* onto = &onto_lane[source + roll - 5];
       const vec value = PACKED(onto->block, ENTRY_ROW[(taken & ~(1 << source)) >> 1], onto->columns);
       best[row] = found++ ? V(max)(best[row], value) : value;
     }
@@ -111,9 +123,11 @@ UR_INLINE void NAME(load)(const int spare, const NAME(Plan)* plan, int panel, NA
 }
 
 /* The Bellman update of one panel of `again`, from `best` and the moves within the block: passes, and moves that end on
-an entry square. Those lead to a later row, so the rows are taken from last to first. */
-UR_INLINE void NAME(bellman)(const int spare, int panel, NAME(Work)* work) {
+an entry square. Those lead to a later row, so the rows are taken from last to first. Unless `by_roll`, it assumes that
+every roll enters a piece and that none repeats. */
+UR_INLINE void NAME(bellman)(const int spare, const int by_roll, int panel, NAME(Work)* work) {
   const int zeros = work->zeros, top_roll = work->top_roll;
+  const int no_entry = by_roll ? work->no_entry : 0, repeat_rolls = by_roll ? work->repeat_rolls : 0;
   const vec *onto[5], *odds = work->odds;
   UR_UNROLL for (int square = 1; square <= 4; square++) onto[square] = work->onto[square] + panel * 16;
   UR_UNROLL for (int row = ROWS[spare] - 1; row >= 0; row--) {
@@ -125,7 +139,9 @@ UR_INLINE void NAME(bellman)(const int spare, int panel, NAME(Work)* work) {
       int found = 0;
       UR_UNROLL for (int source = 0; source + roll <= 4; source++) {
         if (!(sources >> source & 1) || taken >> (source + roll) & 1) continue;
-        best = V(max)(best, onto[source + roll][ENTRY_ROW[((taken & ~(1 << source)) | 1 << (source + roll)) >> 1]]);
+        if (source == 0 && no_entry >> roll & 1) continue;
+        const vec* after = repeat_rolls >> roll & 1 ? work->again[panel] : onto[source + roll];
+        best = V(max)(best, after[ENTRY_ROW[((taken & ~(1 << source)) | 1 << (source + roll)) >> 1]]);
         found = 1;
       }
       best = V(mul)(odds[roll], found ? best : IF_LEGAL(best, passed));
@@ -149,7 +165,8 @@ UR_INLINE void NAME(negate_transpose)(const vec* from, const int rows, vec* to) 
 
 /* Updates one panel of a side's `again`, and from it the other side's `ended`. */
 UR_INLINE void NAME(update)(const int spare, int panel, NAME(Work)* work, NAME(Work)* other) {
-  NAME(bellman)(spare, panel, work);
+  if (work->no_entry | work->repeat_rolls) NAME(bellman)(spare, 1, panel, work);
+  else NAME(bellman)(spare, 0, panel, work);
   UR_UNROLL for (int row = 0; row < ROWS[spare]; row += PANEL) {
     NAME(negate_transpose)(work->again[panel] + row, ROWS[spare] - row, other->ended[row / PANEL] + panel * PANEL);
   }
@@ -208,9 +225,10 @@ static void NAME(prepare)(const Sweep* sweep, double boost, NAME(Work)* work) {
   memset(work, 0, sizeof(*work));
   for (int roll = 0; roll <= MAX_ROLL; roll++) work->odds[roll] = V(splat)((real)sweep->odds[roll]);
   for (int square = 1; square <= 4; square++) {
-    work->onto[square] = sweep->entry_rolls >> square & 1 ? work->again[0] : work->ended[0];
+    work->onto[square] = sweep->again_squares >> square & 1 ? work->again[0] : work->ended[0];
   }
   work->boost = V(splat)((real)boost), work->top_roll = sweep->top_roll, work->zeros = sweep->odds[0] > 0;
+  work->no_entry = sweep->no_entry, work->repeat_rolls = sweep->repeat_rolls;
 }
 
 /* Sweeps the arrangements of `list` in order, and returns the largest change. The two sides' blocks depend on each
