@@ -65,3 +65,10 @@ def test_the_examples_run(thing, tmp_path, monkeypatch):
     for part in parts:
         runner.run(doctest.DocTestParser().get_doctest(part.__doc__ or "", {"ur": ur}, PUBLIC[thing], None, 0))
     assert runner.failures == 0
+
+
+def test_signatures_name_numpys_types_and_do_not_spell_them_out():
+    routines = [*PUBLIC, *(member for kind in CLASSES for member in members(kind).values())]
+    signatures = [str(inspect.signature(routine)) for routine in routines if inspect.isfunction(routine)]
+    assert [text for text in signatures if "numpy." in text] == []
+    assert "ArrayLike" in str(inspect.signature(ur.learning.Batch.step))

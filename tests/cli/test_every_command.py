@@ -115,16 +115,15 @@ def test_a_reader_that_leaves_ends_a_command_quietly():
         assert (engine.stderr.read(), engine.wait()) == (b"", 1)
 
 
-@pytest.mark.filterwarnings("ignore:.* will hold")
 def test_no_save_replaces_a_read_only_file():
-    path = Path("game.ur")
+    path = Path("game.ur").rename("game")
     before = path.read_bytes()
     path.chmod(0o444)
     for thing in ur.Game(), ur.solve(TWO), ur.evaluation.net.shipped(ur.Variant.named("quick")):
-        with pytest.raises(PermissionError, match="read-only: '.*game.ur'"):
+        with pytest.raises(PermissionError, match="read-only: '.*game'"):
             thing.save(path)
-    assert "the file is read-only" in run("solve masters -o game.ur", 1).stderr
-    assert (os.listdir(), path.read_bytes()) == (["game.ur"], before)
+    assert "the file is read-only" in run("solve masters -o game", 1).stderr
+    assert (os.listdir(), path.read_bytes()) == (["game"], before)
 
 
 DEPTHS = f"depths -v {TWO} -d 1 -e classic --decisions 50 --games 0"
@@ -139,15 +138,16 @@ DEPTHS = f"depths -v {TWO} -d 1 -e classic --decisions 50 --games 0"
         ("review game.ur --html", "a.html"),
         (f"{DEPTHS} -o", "a.json"),
         (f"{DEPTHS} -o", "a.csv"),
-        (f"{DEPTHS} --plot", "a.svg"),
+        *((f"{DEPTHS} --plot", f"a.{suffix}") for suffix in ("svg", "png", "pdf")),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.* will hold")
 def test_an_output_replaces_only_an_empty_file_or_its_like(line, name):
-    random_game(TWO).save(name)
-    record = Path(name).read_bytes()
-    assert f"would overwrite {name}" in run(f"{line} {name}", 1).stderr
-    assert Path(name).read_bytes() == record
+    others = [random_game(TWO).dumps(), run("openings --plies 1 -d 1 --json").stdout, '{"version": 3, "rows": [1]}']
+    others += ["evaluator,depth,my score", "<!doctype html><title>Mine</title>", "%PDF-1.4", "\x89PNG", "<?xml?><svg>"]
+    for other in (text.encode("latin-1") for text in others):
+        Path(name).write_bytes(other)
+        assert f"would overwrite {name}" in run(f"{line} {name}", 1).stderr
+        assert Path(name).read_bytes() == other
     Path(name).write_bytes(b"")
     for _ in range(2):
         run(f"{line} {name}")

@@ -56,3 +56,16 @@ def test_without_a_solution_there_is_no_loss():
 def test_bad_arguments_are_refused_before_any_solve(options, message):
     with pytest.raises(ur.UrError, match=message):
         ur.compare_depths(**options)
+
+
+def test_a_plot_takes_axes_and_its_legend_hides_no_data():
+    figure = pytest.importorskip("matplotlib.figure").Figure()
+    rows = ur.compare_depths("finkel,pieces=2", [1, 2], evaluators=["classic"], decisions=50, games=0)
+    for x, ax in zip(("time", "depth"), figure.subplots(2), strict=True):
+        assert rows.plot(x=x, ax=ax) is ax
+        points = [[row.seconds if x == "time" else row.depth, 100 * row.loss] for row in rows]
+        assert ax.lines[0].get_xydata().tolist() == points
+        figure.draw_without_rendering()
+        assert not ax.get_legend().get_window_extent().overlaps(ax.get_window_extent())
+    with pytest.raises(ur.UrError, match="time"):
+        rows.plot(x="nodes")

@@ -2,6 +2,7 @@ import contextlib
 import json
 import pickle
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -170,7 +171,7 @@ def test_royalur_games_load_to_their_results_and_round_trip(reference_data, name
 def test_we_write_what_royalur_writes(reference_data, name):
     path = reference_data / "games" / f"{name}.json"
     game = ur.Game.load(path)
-    theirs = json.loads(path.read_text(), object_hook=lambda entry: entry | {"time": 0} if "time" in entry else entry)
+    theirs = json.loads(path.read_text())
     assert json.loads(game.dumps("json")) == {"metadata": {}} | theirs
     ours = "".join(line for line in game.dumps("rgn").splitlines(keepends=True) if not line.startswith("[Ur."))
     assert ours.lstrip() == path.with_suffix(".rgn").read_text()
@@ -503,3 +504,61 @@ def test_a_null_tag_is_absent():
     assert ur.Game.loads(TWO_PLIES.replace('"metadata":{}', '"metadata":{"Event":null,"Site":"Ur"}')).tags == {
         "Site": "Ur"
     }
+
+
+COMMENTED = """# Friday's game
+ur record 1
+# house	rules
+variant: quick
+# who won the toss
+Light: Ann
+
+# the opening
+1. light 4 0-4*  # a note
+#a blunder follows
+2. light 1 4-5
+
+# she had to leave
+result: light resigned
+# the end
+"""
+
+
+def test_comments_are_kept_where_they_stood(tmp_path):
+    (path := tmp_path / "game.ur").write_text(COMMENTED)
+    game = ur.Game.load(path)
+    game.save(path)
+    assert path.read_text() == game.copy().dumps() == pickle.loads(pickle.dumps(game)).dumps() == COMMENTED
+    assert game == ur.Game.loads(game.dumps("json"))
+    del game.tags["Light"]
+    for _ in range(3):
+        game.undo()
+    assert re.findall("^#.*", game.dumps(), re.MULTILINE) == re.findall("^#.*", COMMENTED, re.MULTILINE)
+
+
+def test_comments_beside_other_lines_and_after_the_last_ply_are_kept():
+    game = ur.Game.loads("ur record 1 # a\nvariant: quick # b\nstart: 2/0 light # c\n0\n# d\n1 0-1\n# e\n")
+    game.roll(1)
+    assert game.dumps() == (
+        "# a\nur record 1\n# b\nvariant: quick\n# c\nstart: quick 2/0 light\n\n"
+        "1. light 0 pass\n# d\n2. dark  1 0-1\n# e\n3. light 1\n"
+    )
+    won = ur.Game.loads("ur record 1\nstart: finkel,pieces=1 14/0 light\n1 14-15\nresult: light won # at last\n")
+    assert won.dumps().endswith("# at last\nresult: light won\n")
+
+
+def test_royalurs_clock_times_and_metadata_go_from_json_to_json():
+    record = json.loads(ur.Game.loads(COMMENTED).dumps("json"))
+    for index, state in enumerate([record["initial_state"], *record["states"]]):
+        state["time"] = 1500 * index + 7
+    record["states"][0]["metadata"]["Thought"] = "long"
+    game = pickle.loads(pickle.dumps(ur.Game.loads(json.dumps(record))))
+    assert json.loads(game.dumps("json")) == record
+    game.undo(), game.undo(), game.play("0-1")
+    assert [state["time"] for state in json.loads(game.dumps("json"))["states"]] == [1507] * 3
+
+
+@pytest.mark.parametrize("turn", ["1. l 4: hand-a1", "1. e4 e5"])
+def test_another_format_with_tags_is_not_taken_for_rgn(turn):
+    with pytest.raises(ur.NotationError, match=f"line 2: this is not a game record that ur reads.*{turn}.*ur record 1"):
+        ur.Game.loads(f"[rules finkel]\n{turn}\n[result light]\n")

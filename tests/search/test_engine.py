@@ -114,3 +114,11 @@ def test_engines_and_weights_pickle():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ur.UrError, match=cause):
         call()
+
+
+def test_few_searchers_are_kept_after_deeply_nested_searches():
+    def nested(left):
+        return ur.win_chance(ur.State(), 0, evaluator=(lambda state: nested(left - 1)) if left else "classic")
+
+    assert nested(40) == nested(0)
+    assert len(ur.search.engine._idle) == 8

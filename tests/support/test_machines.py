@@ -35,6 +35,7 @@ def container(root, groups, files):
             },
             3000,
         ),
+        (V2, {"pod/box/memory.max": 9000, "pod/box/memory.high": 4000, "pod/box/memory.current": 1000}, 3000),
         (V1, {"memory/memory.limit_in_bytes": 7000, "memory/memory.usage_in_bytes": 500}, 6500),
         (
             V1,

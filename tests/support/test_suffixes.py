@@ -1,4 +1,7 @@
-"""A file that is saved under a name that means another format."""
+"""The names that a file may be saved under."""
+
+import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -15,21 +18,23 @@ WRITERS = {
 }
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("suffix", WRITERS)
-def test_it_is_written_with_a_warning_that_names_the_callers_line(tmp_path, suffix):
-    for name in f"q{suffix}", f"Q{suffix.upper()}", "q", "q.v2", "q.bak":
+def test_a_name_that_means_another_format_is_refused(tmp_path, suffix):
+    names = {f"q{suffix}", f"R{suffix.upper()}", "q", "q.v2", "q.bak", "棋" * 83 + suffix}
+    for name in names:
         WRITERS[suffix](tmp_path / name)
     for name in "q.csv", "q.NPZ":
-        with pytest.warns(UserWarning, match=rf"{name} .* end in \{suffix}") as caught:
+        with pytest.raises(ur.UrError, match=rf"{name} would hold .* end it in \{suffix}"):
             WRITERS[suffix](tmp_path / name)
-        assert caught[0].filename == __file__
-        assert (tmp_path / name).read_bytes() == (tmp_path / "q").read_bytes()
+    assert {path.name for path in tmp_path.iterdir()} == names
 
 
-@pytest.mark.parametrize("words", [f"solve {TWO} --output q.csv", "review game.ur --html q.pdf"])
-def test_commands_warn_too(tmp_path, monkeypatch, words):
+@pytest.mark.parametrize("words", [f"solve {TWO} --output q.csv", "review game.ur --html q.pdf", "prove q.pt"])
+def test_commands_refuse_it_before_any_work(tmp_path, monkeypatch, words):
     monkeypatch.chdir(tmp_path)
     ur.Game(TWO).save("game.ur")
+    shutil.copy(Path(ur.__file__).parent / "evaluation/weights/quick.urnet", "q.pt")
+    monkeypatch.setattr("ur.cli.prove.proven", None)
     result = CliRunner().invoke(main, words)
-    assert result.exit_code == 0 and "Warning: q." in result.stderr
+    assert (result.exit_code, result.stdout) == (1, "") and "would hold" in result.stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["game.ur", "q.pt"]

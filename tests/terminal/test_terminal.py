@@ -70,11 +70,14 @@ def test_leaving_keeps_the_game_its_roll_and_its_opponent(data):
 def test_a_file_goes_on_in_place_only_if_nothing_would_be_lost(data, tmp_path):
     game = random_game(plies=4)
     game.save("ours.ur")
-    (tmp_path / "typed.ur").write_text(f"# my comment\n{game.dumps()}")
-    for name in ("ours.ur", "typed.ur"):
+    (tmp_path / "commented.ur").write_bytes(f"# my comment\n{game.dumps()}".encode())
+    (tmp_path / "typed.ur").write_text(f"# my comment\n\n{game.dumps()}")
+    for name in ("ours.ur", "commented.ur", "typed.ur"):
         play(name, lines=["resign"])
     assert ur.Game.load("ours.ur").result == saved(data)[0].result == "light resigned"
-    assert (tmp_path / "typed.ur").read_text() == f"# my comment\n{game.dumps()}"
+    assert (tmp_path / "typed.ur").read_text() == f"# my comment\n\n{game.dumps()}"
+    commented = (tmp_path / "commented.ur").read_text()
+    assert commented.startswith(f"# my comment\n{game.dumps()}") and commented.endswith("light resigned\n")
 
 
 def test_a_file_cannot_name_code_to_run(tmp_path):

@@ -1,5 +1,7 @@
 """Agents from functions that take many decisions at a time."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 from collections.abc import Callable
 from typing import Any
 

@@ -51,7 +51,7 @@ def save_games(matches: Sequence[MatchResult], folder: Path, numbered: bool) -> 
     total, saved = sum(match.games for match in matches), 0
     with progress_bar(f"Saving {total:,} games") as progress, interrupts.uninterrupted():
         for number, match in enumerate(matches, 1):
-            prefix = f"match-{number:0{len(str(len(matches)))}}-" * numbered
+            prefix = f"match-{number:0{len(str(len(matches)))}}-" if numbered else ""
             digits = len(str((match.games + 1) // 2))
             for index, game in enumerate(match.each_record()):
                 game.save(folder / f"{prefix}pair-{index // 2 + 1:0{digits}}{'ab'[index % 2]}.ur")

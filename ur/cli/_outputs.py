@@ -5,30 +5,45 @@ import re
 from typing import NamedTuple
 
 from ..errors import UrError
-from ..support.files import StrPath, check_writable
+from ..support.files import StrPath, check_writable, refuse_misnamed
 
-_HEAD_BYTES = 4096
+_END_BYTES = 16384
 
 
 class FileKind(NamedTuple):
-    """What a kind is called, and a pattern for how its files begin."""
+    """What a kind is called, the suffixes that it may have, and a pattern for how the files that ur wrote begin."""
 
     name: str
+    suffixes: tuple[str, ...]
     start: bytes
 
 
-TABLE = FileKind("a table", rb"UR-TABLE|RGU\0")
-NETWORK = FileKind("a network", rb"URNET ")
-PAGE = FileKind("a web page", rb"(?i)<!doctype html")
-DEPTHS = FileKind("a comparison of depths", rb'(?s)evaluator,depth,|\{\s*"version":.*"rows":')
-PLOT = FileKind("a plot", rb"(?s)\x89PNG|%PDF|(?:<\?xml.*)?<svg")
+TABLE = FileKind("a table", (".urt", ".rgu"), rb"UR-TABLE|RGU\0")
+NETWORK = FileKind("a network", (".urnet",), rb"URNET ")
+PAGE = FileKind(
+    "a page that ur wrote",
+    (".html", ".htm"),
+    rb"(?s)<!doctype html>.*default-src 'none'; style-src 'unsafe-inline'\">\s*<title>.*--serif:",
+)
+DEPTHS = FileKind(
+    "a comparison of depths",
+    (".json", ".csv"),
+    rb"evaluator,depth,decisions,seconds,nodes,table_hits,"
+    rb'|\{"version": \d+, "variant": "[^"]+", ("partial": \w+, )?"rows": \[\{"evaluator": ',
+)
+PLOT = FileKind(
+    "a plot that ur drew", (".png", ".svg", ".pdf"), rb"(?s)(\x89PNG|%PDF|<\?xml).*Loss against perfect play"
+)
 
 
 def check_output(path: StrPath, kind: FileKind) -> None:
-    """Refuses, before a long wait, a place that cannot be saved to or that holds a file of another kind."""
+    """Refuses, before a long wait, a place that cannot be saved to, or holds or is named as a file of another kind."""
     check_writable(path)
     if os.path.isfile(path):
         with open(path, "rb") as file:
-            head = file.read(_HEAD_BYTES)
-        if head and not re.match(kind.start, head):
+            head = file.read(_END_BYTES)
+            file.seek(max(0, os.path.getsize(path) - _END_BYTES))
+            tail = file.read()  # A PDF has its title there.
+        if head and not re.match(kind.start, head + tail):
             raise UrError(f"this would overwrite {os.fspath(path)}, which is not {kind.name}: choose another name")
+    refuse_misnamed(path, kind.name, *kind.suffixes)

@@ -9,7 +9,7 @@ from ..errors import UrError
 from ..records import Game
 from ..records.formats import MAX_BYTES
 from ..rules import Variant
-from ..support.files import warn_if_misnamed, write_text
+from ..support.files import write_text
 from ..support.text import printable
 from ._options import VariantType, together
 from ._outputs import PAGE, check_output
@@ -50,7 +50,6 @@ def check_page(path: str | None) -> None:
     """Checks, before the work, the file that `--html` names."""
     if path is not None:
         check_output(path, PAGE)
-        warn_if_misnamed(path, PAGE.name, ".html", ".htm", stacklevel=2)
 
 
 def write_page(path: str, html: str) -> None:

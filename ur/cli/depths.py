@@ -110,7 +110,9 @@ def command(
                 if not (as_json or as_csv):
                     # The files are still wanted if the reader has gone, as with `| head`. `finish` meets that again.
                     with suppress(OSError) if output or plot else nullcontext():
-                        progress.echo(f"{table.heading()}\n" * (len(rows) == 1) + table.line(row))
+                        if len(rows) == 1:
+                            progress.echo(table.heading())
+                        progress.echo(table.line(row))
     except (KeyboardInterrupt, UrError):
         if rows:
             finish(partial=True)

@@ -5,8 +5,8 @@ import click
 from ..console.progress import progress_bar
 from ..evaluation.net import Net, check_can_hold_margins
 from ..exact.margins import PROVEN_DEPTH, proven
-from ..support.files import check_writable
 from ..support.text import without_controls
+from ._outputs import NETWORK, check_output
 
 
 @click.command()
@@ -20,7 +20,7 @@ def command(files: tuple[str, ...]) -> None:
     nets = {path: Net.load(path) for path in files}
     for path, net in nets.items():
         check_can_hold_margins(net)
-        check_writable(path)
+        check_output(path, NETWORK)
     for path, net in nets.items():
         with progress_bar(f"Proving margins for {net.variant}") as progress:
             proven(net, progress).save(path)

@@ -46,7 +46,8 @@ def verify(names: Sequence[str]) -> None:
     if files:
         bad += _show("Files", files, verify=True, named=True)
     if bad:
-        raise UrError(f"{bad} of the tables cannot be used: `ur solve VARIANT{' -o FILE' * bool(files)}` replaces one")
+        remedy = "ur solve VARIANT -o FILE" if files else "ur solve VARIANT"
+        raise UrError(f"{bad} of the tables cannot be used: `{remedy}` replaces one")
 
 
 @command.command()
@@ -106,8 +107,10 @@ def _show(heading: str, paths: Sequence[str], verify: bool, named: bool = False)
             solution = Solution.load(path)
             if verify:
                 solution.verified_table()
-            title = f"{without_controls(path)}: " * named + str(solution.variant)
-            rows.append((title, solution.precision, f"{solution.size:,} positions", _size(path), "ok" * verify))
+            title = f"{without_controls(path)}: {solution.variant}" if named else str(solution.variant)
+            rows.append(
+                (title, solution.precision, f"{solution.size:,} positions", _size(path), "ok" if verify else "")
+            )
         except OSError as error:
             problems.append(without_controls(f"cannot load {path}: {error.strerror}"))
         except UrError as error:

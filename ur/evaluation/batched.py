@@ -1,5 +1,7 @@
 """Evaluators from functions that value many positions at a time."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 from collections.abc import Callable
 
 import numpy as np

@@ -18,7 +18,7 @@ from ..solver.block_moves cimport (
     MAX_ROWS, OWN, Block, BlockMove, Lister, Target, index_in, open_block, prepare_lister,
 )
 from ..solver.ranking cimport Ranker, Ranking
-from ..solver.table cimport Table
+from ..solver.table cimport FULL_SCALE, Table
 from ._cells cimport Cell, list_cells
 
 from ..support.memory import allocate
@@ -34,7 +34,10 @@ cdef struct Exit:
 
 cdef enum:
     SPARES = 32  # Several spare indices take turns, so that an addition need not wait for the one before.
-    LEAVES = 31  # This bit is set in the index of a move that leaves the layer.
+
+cdef extern from *:  # Constants too large for an enum.
+    const uint32_t LEAVES "0x80000000u"  # This bit is set in the index of a move that leaves the layer.
+    const uint32_t NO_TARGET "0xffffffffu"  # The index of a pass or a win.
 
 SPARE_ENTRIES = 2 * SPARES  # What each `PerfectLayer` needs, so that no two share a cache line.
 
@@ -132,10 +135,11 @@ cdef class PerfectLayer:
             record = self.records + self.total_cells * words + place
             for at in range(size):
                 move = (&chosen[0][0])[order[at].row * row_step + order[at].column * column_step]
-                away = -(move >> LEAVES)  # A mask, since a branch could not be predicted.
+                away = -<uint32_t>(move >= LEAVES)  # A mask, since a branch could not be predicted.
                 record[at * words] = (move & ~away) | ((spare + (at * words + place) % SPARES) & away)
-                exit[0] = Exit(node + 2 * at, move - (1u << LEAVES), chance)
-                exit += move + 1 > 1u << LEAVES
+                # The exit is always written, and is kept by stepping past it, which needs no branch either.
+                exit[0] = Exit(node + 2 * at, move - LEAVES, chance)
+                exit += (move >= LEAVES) & (move != NO_TARGET)
         self.total_exits = exit - self.exits
 
     def push(self, float least):
@@ -224,12 +228,12 @@ ctypedef fused Solved:
 
 cdef inline void _choose(const Solved* solved, uint32_t slots, const uint32_t* offsets, const Block* block, int roll,
                          Moves chosen) noexcept nogil:
-    # The best move of each position for this roll; of equal moves, the first. A pass or a win has every bit set.
+    # The best move of each position for this roll; of equal moves, the first.
     # The loops over all 16 columns, whatever the block's width, are for the compiler to vectorise.
     cdef Solved best[MAX_ROWS][MAX_ROWS]
     cdef Solved values[MAX_ROWS]
     cdef uint32_t steps[MAX_ROWS]
-    cdef uint32_t left, index, move, met = 0
+    cdef uint32_t left, index, move, keep, met = 0
     cdef const BlockMove* listed
     cdef Target target
     cdef int at, row, column
@@ -244,7 +248,9 @@ cdef inline void _choose(const Solved* solved, uint32_t slots, const uint32_t* o
         while left:
             row, left = lowest(left), left & (left - 1)
             index = index_in(&target, listed.lands[row], 0)
-            move = (index + offsets[target.again]) | <uint32_t>target.leaves << LEAVES if moves else <uint32_t>-1
+            move = NO_TARGET
+            if moves:
+                move = (index + offsets[target.again]) | (LEAVES if target.leaves else 0)
             choice = block.choice_rows[roll] >> row & 1
             if choice and not target.again and index + MAX_ROWS <= slots:
                 for column in range(MAX_ROWS):
@@ -258,17 +264,19 @@ cdef inline void _choose(const Solved* solved, uint32_t slots, const uint32_t* o
                 continue
             for column in range(MAX_ROWS):
                 better = values[column] > best[row][column]
-                chosen[row][column] ^= (chosen[row][column] ^ (move + steps[column])) & -<uint32_t>better
+                keep = <uint32_t>better - 1  # A mask with every bit set where the earlier move stays.
+                chosen[row][column] = (chosen[row][column] & keep) | ((move + steps[column]) & ~keep)
                 best[row][column] = max(best[row][column], values[column])
         met |= listed.rows
 
 
 cdef inline Solved _for_mover(Solved value, bint again) noexcept nogil:
-    # What rises with the chance of the side that moved, and ties as in `Graph`.
+    # Turns a table's value, which is for the side to roll next, into a score for the side that moved. Only the order
+    # of scores matters. They are rounded as in `Graph`, so that both break ties alike.
     if Solved is double:
         return value - 0.5 if again else 0.5 - value
     else:
-        return value if again else ~value
+        return value if again else FULL_SCALE - value
 
 
 cdef inline float _sum(const float* values, size_t size) noexcept nogil:

@@ -62,7 +62,7 @@ def _values(layers: Layers, rival: Strategy, solved: Table | None, dark: bool, r
     values[2 * slots : 2 * slots + 2] = 0.5, -0.5  # Two slots past the positions stand for a won game and a lost one.
     perfect = solved if rival is None else None
     shape = GraphShape(offset=slots, solved=perfect, first_dark=dark, responding=True)
-    graphs = Graphs(layers, shape, [None, rival, None, None])
+    graphs = Graphs(layers, shape, playing=[None, rival])  # The responder has no player: its choices are open.
 
     def solve(layer: LayerKey, graph: Graph) -> None:
         converge(_Sweeping(graph, values, layers), _TOLERANCE, lambda done: None)

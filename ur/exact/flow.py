@@ -69,11 +69,12 @@ def flow(
     starts: Iterable[Arrival],
     report: Report,
     *,
+    judged: Sequence[Strategy] = (None, None),
     colours: int = 2,
 ) -> NDArray[np.float64]:
-    """A row of `Totals` for light and one for dark, who play the first two `strategies`.
+    """A row of `Totals` for light and one for dark, who play the two `strategies`.
 
-    With two more strategies, the losses are those that these would make in the same positions. Where the sides play
+    With `judged` strategies, the losses are those that these would make in the same positions. Where the sides play
     alike, `colours=1` does half the work, and then only the sum of the rows has a meaning.
     """
     slots = layers.ranker.slots
@@ -82,10 +83,8 @@ def flow(
     for state, share, plies in starts:
         slot = layers.ranker.index(state.key) + offset * (state.turn is DARK)
         pending[2 * slot : 2 * slot + 2] += share, share * plies
-    graphs, sweeper = (
-        Graphs(layers, GraphShape(offset, solved), [*strategies, None, None][:4]),
-        Sweeper(layers, colours),
-    )
+    graphs = Graphs(layers, GraphShape(offset, solved), strategies, judged)
+    sweeper = Sweeper(layers, colours)
 
     def settle(layer: LayerKey, graph: Graph) -> None:
         if not sweeper.settle(layer, functools.partial(_flow.push, graph, pending)):

@@ -64,7 +64,7 @@ def sweeps_for(agent: Agent, variant: Variant, solved: Table | None) -> int:
 def effort(agent: Agent, variant: Variant, solved: Table | None) -> int:
     """Roughly how long `strategy` takes, in sweeps, for sharing out a progress bar."""
     depth = sweeps_for(agent, variant, solved)
-    return depth + sweeps.FUNCTION_EFFORT * bool(depth and agent.calls_python)
+    return depth + sweeps.FUNCTION_EFFORT if depth and agent.calls_python else depth
 
 
 def strategy(
@@ -123,7 +123,7 @@ def warn_of_calls(agents: Sequence[Agent], layers: Layers) -> None:
 
 
 class GraphShape(NamedTuple):
-    """The arguments of `Graph`."""
+    """The arguments of `Graph`, which _graph.pxd describes."""
 
     offset: int
     solved: Table | None
@@ -132,10 +132,16 @@ class GraphShape(NamedTuple):
 
 
 class Graphs:
-    """Builds the graph of any layer, on any thread. `strategies` are as the players of `Graph.add`."""
+    """Builds the graph of any layer, on any thread.
 
-    def __init__(self, layers: Layers, shape: GraphShape, strategies: Sequence[Strategy]) -> None:
-        self._layers, self._shape, self._strategies = layers, shape, strategies
+    `playing` has the strategies of the first side and the second. `judged` has, for each side, one whose loss is
+    measured in the same positions instead of the player's, or None.
+    """
+
+    def __init__(
+        self, layers: Layers, shape: GraphShape, playing: Sequence[Strategy], judged: Sequence[Strategy] = (None, None)
+    ) -> None:
+        self._layers, self._shape, self._strategies = layers, shape, [*playing, *judged]
         self._idle: list[_graph.Graph] = []
 
     def build(self, layer: LayerKey) -> _graph.Graph:

@@ -1,5 +1,7 @@
 """The one-state API, for arrays of keys."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 from collections.abc import Iterator
 from typing import SupportsIndex
 

@@ -1,5 +1,7 @@
 """The Gymnasium adapter."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 from typing import Any, SupportsIndex
 
 import gymnasium

@@ -1,5 +1,7 @@
 """The Gymnasium vector adapter."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 import copy
 from collections.abc import Sequence
 from typing import Any

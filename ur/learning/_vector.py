@@ -1,5 +1,7 @@
 """Many games stepped at once."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 from typing import NamedTuple
 
 import numpy as np

@@ -13,7 +13,7 @@ from ..rules import State, Variant
 from ..support.forks import cached_property
 from ..support.interval import Interval
 from ..support.naming import public
-from ..support.text import printable
+from ..support.text import plural, printable
 from . import statistics
 from ._game_log import MAX_LOGGED, GameLog, Records
 from .statistics import SPRT_BOUND
@@ -160,7 +160,7 @@ class MatchResult(formatting.Result):
     def _blocks(self) -> list[Block]:
         first, second = map(printable, self.names)
         lines = [
-            f"{first} {self.wins:,}, {second} {self.losses:,}, in {self.games:,} game{'s' * (self.games != 1)} "
+            f"{first} {self.wins:,}, {second} {self.losses:,}, in {plural(self.games, 'game')} "
             f"of {self.variant} (seed {self.seed})",
             *self._starts_in_words(),
             *cautions([self]),
@@ -186,7 +186,8 @@ class MatchResult(formatting.Result):
         if len(self.starts) < 2:
             return [f"From '{start.notation()}'" for start in self.starts]
         used = (self.games + 1) // 2
-        return [f"From {f'the first {used:,} of ' * (used < len(self.starts))}{len(self.starts):,} positions in turn"]
+        which = f"the first {used:,} of " if used < len(self.starts) else ""
+        return [f"From {which}{len(self.starts):,} positions in turn"]
 
     def _games_in_words(self) -> list[str]:
         if self.light_wins is None:

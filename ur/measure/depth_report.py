@@ -4,16 +4,20 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..display import formatting, notebook, plots, tables
 from ..display.formatting import FORMAT_VERSION
 from ..errors import UrError
 from ..rules import Variant
-from ..support.files import StrPath
+from ..support.checks import one_of, shown
+from ..support.files import StrPath, atomic_write
 from ..support.naming import public
 from ..support.text import printable
 from .depth_row import DepthRow
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 FEW_DECISIONS = 500  # Most loss comes from a few mistakes, so a smaller sample may well put depths in the wrong order.
 
@@ -47,7 +51,7 @@ class TextTable:
     def _cells(self, row: DepthRow) -> dict[str, str]:
         win_rate = (row.adjusted_win_rate, row.adjusted_interval) if self._solved else (row.win_rate, row.interval)
         cells = {
-            "depth": f"{row.depth}{'s' * row.selective}",
+            "depth": f"{row.depth}s" if row.selective else str(row.depth),
             "time": "too slow",
             "wins v. depth 1": formatting.percent(*win_rate),
         }
@@ -116,25 +120,33 @@ class DepthRows(list[DepthRow], formatting.Result):
         """
         return [_flat(row, self.variant) for row in self]
 
-    def plot(self, path: StrPath | None = None) -> bytes | None:
-        """Draw loss against time, with a line for each evaluator. It needs the `plot` extra.
+    def plot(self, path: StrPath | None = None, *, x: str = "time", ax: "Axes | None" = None) -> "Axes | bytes | None":
+        """Draw loss against time or depth, with a line for each evaluator. It needs the `plot` extra.
 
         Parameters
         ----------
         path : str or path, optional
-            A .png, .svg or .pdf file to write. Without one, a PNG is returned, which a notebook shows.
+            A .png, .svg or .pdf file to write.
+        x : {"time", "depth"}, default "time"
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default a new figure.
+
+        Returns
+        -------
+        Axes, bytes or None
+            `ax`, if it is given. With neither that nor a `path`, a PNG, which a notebook shows.
 
         Raises
         ------
         UrError
-            If no row has both a time and a loss.
+            If no row has the figures to draw.
 
         Examples
         --------
         >>> ur.compare_depths("finkel,pieces=2", [1, 2], decisions=50, games=0).plot()
         <a PNG of ... bytes>
         """
-        return plot(self, self.variant, path, partial=False)
+        return plot(self, self.variant, path, x=x, ax=ax)
 
     def _blocks(self) -> list[notebook.Block]:
         solved, played = any(row.loss is not None for row in self), any(row.games for row in self)
@@ -175,18 +187,39 @@ def _flat(row: DepthRow, variant: Variant) -> dict[str, object]:
     return cells
 
 
-def plot(rows: Sequence[DepthRow], variant: Variant, path: StrPath | None, partial: bool) -> bytes | None:
+def plot(
+    rows: Sequence[DepthRow],
+    variant: Variant,
+    path: StrPath | None,
+    partial: bool = False,
+    x: str = "time",
+    ax: "Axes | None" = None,
+) -> "Axes | bytes | None":
     """As `DepthRows.plot`."""
+    by_time, kind = one_of(x, "x axis", ("time", "depth")) == "time", plots.check_can_plot(path)
+    if ax is not None and not hasattr(ax, "plot"):
+        raise UrError(f"ax must be one Matplotlib Axes, not {shown(ax)}")
     curves: dict[str, list[plots.Point]] = {}
     sound = {(row.evaluator, row.selective) for row in rows if not _is_rough(row)}
     for row in rows:
         if _is_rough(row) and (row.evaluator, row.selective) in sound:
             continue  # It would bend a line that is otherwise sound.
-        if row.seconds and row.loss is not None and row.loss_interval and row.loss_interval.high:
-            point = plots.Point(row.depth, row.seconds, row.loss, *row.loss_interval)
-            curves.setdefault(row.evaluator + ", selective" * row.selective, []).append(point)
-    title = f"Loss against perfect play in {variant}" + " (partial)" * partial
-    title += ", with 95% intervals where sampled" * any(row.method == "sampled" for row in rows)
+        place = row.seconds if by_time else row.depth
+        if place and row.loss is not None and row.loss_interval and row.loss_interval.high:
+            label = f"{row.evaluator}, selective" if row.selective else row.evaluator
+            curves.setdefault(label, []).append(plots.Point(row.depth, place, row.loss, *row.loss_interval))
     if not curves:
-        raise UrError("there is nothing to plot, since no row has both a time and a loss")
-    return plots.loss_against_time(curves, title, path)
+        raise UrError(f"there is nothing to plot, since no row has {'both a time and ' if by_time else ''}a loss")
+    title = f"Loss against perfect play in {variant}"
+    if partial:
+        title += " (partial)"
+    if any(row.method == "sampled" for row in rows):
+        title += ", with 95% intervals where sampled"
+    axes = plots.new_axes() if ax is None else ax
+    plots.draw_losses(axes, curves, title, by_time)
+    if path is not None:
+        with atomic_write(path) as file:
+            file.write(plots.rendered(axes, title, kind))
+    elif ax is None:
+        return notebook.Png(plots.rendered(axes, title, kind))
+    return ax

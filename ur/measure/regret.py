@@ -1,5 +1,7 @@
 """A policy's loss against perfect play."""
 
+from __future__ import annotations  # So that help() shows NumPy's types by their short names.
+
 import warnings
 from collections.abc import Callable
 from contextlib import closing
@@ -136,7 +138,7 @@ def regret(
     sampling.require_choices(rules)
     if exact:
         strategies.require_untimed(agent)
-        if ignored := ["decisions"] * (count != _DECISIONS) + ["seed"] * (seed != 0):
+        if ignored := [name for name, given in {"decisions": count != _DECISIONS, "seed": seed != 0}.items() if given]:
             warnings.warn(f"exact=True takes no sample, so it ignores {' and '.join(ignored)}", stacklevel=2)
     solved = require(rules, Wait.SECONDS, solution)
     if exact:
@@ -165,9 +167,10 @@ def _exact(agent: agents.Agent, layers: Layers, solved: Table, source: str, repo
     sweeping, flowing = shares(report, strategies.effort(agent, layers.variant, solved), 30)
     judged, loss, best_rate = strategies.strategy(agent, layers, solved, sweeping), 0.0, 1.0
     if judged is not None:  # Otherwise it plays the solution's moves, and loses nothing.
-        # The first two strategies make the moves. Any others are asked too, and only their losses count.
-        seats = [judged] * 2 if source == "own" else [None if source == "perfect" else mover] * 2 + [judged] * 2
-        sides = flow(layers, seats, solved, [Arrival(layers.start)], flowing, colours=1 + judged.sees_colour)
+        playing = {"own": judged, "perfect": None}.get(source, mover)
+        scored = None if source == "own" else judged  # By default the losses are those of the side that plays.
+        starts, colours = [Arrival(layers.start)], 1 + judged.sees_colour
+        sides = flow(layers, [playing] * 2, solved, starts, flowing, judged=[scored] * 2, colours=colours)
         both = Totals(*sides.sum(axis=0).tolist())
         loss, best_rate = both.loss / (both.decisions or 1), 1 - both.mistakes / (both.decisions or 1)
     report(1)

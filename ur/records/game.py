@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from ..rules import DARK, LIGHT, Dice, State, Variant
 from ..support.checks import checked_text
@@ -144,6 +144,8 @@ class Game(Record):
     def save(self, path: StrPath, format: str | None = None) -> None:
         """Writes the record atomically. A `.json` or `.rgn` suffix picks that format, unless `format` is given.
 
+        A suffix that means something else, such as `.csv`, is refused.
+
         Examples
         --------
         >>> ur.Game().save("game.json")
@@ -165,12 +167,13 @@ class Game(Record):
 
     __copy__ = copy
 
-    def __getstate__(self) -> tuple[str, Dice, list[int]]:
+    def __getstate__(self) -> tuple[Any, ...]:
         """A pickle holds the record, which every later release can read."""
-        return plain.write(self), self._dice, self._dealt
+        return plain.write(self), self._dice, self._dealt, self._extras
 
-    def __setstate__(self, saved: tuple[str, Dice, list[int]]) -> None:
-        vars(self).update(vars(plain.read(saved[0], None, None, None)), _dice=saved[1], _dealt=saved[2])
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        vars(self).update(vars(plain.read(saved[0], None, None, None)))
+        vars(self).update(zip(("_dice", "_dealt", "_extras"), saved[1:], strict=False))  # Old pickles lack the last.
 
     def __repr__(self) -> str:
         return f"<ur.Game of {self.variant}, {len(self._plies)} plies, {self.result}>"

@@ -85,6 +85,9 @@ class Record:
         if not isinstance(tags, Mapping | None):
             raise UrError(f"tags must be a dict of text, not {shown(tags)}")
         self._tags = Tags(tags)
+        # What a file held beside the game, to be written again in the same format. Neither counts for equality.
+        self._comments: list[tuple[str | int, str]] = []  # Each with its place: see `formats.plain`.
+        self._extras: dict[tuple[int, str], dict[str, Any]] = {}  # Of RoyalUr's states, by plies before and type.
 
     @property
     def variant(self) -> Variant:
@@ -211,6 +214,8 @@ class Record:
             raise UrError("there is no move to undo")
         ply = self._plies.pop()
         self._state, self._note, self._frozen = ply.state, ply.note, None
+        if self._extras:
+            self._extras = {key: kept for key, kept in self._extras.items() if key[0] < len(self._plies)}
         return ply
 
     def unroll(self) -> None:

@@ -3,6 +3,7 @@
 import functools
 import threading
 import weakref
+from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -221,11 +222,12 @@ class Engine:
 
     def __repr__(self) -> str:
         table_mb, prune, selective = self._settings.values()
-        return f"ur.Engine({self._evaluator!r}, table_mb={table_mb}, prune={prune}{', selective=True' * selective})"
+        more = ", selective=True" if selective else ""
+        return f"ur.Engine({self._evaluator!r}, table_mb={table_mb}, prune={prune}{more})"
 
 
 _engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
-_idle: list[Searcher] = []
+_idle: deque[Searcher] = deque(maxlen=8)  # Each holds a table, so any more that were needed at once are dropped.
 
 
 def _free_engines() -> None:

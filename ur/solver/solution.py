@@ -9,7 +9,7 @@ from ..evaluation.evaluator import Evaluator
 from ..rules import Move, Side, State, Variant, as_decision, as_side, as_state
 from ..rules.variant import presets_holding
 from ..support.checks import checked_path
-from ..support.files import StrPath, atomic_write, warn_if_misnamed
+from ..support.files import StrPath, atomic_write, refuse_misnamed
 from ..support.naming import public
 from ..support.text import without_controls
 from .formats import urt
@@ -177,15 +177,15 @@ class Solution(Evaluator):
         Raises
         ------
         UrError
-            If the table is damaged, or RoyalUr's format cannot hold its rules.
+            If the suffix is another format's, the table is damaged, or RoyalUr's format cannot hold its rules.
 
         Examples
         --------
         >>> ur.solve("finkel,pieces=2").save("two.rgu")
         """
         path = os.path.abspath(checked_path(path))
+        refuse_misnamed(path, "a binary table", urt.SUFFIX, ".rgu")
         table = self.verified_table()
-        warn_if_misnamed(path, "a binary table", urt.SUFFIX, ".rgu")
         if names_rgu(path):
             from .formats.rgu import write
         else:

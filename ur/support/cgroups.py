@@ -13,8 +13,9 @@ def memory_room(root: str = "/") -> Iterator[int]:
         cached = sum(int(counters.get(f"{prefix}{kind}_file", 0)) for kind in ("active", "inactive"))
         use = int(_text(folder, "memory.current") or _text(folder, "memory.usage_in_bytes") or 0)
         own = _text(folder, "memory.max") or _text(folder, "memory.limit_in_bytes")
+        high = _text(folder, "memory.high")  # Past this one a process is not killed, but it crawls.
         # In version 1 a container cannot see the groups above its own, whose limits show only in this counter.
-        for limit in own, counters.get("hierarchical_memory_limit", ""):
+        for limit in own, high, counters.get("hierarchical_memory_limit", ""):
             if limit.isdecimal():
                 yield int(limit) - max(0, use - cached)
 

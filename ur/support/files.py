@@ -5,7 +5,6 @@ import os
 import re
 import sys
 import time
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -90,18 +89,15 @@ def check_writable(path: StrPath) -> None:
             raise UrError(f"cannot save to {os.fspath(path)!r}: {reason}") from None
 
 
-def warn_if_misnamed(path: StrPath, content: str, *suffixes: str, stacklevel: int = 3) -> None:
-    """Warns if the name means another format than that of `content`, such as "a table", whose `suffixes` these are.
-
-    By default the warning points at the caller's caller.
-    """
+def refuse_misnamed(path: StrPath, content: str, *suffixes: str) -> None:
+    """Refuses a name that means another format than that of `content`, such as "a table", which has these suffixes."""
     name = os.path.basename(os.fsdecode(path))
     suffix = os.path.splitext(name)[1].lower()
     if suffix not in suffixes and _FORMAT_SUFFIXES.fullmatch(suffix):
-        warnings.warn(
-            f"{without_controls(name)} will hold {content}, not {suffix} data: such names usually end in {suffixes[0]}",
-            stacklevel=stacklevel,
-        )
+        raise UrError(f"{without_controls(name)} would hold {content}, not {suffix} data: end it in {suffixes[0]}")
+
+
+warn_if_misnamed = refuse_misnamed
 
 
 def clear_abandoned(paths: Iterable[StrPath], seconds: float) -> None:

@@ -41,7 +41,8 @@ def map_file(file: BinaryIO, size: int) -> mmap.mmap:
 def spare_name(path: str) -> str:
     """`.NAME.RANDOM.part` beside `path`, for a file on its way in or out."""
     folder, name = os.path.split(path)
-    return os.path.join(folder, f".{name[:100]}.{os.urandom(6).hex()}.part")
+    name = os.fsencode(name)[:120].decode(errors="ignore")  # File systems limit a name's bytes, not its characters.
+    return os.path.join(folder, f".{name}.{os.urandom(6).hex()}.part")
 
 
 if sys.platform == "win32":

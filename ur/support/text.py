@@ -47,8 +47,8 @@ def parsed_json(text: str) -> Any:
     try:
         return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
-        curly = bool(CURLY_QUOTES.match(text, error.pos))
-        raise NotationError(f"not valid JSON: {error}" + '; write its curly quotes as "' * curly) from None
+        hint = '; write its curly quotes as "' if CURLY_QUOTES.match(text, error.pos) else ""
+        raise NotationError(f"not valid JSON: {error}{hint}") from None
     except ValueError:
         raise NotationError("the JSON holds a number with too many digits") from None
 

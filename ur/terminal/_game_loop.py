@@ -37,7 +37,8 @@ def _rules(variant: Variant) -> str:
         for roll, chance in enumerate(variant.roll_chances)
         if chance
     )
-    return "\n".join([*explain(variant), f"The dice give {odds}." + " A rosette is marked *." * bool(variant.rosettes)])
+    marks = " A rosette is marked *." if variant.rosettes else ""
+    return "\n".join([*explain(variant), f"The dice give {odds}.{marks}"])
 
 
 class GameLoop:

@@ -16,6 +16,7 @@ from ..rules import PASS, Side, Variant
 from ..support.checks import integer
 from ..support.files import clear_abandoned, read_only, write_text
 from ..support.folders import data_dir
+from ..support.mapped import spare_name
 from ..support.text import decoded, parsed_json
 
 STREAK_VERSION = 1
@@ -43,7 +44,8 @@ def clear_partial_saves(file: Path | None) -> None:
         remains = [*data_dir().glob("games/.*.part"), *data_dir().glob("streaks/.*.part")]
         remains += [path for path in data_dir().glob("games/*.ur") if not path.stat().st_size]
         if file:
-            remains += file.parent.glob(f".{glob.escape(file.name)}.{'[0-9a-f]' * 12}.part")
+            stem = spare_name(file.name).rsplit(".", 2)[0]
+            remains += file.parent.glob(f"{glob.escape(stem)}.{'[0-9a-f]' * 12}.part")
         clear_abandoned(remains, _ABANDONED_SECONDS)
 
 
@@ -96,7 +98,7 @@ def _remarks(game: Game) -> set[tuple[str | int, str]]:
 class Autosave:
     """Writes a game to one file again and again.
 
-    It never replaces what it would not have written itself: a game that came from a file with comments, or in another
+    It never replaces what it would not have written itself: a game that came from a file in another layout or
     format, or that is read-only or that somebody changes meanwhile, goes on in a new file in the data directory. So
     does a game from outside that directory once it loses a tag or a note, to an option or an undo.
     """

@@ -117,7 +117,8 @@ def play_streak(variant: Variant, my_name: str | None) -> None:
             GameLoop(game, {DARK: rival}, file.save, streak=True).play()
         except (EOFError, KeyboardInterrupt):
             file.save()
-            click.echo(f"The streak is kept. Go on with: ur play --streak{f' -v {variant}' * (variant != Variant())}")
+            rules = "" if variant == Variant() else f" -v {variant}"
+            click.echo(f"The streak is kept. Go on with: ur play --streak{rules}")
             raise
         keep = Autosave(game)
         _leave(game, keep)

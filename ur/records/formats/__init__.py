@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ...errors import NotationError, UrError
 from ...rules import State, Variant
 from ...support.checks import one_of, shown
-from ...support.files import StrPath, warn_if_misnamed, write_text
+from ...support.files import StrPath, refuse_misnamed, write_text
 from ...support.text import as_typed, decoded, printable, without_marks
 from ..record import Record, starting_state
 from . import _rgn, _royalur_json, plain
@@ -92,9 +92,8 @@ def save(game: Record, path: StrPath, format: str | None) -> None:
     """As `Game.save`."""
     suffix = os.path.splitext(_checked_path(path))[1][1:].lower()
     format = one_of(format, "record format", _WRITERS) if format is not None else suffix if suffix in _WRITERS else "ur"
-    text = dumps(game, format)
-    warn_if_misnamed(path, "a game record", f".{format}", ".txt", stacklevel=4)
-    write_text(path, text)
+    refuse_misnamed(path, "a game record", f".{format}", ".txt", *(f".{name}" for name in _WRITERS))
+    write_text(path, dumps(game, format))
 
 
 def _too_long(text: str | bytes) -> bool:

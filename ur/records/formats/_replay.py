@@ -82,8 +82,8 @@ def check_turn(game: Record, side: Side) -> None:
     """Refuses a ply that the record gives to the wrong side."""
     game._check_going()
     if side is not game.state.turn:
-        again = game._plies and game._plies[-1].move.extra_roll
-        raise IllegalMoveError(f"it is {side.other}'s turn, not {side}'s" + ", after an extra roll" * bool(again))
+        why = ", after an extra roll" if game._plies and game._plies[-1].move.extra_roll else ""
+        raise IllegalMoveError(f"it is {side.other}'s turn, not {side}'s{why}")
 
 
 def set_result(game: Record, words: str, note: str = "") -> None:

@@ -13,6 +13,7 @@ from ...support.checks import shown
 from ...support.text import CONTROLS, CURLY_QUOTES, as_typed
 from ..record import Record
 from ._replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
+from .plain import HEADER
 
 _WIDTH = 60
 _BARE = r"[A-Za-z][A-Za-z0-9_.-]*"
@@ -21,6 +22,7 @@ _TAG = re.compile(rf"\[\s*+({_WORD})\s*+({_WORD})\s*+\]")
 _OUR_TAG = re.compile(r"ur\.(variant|start|result|note\.(?:[1-9][0-9]{0,8}|result))", re.IGNORECASE)
 _ESCAPES = {"\\": "\\", '"': '"', "n": "\n", "r": "\r"}
 _OLD_ENTRY = re.compile(r"\b[AC]5[ABC][1-4]\b")  # From the cell beside the board, where there is now an @.
+_FIRST_TURN = re.compile(r"(?:[0-9]{1,9} ?\.)?[ /]*+(?:[ABC][@0-9]|[0-9] ?-|#|$)")
 _TOKEN = re.compile(
     r"(?P<turn>[0-9]{1,9} ?\.)|(?P<slash>/)|(?P<over>#)|(?P<roll>[0-9]) ?--?"
     r"|(?P<src>[ABC](?:@|[0-9]{1,2}))(?P<dst>[ABC](?:\+|[0-9]{1,2}))(?P<capture> ?X)?(?P<star> ?\*)?|[^ ]+"
@@ -33,7 +35,9 @@ def write(game: Record) -> str:
     for key in filter(_OUR_TAG.fullmatch, game.tags):
         raise UrError(f"RGN keeps the tag name {key} for its own use: rename the tag, or use another format")
     tags = {**game.tags, **_our_tags(game)}
-    rows = [f"[{_written(key)} {_written(value)}]" for key, value in tags.items()] + [""] * bool(tags)
+    rows = [f"[{_written(key)} {_written(value)}]" for key, value in tags.items()]
+    if tags:
+        rows.append("")
     actions = [(state.turn, _action(state, move)) for state, move, _ in game.plies]
     if game.state.roll is not None:
         actions.append((game.state.turn, f"{game.state.roll} --"))
@@ -48,7 +52,7 @@ def write(game: Record) -> str:
         else:
             rows[-1] += f" {action}"
         last = side
-    return "\n".join(rows) + "#" * game.over
+    return "\n".join(rows) + ("#" if game.over else "")
 
 
 def _check_rules(variant: Variant) -> None:
@@ -96,7 +100,7 @@ def _action(state: State, move: Move) -> str:
     if move == PASS:
         return f"{state.roll} --"
     tiles = _place(state.variant, state.turn, move.src) + _place(state.variant, state.turn, move.dst)
-    return tiles + "x" * move.capture + " *" * (move.dst in state.variant.rosettes)
+    return tiles + ("x" if move.capture else "") + (" *" if move.dst in state.variant.rosettes else "")
 
 
 def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None) -> Record:
@@ -161,6 +165,11 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, str], list[tuple[int, s
     for number, line in lines(text):
         if not line.startswith("["):
             turns.append((number, " ".join(as_typed(line).upper().split())))
+            if len(turns) == 1 and not _FIRST_TURN.match(turns[0][1]):
+                raise NotationError(
+                    f"line {number}: this is not a game record that ur reads. It has [tags] as RoyalUr's RGN does, but "
+                    f"{shown(line)} is not an action or a turn such as '1. A@A2 / 0 --'. Ours starts '{HEADER}'"
+                )
             continue
         try:
             tag = _TAG.fullmatch(line) or _TAG.fullmatch(CURLY_QUOTES.sub('"', line))

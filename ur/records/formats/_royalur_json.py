@@ -19,6 +19,7 @@ VERSION = 2
 
 _LETTERS = {LIGHT: "L", DARK: "D"}
 _TYPES = ("move", "roll", "wait4roll", "wait4move", "resigned", "abandoned", "win")
+_OUR_METADATA = ("note", "nextnote", "ending")
 _STRICT_TAG = re.compile(r"(?:Ur\.)*(TimeControl|StartTime|EndTime)")
 _TIME_CONTROL = re.compile(r"no time control|(?:1 second|(?!1 )[1-9][0-9]{0,8} seconds) per move")
 _MOMENT = re.compile(r"[0-9-]{10}T[0-2][0-9]:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?(?:Z|[+-](?:0[0-9]|1[0-4]):[0-5][0-9])")
@@ -45,14 +46,26 @@ def write(game: Record) -> str:
     opening = _entry("wait4roll", turn=_LETTERS[start.turn])
     if start.winner is not None:
         opening = _entry("win", winner=_LETTERS[start.winner], turn=_LETTERS[start.turn])
+    _restore_extras(game, [opening, *states])
     record = {
         "notation_version": VERSION,
-        "metadata": {"Ur." * _unfit(key, value) + key: value for key, value in game.tags.items()},
+        "metadata": {f"Ur.{key}" if _unfit(key, value) else key: value for key, value in game.tags.items()},
         "settings": settings_of(game.variant),
         "initial_state": {"board": {"pieces": pieces}, "players": players, **opening},
         "states": states,
     }
     return json.dumps(record, separators=(",", ":"))
+
+
+def _restore_extras(game: Record, entries: list[Json]) -> None:
+    """Gives the states the times and the metadata that they were read with. A new one has the time of the last."""
+    time = 0
+    for index, entry in enumerate(entries):
+        plies_before = min(max(index - 1, 0), len(game.plies))  # The first entry is the start, and no ply.
+        kept = game._extras.get((plies_before, entry["type"]), {})
+        entry["time"] = time = kept.get("time", time)
+        if metadata := kept.get("metadata", {}) | entry.get("metadata", {}):
+            entry["metadata"] = metadata
 
 
 def _unfit(key: str, value: object) -> bool:
@@ -81,7 +94,9 @@ def _ply_entry(state: State, move: Move, note: str) -> Json:
 
 
 def _ending_entry(ending: Ending, unplayed_note: str) -> Json:
-    metadata = {"Note": ending.note, "NextNote": unplayed_note, "Ending": "forfeited" * (ending.reason == "forfeited")}
+    metadata = {"Note": ending.note, "NextNote": unplayed_note}
+    if ending.reason == "forfeited":
+        metadata["Ending"] = ending.reason
     if ending.loser is None:
         return _entry("abandoned", reason="external", metadata=metadata)
     if ending.reason == "resigned":
@@ -206,6 +221,7 @@ def _read_start(variant: Variant, opening: _Object) -> State:
 
 def _replay(game: Record, entry: _Object) -> None:
     kind = one_of(entry["type"], "type of state", _TYPES)
+    _keep_extras(game, kind, entry)
     if note := entry.remark("nextnote"):
         game.note = note
     if kind == "win":
@@ -222,6 +238,14 @@ def _replay(game: Record, entry: _Object) -> None:
             _replay_roll(game, kind, entry)
         elif game.state.roll is not None:
             raise IllegalMoveError(f"{game.state.turn}'s roll of {game.state.roll} has no move")
+
+
+def _keep_extras(game: Record, kind: str, entry: _Object) -> None:
+    kept = {"time": entry["time"]} if "time" in entry else {}
+    if isinstance(metadata := entry.get("metadata"), dict):
+        kept["metadata"] = {key: value for key, value in metadata.items() if key.lower() not in _OUR_METADATA}
+    if any(kept.values()):
+        game._extras[len(game._plies), kind] = kept
 
 
 def _check_winner(game: Record, winner: Side | None) -> None:

@@ -1,16 +1,20 @@
-"""Our own record: a header, `name: value` lines, one line a ply, and the result."""
+"""Our own record: a header, `name: value` lines, one line a ply, and the result.
+
+A comment is kept with its place: the name of the line that it stands above, or the number of plies before it.
+"""
 
 import itertools
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ...errors import IllegalMoveError, NotationError, UrError
 from ...rules import DARK, LIGHT, PASS, Move, State, Variant
 from ...rules.notation import MAX_TEXT, MOVE_PATTERN
 from ...support.checks import shown
-from ...support.text import as_typed
-from ..record import Record, read_position
+from ...support.text import as_typed, without_controls
+from ..record import Record, read_position, tag_name
 from ._replay import add_tag, begin, check_turn, lines, located, set_result, usual_start
 
 VERSION = 1
@@ -29,22 +33,35 @@ _PLY_OF_ANYONE = re.compile(r"[0-4] (?:pass|[abc]?[0-9]{1,2}[-x][abc]?[0-9]{1,2}
 
 def write(game: Record) -> str:
     """The record of `game`."""
-    rows = [HEADER, f"variant: {game.variant}"]
+    rows: list[tuple[str | int, str]] = [("header", HEADER), ("variant", f"variant: {game.variant}")]
     if not usual_start(game):
-        rows.append(f"start: {game.start.notation()}")
+        rows.append(("start", f"start: {game.start.notation()}"))
     for key, value in game.tags.items():
         bare = re.fullmatch(r"[^\W\d][\w.-]*", key) and key.lower() not in _RESERVED
         text = _quoted(value) if _like_a_ply(key, value) else _written(value)
-        rows.append(f"{key if bare else _quoted(key)}: {text}")
-    rows.append("")
-    for number, (state, move, note) in enumerate(game.plies, 1):
-        marks = "x" * move.capture + "*" * move.extra_roll
-        rows.append(_noted(_row(number, state, move) + marks, note))
+        rows.append((f"tag {key}", f"{key if bare else _quoted(key)}: {text}"))
+    rows.append(("gap", ""))
+    for before, (state, move, note) in enumerate(game.plies):
+        marks = ("x" if move.capture else "") + ("*" if move.extra_roll else "")
+        rows.append((before, _noted(_row(before + 1, state, move) + marks, note)))
     if game.state.roll is not None or game.note:
-        rows.append(_noted(_row(len(game.plies) + 1, game.state), game.note))
+        rows.append((len(game.plies), _noted(_row(len(game.plies) + 1, game.state), game.note)))
+    rows.append(("after plies", ""))
     if game.over:
-        rows += ["", _noted(f"result: {game.result}", game.ending.note if game.ending else "")]
-    return "\n".join(rows).rstrip() + "\n"
+        rows.append(("result", _noted(f"result: {game.result}", game.ending.note if game.ending else "")))
+    return "\n".join(_with_comments([*rows, ("end", "")], game._comments)).rstrip() + "\n"
+
+
+def _with_comments(rows: list[tuple[str | int, str]], comments: list[tuple[str | int, str]]) -> Iterator[str]:
+    """The lines, each after its comments. Those whose line is gone come after the tags, or after the plies."""
+    places, above = {place for place, _ in rows}, defaultdict(list)
+    for place, comment in comments:
+        if place not in places:
+            place = "after plies" if isinstance(place, int) or place == "result" else "gap"
+        above[place].append(comment)
+    for place, row in rows:
+        yield from above[place]
+        yield row
 
 
 def _row(number: int, state: State, move: Move | None = None) -> str:
@@ -92,9 +109,8 @@ def _value(text: str) -> str:
 def read(text: str, rules: Variant | None, first: State | None, most_plies: int | None) -> Record:
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     reader = _Reader(rules, first, most_plies)
-    rows = _rows(text)
-    _check_header(next(rows)[1])
-    open_line = _open_line(text)
+    _check_header(next(_rows(text))[1])
+    rows, open_line = lines(text), _open_line(text)
     for number, line in rows:
         try:
             if number == open_line:
@@ -103,7 +119,7 @@ def read(text: str, rules: Variant | None, first: State | None, most_plies: int 
         except UrError as error:
             _refuse_second_header(itertools.chain([(number, line)], rows))
             raise located(error, f"line {number}") from None
-    return reader.game()
+    return reader.finish()
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
@@ -147,7 +163,7 @@ def _check_header(line: str) -> None:
 
 
 class _Reader:
-    """Takes the lines after the header one at a time. The game begins at the first ply."""
+    """Takes the lines one at a time. The game begins at the first ply."""
 
     def __init__(self, rules: Variant | None, first: State | None, most_plies: int | None) -> None:
         self._given, self._most_plies = (rules, first), most_plies
@@ -155,7 +171,10 @@ class _Reader:
         self._start: State | None = None
         self._tags: dict[str, str] = {}
         self._game: Record | None = None
-        self._closed = False
+        self._opened = self._closed = False
+        self._plies = 0  # The lines of plies so far.
+        self._comments: list[tuple[str | int, str]] = []
+        self._unplaced: list[str] = []
 
     def game(self) -> Record:
         if self._game is None:
@@ -164,16 +183,39 @@ class _Reader:
             self._game = begin(self._variant, self._start, self._tags, *self._given, self._most_plies)
         return self._game
 
+    def finish(self) -> Record:
+        self._place("end" if self._closed else self._plies)
+        self.game()._comments = self._comments
+        return self.game()
+
+    def _place(self, place: str | int, line: str = "") -> None:
+        """Gives a place to the comments just read, and to any at the end of `line`."""
+        if "#" in line:
+            self._unplaced.append(line[line.index("#") :])
+        for comment in self._unplaced:
+            self._comments.append((place, "\t".join(map(without_controls, comment.split("\t")))))
+        self._unplaced.clear()
+
     def take(self, line: str) -> None:
+        if line.startswith("#"):
+            self._unplaced.append(line)
+            return
+        if not self._opened:
+            self._place("header", line)
+            self._opened = True
+            return
         if self._closed:
             raise NotationError("nothing may follow the result; a file holds one game")
         field = _FIELD.fullmatch(line)
         if field is None:
             _replay(self.game(), line)
+            self._place(self._plies)
+            self._plies += 1
             return
         name, (words, _, note) = field[1].strip().lower(), field[2].partition("#")
         if name == "result":
             set_result(self.game(), words, _value(note))
+            self._place(name, "" if self.game().ending else line)  # An early ending holds it as its note.
             self._closed = True
         elif _like_a_ply(name, field[2]):
             raise NotationError(
@@ -184,12 +226,15 @@ class _Reader:
             raise NotationError(f"the tag {shown(field[1])} must come before the first ply")
         elif name == "variant" and self._variant is None:
             self._variant = Variant.named(as_typed(words).strip())
+            self._place(name, line)
         elif name == "start" and self._start is None:
             self._start = read_position(words, self._variant or self._given[0])
+            self._place(name, line)
         elif name in _RESERVED:
             raise NotationError(f"the {name} is given twice; a file holds one game")
         else:
             add_tag(self._tags, _value(field[1]), _value(field[2]))
+            self._place(f"tag {tag_name(_value(field[1]))}")
 
 
 def _replay(game: Record, line: str) -> None:
