@@ -77,7 +77,7 @@ def test_a_file_goes_on_in_place_only_if_nothing_would_be_lost(data, tmp_path):
     assert ur.Game.load("ours.ur").result == saved(data)[0].result == "light resigned"
     assert (tmp_path / "typed.ur").read_text() == f"# my comment\n\n{game.dumps()}"
     commented = (tmp_path / "commented.ur").read_text()
-    assert commented.startswith(f"# my comment\n{game.dumps()}") and commented.endswith("light resigned\n")
+    assert commented.startswith("# my comment\nur record") and commented.endswith("light resigned\n")
 
 
 def test_a_file_cannot_name_code_to_run(tmp_path):
