@@ -2,7 +2,7 @@
 
 from .._core cimport key_dark_turn, key_position, key_roll
 from ..agents.draws cimport uniform, weighted_move
-from ..agents.levels cimport TOP_LEVEL, TOP_LEVEL_DEPTH, Level, level_chances, level_of, positions_after
+from ..agents.levels cimport HARD_DEPTH, TOP_LEVEL, TOP_LEVEL_DEPTH, Level, level_chances, level_of, positions_after
 
 include "_root.pxi"
 include "declarations.pxi"
@@ -10,7 +10,9 @@ include "declarations.pxi"
 
 cdef public void ur_decide(void* search, uint64_t key, const ur_options* options, int goal, void* out) noexcept nogil:
     cdef Node node = Node(key_position(key), key_dark_turn(key))
-    cdef int depth = TOP_LEVEL_DEPTH if options.level else options.depth
+    cdef int depth = options.depth
+    if options.level:
+        depth = TOP_LEVEL_DEPTH if (<Search*>search).kind == NET else HARD_DEPTH
     if 0 < options.level < TOP_LEVEL:
         (<MoveValues*>out).best = 0
         (<MoveValues*>out).sources[0] = level_move(<Search*>search, node.position, key_roll(key), options)

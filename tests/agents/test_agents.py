@@ -115,7 +115,7 @@ def test_a_bad_agent_is_refused(arguments, message):
 def test_the_top_rung_repeats_and_every_rung_can_play_custom_rules():
     variant = ur.Variant(path="murray", pieces=2)
     names = rungs(variant)
-    assert names == ur.LADDER[: len(names)]
+    assert names == ("easy", "normal", "classic:3", "hard", "expert")
     assert rungs(ur.Variant()) == ur.LADDER
     assert [Streak(variant, wins).rival for wins in range(len(names) + 2)] == [*names, names[-1], names[-1]]
     assert {ur.agent(rung)(ur.State(variant, roll=1)) for rung in names} == {ur.Move(0, 1)}

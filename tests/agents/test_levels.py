@@ -29,7 +29,8 @@ def test_a_level_draws_its_moves_by_a_softmax_of_what_they_seem_to_be_worth(vari
         liking = 0.4 * move.dst * move.capture + 0.5 * (move.dst in state.variant.rosettes)
         return (math.log(chance / (1 - chance)) + 0.03 * risk) / 0.28 + liking
 
-    weights = {move: math.exp(seeming(move, chance)) for move, chance in ur.analyse(state, 1)}
+    judge = None if variant == "quick" else ur.solve(variant)
+    weights = {move: math.exp(seeming(move, chance)) for move, chance in ur.analyse(state, 1, evaluator=judge)}
     expected = {move: weight / math.fsum(weights.values()) for move, weight in weights.items()}
     level = ur.agent("level:1", seed=1)
     stated = level.player(state.variant).chances(state)

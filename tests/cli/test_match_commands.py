@@ -61,7 +61,7 @@ def test_match_json_keeps_its_fields():
     assert all(seconds > 0 for seconds in report.pop("seconds_per_move"))
     added = {"light_wins": 2, "dark_wins": 2, "light_win_rate": 0.5, "lead_changes": None, "llr": None, "starts": []}
     added |= {name: report[name] for name in ("light_interval", "captures", "llr_bounds")}
-    assert (report.pop("distinct_games"), report.pop("repeatable")) == (4, True)
+    assert (report.pop("distinct_games"), report.pop("repeatable"), report.pop("caveats")) == (4, True, [])
     assert report == added | {
         "version": 1,
         "names": ["last", "first"],

@@ -4,10 +4,8 @@ import os
 import pickle
 
 import pytest
-from click.testing import CliRunner
 
 import ur
-from ur.cli import main
 from ur.evaluation.kept import keep, path_of
 from ur.solver import cached, on_demand
 from ur.support.mapped import delete
@@ -58,7 +56,7 @@ def test_a_damaged_table_serves_no_smaller_game(cache):
         cached(TWO)
 
 
-def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, monkeypatch):
+def test_a_kept_net_serves_a_search_only_by_name_and_an_agent_holds_on_to_it(tmp_path, monkeypatch):
     monkeypatch.setenv("UR_DATA_DIR", str(tmp_path))
     state = ur.State(OWN, light=[6], dark=[7], roll=1)
     first, second = (ur.train(OWN, seed=seed, decisions=2000) for seed in (1, 2))
@@ -69,7 +67,6 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
     assert ur.analyse(state) == ur.analyse(state, evaluator="classic")
     rows = ur.compare_depths(OWN, [1], exact=True, decisions=1)
     assert [row.evaluator for row in rows] == ["classic", "net"] and rows[1].loss == pytest.approx(loss, rel=1e-4)
-    assert "For the net that you kept, play net:5" in str(ur.match("expert", "first", OWN, games=2))
     with pytest.warns(UserWarning, match="replaces"):
         keep(second)
     assert ur.analyse(state, evaluator="net") == ur.analyse(state, evaluator=second)
@@ -78,20 +75,3 @@ def test_a_kept_net_serves_only_by_name_and_an_agent_holds_on_to_it(tmp_path, mo
     assert ur.regret(pickle.loads(pickle.dumps(agent)), OWN, exact=True).loss == loss
     with pytest.raises(ur.UrError, match="none are kept"):
         ur.best_move(state, evaluator="net")
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "match expert first -n 2",
-        "match expert first -n 2 --json",
-        "tournament first expert -n 2",
-        "forecast first expert",
-        "forecast first expert --json",
-        "play -l expert",
-    ],
-)
-def test_commands_say_when_expert_has_only_classic(command):
-    for variant in OWN, TWO:
-        result = CliRunner().invoke(main, [*command.split(), "-v", variant.name], catch_exceptions=False)
-        assert (result.exit_code, f"ur train {variant} --keep" in result.output) == (0, variant is OWN)

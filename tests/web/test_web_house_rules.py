@@ -61,10 +61,10 @@ def test_a_slow_solve_is_stopped_and_not_begun_again_unasked(start_server, conne
     begun = []
     monkeypatch.setattr(_dispatcher, "solve", lambda *given, **more: begun.append(1) or ur.solve(*given, **more))
     for _ in range(2):
-        assert not client.ask("analyse", position="quick,dice=255-1 0/0 light", depth=1)["exact"]
+        assert not client.ask("analyse", position="quick,dice=3-1 0/0 light", depth=1)["exact"]
     assert len(begun) == 1
     with pytest.raises(RefusedError, match="stops a solve after 0 seconds"):
-        while not client.ask("solve", variant="quick,dice=255-1")["solved"]:
+        while not client.ask("solve", variant="quick,dice=3-1")["solved"]:
             pass
 
 
@@ -100,7 +100,7 @@ def test_the_oldest_tables_that_the_server_solved_make_room_and_no_others(start_
     assert [path for path in paths if path.exists()] == [own, adopted, replaced, others[0]]
 
 
-def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, connect, monkeypatch, cache):
+def test_a_kept_net_serves_analysis_hints_and_review_and_expert(server, connect, monkeypatch, cache):
     client, state = connect(server), ur.State.parse("finkel,pieces=2,dice=d6 3,7/5 light 2")
     net = ur.train(state.variant, seed=1, decisions=2000, solution=False, margins=False)
     monkeypatch.setattr(Solutions, "_solve", lambda *request: None)  # As if the rules were large.
@@ -113,4 +113,4 @@ def test_a_kept_net_serves_analysis_hints_and_review_but_not_expert(server, conn
     assert client.ask("hint", **ask)["win_chance"] == ur.analyse(state, evaluator=net)[0].win_chance
     game = {"start": state.notation(), "plies": [{"roll": 2, "move": "3-5"}]}
     assert "net that you trained" in client.ask("review", game=game)["method"]
-    assert client.ask("reply", **ask)["ply"]["move"] == str(ur.agent("hard")(state))
+    assert client.ask("reply", **ask)["ply"]["move"] == str(ur.best_move(state, evaluator=net))

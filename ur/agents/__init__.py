@@ -1,7 +1,7 @@
 """Agents: the built-in players and levels, a user's function as one, and the ladder of rivals."""
 
 from ._agent import Agent, AgentLike, agent, as_agent
-from ._labels import distinct, expert_warning
+from ._labels import caveats, distinct
 from ._ladder import LADDER, Streak, rungs
 from .names import LEVELS, NAMES, NUMBERED_LEVELS, RESPONSE_PREFIX
 
@@ -16,7 +16,7 @@ __all__ = [
     "Streak",
     "agent",
     "as_agent",
+    "caveats",
     "distinct",
-    "expert_warning",
     "rungs",
 ]

@@ -6,6 +6,7 @@ and the rest says how it chooses. A new kind of agent writes `_compile`, and ove
 
 import copy
 import threading
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from types import MappingProxyType
@@ -14,6 +15,7 @@ from typing import Any, SupportsIndex, TypeAlias
 from ..errors import UrError
 from ..evaluation.evaluator import Evaluator, EvaluatorLike, name_of
 from ..rules import Move, State, Variant, as_decision, as_state, seed_stream
+from ..rules.variant import presets_holding
 from ..search import engine, evaluators
 from ..support.checks import flag, shown
 from ..support.forks import after_fork
@@ -31,7 +33,7 @@ _HEURISTICS: dict[str, type[players.Player]] = {
     "greedy": players.Greedy,
     "easy": players.Easy,
 }
-_SEARCHES = {"normal": ("classic", 2), "hard": ("classic", 5), "expert": (None, 5), "perfect": ("perfect", 1)}
+_SEARCHES = {"normal": ("classic", 2), "hard": ("classic", players.HARD_DEPTH), "perfect": ("perfect", 1)}
 
 _stream_lock = threading.RLock()  # Held while a seeded agent draws from its stream.
 
@@ -94,6 +96,20 @@ class Agent:
 
     def full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
         """Return its evaluator and depth, if those alone decide its moves.
+
+        :meta private:
+        """
+        return None
+
+    def judge(self, variant: Variant, *, warn: bool = True) -> Evaluator | None:
+        """Return what `expert` or a level plays these rules by, which may take a solve. Other agents give None.
+
+        :meta private:
+        """
+        return None
+
+    def caveat(self, variant: Variant) -> str | None:
+        """Return a line for a report, if what it plays by depends on what the user has stored.
 
         :meta private:
         """
@@ -166,14 +182,47 @@ class _Heuristic(Agent):
         return self._kind in ("random", "easy")
 
 
+class _Judged(Agent):
+    """Plays by what `judging.for_play` gives. It holds on to that, so that it is the same throughout a match."""
+
+    _judges: Mapping[Variant, Evaluator | None] = MappingProxyType({})
+
+    def judge(self, variant: Variant, *, warn: bool = True) -> Evaluator | None:
+        if presets_holding(variant):
+            return None
+        if variant not in self._judges:
+            from ..search import judging  # Only now, since it loads the solver.
+
+            self._judges = {**self._judges, variant: judging.for_play(variant)}
+            if warn and (caveat := self.caveat(variant)):
+                warnings.warn(caveat, stacklevel=2)
+        return self._judges[variant]
+
+    def caveat(self, variant: Variant) -> str | None:
+        from ..search import judging
+
+        return judging.caveat(variant, self.judge(variant))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy holds no table, and finds the solution again."""
+        from ..solver import Solution
+
+        judges = {variant: judge for variant, judge in self._judges.items() if not isinstance(judge, Solution)}
+        return vars(self) | {"_judges": judges}
+
+
 @public()
-class _Level(_Heuristic):
+class _Level(_Judged, _Heuristic):
     """A numbered level below the top, which errs as levels.pxd describes."""
 
     chooses_at_random = True
 
+    def __call__(self, state: State) -> Move:
+        self.judge(as_decision(state).variant)  # Before it takes the lock, since this may solve.
+        return super().__call__(state)
+
     def _compile(self, variant: Variant) -> players.Player:
-        searcher = engine.searcher_for(evaluators.resolve(None, variant), 1)
+        searcher = engine.searcher_for(evaluators.resolve(self.judge(variant), variant), 1)
         return players.LevelPlayer(variant, searcher, NUMBERED_LEVELS.index(self._kind) + 1)
 
 
@@ -196,10 +245,11 @@ class _Search(Agent):
         self._evaluator, self._depth, self._selective, self._seconds = evaluator, depth, selective, seconds
 
     def __call__(self, state: State) -> Move:
-        evaluator = self._evaluator_for(as_state(state).variant)
-        return engine.best_move(
-            state, self._depth, seconds=self._seconds, evaluator=evaluator, selective=self._selective
-        )
+        evaluator, depth = self._search_for(as_state(state).variant)
+        return engine.best_move(state, depth, seconds=self._seconds, evaluator=evaluator, selective=self._selective)
+
+    def _search_for(self, variant: Variant) -> tuple[EvaluatorLike, int]:
+        return self._evaluator_for(variant), self._depth
 
     def _evaluator_for(self, variant: Variant) -> EvaluatorLike:
         """Where "net" means the user's kept net, the first one found is remembered.
@@ -213,10 +263,10 @@ class _Search(Agent):
         return self._kept_nets.get(variant, "net")
 
     def _compile(self, variant: Variant) -> players.Player:
-        evaluator = evaluators.resolve(self._evaluator_for(variant), variant)
-        searcher = engine.searcher_for(evaluator, self._depth, self._selective)
+        evaluator, depth = self._search_for(variant)
+        searcher = engine.searcher_for(evaluators.resolve(evaluator, variant), depth, self._selective)
         searcher.time_limit = self._seconds or 0
-        return players.SearchPlayer(variant, searcher, self._depth)
+        return players.SearchPlayer(variant, searcher, depth)
 
     @property
     def calls_python(self) -> bool:
@@ -225,11 +275,22 @@ class _Search(Agent):
     def full_search(self, variant: Variant) -> tuple[EvaluatorLike, int] | None:
         if self._selective or self.has_time_limit:
             return None
-        return self._evaluator_for(variant), self._depth
+        return self._search_for(variant)
 
     @property
     def is_perfect(self) -> bool:
         return self._evaluator == "perfect"
+
+
+@public()
+class _Expert(_Judged, _Search):
+    """`expert`, or the top level, which searches less deep."""
+
+    def _search_for(self, variant: Variant) -> tuple[EvaluatorLike, int]:
+        judge = self.judge(variant)
+        if judge is None and not presets_holding(variant):
+            return "classic", players.HARD_DEPTH
+        return judge, self._depth
 
 
 @public()
@@ -256,6 +317,9 @@ def agent(
     seconds: float | None = None,
 ) -> Agent:
     """Return an agent: a picklable function from a state with its roll to a move. Its name serves wherever it does.
+
+    Where no net ships, "expert" and the levels play by the solution, which they work out on first use if that takes
+    only seconds. Otherwise they take a cached solution, a kept net or "classic", and a warning says which.
 
     Parameters
     ----------
@@ -319,8 +383,10 @@ def built_in(name: AgentName, seed: SupportsIndex | None) -> Agent:
         found = _Heuristic(name.base, seed)
     elif name.base in _SEARCHES and name.depth is None:
         found = _Search(name.base, seed, *_SEARCHES[name.base])
+    elif name.base == "expert":
+        found = _Expert(name.base, seed, None, engine.DEFAULT_DEPTH)
     elif name.base == NUMBERED_LEVELS[-1]:
-        found = _Search(name.base, seed, None, players.TOP_LEVEL_DEPTH)
+        found = _Expert(name.base, seed, None, players.TOP_LEVEL_DEPTH)
     elif name.base in NUMBERED_LEVELS:
         found = _Level(name.base, seed)
     else:

@@ -8,7 +8,7 @@ from ..search import evaluators
 LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert")
 """The rivals for streak play, weakest first, by the names that `ur.agent` takes. The last one repeats.
 
-Under rules for which no net ships, streaks end at "hard".
+Under rules for which no net ships, streaks leave out "net:1".
 
 Examples
 --------
@@ -18,8 +18,10 @@ Examples
 
 
 def rungs(variant: Variant) -> tuple[str, ...]:
-    """The rungs of `LADDER` that can play `variant`: where the net has no weights, they end at hard."""
-    return LADDER if evaluators.default_name(variant) == "net" else LADDER[: LADDER.index("hard") + 1]
+    """The rungs of `LADDER` that can play `variant`."""
+    if evaluators.default_name(variant) == "net":
+        return LADDER
+    return tuple(rung for rung in LADDER if rung != "net:1")
 
 
 class Streak(NamedTuple):
@@ -33,12 +35,12 @@ class Streak(NamedTuple):
 
     @property
     def rung(self) -> int:
-        """The next rival's index in `LADDER`."""
+        """The next rival's index in `rungs`."""
         return min(self.wins, len(rungs(self.variant)) - 1)
 
     @property
     def rival(self) -> str:
-        return LADDER[self.rung]
+        return rungs(self.variant)[self.rung]
 
     @property
     def start(self) -> State:

@@ -20,6 +20,7 @@ from ..evaluation.compiled cimport at_stake, squash
 cdef enum:
     TOP_LEVEL = 10  # It makes the best move of a search instead.
     TOP_LEVEL_DEPTH = 3
+    HARD_DEPTH = 5  # Where the top level has only `classic`, it searches as deep as `hard` does.
 
 cdef struct Level:
     float temperature

@@ -9,6 +9,7 @@ from ..search.searcher import Searcher
 
 TOP_LEVEL: int
 TOP_LEVEL_DEPTH: int
+HARD_DEPTH: int
 EVALUATOR_AS_AGENT: str
 
 class Player:

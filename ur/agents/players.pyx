@@ -1,11 +1,13 @@
 """The ways of choosing a move, compiled, so that games need not return to Python between moves."""
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, frexp
 
-from .._core cimport MAX_MOVES, NO_MOVE, Step, highest, hit_odds, landing, lowest, make_key, movable, next_random, step
+from .._core cimport (
+    MAX_MOVES, NO_MOVE, Pieces, Step, highest, hit_odds, landing, lowest, make_key, movable, next_random, step,
+)
 from ..search.searcher cimport Searcher
 from ..search.walk cimport Search
-from ..evaluation.compiled cimport FUNCTION
+from ..evaluation.compiled cimport FUNCTION, SOLVED
 from ..rules.state cimport Move, State, make_state, move_from
 from . cimport levels
 from .draws cimport drawn_move, uniform, weighted_move
@@ -13,7 +15,7 @@ from .levels cimport Level, level_chances, level_of, positions_after
 
 from ..errors import IllegalMoveError
 
-TOP_LEVEL, TOP_LEVEL_DEPTH = levels.TOP_LEVEL, levels.TOP_LEVEL_DEPTH
+TOP_LEVEL, TOP_LEVEL_DEPTH, HARD_DEPTH = levels.TOP_LEVEL, levels.TOP_LEVEL_DEPTH, levels.HARD_DEPTH
 EVALUATOR_AS_AGENT = (
     "is an evaluator, which gives win chances, not an agent, which gives moves: "
     "use ur.agent(evaluator=..., depth=5), or in a command module:name:5"
@@ -175,6 +177,14 @@ cdef class Easy(Heuristic):
         return MIXED
 
 
+cdef inline double logit_of(double chance) noexcept nogil:
+    # Within 2e-6, by the series of atanh, since each system's log() rounds differently. Certainty gives about 11.5.
+    cdef int exponent
+    cdef double mantissa = frexp((chance + 1e-5) / (1 - chance + 1e-5), &exponent)
+    cdef double z = (mantissa - 0.70710678) / (mantissa + 0.70710678)
+    return (exponent - 0.5) * 0.69314718 + 2 * z * (1 + z * z * (1 / 3.0 + z * z / 5))
+
+
 cdef class LevelPlayer(Heuristic):
     """A level below the top, as levels.pxd describes it. The searcher has its evaluator."""
 
@@ -195,9 +205,23 @@ cdef class LevelPlayer(Heuristic):
         cdef float logits[MAX_MOVES]
         cdef Squares legal = movable(self.rules, position, roll)
         cdef int total = positions_after(self.rules, position, roll, legal, positions)
-        self.searcher.scores(positions, total, logits)
+        if self.searcher.search.kind == SOLVED:
+            self.look_up(positions, total, logits)
+        else:
+            self.searcher.scores(positions, total, logits)
         level_chances(&self.level, self.rules, position, roll, legal, logits, chances)
         return MIXED
+
+    cdef int look_up(self, const uint64_t* packed, int total, float* logits) except -1 nogil:
+        # As `Searcher.scores`, where the evaluator is a solution.
+        cdef Position position
+        cdef double chance
+        cdef int at
+        for at in range(total):
+            position = Position(<Pieces>packed[at], <Pieces>(packed[at] >> 32))
+            self.searcher.evaluator.look_up(&position, &chance, 1)
+            logits[at] = logit_of(chance)
+        return 0
 
 
 cdef class SearchPlayer(Player):

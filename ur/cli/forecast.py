@@ -4,7 +4,6 @@ import json
 
 import click
 
-from ..agents import expert_warning
 from ..agents.loading import explaining_failures
 from ..console.agents import agents_for
 from ..console.progress import progress_bar
@@ -67,7 +66,7 @@ def command(
             skills.append({f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in beats.items()})
             if as_json:
                 click.echo(json.dumps(found.as_dict() | ({} if names else {"perfect_beats": beats})))
-                for line in expert_warning(found.names, found.variant):  # Otherwise the report says it.
+                for line in found.caveats:  # Otherwise the report says it.
                     click.echo(line, err=True)
     finally:  # What is finished is shown, even if a later variant fails or is interrupted.
         if forecasts and not as_json:

@@ -19,6 +19,7 @@ def agents_for(
     parsed = [parse(name, allow_own=trusted) for name in names]
     found = [agent_named(name, seed) for name in parsed]
     for seat, name in enumerate(parsed):
+        found[seat].judge(variant, warn=name.responses > 0)  # Any solve comes first. Reports give the other caveats.
         for _ in range(name.responses):
             from ..exact.best_response import best_response
 

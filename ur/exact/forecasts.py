@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, SupportsIndex
 
@@ -53,6 +53,8 @@ class Forecast(formatting.Result):
     loss : tuple of float or None
         The win chance that light, and dark, gives up at a decision in these games. None without a solution, or for a
         side that has no decision.
+    caveats : tuple of str
+        As for a match.
     """
 
     names: tuple[str, str]
@@ -64,12 +66,13 @@ class Forecast(formatting.Result):
     captures: float
     passes: float
     loss: tuple[float | None, float | None]
+    caveats: tuple[str, ...] = field(default=(), repr=False)
 
     def rows(self) -> list[dict[str, Any]]:
         """Return one flat dict in a list, so that the lists of several forecasts add up to a data frame."""
         row = {"light": self.names[0], "dark": self.names[1], **self.as_dict()}
         row |= {"light_loss": self.loss[0], "dark_loss": self.loss[1]}
-        return [{name: row[name] for name in row if name not in ("version", "names", "loss")}]
+        return [{name: row[name] for name in row if name not in ("version", "names", "loss", "caveats")}]
 
     def _figures(self) -> dict[str, str]:
         losses = (formatting.points(loss, Interval(loss or 0, loss or 0)) for loss in self.loss)
@@ -103,7 +106,7 @@ def _columns(
     rows = [["", *map(printable, headings)]]
     rows += [[label, *(column[label] for column in columns)] for label in columns[0]]
     where = "" if start == State(start.variant) else f", from '{start.notation()}'"
-    warnings = [line for found in forecasts for line in agents.expert_warning(found.names, found.variant)]
+    warnings = [line for found in forecasts for line in found.caveats]
     return ["\n".join([f"{light} (light) against {dark} (dark){where}", *warnings]), rows]
 
 
@@ -195,6 +198,7 @@ class Forecaster:
             captures=both.captures,
             passes=both.passes,
             loss=(losses[0], losses[1]),
+            caveats=agents.caveats(self.agents, start.variant),
         )
 
     def over_both_colours(self, solution: on_demand.SolutionLike, report: Report) -> float:

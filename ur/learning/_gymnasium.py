@@ -125,6 +125,7 @@ class GymEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved, _player=None)
+        self._opponent.judge(self.variant)  # Now, so that no step waits for a solve.
         if "_games" not in saved:  # An old pickle holds the game as separate objects.
             episode, dice, side, ended = (vars(self).pop(name) for name in ("_current", "_dice", "_side", "_ended"))
             self._games = np.zeros(1 if episode else 0, _solo.SOLO_GAME)

@@ -1,5 +1,6 @@
 """Matches between two agents."""
 
+import dataclasses
 import itertools
 import pickle
 from collections.abc import Callable, Iterable, Sequence
@@ -149,7 +150,7 @@ def checked_settings(
                 raise UrError(
                     f"{agent.name} cannot be sent to another process ({error}): define it at the top of a module"
                 ) from error
-    return settings
+    return dataclasses.replace(settings, solution=find(rules, given=solution))  # An agent may just have solved them.
 
 
 def _checked_starts(start: Starts, variant: Variant | str | None) -> tuple[State, ...]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..agents import expert_warning
 from ..display import formatting
 from ..display.notebook import Block
 from ..errors import UrError
@@ -43,6 +42,8 @@ class MatchResult(formatting.Result):
         `games`, or the number of pairs if the agents chose alike throughout, so that every game was played twice.
     repeatable : bool
         False if an agent has a time limit, so that the seed fixes only the dice.
+    caveats : tuple of str
+        What `expert` or a level played by, where that depends on the tables and nets that are stored.
     plies, captures : int
         In all the games.
     lead_changes : int or None
@@ -90,6 +91,7 @@ class MatchResult(formatting.Result):
     starts: tuple[State, ...] = field(default=(), repr=False)
     distinct_games: int | None = None
     repeatable: bool = True
+    caveats: tuple[str, ...] = field(default=(), repr=False)
     _log: GameLog | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -200,7 +202,7 @@ class MatchResult(formatting.Result):
 
 def cautions(matches: Sequence[MatchResult]) -> list[str]:
     """The lines that a reader of these results must see, however they are shown."""
-    lines = expert_warning([name for match in matches for name in match.names], matches[0].variant)
+    lines = list(dict.fromkeys(line for match in matches for line in match.caveats))
     if not all(match.repeatable for match in matches):
         lines.append("An agent has a time limit, so the same seed gives the same dice but will not repeat these games.")
     return lines + [

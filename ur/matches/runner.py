@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import Agent, playout
+from ..agents import Agent, caveats, playout
 from ..agents.batching import BATCH, Batched, IllegalActionError
 from ..agents.players import Random
 from ..errors import UrError
@@ -239,6 +239,7 @@ class MatchRunner:
             starts=self.settings.starts,
             distinct_games=(games + 1) // 2 if repeated else games,
             repeatable=not any(agent.has_time_limit for agent in self.agents),
+            caveats=caveats(self.agents, self.settings.variant),
             _log=self.log,
         )
 

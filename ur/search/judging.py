@@ -16,7 +16,7 @@ from ..rules import Variant
 from ..rules.variant import presets_holding
 from ..solver import on_demand
 from ..solver.on_demand import Progress, Wait
-from .evaluators import kept_net
+from .evaluators import how_to_train, kept_net
 
 
 def for_study(variant: Variant, wait: Wait = Wait.MOMENT, progress: Progress | None = None) -> Evaluator | None:
@@ -35,6 +35,21 @@ def for_puzzles(variant: Variant) -> Evaluator | None:
     if (judge is None and not presets_holding(variant)) or (isinstance(judge, Net) and judge._from_self_play):
         raise UrError(f"puzzles need the solution, or a net that learned from it: {how_to_solve(variant)}")
     return judge
+
+
+def caveat(variant: Variant, judge: Evaluator | None) -> str | None:
+    """Says what `for_play` gave, if that depends on what the user has stored. It may be weak, and seeds may differ."""
+    if presets_holding(variant):
+        return None
+    start = f"Under {variant}, expert and the levels"
+    if judge is None:
+        return (
+            f"{start} have only classic, so expert plays as hard does. Perfect play needs the solution: "
+            f"{how_to_solve(variant)}. A net from {how_to_train(variant)} also serves."
+        )
+    if isinstance(judge, Net):
+        return f"{start} play by the net that you kept."
+    return f"{start} play by the cached solution." if on_demand.wait_for(variant) is Wait.MINUTES else None
 
 
 def how_to_solve(variant: Variant) -> str:

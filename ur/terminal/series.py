@@ -45,7 +45,7 @@ def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> 
         # The agent holds the solution, in case the cache cannot be written.
         rival = agents.agent(solved(variant, "--level expert needs no table"))
     rival.player(variant)
-    for line in agents.expert_warning([rival.name], variant):
+    for line in agents.caveats([rival], variant):
         click.secho(line, fg="yellow")
     return rival
 

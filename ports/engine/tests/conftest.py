@@ -6,6 +6,7 @@ import pytest
 from reference import random_states
 
 import ur
+from ur.solver import on_demand
 
 POSITIONS = 2000
 SEEDS = 0, 1, 2**63 + 5
@@ -15,6 +16,7 @@ def as_list(move):
     return [move.src, move.dst, move.capture, move.extra_roll]
 
 
+@on_demand.provided_by(lambda *request: None)  # The ports have no solver, and their levels go without one.
 def answers_for(number, state):
     """What the ports must find. Every tenth position also gets the slower searches."""
     found = {
