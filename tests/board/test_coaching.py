@@ -1,5 +1,8 @@
 """Puzzles and habits, as the page is told of them."""
 
+import base64
+import zlib
+
 import pytest
 
 import ur
@@ -13,11 +16,41 @@ def ask(kind, **fields):
     return Board(lambda variant, progress: ur.solve(variant), BoardLimits()).request(kind).answer(Message(fields))
 
 
-def test_a_game_with_no_side_gives_both_sides_mistakes():
+def kept(game):
+    plies = [{"roll": ply.state.roll, "move": str(ply.move)} for ply in game.plies]
+    return {"start": game.start.notation(), "plies": plies}
+
+
+def test_a_judgement_has_each_sides_mistakes():
     game = {"start": "quick 3,8/7 light", "plies": [{"roll": 4, "move": "8-12"}]}
-    state = ur.State.parse("quick 3,8/7 light 4")
-    found = [ask("habits", games=[{"game": game, "side": side}])["mistakes"] for side in (None, "dark")]
-    assert found == [[{"position": state.notation(), "theme": ur.explain(state, "8-12").theme}], []]
+    why, sides = ur.explain(ur.State.parse("quick 3,8/7 light 4"), "8-12"), ask("judge", game=game)["sides"]
+    mistake = {"position": why.state.notation(), "theme": why.theme, "loss": pytest.approx(why.loss)}
+    assert (sides["light"]["mistakes"], sides["dark"]["mistakes"]) == ([mistake], [])
+
+
+def test_judgements_add_up_to_the_librarys_habits():
+    games = ur.match("random", "easy", "quick,pieces=2", games=12, seed=1, records=True).records
+    report = ask("habits", games=[ask("judge", game=kept(game))["sides"]["dark"]["figures"] for game in games])
+    expected = ur.habits(games, ur.DARK).as_dict()
+    assert report.pop("by_game") == [pytest.approx(row) for row in expected["by_game"]]
+    assert report == {name: pytest.approx(expected[name]) for name in report}
+    for row in [], [1, 1, 0.5, 0, 0, 0], [1, 1, "0", 1, 0, 0], None:
+        with pytest.raises(ur.UrError, match="a game's figures"):
+            ask("habits", games=[row])
+
+
+def test_a_link_holds_a_game_whole_or_is_refused():
+    (game, _) = ur.match("random", "easy", games=2, seed=1, records=True).records
+    game.undo()
+    game.tags.update({"Light": "1. dark 2", "Event": "Zoë's"})
+    game.resign(ur.DARK)
+    packed = ask("pack", file=base64.b64encode(game.dumps().encode()).decode())["packed"]
+    assert len(packed) < 5 * len(game.plies) and packed.replace("-", "").replace("_", "").isalnum()
+    assert ur.Game.loads(base64.b64decode(ask("unpack", packed=packed)["file"])) == game
+    too_long = base64.urlsafe_b64encode(zlib.compress(game.dumps().encode() + b"\n" * 700_000)).decode()
+    for bad in "", "é", packed[:-3], packed[:40] + packed[44:], too_long:
+        with pytest.raises(ur.UrError, match="does not hold a whole game"):
+            ask("unpack", packed=bad)
 
 
 def test_a_puzzle_explains_every_move_in_the_pages_words():

@@ -5,6 +5,7 @@ import base64
 import json
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import ur
@@ -47,8 +48,8 @@ def questions(variant, level):
     decision = {"position": f"{variant} 2/5 light 3", "variant": variant, "seed": "0" * 64, "ply": 0}
     return {
         **dict.fromkeys(["catalogue", "view", "transfer", "chance", "hint", "rules", "house"], decision),
-        "record": {"game": game},
-        "review": {"game": game},
+        **{kind: {"game": game} for kind in ("record", "review", "judge", "pack")},
+        "unpack": {"packed": base64.urlsafe_b64encode(zlib.compress(ur.Game(variant).dumps().encode())).decode()},
         "arrange": {"variant": variant, "light": [2], "dark": [], "turn": "light"},
         "streak": {"variant": variant, "number": 1, "best": 0, "wins": 0},
         "roll": {**decision, "position": game["start"]},
@@ -57,7 +58,7 @@ def questions(variant, level):
         "analyse": {**decision, "depth": 2},
         "open": {"file": base64.b64encode(ur.Game(variant).dumps().encode()).decode()},
         "puzzle": {"variant": variant, "seed": 1, "difficulty": 2},
-        "habits": {"games": [{"game": game}]},
+        "habits": {"games": [[1, 4, 0.1, 0.2, 0.1, 0.5]]},
         "solve": {"variant": "quick,pieces=2"},
     }
 

@@ -130,6 +130,15 @@ def test_house_rules_and_the_finished_games_go_on_too(folder, reopen):
 
     press(page, "Games")
     rows = page.locator("#games-list li")
-    expect(rows).to_contain_text(["Ann – Bo", "Level 7 computer", "You won", *["You lost"] * fixed["lost"]])
+    expect(rows).to_contain_text(["You – Bo", "Level 7 computer", "You won", *["You lost"] * fixed["lost"]])
     rows.nth(1).get_by_role("button", name="Review").click()
     expect(page.locator("#moves li")).to_have_count(5)
+
+    old = json.loads((folder / "host_storage.json").read_bytes())
+    old = {name: json.loads(text) for name, text in old.items() if name.startswith("ur:recent:")}
+    press(page, "Games")
+    kept = json.loads(downloaded(page, "Back up").read_bytes())["content"]["games"]
+    assert len(kept) == len(old) and not old.keys() & page.evaluate("({...localStorage})").keys()
+    for game in kept:
+        entry = old[f"ur:recent:{game['id']}"]
+        assert game == game | entry["value"] and game["saved"] == entry["saved"]

@@ -1,9 +1,10 @@
 """Puzzles, habits and reasons, in a real browser."""
 
+import base64
 import re
 
 from web_browsers import needs_touch
-from web_page import casual_game, cut_off, expect, first_of, position, press, shows, stored
+from web_page import Relay, casual_game, cut_off, expect, first_of, position, press, shows, stored
 
 import ur
 
@@ -20,18 +21,26 @@ def answer(page, index):
 
 
 def as_shown(text):
+    text = text.replace("Playing 0-", "In → ")
     return re.sub(r"\b(\d+)-(\d+)", r"\1 → \2", text).replace(" 0 →", " in →").replace("→ 15", "→ home")
 
 
-def kept_game(seed, pick):
+def kept_game(seed, pick=-1, rules=RULES, **changes):
     """Dark always plays the move of rank `pick`, and light the best."""
-    game = ur.Game(RULES, seed=seed)
+    game = ur.Game(rules, seed=seed)
     while not game.over:
         game.roll()
         game.play(ur.analyse(game.state, 1)[pick if game.state.turn is ur.DARK else 0].move)
     plies = [{"roll": ply.state.roll, "move": str(ply.move)} for ply in game.plies]
     source = {"game": {"start": game.start.notation(), "plies": plies}}
-    return game, {"source": source, "variant": RULES, "names": {}, "winner": str(game.winner), "own": "dark"}
+    summary = {"variant": rules, "names": {}, "winner": str(game.winner), "own": "dark"}
+    return game, {"source": source, **summary, **changes}
+
+
+def mistakes_in(*games):
+    """Dark's, costliest first."""
+    plies = sorted((ply for game in games for ply in ur.review(game).mistakes), key=lambda ply: -ply.loss)
+    return list(dict.fromkeys(ply.state.notation() for ply in plies if ply.side is ur.DARK))
 
 
 def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
@@ -40,6 +49,8 @@ def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
     expect(page.locator("#caption")).to_have_text("Difficulty 1 · Finkel")
     assert not page.locator("#over .arrow, #chance, #lesson").filter(visible=True).count()
     why = answer(page, 0)
+    shows(page, why.state.play(why.best).notation())
+    expect(page.locator("#verdict.right strong:has(.mark)")).to_have_text("Right")
     expect(page.locator("#status, #solved, #difficulty")).to_have_text(["The best move", "1", "2 of 5"])
     expect(page.locator("#verdict")).to_contain_text(as_shown(why.text))
 
@@ -51,6 +62,8 @@ def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
     shows(page, second)
     why = answer(page, -1)
     expect(page.locator("#verdict")).to_contain_text(as_shown(why.text))
+    expect(page.locator("#verdict.wrong strong:has(.mark)")).to_have_text("Wrong")
+    shows(page, why.state.play(why.other).notation())
     expect(page.locator("#over .arrow.wrong, #over .arrow.best")).to_have_count(2)
     expect(page).to_have_url(link)
     page.reload()
@@ -61,6 +74,12 @@ def test_puzzles_are_judged_explained_and_follow_the_results(server, open_page):
     page.clock.set_fixed_time("2030-01-01T23:59:00Z")
     press(page, "Puzzle of the day")
     shows(page, ur.puzzles("finkel", 1, seed=21915, difficulty=3)[0].state.notation())
+    expect(page.locator("#caption")).to_have_text("Jan 1, 2030 · Finkel")
+    answer(page, 0)
+    press(page, "Today's puzzle: ✓ Solved")
+    answer(page, -1)
+    expect(page.locator("#verdict.wrong")).to_be_visible()
+    expect(page.locator("#caption")).to_have_text("Jan 1, 2030 · ✓ Solved")
     page.goto(link)
     shows(page, second)
     page.click("#go-analysis")
@@ -118,9 +137,78 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
 
     page.go_back()
     press(page, "Practise your mistakes")
-    mistakes = sorted((ply for game in games for ply in ur.review(game).mistakes), key=lambda ply: -ply.loss)
-    for state in list(dict.fromkeys(ply.state for ply in mistakes if ply.side is ur.DARK))[:2]:
-        shows(page, state.notation())
+    for notation in mistakes_in(*games)[:2]:
+        shows(page, notation)
         press(page, "Show the answer")
         press(page, "Next ›")
     assert stored(page, "puzzles")["tried"] == 2
+
+
+def test_habits_count_only_finished_games_of_ones_own_and_judge_each_once(server, open_page):
+    (game, real), (_, other) = kept_game(1), kept_game(2)
+    file = {"file": base64.b64encode(game.dumps().encode()).decode()}
+    entries = {
+        "recent:real": real,
+        "recent:copy": {**real, "source": file, "own": None, "names": {"dark": "Bo"}},
+        "recent:practice": {**other, "practice": True, "winner": "dark"},
+        "recent:unfinished": {**other, "winner": None},
+        "recent:no-move": {**other, "source": {"game": {"start": game.start.notation(), "plies": []}}},
+        **{f"recent:offline{number}": kept_game(number, rules="aseb,pieces=1")[1] for number in range(3)},
+    }
+
+    def without_aseb(message):
+        """As the site, when the download for these rules is missing."""
+        return {**message, "game": None} if "aseb" in message.get("game", {}).get("start", "") else message
+
+    relay = Relay(without_aseb)
+    page = open_page(f"{server.url}#habits", entries, prepare=relay, name="Bo")
+    for _ in range(2):
+        expect(page.locator("#habits .figures")).to_contain_text(f"{int(game.winner is ur.DARK)} won of 1")
+        expect(page.locator("#left-out")).to_contain_text(re.compile("Left out: 3 games.* Not judged: 3 games"))
+        page.reload()
+    first_of(page, "#costs")
+    judged = [message for message in relay.sent if message["type"] == "judge"]
+    assert len([message for message in judged if "aseb" not in message.get("game", {}).get("start", "")]) == 2
+    assert len(judged) == 2 + 3 * 2
+
+
+def test_each_theme_leads_to_a_puzzle_when_games_mix_rules(server, open_page):
+    few = kept_game(1)[1], *(kept_game(seed, rules="blitz,pieces=1")[1] for seed in (1, 2))
+    page = open_page(f"{server.url}#habits", {f"recent:{index}": game for index, game in enumerate(few)})
+    page.locator("#costs button").first.click()
+    first_of(page, ".option")
+    assert position(page).startswith(RULES)
+
+
+def test_my_mistakes_are_mine_can_be_skipped_and_are_missed_by_looking(server, open_page):
+    (game, mine), (strangers, theirs) = kept_game(1), kept_game(2, own=None)
+    first, second, *rest = mistakes_in(game)
+    assert set(mistakes_in(strangers)) - set(mistakes_in(game))
+    results = dict.fromkeys(rest, True)
+    entries = {"recent:mine": mine, "recent:theirs": theirs, "puzzles": {"mine": True, "results": results}}
+    page = open_page(f"{server.url}#puzzle", entries)
+    for notation in first, second:
+        shows(page, notation)
+        press(page, "Next ›")
+    expect(page.locator("#card")).to_contain_text("That was your last mistake.")
+
+    press(page, "Puzzles")
+    shows(page, first)
+    page.click("#go-analysis")
+    press(page, "‹ Return to the puzzle")
+    answer(page, 0)
+    expect(page.locator("#verdict.right")).to_be_visible()
+    progress = stored(page, "puzzles")
+    assert (progress["tried"], progress["solved"], progress["results"][first]) == (1, 0, False)
+
+
+def test_rules_that_have_no_puzzles_block_no_others(server, open_page):
+    (game, mine), (_, large) = kept_game(1), kept_game(1, rules="finkel,path=murray,dice=d6")
+    results = dict.fromkeys(mistakes_in(game)[:-1], True)
+    entries = {"recent:mine": mine, "recent:large": large, "puzzles": {"mine": True, "results": results}}
+    page = open_page(f"{server.url}#puzzle", entries, variant=large["variant"])
+    shows(page, mistakes_in(game)[-1])
+    page.select_option("#source", "")
+    expect(page.locator("#card")).to_contain_text("need their perfect play")
+    press(page, "Set another kind")
+    expect(page.locator("#caption")).to_contain_text("· Finkel")

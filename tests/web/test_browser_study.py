@@ -55,6 +55,7 @@ def reviewing(server, open_page):
 def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
     page, review = reviewing
     page.set_viewport_size({"width": 1280, "height": 800})
+    press(page, "Last move")
     expect(page.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
     assert (
         page.locator("#moves").bounding_box()["height"] > 8 * page.locator("#moves li").first.bounding_box()["height"]
@@ -73,7 +74,9 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
         f"To win, before dark plays the {ply.state.roll}",
     ]
     expect(page.locator("#chance span, #chance small")).to_have_text(bar)
-    expect(page.locator("#verdict")).to_contain_text(f"for Bo from {ply.after_roll:.1%} to {ply.win_chance:.1%}")
+    expect(page.locator("#verdict")).to_contain_text(
+        f"This move cuts your chance from {ply.after_roll:.1%} to {ply.win_chance:.1%}"
+    )
     expect(page).to_have_url(re.compile(f"#review=one&ply={ply.number}$"))
     page.reload()
     shows(page, ply.state.notation())
@@ -98,6 +101,26 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
     ]
 
 
+def test_a_review_opens_at_its_first_mistake_and_steps_among_them(reviewing):
+    page, review = reviewing
+    everyones = [ply.state.notation() for ply in review.mistakes]
+    own = [ply.state.notation() for ply in review.mistakes if ply.side is ur.DARK]
+    assert everyones[:2] != own[:2]
+    shows(page, everyones[0])
+    expect(page.locator("#near b, #far b, th[scope=row]")).to_have_text(["You", "Ann", "Ann", "You"])
+    expect(page.locator("figcaption")).to_contain_text("Chance to win● inaccuracy● mistake● blunder")
+    for key, notation in ("m", everyones[1]), ("p", everyones[0]), ("End", review.game.state.notation()):
+        page.keyboard.press(key)
+        shows(page, notation)
+    assert not re.search("Bo|Player", page.inner_text("main"))
+    press(page, "First move")
+    shows(page, review.plies[0].state.notation())
+    page.get_by_label("Stop only at my mistakes").check()
+    for key, index in ("m", 0), ("m", 1), ("p", 0), ("p", -1):
+        page.keyboard.press(key)
+        shows(page, own[index])
+
+
 def test_each_of_your_mistakes_is_set_again(reviewing):
     page, review = reviewing
     first, second, *rest = (ply for ply in review.mistakes if ply.side is ur.DARK)
@@ -115,7 +138,7 @@ def test_each_of_your_mistakes_is_set_again(reviewing):
     press(page, "Next ›")
     shows(page, second.state.notation())
     press(page, "Show the answer")
-    expect(page.locator("#verdict")).to_contain_text(f"Bo wins {second.after_roll:.1%}")
+    expect(page.locator("#verdict")).to_contain_text(f"you win {second.after_roll:.1%}")
     expect(page.locator(".arrow.best")).to_have_count(1)
 
 
@@ -138,10 +161,10 @@ def test_playing_on_keeps_the_side_the_roll_the_series_and_the_last_game(server,
     expect(page.locator("#score, #caption")).to_have_text(["0 – 1", "Game 2 · Quick"])
     first_of(page, ROLL)
     press(page, "Games")
-    expect(page.locator("#games-list b")).to_have_text(["Normal computer – Player", "Player – Normal computer"])
+    expect(page.locator("#games-list strong")).to_have_text(["Normal computer – You", "You – Normal computer"])
     expect(page.locator("#games-list .tag")).to_have_text(["Practice"])
     page.locator("#games-list").get_by_role("button", name="Review").last.click()
-    expect(page.locator("#status")).to_have_text("Light resigned.")
+    expect(page.locator("#status")).to_have_text("You gave up")
 
 
 def test_an_edit_loses_nothing_else(start_server, open_page):
@@ -190,6 +213,8 @@ def test_rgn_is_read_under_the_rules_that_it_fits_or_those_that_are_typed(server
     open_file(page, "1. A@A3", "short.rgn")
     press(page, "Blitz")
     expect(page.locator("#caption")).to_have_text("Blitz")
+    open_file(page, '{"notation_version": 2, "sta', "cut.json")
+    expect(page.locator("#opening-text")).to_contain_text("damaged or cut short")
     open_file(page, "1. A3A2", "middle.rgn")
     expect(page.locator("#opening-text")).to_contain_text("no piece at A3")
     type_over(page.locator("#opening-rules"), "masters 2/0 light")
@@ -250,20 +275,3 @@ def test_no_name_or_button_is_cut_on_a_phone(server, open_page):
     open_file(page, game.dumps())
     first_of(page, "#verdict")
     assert not cut_off(page)
-
-
-def test_the_oldest_games_make_room(server, open_page):
-    script = """async () => {
-      const { keep, recentGames } = await import(new URL("recent.js", MAIN));
-      let now = 0;
-      Date.now = () => ++now;
-      const kept = () => recentGames().map(({ number }) => number);
-      for (let number = 0; number < 35; number++) keep(number, { number });
-      const many = kept();
-      for (const number of [35, 36]) keep(number, { number, source: "x".repeat(600_000) });
-      const few = kept();
-      for (let file = 0; file < 35; file++) keep(`file ${file}`, { source: { file: "x" } });
-      return [many, few, kept().filter(Boolean)];
-    }"""
-    few = [36, *range(34, 6, -1)]
-    assert open_page(server.url).evaluate(script) == [list(range(34, 4, -1)), few, few]

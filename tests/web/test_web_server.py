@@ -256,7 +256,7 @@ def test_a_file_is_reviewed_in_any_encoding_up_to_a_limit(start_server, connect)
         "Зоя",
         ["in\xa0→\xa02", "pass"],
     )
-    with pytest.raises(RefusedError, match="at most 2 plies"):
+    with pytest.raises(RefusedError, match="at most 2 moves"):
         review(text + "1 0-1")
     with pytest.raises(RefusedError, match="line 6.*illegal"):
         review(text + "1 5-6")
@@ -270,7 +270,7 @@ def test_a_long_file_is_refused_without_being_replayed(start_server, connect, mo
         game.play("pass")
     file, play, played = base64.b64encode(game.dumps(format).encode()).decode(), Record.play, []
     monkeypatch.setattr(Record, "play", lambda self, move: played.append(move) or play(self, move))
-    with pytest.raises(RefusedError, match="at most 5 plies"):
+    with pytest.raises(RefusedError, match="at most 5 moves"):
         connect(start_server(plies=5)).ask("open", file=file)
     assert len(played) == 6
 

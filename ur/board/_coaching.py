@@ -1,22 +1,25 @@
 """Puzzles, and a player's habits in the games that the page has kept."""
 
-import statistics
+from typing import Any
 
+from ..coach.habit_figures import GameFigures, HabitFigures, Tally
 from ..coach.habits import habits
 from ..coach.puzzles import MAX_DIFFICULTY, Puzzle, puzzles
 from ..errors import UrError
-from ..reviews import review
+from ..records.fair_dice import digest
+from ..reviews import Review
 from ..reviews.explanations import explanation
 from ..reviews.themes import ADVICE, THEMES, checked_theme
 from ..rules import Side, Variant
 from ..search.engine import DEFAULT_DEPTH, analyse
 from ..search.evaluators import resolve
+from ..search.judging import for_puzzles
+from ..support.checks import shown
 from . import views
-from ._analysis import QUICK_DEPTH, Analysis, judged, method_of, why
-from ._records import Records
+from ._analysis import Analysis, judged, method_of, why
 from .message import Json, Message
 
-_MAX_GAMES = 100
+_MAX_GAMES = 5000
 
 
 def themes() -> list[Json]:
@@ -24,14 +27,15 @@ def themes() -> list[Json]:
 
 
 class Coaching:
-    def __init__(self, analysis: Analysis, records: Records) -> None:
-        self._analysis, self._records = analysis, records
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
         self._lacking: set[tuple[Variant, str | None, int | None]] = set()  # It takes seconds to find none of a kind.
 
     def puzzle(self, message: Message) -> Json:
         """The puzzle at a `position`, or a new one. Its moves are weighed as a hint's are, so that the two agree."""
         if message.has("position") and message.position().roll is None:
             raise UrError("this link is not whole: a puzzle's position ends with its roll")
+        _check_judge(message.position().variant if message.has("position") else message.variant())
         puzzle = Puzzle(message.position()) if message.has("position") else self._new_puzzle(message)
         state, evaluator = puzzle.state, self._analysis.evaluator(puzzle.state.variant)
         choices = analyse(state, evaluator=evaluator)
@@ -60,30 +64,60 @@ class Coaching:
             return None
 
         if not (anything := find(None)):
-            raise UrError("these rules have no puzzles" + " on this theme" * bool(theme))
+            raise UrError("these rules have no puzzles on this theme" if theme else "these rules have no puzzles")
         nearest = sorted(range(1, MAX_DIFFICULTY + 1), key=lambda difficulty: abs(difficulty - wanted))
         return next(filter(None, map(find, nearest)), anything)
 
-    def habits(self, message: Message) -> Json:
-        """The report on `games`, oldest first. Each has the player's `side`, or else both count."""
-        cancelled: list[bool] = []
-        message.caller.on_cancel(lambda: cancelled.append(True))
-        reviews, sides, listed = [], [], message.list("games", _MAX_GAMES)
-        for done, kept in enumerate(map(Message, listed), 1):
-            if cancelled:
-                raise UrError("the report was cancelled")
-            game = self._records.game(kept)
-            found = review(game, evaluator=self._analysis.evaluator(game.variant), depth=QUICK_DEPTH)
-            for side in [kept.side("side")] if kept.has("side") else Side:
-                reviews.append(found)
-                sides.append(side)
-            message.caller.progress(done / len(listed))
-        report = habits(reviews, sides)
-        exact = all(found.depth is None for found in reviews)
+    def judge(self, message: Message) -> Json:
+        """All that Games and Habits need of one game, by its review. The page keeps this, and asks only once."""
+        found, method = self._analysis.reviewed(message)
         return {
-            **report.as_dict(),
-            "variant": statistics.mode(found.game.variant.name for found in reviews),
-            # Not only those with one clear answer, since the page accepts any good move.
-            "mistakes": [{"position": state.notation(), "theme": theme} for state, _, theme in report._mistakes],
-            **method_of(None if exact else QUICK_DEPTH),
+            "length": len(found.plies),
+            "moves": digest(*(f"{ply.state.notation()} {ply.move}" for ply in found.plies))[:16],
+            "sides": {str(side): _judged_side(found, side) for side in Side},
+            **method,
         }
+
+    def habits(self, message: Message) -> Json:
+        """The totals and the trend of `games`, oldest first. Each is the `figures` that `judge` gave for one side."""
+        tally = Tally()
+        tally.games = list(map(_game_figures, message.list("games", _MAX_GAMES)))
+        report = HabitFigures("", tally, left_out={})
+        totals = "games", "wins", "accuracy", "total_loss", "opponent_loss", "luck", "trend", "direction"
+        return {**{name: getattr(report, name) for name in totals}, "by_game": report._by_game}
+
+
+def _check_judge(variant: Variant) -> None:
+    """Refuses as the library does, but in a player's words."""
+    try:
+        for_puzzles(variant)
+    except UrError:
+        raise UrError("puzzles under house rules need their perfect play, which has not been worked out") from None
+
+
+def _judged_side(found: Review, side: Side) -> Json:
+    report, plies = habits([found], side), [ply for ply in found.plies if ply.side is side]
+    at_stake = sum(ply.after_roll - ply.choices[-1].win_chance for ply in plies)
+    return {
+        "accuracy": report.accuracy,
+        "figures": [
+            found.game.winner is side,
+            report.decisions,
+            report.total_loss,
+            at_stake,
+            report.opponent_loss,
+            report.luck,
+        ],
+        "themes": {row.pop("theme"): row for row in report.rows() if row["loss"]},
+        # Not only those with one clear answer, since the page accepts any good move.
+        "mistakes": [
+            {"position": ply.state.notation(), "theme": ply.theme, "loss": ply.loss} for ply in plies if ply.verdict
+        ],
+    }
+
+
+def _game_figures(row: Any) -> GameFigures:
+    numbers = isinstance(row, list) and all(isinstance(each, int | float) and abs(each) < 1e6 for each in row)
+    if not numbers or len(row) != len(GameFigures._fields) or (row[2] and not row[3]):  # Loss needs a stake.
+        raise UrError(f"expected a game's figures, not {shown(row)}")
+    return GameFigures(*row)

@@ -1,9 +1,11 @@
 """Games as the page holds them: a file that the player opened, or the plies that the page has kept."""
 
 import base64
-import datetime
+import contextlib
+import re
+import zlib
 
-from ..errors import UrError
+from ..errors import NotationError, UrError
 from ..records import Game, fair_dice, formats
 from ..records.game import continued
 from ..rules import Side, Variant
@@ -17,15 +19,40 @@ class Records:
         self._limits = limits
 
     def game(self, message: Message) -> Game:
-        """The game in a `file`, with any `rules` that it needs, or the `game` that the page has kept."""
-        if not message.has("file"):
-            return self._replayed(message.part("game"))
-        return self._loaded(self._file(message), message.text("rules") if message.has("rules") else None)
+        """The game in a `file`, with any `rules` that it needs, or the `game` that the page has kept.
+
+        The side that is named by `you` is called so.
+        """
+        if message.has("file"):
+            game = self._loaded(self._file(message), message.text("rules") if message.has("rules") else None)
+        else:
+            game = self._replayed(message.part("game"))
+        if message.has("you"):
+            game.tags[str(message.side("you"))] = "you"
+        return game
 
     def record(self, message: Message) -> Json:
+        """The `text` to download, and how its `name` begins. `date` is when the page kept the game."""
         game = self.game(message)
-        name = f"ur-{game.variant.name.partition(',')[0]}-{datetime.datetime.now():%Y%m%d-%H%M%S}.ur"
+        name = f"ur-{game.variant.name.partition(',')[0]}"
+        if message.has("date") and not message.has("file"):
+            game.tags["Date"] = message.text("date")
+            name += "-" + message.text("date").partition(" ")[0]
         return {"name": name, "text": game.dumps()}
+
+    def pack(self, message: Message) -> Json:
+        """A game for a link: its record without the plies' numbers and sides, compressed, in URL-safe base64."""
+        text = re.sub(r"(?m)^\d+\. (light|dark) +(?=\d)", "", self.game(message).dumps())
+        return {"packed": base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")}
+
+    def unpack(self, message: Message) -> Json:
+        """The `file` that a link holds, and its `reading`."""
+        packed, stream = message.text("packed", self._limits.message_bytes), zlib.decompressobj()
+        with contextlib.suppress(ValueError, zlib.error):
+            data = stream.decompress(base64.urlsafe_b64decode(packed + "=="), self._limits.file_bytes)
+        if not stream.eof:
+            raise UrError("this link does not hold a whole game. It may have been cut short: ask for it again")
+        return {"file": base64.b64encode(data).decode(), "reading": _summary(self._loaded(data, None))}
 
     def open(self, message: Message) -> Json:
         """The `readings` of a file. RGN has one for each preset that it fits, or a `problem` that rules may mend."""
@@ -56,8 +83,12 @@ class Records:
         try:
             return continued(formats.loads(data, variant, start, self._limits.plies), seed=None)
         except formats.TooLongError:
-            advice = f"the board opens games of at most {self._limits.plies} plies: use `ur review` for this one"
+            advice = f"the board opens games of at most {self._limits.plies:,} moves, and this one is longer"
             raise formats.TooLongError(advice) from None
+        except NotationError as error:
+            if "not valid JSON" in str(error):
+                raise UrError("this file is not a saved game, or it has been damaged or cut short") from None
+            raise
 
     def _replayed(self, kept: Message) -> Game:
         names = {str(side): printable(kept.text(str(side))) if kept.has(str(side)) else "" for side in Side}

@@ -51,7 +51,7 @@ class Board:
         self.solutions = solutions = Solutions(solve, limits)
         records = Records(limits)
         analysis = Analysis(records, limits)
-        coaching = Coaching(analysis, records)
+        coaching = Coaching(analysis)
         catalogue = {
             "presets": [_play.rules(variant, solutions) for variant in Variant.presets()],
             "settings": views.form(),
@@ -77,9 +77,12 @@ class Board:
             "house": Request(lambda message: _play.rules(_editor.house_rules(message), solutions), Cost.FILE),
             "open": Request(records.open, Cost.FILE),
             "record": Request(records.record, Cost.FILE),
+            "pack": Request(records.pack, Cost.FILE),
+            "unpack": Request(records.unpack, Cost.FILE),
             "analyse": Request(analysis.analyse, Cost.STUDY),
             "review": Request(analysis.review, Cost.STUDY),
             "puzzle": Request(coaching.puzzle, Cost.STUDY),
+            "judge": Request(coaching.judge, Cost.STUDY),
             "habits": Request(coaching.habits, Cost.STUDY),
             "solve": Request(solutions.solve, Cost.SOLVE),
         }

@@ -9,6 +9,8 @@ const KEYS = {
   review: ["review", "id"],
   retry: ["retry", "id"],
   puzzles: ["puzzle", "position"],
+  games: ["games"],
+  shared: ["game", "packed"],
   habits: ["habits", "player"],
 };
 

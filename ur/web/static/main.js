@@ -7,6 +7,7 @@ import { $, button } from "./dom.js";
 import "./keyboard.js";
 import { analyse } from "./modes/analysis.js";
 import { playCasual } from "./modes/casual.js";
+import { showGames } from "./modes/games.js";
 import { showHabits } from "./modes/habits.js";
 import { playOnline } from "./modes/online.js";
 import { setPuzzle } from "./modes/puzzles.js";
@@ -15,12 +16,13 @@ import { review } from "./modes/review.js";
 import { playStreak } from "./modes/streak.js";
 import { go, keepLast, navigate } from "./navigation.js";
 import { followOwnRooms } from "./online/following.js";
-import "./panels/games.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
 import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
 import { onlineTab, showOnlineNotice } from "./panels/online-notice.js";
+import { openShared } from "./panels/open-file.js";
 import { takeOver } from "./starting.js";
+import { trouble } from "./storage.js";
 
 const MODES = {
   casual: playCasual,
@@ -30,9 +32,11 @@ const MODES = {
   review,
   retry,
   puzzles: setPuzzle,
+  games: showGames,
+  shared: openShared,
   habits: showHabits,
 };
-const TABS = ["casual", "streak", "online", "puzzles", "analysis"];
+const TABS = ["casual", "streak", "online", "puzzles", "analysis", "games"];
 
 function open(place) {
   const { mode } = place;
@@ -70,6 +74,7 @@ function showUncaught(event) {
   if (error) toast(explain(error));
 }
 
+trouble.addEventListener("warning", (/** @type {CustomEvent} */ { detail }) => toast(detail));
 addEventListener("error", showUncaught);
 addEventListener("unhandledrejection", showUncaught);
 

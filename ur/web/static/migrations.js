@@ -18,3 +18,10 @@ export function fromVersion1(name, value) {
   if (name === "game") return { ...value, own: value.level ? "light" : null };
   return value;
 }
+
+/** A game's entry in localStorage, as the archive holds it. Earlier releases marked fewer things. */
+export function archivedGame(id, { saved, value }) {
+  const { file, game } = value.source;
+  if (file) return { fileName: "File", ...value, id, saved };
+  return { ...value, id, saved, length: game.plies.length, practice: value.practice || !game.start.includes(" 0/0 ") };
+}

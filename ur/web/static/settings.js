@@ -15,6 +15,7 @@ const DEFAULTS = {
   house: null,
   level: "normal",
   depth: "5",
+  ownMistakes: false,
 };
 
 const PACES = { relaxed: 1.5, normal: 1, quick: 0.5, instant: 0 };
@@ -34,6 +35,10 @@ export function change(values) {
   save("settings", { ...settings, ...load("settings"), ...values });
   refresh();
 }
+
+/** Takes up settings from a backup, apart from those that the player has already changed here. */
+export const mergeSettings = (others) =>
+  change(Object.fromEntries(Object.entries(others ?? {}).filter(([name]) => settings[name] === DEFAULTS[name])));
 
 watch("settings", refresh);
 

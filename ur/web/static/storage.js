@@ -8,6 +8,14 @@ const VERSION = 2;
 // Entries that the browser refused to keep, which last until the page is closed.
 const unsaved = new Map();
 
+const FULL = "This browser's storage is full or switched off. Nothing was deleted, but new results may not be kept.";
+
+/** Fires "warning", with a sentence for the player as its `detail`. */
+export const trouble = new EventTarget();
+
+export const warn = (detail = `${FULL} Back up, under Games.`) =>
+  setTimeout(() => trouble.dispatchEvent(new CustomEvent("warning", { detail }))); // A change of screen would hide it.
+
 function storedText(name) {
   try {
     return localStorage.getItem(PREFIX + name);
@@ -28,7 +36,7 @@ function read(name) {
   const text = unsaved.get(name) ?? storedText(name);
   const { version, saved = 0, value } = parsed(text) ?? {};
   if (version !== 1 && version !== VERSION) return null;
-  return { name, saved, size: text.length, value: version === 1 ? fromVersion1(name, value) : value };
+  return { name, saved, value: version === 1 ? fromVersion1(name, value) : value };
 }
 
 export const load = (name) => read(name)?.value ?? null;
@@ -36,11 +44,13 @@ export const load = (name) => read(name)?.value ?? null;
 /** Returns whether the value will outlast the page. What a later release wrote is never overwritten. */
 export function save(name, value) {
   const text = JSON.stringify({ version: VERSION, saved: Date.now(), value });
+  const warned = unsaved.has(name);
   unsaved.set(name, text);
   if (parsed(storedText(name))?.version > VERSION) return false;
   try {
     localStorage.setItem(PREFIX + name, text);
   } catch {
+    if (!warned) warn();
     return false;
   }
   unsaved.delete(name);
@@ -55,7 +65,7 @@ function storedNames() {
   }
 }
 
-/** The entries whose names begin with `prefix`, newest first, each with its `name`, `saved`, `size` and `value`. */
+/** The entries whose names begin with `prefix`, newest first, each with its `name`, `saved` and `value`. */
 export function entries(prefix) {
   const names = [...new Set([...storedNames(), ...unsaved.keys()])].filter((name) => name.startsWith(prefix));
   return names.flatMap((name) => read(name) ?? []).sort((a, b) => b.saved - a.saved);

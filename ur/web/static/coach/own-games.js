@@ -1,40 +1,68 @@
-// What the library finds in the kept games: a player's habits and mistakes.
+// Which kept games are a player's own, and what the server finds in each. A game is judged once, and the result kept.
 
-import { catalogue } from "../catalogue.js";
-import { study } from "../connection.js";
-import { recentGames } from "../recent.js";
+import { wait } from "../activity.js";
+import { allGames, loadJudgements, saveJudgement } from "../archive.js";
+import { Refusal, study } from "../connection.js";
+import { keptGame, withoutProof } from "../recent.js";
 import { settings } from "../settings.js";
-import { SIDES } from "../sides.js";
-
-const reports = new Map();
+import { SIDES, TITLES } from "../sides.js";
 
 const sideCalled = (name, { names }) => SIDES.find((side) => name && names[side]?.toLowerCase() === name.toLowerCase());
 
-/**
- * The kept games, newest first, each with the `side` that `player` had in it, if that is known. The empty name is this
- * browser's own player. A game whose result was undone is left out, since another holds the same moves.
- */
-export const keptGames = (player = "") =>
-  recentGames()
-    .filter(({ undone }) => !undone)
-    .map((game) => ({
-      ...game,
-      side: player ? sideCalled(player, game) : (game.own ?? sideCalled(settings.name, game)),
-    }));
+/** The side that `player` had in a game, if that is known. The empty name is this browser's own player. */
+export const sideIn = (game, player = "") =>
+  player ? sideCalled(player, game) : (game.own ?? sideCalled(settings.name, game));
 
-/** A game without the proof of its dice, which is most of an online one. */
-function asked({ source: { game, ...file }, side }) {
-  const plies = game?.plies.map(({ roll, move }) => ({ roll, move }));
-  return { ...(game ? { game: { start: game.start, plies } } : file), side };
+/** What every screen calls a side of a kept game. */
+export const nameIn = (game, side) => (side === sideIn(game) ? "You" : game.names[side] || TITLES[side]);
+
+export function resultOf(game) {
+  const { winner, undone } = game;
+  if (undone) return "Result undone";
+  if (!winner) return "No result";
+  return sideIn(game) && winner !== sideIn(game) ? "You lost" : `${nameIn(game, winner)} won`;
 }
 
-/** The report on as many of `games` as fit in a message. Where a game has no `side`, both count. */
-export async function habitsIn(games) {
-  const key = JSON.stringify(games.map(({ id, saved, side }) => [id, saved, side]));
-  if (!reports.has(key)) {
-    const sent = games.map(asked).reverse();
-    while (JSON.stringify(sent).length > 0.95 * catalogue.limits.message_bytes) sent.shift();
-    reports.set(key, await study("habits", { games: sent }));
+/**
+ * The kept games, newest first, each with the `side` that `player` had in it. A game whose result was undone is left
+ * out, since another holds the same moves.
+ */
+export async function keptGames(player = "") {
+  const games = await wait(allGames());
+  return games.filter(({ undone }) => !undone).map((game) => ({ ...game, side: sideIn(game, player) }));
+}
+
+function judgementOf(source) {
+  return study("judge", source).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return { problem: error.message };
+  });
+}
+
+/** Gives each game its `judgement`, which has a `problem` if it failed, and then calls `judged` with the game's index. */
+export async function judge(games, judged) {
+  const known = await wait(loadJudgements(games.map(({ id }) => id)));
+  const refusedRules = new Map();
+  for (const [index, game] of games.entries()) {
+    const { id, variant } = game;
+    game.judgement = known[index] ?? refusedRules.get(variant);
+    if (!game.judgement) {
+      game.judgement = await judgementOf(withoutProof((await wait(keptGame(id))).source));
+      if (!game.judgement.problem) await wait(saveJudgement(id, game.judgement));
+      // If a game with no moves fails too, as when a download is missing, the others under these rules need not be tried.
+      else if ((await judgementOf({ game: { start: `${variant} 0/0 light`, plies: [] } })).problem) {
+        refusedRules.set(variant, game.judgement);
+      }
+    }
+    judged(index);
   }
-  return reports.get(key);
+}
+
+/** Those of `games` that could be judged, less files that repeat another's moves, and those that `failed`. */
+export async function judgedGames(games, progress) {
+  await judge(games, (index) => progress((index + 1) / games.length));
+  const failed = games.filter(({ judgement }) => judgement.problem);
+  const seen = new Set(games.filter(({ fileName }) => !fileName).map(({ judgement }) => judgement.moves));
+  const isNew = ({ fileName, judgement: { moves } }) => !fileName || (!seen.has(moves) && seen.add(moves));
+  return { judged: games.filter((game) => !game.judgement.problem && isNew(game)), failed };
 }

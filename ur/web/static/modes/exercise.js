@@ -1,10 +1,15 @@
 // Asking for the best move and saying how good the answer is, which puzzles and trying again share.
 
+import { begin } from "../activity.js";
+import { board } from "../board/board.js";
 import { showRoll } from "../board/dice.js";
+import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button, html, percent } from "../dom.js";
 import { worse } from "../panels/figures.js";
 import { speak } from "../panels/notices.js";
+
+const MARKS = { right: "Right", wrong: "Wrong", shown: "The answer" };
 
 /** What to call a move, given its `loss` and `verdict`, and the kind of its arrow. */
 function judgement({ loss, verdict }) {
@@ -25,28 +30,41 @@ export class Exercise {
 
   /**
    * A task has its `view`, a `heading` and `prompt`, the mover's `name`, `why` the best move is best, and the `moves`,
-   * best first. A move that has a `why` of its own gives the answer away.
+   * best first. A move that has a `why` of its own gives the answer away. It ends any animation of the last answer.
    */
-  async set(task) {
+  set(task) {
     this.#task = task;
-    this.#show([]);
-    const chosen = display.askMove(task.view);
-    this.#tell(task.heading, task.prompt, false);
-    const { move: made } = await chosen;
-    const move = task.moves.find((each) => each.move === made);
-    const [heading, kind] = judgement(move);
-    const beside = move.loss && move.why && { ...task.moves[0], kind: "best" };
-    const loss = move.loss ? `: ${worse(move.loss)} than the best` : "";
-    this.#show(beside ? [{ ...move, kind: `${kind} paired` }, beside] : [{ ...move, kind }]);
-    this.#tell(heading, `${this.#outcome(move)}${loss}. ${(move.loss ? move.why : task.why) ?? ""}`, true);
-    this.answered(move);
+    begin(async () => {
+      this.#show(task.view);
+      const chosen = display.askMove(task.view);
+      this.#tell(task.heading, task.prompt);
+      const { move: made } = await chosen;
+      const move = task.moves.find((each) => each.move === made);
+      const [heading, kind] = judgement(move);
+      const beside = move.loss && move.why && { ...task.moves[0], kind: "best" };
+      const loss = move.loss ? `: ${worse(move.loss)} than the best` : "";
+      const text = `${this.#outcome(move)}${loss}. ${(move.loss ? move.why : task.why) ?? ""}`;
+      this.answered(move);
+      this.#tell(heading, text, move.verdict ? "wrong" : "right");
+      await this.#play(move, beside ? [{ ...move, kind: `${kind} paired` }, beside] : [{ ...move, kind }]);
+    });
   }
 
   #reveal() {
-    const [best] = this.#task.moves;
-    this.#show([{ ...best, kind: "best" }]);
-    this.#tell(`The best is ${best.label}`, `${this.#outcome(best)}. ${this.#task.why}`, true);
+    const { view, moves, why } = this.#task;
+    const [best] = moves;
+    this.#show(view);
     this.answered(null);
+    this.#tell(`The best is ${best.label}`, `${this.#outcome(best)}. ${why}`, "shown");
+    begin(() => this.#play(best, [{ ...best, kind: "best" }]));
+  }
+
+  /** The arrows and the square numbers stay those of the side that moved. */
+  async #play(move, arrows) {
+    const { position, turn } = this.#task.view;
+    const { ply, view } = await ask("move", { position, move: move.move });
+    await board.move(ply);
+    display.show({ ...view, turn }, { arrows });
   }
 
   #outcome({ label, win_chance }) {
@@ -54,16 +72,18 @@ export class Exercise {
     return `After ${label}, ${name === "You" ? "you win" : `${name} wins`} ${percent(win_chance, 1)}`;
   }
 
-  #show(arrows) {
+  #show(view) {
     display.cancelInput();
-    display.show(this.#task.view, { arrows });
-    showRoll(this.#task.view.roll);
+    display.show(view);
+    showRoll(view.roll);
   }
 
-  #tell(heading, text, answered) {
+  /** `mark` is one of `MARKS`, once there is an answer. */
+  #tell(heading, text, mark = null) {
+    const word = mark && html("strong", {}, html("i", { class: `mark ${mark}` }), MARKS[mark]);
     display.say(heading);
-    display.notes([html("p", { id: "verdict" }, text)]);
-    speak(`${heading}. ${text}`);
-    this.#again.disabled = !answered;
+    display.notes([html("p", { id: "verdict", class: mark }, word, text)]);
+    speak([MARKS[mark], heading, text].filter(Boolean).join(". "));
+    this.#again.disabled = !mark;
   }
 }

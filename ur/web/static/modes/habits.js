@@ -1,14 +1,17 @@
 // A player's habits in the kept games: what costs most, and whether they are improving.
 
 import { catalogue } from "../catalogue.js";
-import { habitsIn, keptGames } from "../coach/own-games.js";
-import { display } from "../display.js";
-import { $, button, html, percent } from "../dom.js";
-import { go, last } from "../navigation.js";
-import { figure, points, signed } from "../panels/figures.js";
-import { speak } from "../panels/notices.js";
+import { judgedGames, keptGames } from "../coach/own-games.js";
+import { study } from "../connection.js";
+import { button, html, percent } from "../dom.js";
+import { go } from "../navigation.js";
+import { counted, figure, points, signed } from "../panels/figures.js";
+import { sentence, speak } from "../panels/notices.js";
+import { openScreen } from "../panels/screen.js";
 import { trendGraph } from "../panels/trend-graph.js";
 import { nextPuzzle } from "./puzzles.js";
+
+const MAX_GAMES = 5000; // So that their figures fit in one message.
 
 const DIRECTIONS = {
   improving: "Yes: the later games are more accurate.",
@@ -16,26 +19,38 @@ const DIRECTIONS = {
   "no clear change": "No clear change yet. It takes many games to tell one from chance.",
 };
 
-const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
-
 const quiet = (text) => html("p", { class: "quiet" }, text);
 
 const panel = (title, ...parts) => html("section", { class: "panel" }, html("h2", {}, title), parts);
 
 /** A file or a game for two does not say which side was this player's, so its names are offered. */
-function playerMenu(player) {
-  const names = keptGames().flatMap(({ side, names }) => (side ? [] : Object.values(names).filter(Boolean)));
+function playerMenu(player, games) {
+  const names = games.flatMap((game) => (game.own ? [] : Object.values(game.names).filter(Boolean)));
   const options = ["", ...new Set(names)].map((name) => html("option", { value: name }, name || "You"));
   const menu = html("select", { change: () => go({ mode: "habits", player: menu.value }) }, options);
   menu.value = player;
   return names.length > 0 && html("label", {}, "Player ", menu);
 }
 
-function costs({ themes, games, variant }) {
+/** Each theme's totals, costliest first, with the rules under which it cost most. */
+function themesIn(games) {
+  const totals = catalogue.themes.map((theme) => {
+    const [byRules, total] = [{}, { ...theme, mistakes: 0, loss: 0 }];
+    for (const { variant, side, judgement } of games) {
+      const { mistakes = 0, loss = 0 } = judgement.sides[side].themes[theme.name] ?? {};
+      total.mistakes += mistakes;
+      total.loss += loss;
+      byRules[variant] = (byRules[variant] ?? 0) + loss;
+    }
+    return { ...total, variant: Object.keys(byRules).sort((a, b) => byRules[b] - byRules[a])[0] };
+  });
+  return totals.sort((a, b) => b.loss - a.loss);
+}
+
+function costs(themes, games) {
   const rows = themes.filter(({ loss }) => Number(points(loss / games)));
   if (!rows.length) return [html("p", {}, "No move cost anything worth a mention.")];
-  const row = ({ theme, mistakes, loss, advice }, index) => {
-    const { title } = catalogue.themes.find(({ name }) => name === theme);
+  const row = ({ name: theme, title, mistakes, loss, advice, variant }, index) => {
     const bar = html("i");
     bar.style.width = percent(loss / rows[0].loss, 1);
     const parts = [
@@ -48,13 +63,13 @@ function costs({ themes, games, variant }) {
     return html(
       "li",
       {},
-      button(parts, () => nextPuzzle({ mine: false, theme, variant }), { title: advice }),
+      button(parts, () => nextPuzzle({ mine: false, theme, variant }, { orFinkel: true }), { title: advice }),
     );
   };
   return [quiet("Points lost in an average game. A point is 1% of a win."), html("ol", { id: "costs" }, rows.map(row))];
 }
 
-function overall({ games, wins, accuracy, total_loss, opponent_loss, luck, method }) {
+function overall({ games, wins, accuracy, total_loss, opponent_loss, luck }, method) {
   const shares = {
     "From the moves made": -total_loss,
     "From the opponent's moves": opponent_loss,
@@ -76,43 +91,45 @@ function overall({ games, wins, accuracy, total_loss, opponent_loss, luck, metho
 
 /** `player` is a name in the kept games. The empty one is this browser's own player. */
 export async function showHabits({ player = "" }) {
-  const games = keptGames(player).filter(({ side }) => side);
-  const menu = playerMenu(player);
-  const title = html("h2", { tabindex: -1 }, player ? `${player}'s habits` : "Your habits");
-  const mine =
-    !player &&
-    games.length > 0 &&
-    button("Practise your mistakes", () => nextPuzzle({ mine: true, theme: "" }), { class: "primary" });
-  const head = html(
+  const actions = html(
     "div",
-    { class: "head" },
-    title,
-    html(
-      "div",
-      { class: "actions" },
-      menu,
-      mine,
-      button("Back", () => go({ mode: last.mode })),
-    ),
+    { class: "actions" },
+    button("‹ Games", () => go({ mode: "games" })),
   );
-  const show = (...parts) => $("habits").replaceChildren(head, ...parts);
+  const show = openScreen("habits", player ? `${player}'s habits` : "Your habits", actions);
+  const kept = await keptGames(player);
+  const own = kept.filter(({ side }) => side);
+  const games = own.filter(({ winner, practice, length }) => winner && !practice && length !== 0).slice(0, MAX_GAMES);
+  const menu = playerMenu(player, kept);
+  const mine = button("Practise your mistakes", () => nextPuzzle({ mine: true, theme: "" }), { class: "primary" });
+  actions.prepend(...[menu, !player && own.length > 0 && mine].filter(Boolean));
 
-  display.blank();
-  document.body.dataset.mode = "habits";
-  display.scrollIntoView();
-  const none = `Finish a game against the computer or a friend online${menu ? ", or choose a player from your files" : ""}, and this shows what costs you most.`;
-  show(html("p", { role: "status" }, games.length ? `Going through ${counted(games.length, "game")}…` : none));
-  title.focus();
-  if (!games.length) return;
+  const bar = html("progress", { max: 1, value: 0, "aria-label": "Going through the games" });
+  show(html("p", { role: "status" }, `Going through ${counted(games.length, "game")}…`, bar));
+  const { judged, failed } = await judgedGames(games, (done) => (bar.value = done));
+  const leftOut = [
+    own.length > games.length && `Left out: ${counted(own.length - games.length, "game")}, unfinished or for practice.`,
+    failed.length > 0 && `Not judged: ${counted(failed.length, "game")}. ${sentence(failed[0].judgement.problem)}`,
+  ].filter(Boolean);
+  const note = leftOut.length > 0 && html("p", { id: "left-out", class: "quiet" }, leftOut.join(" "));
+  if (!judged.length) {
+    const files = menu ? ", or choose a player from your files" : "";
+    const how = `Finish a game against the computer or a friend online${files}, and this shows what costs you most.`;
+    return show(!failed.length && html("p", { role: "status" }, how), note);
+  }
 
-  const report = await habitsIn(games);
-  head.nextSibling.replaceWith(
-    panel("What costs most", costs(report)),
+  const report = await study("habits", {
+    games: judged.map(({ side, judgement }) => judgement.sides[side].figures).reverse(),
+  });
+  const method = [...new Set(judged.map(({ judgement }) => judgement.method))].join(" ");
+  show(
+    note,
+    panel("What costs most", costs(themesIn(judged), judged.length)),
     html(
       "div",
       {},
       panel("Improving?", html("p", { id: "trend" }, DIRECTIONS[report.direction]), trendGraph(report)),
-      panel("Luck and skill", overall(report)),
+      panel("Luck and skill", overall(report, method)),
     ),
   );
   speak(DIRECTIONS[report.direction]);

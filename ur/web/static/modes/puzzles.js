@@ -1,13 +1,14 @@
 // Puzzles, one after another: new ones at the player's difficulty, the day's, or the player's own mistakes.
 
 import { rulesOf } from "../catalogue.js";
-import { habitsIn, keptGames } from "../coach/own-games.js";
-import { difficulty, keepProgress, keepResult, progress } from "../coach/progress.js";
+import { judgedGames, keptGames } from "../coach/own-games.js";
+import { DAY_MS, dayResult, difficulty, keepProgress, keepResult, progress, today } from "../coach/progress.js";
 import { Refusal, study } from "../connection.js";
 import { display } from "../display.js";
-import { $, button } from "../dom.js";
+import { $, button, percent } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
+import { dateOf } from "../panels/figures.js";
 import { sentence, showCard } from "../panels/notices.js";
 import { PuzzlePanel } from "../panels/puzzle-panel.js";
 import { showPlayers } from "../panels/scoreboard.js";
@@ -15,77 +16,123 @@ import { settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
 import { Exercise } from "./exercise.js";
 
-const DAY_MS = 86_400_000;
 const DAILY = { variant: "finkel", difficulty: 3 };
 const KINDS = { new: "Puzzle", daily: "Puzzle of the day", mine: "From your games" };
 
-/** Goes to the next puzzle, after any changes to the player's choices. */
-export function nextPuzzle(choices = {}) {
+/** The mistakes that Next has passed over. They come back after the others. */
+const skipped = new Set();
+/** Why the server sets no puzzles under some rules. The mistakes under those must not block the rest. */
+const refusals = new Map();
+
+/** Goes to the next puzzle, after any changes to the player's choices. With `orFinkel`, rules that lack one give way. */
+export function nextPuzzle(choices = {}, { orFinkel = false } = {}) {
   keepProgress({ ...choices, current: null });
-  go({ mode: "puzzles" });
+  go({ mode: "puzzles", orFinkel });
 }
 
 /** The costliest mistake that has not been set, or else the one that was failed longest ago. */
 async function nextMistake({ theme, results }) {
-  const games = keptGames();
-  if (!games.length) throw new Refusal("your mistakes become puzzles once you have finished a game");
-  const { mistakes } = await habitsIn(games);
-  const positions = mistakes.filter((each) => !theme || each.theme === theme).map(({ position }) => position);
-  const failed = Object.keys(results).find((position) => !results[position] && positions.includes(position));
-  const next = positions.find((position) => !(position in results)) ?? failed;
+  const own = (await keptGames()).filter(({ side }) => side);
+  if (!own.length) throw new Refusal("your mistakes become puzzles once you have finished a game");
+  const games = own.filter(({ variant }) => !refusals.has(variant));
+  if (!games.length) throw new Refusal(refusals.get(own[0].variant));
+  const { judged, failed } = await judgedGames(games, (done) => {
+    ($("card-title") ?? $("status")).textContent = `Going through your games: ${percent(done)}`;
+  });
+  if (!judged.length) throw new Refusal(failed[0].judgement.problem);
+  const mistakes = judged
+    .flatMap(({ side, judgement }) => judgement.sides[side].mistakes)
+    .sort((a, b) => b.loss - a.loss);
+  const positions = new Set(mistakes.filter((each) => !theme || each.theme === theme).map(({ position }) => position));
+  const untried = [...positions].filter((position) => !(position in results));
+  const missed = Object.keys(results).filter((position) => !results[position] && positions.has(position));
+  const open = [...untried, ...missed];
+  const next = open.find((position) => !skipped.has(position));
   if (next) return next;
+  skipped.clear();
   const which = theme ? " on this theme" : "";
-  throw new Refusal(
-    positions.length ? `you have put right every mistake${which}` : `your games have no mistake${which}`,
-  );
+  if (open.length) throw new Refusal(`that was your last mistake${which}. Those that you skipped come back next time`);
+  throw new Refusal(positions.size ? `you have put right every mistake${which}` : `your games have no mistake${which}`);
 }
 
-/** The kind of puzzle that a place calls for, and what to ask the server. One from a link has no kind. */
+/** The puzzle that a place calls for, as `current` in the progress, and what to ask the server. A link's has no kind. */
 async function wanted({ position, daily }, variant) {
-  const { current, mine, theme, results } = progress();
-  if (position) return [position === current?.position ? current.kind : null, { position }];
-  if (daily) return ["daily", { ...DAILY, seed: Math.floor(Date.now() / DAY_MS) }];
-  if (current && !(current.position in results)) return [current.kind, { position: current.position }];
-  if (mine) return ["mine", { position: await nextMistake(progress()) }];
+  const { current, mine, theme } = progress();
+  if (position) return [position === current?.position ? current : {}, { position }];
+  if (daily)
+    return [
+      { kind: "daily", day: today() },
+      { ...DAILY, seed: today() },
+    ];
+  if (current && !(current.position in progress().results)) return [current, { position: current.position }];
+  if (mine) return [{ kind: "mine" }, { position: await nextMistake(progress()) }];
   const seed = parseInt(randomHex().slice(0, 12), 16);
-  return ["new", { variant, theme: theme || null, difficulty: difficulty(), seed }];
+  return [{ kind: "new" }, { variant, theme: theme || null, difficulty: difficulty(), seed }];
 }
 
 export async function setPuzzle(place) {
+  showWaiting();
   const chosen = await rulesOf(progress().variant ?? settings.variant);
   const panel = new PuzzlePanel(chosen, nextPuzzle);
-  showWaiting();
-  let kind, question, puzzle;
+  let current, question, puzzle;
   try {
-    [kind, question] = await wanted(place, chosen.name);
+    [current, question] = await wanted(place, chosen.name);
     puzzle = await study("puzzle", question);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return showNone(error.message, chosen, panel);
+    if (current?.kind === "mine") refusals.set(question.position.split(" ")[0], error.message);
+    else if (place.orFinkel && chosen.name !== "finkel") keepProgress({ variant: "finkel" });
+    else return showNone(error.message, chosen, panel);
+    keepProgress({ current: null });
+    return go({ mode: "puzzles" }, { replace: true });
   }
 
   const { view, moves, why, theme } = puzzle;
   const { position, turn: own } = view;
+  const { kind, day } = current;
   const rules = await rulesOf(view.variant);
   const players = { [own]: { name: "You" }, [other(own)]: { name: TITLES[other(own)] } };
-  const analyse = () => go({ mode: "analysis", position, own, review: here });
   stay({ position });
-  if (kind) keepProgress({ current: { position, kind } });
+  if (kind) keepProgress({ current: { ...current, position } });
+
+  function showTitle() {
+    const date = day && dateOf(day * DAY_MS, { timeZone: "UTC" });
+    const parts = [date || `Difficulty ${puzzle.difficulty}`, dayResult(day) ?? rules.title];
+    showPlayers(own, players, [KINDS[kind] ?? KINDS.new], parts.join(" · "));
+  }
+
+  /** Once the answer has been seen, by any means, nothing more counts until the puzzle is set afresh. */
+  function score(right) {
+    if (current.answered) return;
+    current.answered = true;
+    if (kind) keepProgress({ current: { ...current, position } });
+    if (day) keepProgress({ days: { [day]: right && !(position in progress().results), ...progress().days } });
+    keepResult(position, right, kind === "new");
+  }
+
+  function analyse() {
+    score(false);
+    go({ mode: "analysis", position, own, review: here });
+  }
+
+  function skip() {
+    if (kind === "mine" && !current.answered) skipped.add(position);
+    nextPuzzle();
+  }
 
   display.open({ mode: "puzzles", rules, own, who: (side) => players[side].name, analyse });
-  showPlayers(own, players, [KINDS[kind] ?? KINDS.new], `Difficulty ${puzzle.difficulty} · ${rules.title}`);
+  showTitle();
   panel.show(puzzle);
-  const next = button("Next ›", () => nextPuzzle(), { "aria-keyshortcuts": "N" });
-  let answered = false;
+  const next = button("Next ›", skip, { "aria-keyshortcuts": "N" });
   const exercise = new Exercise(next, (move) => {
-    if (!answered) keepResult(position, Boolean(move && !move.verdict), kind === "new");
-    answered = true;
+    score(Boolean(move && !move.verdict));
     next.classList.add("primary");
+    showTitle();
     panel.showAnswered(theme);
   });
-  const again = position in progress().results ? " You have tried this one before." : "";
+  const again = position in progress().results ? " You have seen this one before." : "";
   const prompt = `You are ${own}, and have rolled ${view.roll}.${again}`;
-  await exercise.set({ view, heading: "Find the best move", prompt, name: "You", moves, why });
+  exercise.set({ view, heading: "Find the best move", prompt, name: "You", moves, why });
 }
 
 /** Any last puzzle stays on show, so that the board does not flicker. */
@@ -101,6 +148,7 @@ function showWaiting() {
 }
 
 function showNone(reason, rules, panel) {
+  refusals.clear();
   display.open({ mode: "puzzles", rules, analyse: () => go({ mode: "analysis" }) });
   showPlayers("light", { light: { name: TITLES.light }, dark: { name: TITLES.dark } }, ["Puzzles"], rules.title);
   panel.show(null);

@@ -13,22 +13,21 @@ export async function retry({ id, ply: first = 0, back }) {
   const { own, report, rules, retry: mistakes } = await reviewed(id);
   if (!mistakes.length) throw new Refusal("this game has no mistakes to try again");
   const { sides } = report;
+  const views = await Promise.all(mistakes.map(({ position }) => ask("view", { position })));
   let at = null;
 
   const leave = () => go({ mode: "review", id, back, ply: mistakes[at].ply });
   const next = button("Next ›", () => (at + 1 < mistakes.length ? set(at + 1) : leave()));
 
-  async function set(index) {
+  function set(index) {
     at = index;
-    const { ply, side, position, roll, label, moves, reason } = mistakes[index];
+    const { ply, side, roll, label, moves, reason } = mistakes[index];
     const { name } = sides[side];
     stay({ ply });
     showPlayers(own ?? "light", sides, ["Try again"], `Mistake ${index + 1} of ${mistakes.length}`);
     next.textContent = index + 1 < mistakes.length ? "Next ›" : "Done";
-    display.cancelInput();
-    const view = await ask("view", { position });
-    const prompt = `At move ${ply}, ${name} rolled ${roll} and played ${label}.`;
-    if (index === at) await exercise.set({ view, heading: "Find a better move", prompt, name, moves, why: reason });
+    const prompt = `At move ${ply}, ${name === "You" ? "you" : name} rolled ${roll} and played ${label}.`;
+    exercise.set({ view: views[index], heading: "Find a better move", prompt, name, moves, why: reason });
   }
 
   const who = (side) => sides[side].name;
@@ -42,5 +41,5 @@ export async function retry({ id, ply: first = 0, back }) {
     button("‹ Return to the review", leave),
   ]);
   const start = mistakes.findIndex(({ ply }) => ply >= first);
-  await set(Math.max(0, start));
+  set(Math.max(0, start));
 }

@@ -1,4 +1,4 @@
-// Figures as the panels give them. Differences of chances are in percentage points.
+// Figures and dates as the panels give them. Differences of chances are in percentage points.
 
 import { catalogue } from "../catalogue.js";
 import { html } from "../dom.js";
@@ -17,3 +17,11 @@ export function worse(loss) {
   const crosses = catalogue.cut_offs.some((least) => loss < least && points(loss) === points(least));
   return `${negligible(loss) ? "under 0.1" : points(crosses ? loss - 0.0005 : loss)} points worse`;
 }
+
+export const counted = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
+
+/** A date as the player writes it. `time` is in milliseconds, and `options` are those of `Intl.DateTimeFormat`. */
+export const dateOf = (time, options = {}) => new Date(time).toLocaleString([], { dateStyle: "medium", ...options });
+
+/** As in "2030-01-31 23:59:00", which is how Swedish writes it. */
+export const localTime = (time) => new Date(time).toLocaleString("sv");

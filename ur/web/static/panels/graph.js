@@ -1,20 +1,25 @@
-// The graph of light's chance of winning through a game, with a dot for each mistake.
+// The graph of one side's chance of winning through a game, with a dot for each mistake, and its key.
 
-import { html, svg } from "../dom.js";
+import { html, percent, svg } from "../dom.js";
+import { chip } from "./move-list.js";
 
-const [WIDTH, HEIGHT] = [280, 72];
 const SLIDE = 12; // How far a finger goes sideways before it counts as pointing and not scrolling.
 const REACH = { mouse: 6, finger: 24 }; // In pixels: a click this near a mistake's dot is meant for it.
+const RADII = { inaccuracy: 3.5, mistake: 5, blunder: 6.5 };
 
-/** Returns the `element`, and `mark(index)`, which moves the cursor. Pointing at a ply calls `choose(index)`. */
-export function graph({ start_chance: start, plies }, choose) {
-  const x = (index) => (WIDTH * index) / Math.max(1, plies.length);
-  const y = (chance) => HEIGHT * (1 - chance);
+/**
+ * The graph rises with the chance of the side `near`. Returns the `element`, and `mark(index)`, which moves the cursor.
+ * Pointing at a ply calls `choose(index)`.
+ */
+export function graph({ start_chance: start, plies }, near, choose) {
+  const x = (index) => index / Math.max(1, plies.length);
+  const y = (light) => (near === "light" ? 1 - light : light);
   const line = [start, ...plies.map((ply) => ply.light_chance)].map((chance, index) => `${x(index)} ${y(chance)}`);
-  const cursor = svg("line", { class: "cursor", y2: HEIGHT });
+  const cursor = svg("line", { class: "cursor", y2: "100%" });
   const dots = plies.map(
-    (ply, index) =>
-      ply.verdict && svg("circle", { class: ply.verdict, cx: x(index + 1), cy: y(ply.light_chance), r: 3.5 }),
+    ({ verdict, light_chance: chance }, index) =>
+      verdict &&
+      svg("circle", { class: verdict, cx: percent(x(index + 1), 2), cy: percent(y(chance), 2), r: RADII[verdict] }),
   );
 
   let pressed = null;
@@ -43,25 +48,29 @@ export function graph({ start_chance: start, plies }, choose) {
 
   const plot = svg(
     "svg",
-    {
-      class: "graph",
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      role: "img",
-      "aria-label": "Light's chance of winning through the game",
-      pointermove: drag,
-    },
-    svg("path", { class: "area", d: `M0 ${HEIGHT}L${line.join("L")}V${HEIGHT}Z` }),
-    svg("line", { class: "even", x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
+    { class: `graph ${near}`, role: "img", "aria-label": "The chances of winning through the game", pointermove: drag },
+    svg(
+      "svg",
+      { viewBox: "0 0 1 1", preserveAspectRatio: "none" },
+      svg("path", { class: "area", d: `M0 1L${line.join("L")}V1Z` }),
+    ),
+    svg("line", { class: "even", x2: "100%", y1: "50%", y2: "50%" }),
     cursor,
     dots,
   );
+  const key = [
+    html("span", {}, chip(near), " Chance to win"),
+    Object.keys(RADII).map((verdict) => html("span", { class: verdict }, `● ${verdict}`)),
+  ];
   return {
     element: html(
       "figure",
-      { class: "game-graph", click, pointerdown: (event) => (pressed = event) },
+      { class: "game-graph", pointerdown: (event) => (pressed = event), click },
       plot,
-      html("figcaption", { class: "quiet" }, "Light's chance after each move"),
+      html("figcaption", { class: "quiet" }, key),
     ),
-    mark: (index) => cursor.setAttribute("transform", `translate(${Math.min(x(index + 1), WIDTH - 1)})`),
+    mark(index) {
+      for (const end of ["x1", "x2"]) cursor.setAttribute(end, percent(Math.min(x(index + 1), 0.998), 2));
+    },
   };
 }

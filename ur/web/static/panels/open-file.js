@@ -1,19 +1,27 @@
-// Opening a saved game for review, and the dialog that asks for its rules or says what is wrong with it.
+// Opening a saved game, a shared one or a backup, and the dialog that asks for rules or says how it went.
 
+import { isBackup, restore } from "../backup.js";
 import { catalogue, titleOf } from "../catalogue.js";
-import { Refusal, request } from "../connection.js";
+import { ask, Refusal, request } from "../connection.js";
+import { display } from "../display.js";
 import { $, button } from "../dom.js";
 import { go, last } from "../navigation.js";
-import { keep } from "../recent.js";
-import { sentence } from "./notices.js";
+import { keepFile } from "../recent.js";
+import { counted } from "./figures.js";
+import { sentence, showCard } from "./notices.js";
 
 const dialog = $("opening");
 
 export const chooseFile = () => $("file").click();
 
-function review(fileName, { file }, { start, variant, names, winner }) {
-  const id = keep(file + start, { source: { file, rules: start }, variant, names, winner, own: null, fileName });
-  go({ mode: "review", id, back: last.mode });
+const review = (name, { file }, reading) => go({ mode: "review", id: keepFile(name, file, reading), back: last.mode });
+
+/** The game in a link is kept as a file is. Its review takes the link's place in the history. */
+export async function openShared({ packed = "" }) {
+  display.blank();
+  showCard({ title: "Opening the game…" });
+  const { file, reading } = await ask("unpack", { packed });
+  go({ mode: "review", id: keepFile("Shared link", file, reading), back: "games" }, { replace: true });
 }
 
 /** With `tryRules`, the player may type the rules, or the position from which the game began. */
@@ -45,6 +53,7 @@ async function read(name, source) {
 
 /** The file goes as bytes, since the server knows the encodings in which records come. */
 async function open(file) {
+  if (await isBackup(file)) return tell(`Cannot open ${file.name}`, "It is a backup: use Restore, under Games");
   const most = catalogue.limits.file_bytes;
   if (file.size > most) return tell(`Cannot open ${file.name}`, `It is too large: the most is ${most / 1000} kB`);
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -52,9 +61,22 @@ async function open(file) {
   await read(file.name, { file: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) });
 }
 
-$("file").addEventListener("change", ({ target }) => {
-  if (target.files.length) open(target.files[0]);
-  target.value = "";
-});
+async function openBackup(file) {
+  try {
+    const added = await restore(file);
+    go({ mode: "games" });
+    tell("Restored", `${counted(added, "game")} added. Streaks, puzzle results and settings are merged with yours`);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    tell(`Cannot restore ${file.name}`, `${sentence(error.message)} Nothing was changed`);
+  }
+}
+
+for (const [id, opener] of Object.entries({ file: open, backup: openBackup })) {
+  $(id).addEventListener("change", ({ target }) => {
+    if (target.files.length) opener(target.files[0]);
+    target.value = "";
+  });
+}
 
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());

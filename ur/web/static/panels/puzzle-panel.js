@@ -1,7 +1,7 @@
 // Beside a puzzle: the score, the choice of the next ones, and the link.
 
 import { catalogue } from "../catalogue.js";
-import { difficulty, progress } from "../coach/progress.js";
+import { dayResult, difficulty, progress, today } from "../coach/progress.js";
 import { display } from "../display.js";
 import { $, button, html } from "../dom.js";
 import { go } from "../navigation.js";
@@ -12,6 +12,7 @@ export class PuzzlePanel {
   #score = html("p", { class: "figures" });
   #difficulty = html("span", { id: "difficulty" });
   #lesson = html("p", { id: "lesson", hidden: "" });
+  #daily = button("", () => go({ mode: "puzzles", daily: true }));
   #focused = document.activeElement?.closest("#panel select")?.id;
 
   /** `rules` are those chosen for new puzzles, and `choose` gets each change to the choices. */
@@ -60,7 +61,7 @@ export class PuzzlePanel {
       html(
         "div",
         { class: "actions" },
-        button("Puzzle of the day", () => go({ mode: "puzzles", daily: true })),
+        this.#daily,
         button("Your habits", () => go({ mode: "habits" })),
       ),
     ];
@@ -79,6 +80,7 @@ export class PuzzlePanel {
   #showScore() {
     const { solved, tried, run } = progress();
     this.#score.replaceChildren(figure("solved", solved, ` of ${tried} solved`), figure("run", run, " in a row"));
+    this.#daily.textContent = dayResult(today()) ? `Today's puzzle: ${dayResult(today())}` : "Puzzle of the day";
     this.#difficulty.textContent = `${difficulty()} of ${catalogue.difficulties}`;
   }
 }

@@ -5,30 +5,29 @@ import { SIDES } from "../sides.js";
 import { signed } from "./figures.js";
 import { chip } from "./move-list.js";
 
-const TOTALS = {
-  Accuracy: ({ accuracy }) => (accuracy === null ? "–" : percent(accuracy)),
-  "Luck, in points": ({ luck }) => signed(luck),
-  Inaccuracies: ({ inaccuracies }) => `${inaccuracies}`,
-  Mistakes: ({ mistakes }) => `${mistakes}`,
-  Blunders: ({ blunders }) => `${blunders}`,
-};
+const COUNTS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
 
-export const totals = (sides) =>
-  html(
+const heading = (text, attributes = {}) => html("th", { scope: "col", ...attributes }, text);
+
+function row(side, totals) {
+  const { name, accuracy, luck } = totals;
+  const counts = Object.values(COUNTS).map((count) => `${totals[count]}`);
+  const cells = [accuracy === null ? "–" : percent(accuracy), signed(luck), ...counts].map((text) =>
+    html("td", {}, text),
+  );
+  return html("tr", {}, html("th", { scope: "row" }, chip(side), ` ${name}`), cells);
+}
+
+/** The counts stand under the graph's dots, which its key names. */
+export function totals(sides) {
+  const dots = Object.entries(COUNTS).map(([verdict, title]) =>
+    heading("●", { class: verdict, title, "aria-label": title }),
+  );
+  const head = html("tr", {}, html("td"), heading("Accuracy"), heading("Luck", { title: "In points" }), dots);
+  return html(
     "table",
     {},
-    html(
-      "tr",
-      {},
-      html("td"),
-      SIDES.map((side) => html("th", { scope: "col" }, chip(side), ` ${sides[side].name}`)),
-    ),
-    Object.entries(TOTALS).map(([label, figure]) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, label),
-        SIDES.map((side) => html("td", {}, figure(sides[side]))),
-      ),
-    ),
+    head,
+    SIDES.map((side) => row(side, sides[side])),
   );
+}

@@ -22,10 +22,14 @@ export function trendGraph({ by_game, trend }) {
       svg("line", { class: "even", x1: LEFT, x2: WIDTH, y1: y(level), y2: y(level) }),
       svg("text", { x: LEFT - 5, y: y(level) }, percent(level)),
     ]),
-    svg("polyline", { points: trend.map((step, index) => `${x(index, trend.length)} ${y(step)}`).join(" ") }),
     games.map(({ accuracy }, index) =>
-      svg("circle", { cx: x(index, games.length), cy: y(accuracy), r: 3 }, svg("title", {}, percent(accuracy))),
+      svg(
+        "circle",
+        { cx: x(index, games.length), cy: y(accuracy), r: games.length > 100 ? 1 : 3 },
+        svg("title", {}, percent(accuracy)),
+      ),
     ),
+    svg("polyline", { points: trend.map((step, index) => `${x(index, trend.length)} ${y(step)}`).join(" ") }),
   );
   const caption = "Accuracy in each game, oldest first. It is 100% for the best move every time.";
   return html("figure", {}, plot, html("figcaption", { class: "quiet" }, caption));
