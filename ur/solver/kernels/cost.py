@@ -23,6 +23,8 @@ def core_seconds(variant: Variant) -> float:
     sweeps = max(10, 20 / mean_roll)
     if 0.5 < (likeliest := max(chances[1:])) < 1:  # Cycles of captures are then slow to die out.
         sweeps *= (0.5 / (1 - likeliest)) ** 2
+    if update != _GENERAL:  # Sides that wait for a rare entry roll pass back and forth.
+        sweeps = max(sweeps, 1 / sum(chances[roll] for roll in variant.entry_rolls))
     seconds: float = (ranking.positions + _SWEEP_OVERHEAD) * sweeps * update
     if not _plainly_ends(variant):
         seconds += ranking.positions * _ENDLESS_SEARCH

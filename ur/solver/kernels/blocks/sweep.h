@@ -93,9 +93,10 @@ UR_INLINE void NAME(prefetch)(const NAME(Plan)* plan, int top_roll) {
 }
 
 /* Fills in one panel of `best` for a roll: first from the spare pieces that reach the lane, then from the others. */
-UR_INLINE void NAME(best_exits)(const int spare, const int roll, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
-  const NAME(Exit)* onto_lane = work->repeat_rolls >> roll & 1 ? plan->repeated : plan->exit;
-  const int enters = !(work->no_entry >> roll & 1);
+UR_INLINE void NAME(best_exits)(const int spare, const int by_roll, const int roll, const NAME(Plan)* plan, int panel,
+                                NAME(Work)* work) {
+  const NAME(Exit)* onto_lane = by_roll && work->repeat_rolls >> roll & 1 ? plan->repeated : plan->exit;
+  const int enters = !(by_roll && work->no_entry >> roll & 1);
   vec best[16];
   EACH_ROW {
     const int taken = ENTRY_SQUARES[row] << 1, sources = taken | (ENTRY_PIECES[row] < spare && enters);
@@ -115,16 +116,15 @@ UR_INLINE void NAME(best_exits)(const int spare, const int roll, const NAME(Plan
   EACH_ROW work->best[panel][row][roll - 1] = best[row];
 }
 
-UR_INLINE void NAME(load)(const int spare, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
+UR_INLINE void NAME(load)(const int spare, const int by_roll, const NAME(Plan)* plan, int panel, NAME(Work)* work) {
   const real* ended = plan->ended;
   const size_t columns = plan->group->columns;
   EACH_ROW work->ended[panel][row] = PACKED(ended, row, columns);
-  EACH_ROLL(work->top_roll) NAME(best_exits)(spare, roll, plan, panel, work);
+  EACH_ROLL(work->top_roll) NAME(best_exits)(spare, by_roll, roll, plan, panel, work);
 }
 
 /* The Bellman update of one panel of `again`, from `best` and the moves within the block: passes, and moves that end on
-an entry square. Those lead to a later row, so the rows are taken from last to first. Unless `by_roll`, it assumes that
-every roll enters a piece and that none repeats. */
+an entry square. Those lead to a later row, so the rows are taken from last to first. */
 UR_INLINE void NAME(bellman)(const int spare, const int by_roll, int panel, NAME(Work)* work) {
   const int zeros = work->zeros, top_roll = work->top_roll;
   const int no_entry = by_roll ? work->no_entry : 0, repeat_rolls = by_roll ? work->repeat_rolls : 0;
@@ -164,9 +164,8 @@ UR_INLINE void NAME(negate_transpose)(const vec* from, const int rows, vec* to) 
 }
 
 /* Updates one panel of a side's `again`, and from it the other side's `ended`. */
-UR_INLINE void NAME(update)(const int spare, int panel, NAME(Work)* work, NAME(Work)* other) {
-  if (work->no_entry | work->repeat_rolls) NAME(bellman)(spare, 1, panel, work);
-  else NAME(bellman)(spare, 0, panel, work);
+UR_INLINE void NAME(update)(const int spare, const int by_roll, int panel, NAME(Work)* work, NAME(Work)* other) {
+  NAME(bellman)(spare, by_roll, panel, work);
   UR_UNROLL for (int row = 0; row < ROWS[spare]; row += PANEL) {
     NAME(negate_transpose)(work->again[panel] + row, ROWS[spare] - row, other->ended[row / PANEL] + panel * PANEL);
   }
@@ -196,7 +195,8 @@ UR_INLINE void NAME(pack)(const int spare, const vec (*panels)[16], size_t colum
 }
 
 /* The three steps are compiled once for each number of spare pieces. That makes the rows and their moves constants, so
-that the loops unroll into straight-line code. More than five spare pieces behave like five. */
+that the loops unroll into straight-line code. More than five spare pieces behave like five. The first two are
+compiled again `by_roll`, for rules under which some roll enters no piece or repeats, so that others never ask. */
 typedef struct {
   void (*load)(const NAME(Plan)*, NAME(Work)*);
   void (*update)(int, NAME(Work)*, NAME(Work)*);
@@ -204,22 +204,25 @@ typedef struct {
 } NAME(Steps);
 
 #define EACH_PANEL(columns) for (int panel = 0; panel * PANEL < (columns); panel++)
+#define STEPS_BY(spare, by_roll)                                                                 \
+  static void NAME(load_##spare##by_roll)(const NAME(Plan)* plan, NAME(Work)* work) {            \
+    EACH_PANEL(plan->group->columns) NAME(load)(spare, by_roll, plan, panel, work);              \
+  }                                                                                              \
+  static void NAME(update_##spare##by_roll)(int columns, NAME(Work)* work, NAME(Work)* other) {  \
+    EACH_PANEL(columns) NAME(update)(spare, by_roll, panel, work, other);                        \
+  }
 #define STEPS_FOR(spare)                                                                \
-  static void NAME(load_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {            \
-    EACH_PANEL(plan->group->columns) NAME(load)(spare, plan, panel, work);              \
-  }                                                                                     \
-  static void NAME(update_##spare)(int columns, NAME(Work)* work, NAME(Work)* other) {  \
-    EACH_PANEL(columns) NAME(update)(spare, panel, work, other);                        \
-  }                                                                                     \
+  STEPS_BY(spare, 0) STEPS_BY(spare, 1)                                                 \
   static void NAME(store_##spare)(const NAME(Plan)* plan, NAME(Work)* work) {           \
     EACH_PANEL(plan->group->columns) NAME(relax)(spare, plan, panel, work);             \
     NAME(pack)(spare, work->ended, plan->group->columns, plan->ended);                  \
     if (plan->again) NAME(pack)(spare, work->again, plan->group->columns, plan->again); \
   }
-#define STEPS(spare) {NAME(load_##spare), NAME(update_##spare), NAME(store_##spare)}
+#define STEPS(spare, by_roll) {NAME(load_##spare##by_roll), NAME(update_##spare##by_roll), NAME(store_##spare)}
+#define BY_SPARE(b) \
+  {STEPS(0, b), STEPS(1, b), STEPS(2, b), STEPS(3, b), STEPS(4, b), STEPS(5, b), STEPS(5, b), STEPS(5, b)}
 STEPS_FOR(0) STEPS_FOR(1) STEPS_FOR(2) STEPS_FOR(3) STEPS_FOR(4) STEPS_FOR(5)
-static const NAME(Steps) NAME(steps)[8] = {STEPS(0), STEPS(1), STEPS(2), STEPS(3),
-                                           STEPS(4), STEPS(5), STEPS(5), STEPS(5)};
+static const NAME(Steps) NAME(steps)[2][8] = {BY_SPARE(0), BY_SPARE(1)};
 
 static void NAME(prepare)(const Sweep* sweep, double boost, NAME(Work)* work) {
   memset(work, 0, sizeof(*work));
@@ -236,13 +239,14 @@ other, so they are updated ROUNDS times while they are in the cache: that is che
 static double NAME(sweep)(const Sweep* sweep, const Arrangement* list, size_t total, double boost) {
   NAME(Plan) plans[2][2];
   NAME(Work) work[2];
+  const NAME(Steps)* by_spare = NAME(steps)[sweep->no_entry || sweep->repeat_rolls];
   for (int side = 0; side < 2; side++) {
     NAME(prepare)(sweep, boost, &work[side]);
     NAME(plan)(sweep, list, side, &plans[0][side]);
   }
   for (size_t at = 0; at < total; at++) {
     const NAME(Plan)* plan = plans[at & 1];
-    const NAME(Steps)* steps[2] = {&NAME(steps)[plan[0].group->spare], &NAME(steps)[plan[1].group->spare]};
+    const NAME(Steps)* steps[2] = {&by_spare[plan[0].group->spare], &by_spare[plan[1].group->spare]};
     const int one_update = plan[0].one_update | plan[1].one_update;
     if (at + 32 < total) ur_prefetch(list + at + 32);
     UR_UNROLL for (int side = 0; side < 2; side++) {
