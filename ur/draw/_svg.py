@@ -8,7 +8,20 @@ from ..display.notebook import Svg
 from ..rules import DARK, LIGHT, Move, Side, State, Variant, as_side
 from ..support.checks import checked_text
 from ..support.text import printable
-from .layout import Arrow, Cell, cell, checked_arrows, occupants, position, returning, square_numbers, tally, tiles
+from .layout import (
+    ROSETTE,
+    SAFE,
+    Arrow,
+    Cell,
+    cell,
+    checked_arrows,
+    occupants,
+    position,
+    returning,
+    square_numbers,
+    tally,
+    tiles,
+)
 
 _TILE = 48
 _INK = "#2b2118"
@@ -53,7 +66,7 @@ def svg_board(
     width, height = (columns + 1) * _TILE + 12, 3 * _TILE + 68 + 20 * bool(caption)
     tallies = tally(variant, LIGHT, light), tally(variant, DARK, dark)
     parts = [f'<rect width="{width}" height="{height}" rx="8" fill="#f6efe0"/>']
-    parts += [_tile(place, rosette) for place, rosette in board.items()]
+    parts += [_tile(place, marks) for place, marks in board.items()]
     parts += [_text(_centre((x, 0))[0], 34, str(x + 1), 10, "middle") for x in range(columns)]
     parts += [_text(14, _centre((0, y))[1] + 4, letter, 10, "middle") for y, letter in enumerate("ABC")]
     for place, (side, square) in occupants(variant, light, dark).items():
@@ -79,13 +92,14 @@ def _text(x: float, y: float, words: str, size: int = 13, anchor: str = "start")
     return f'<text x="{x:g}" y="{y:g}" font-size="{size}" text-anchor="{anchor}" fill="{_INK}">{escape(words)}</text>'
 
 
-def _tile(place: Cell, rosette: bool) -> str:
-    petals = "".join(
-        f'<ellipse cy="-12" rx="4.5" ry="9.5" transform="rotate({45 * n})" fill="{("#b5482f", "#2f5597")[n % 2]}"/>'
-        for n in range(8 * rosette)
-    )
-    square = f'<rect x="-24" y="-24" width="48" height="48" fill="#e6d3a8" stroke="{_INK}" stroke-width="2"/>'
-    return _at(place, square + petals)
+def _tile(place: Cell, marks: str) -> str:
+    shapes = f'<rect x="-24" y="-24" width="48" height="48" fill="#e6d3a8" stroke="{_INK}" stroke-width="2"/>'
+    if SAFE in marks:
+        shapes += '<rect x="-20" y="-20" width="40" height="40" fill="none" stroke="#2f5597" stroke-width="4"/>'
+    if ROSETTE in marks:
+        for petal, colour in enumerate(["#b5482f", "#2f5597"] * 4):
+            shapes += f'<ellipse cy="-12" rx="4.5" ry="9.5" transform="rotate({45 * petal})" fill="{colour}"/>'
+    return _at(place, shapes)
 
 
 def _piece(place: Cell, side: Side, on_way_back: bool) -> str:

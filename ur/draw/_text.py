@@ -13,7 +13,9 @@ def text_board(
     *,
     numbers: Side | str | None = None,
 ) -> str:
-    """The board, with `L` and `D` for the pieces, `*` for a rosette and `<` for a piece on its way back.
+    """The board, with `L` and `D` for the pieces, `*` for a rosette and `#` for a safe square.
+
+    On a path that crosses itself, `<` marks a piece on its way back.
 
     Parameters
     ----------
@@ -37,7 +39,7 @@ def text_board(
     state = position(variant, light, dark)
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     board, pieces = tiles(variant), occupants(variant, light, dark)
-    marks = {place: "*" if rosette else "" for place, rosette in board.items()}
+    marks = dict(board)
     for place, (side, square) in pieces.items():
         marks[place] += f"{side.name[0]}<" if returning(variant, side, square) else side.name[0]
     layers = [marks] if numbers is None else [marks, square_numbers(variant, as_side(numbers))]

@@ -11,6 +11,8 @@ from ..support.text import printable
 
 Cell = tuple[int, int]  # (x, y), from the top left tile
 
+ROSETTE, SAFE = "*", "#"  # As text shows them.
+
 
 @public("ur.draw")
 class Arrow(NamedTuple):
@@ -42,10 +44,14 @@ def cell(variant: Variant, side: Side, square: int) -> Cell:
     return int(name[1:]) - 1, "ABC".index(name[0])
 
 
-def tiles(variant: Variant) -> dict[Cell, bool]:
-    """Every tile of the board, and whether it is a rosette."""
-    squares = range(1, variant.length + 1)
-    return {cell(variant, side, square): square in variant.rosettes for side in Side for square in squares}
+def tiles(variant: Variant) -> dict[Cell, str]:
+    """Every tile of the board, with its marks: ROSETTE, SAFE, both or neither."""
+    marked = {ROSETTE: variant.rosettes, SAFE: variant.safe_squares}
+    return {
+        cell(variant, side, square): "".join(mark for mark in marked if square in marked[mark])
+        for side in Side
+        for square in range(1, variant.length + 1)
+    }
 
 
 def position(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..errors import UrError
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side
 from ..support.checks import shown
-from .layout import Arrow, Cell, cell, occupants, returning, square_numbers, tiles
+from .layout import ROSETTE, SAFE, Arrow, Cell, cell, occupants, returning, square_numbers, tiles
 
 Image = NDArray[np.uint8]
 Colour = tuple[int, ...]
@@ -55,11 +55,12 @@ def _empty_board(variant: Variant) -> Image:
     board, half = tiles(variant), _TILE // 2
     columns = max(x for x, _ in board) + 1
     image = np.full((3 * _TILE + 2 * _TRAY, columns * _TILE + 2 * _MARGIN, 3), _PAPER, np.uint8)
-    for place, rosette in board.items():
+    for place, marks in board.items():
         x, y = _centre(place)
-        image[y - half - 1 : y + half + 1, x - half - 1 : x + half + 1] = _INK
-        image[y - half + 1 : y + half - 1, x - half + 1 : x + half - 1] = _SAND
-        for petal in range(8 * rosette):
+        frame = [(half - 2, _BLUE), (half - 6, _SAND)] if SAFE in marks else []
+        for reach, colour in [(half + 1, _INK), (half - 1, _SAND), *frame]:
+            image[y - reach : y + reach, x - reach : x + reach] = colour
+        for petal in range(8 if ROSETTE in marks else 0):
             angle = petal * np.pi / 4
             _disc(image, x + 16 * np.cos(angle), y + 16 * np.sin(angle), 5.5, (_RED, _BLUE)[petal % 2])
     return image

@@ -6,7 +6,7 @@ import sys
 import click
 
 from ..draw import text_board
-from ..draw.layout import Cell, cell, occupants, returning, square_numbers, tiles
+from ..draw.layout import ROSETTE, Cell, cell, occupants, returning, square_numbers, tiles
 from ..rules import DARK, LIGHT, Side, State
 
 _WIDTH = 5
@@ -24,19 +24,19 @@ def board(state: State, viewer: Side) -> str:
     variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
     if not in_colour():
         return text_board(state, numbers=viewer)
-    rosettes, pieces, numbers = tiles(variant), occupants(variant, light, dark), square_numbers(variant, viewer)
+    marks, pieces, numbers = tiles(variant), occupants(variant, light, dark), square_numbers(variant, viewer)
     moves = state.legal_moves() if state.roll is not None and state.turn is viewer else ()
     movable = {cell(variant, viewer, move.src) for move in moves if move.src}
-    columns = range(max(x for x, _ in rosettes) + 1)
+    columns = range(max(x for x, _ in marks) + 1)
 
     def ground(place: Cell, text: str) -> str:
-        paper, ink = (_ROSETTE, _PETAL) if rosettes[place] else (_PLAIN, _INK)
+        paper, ink = (_ROSETTE, _PETAL) if ROSETTE in marks[place] else (_PLAIN, _INK)
         return click.style(text, fg=ink, bg=paper)
 
     def face(place: Cell) -> str:
-        edge = ground(place, "*" if rosettes[place] else " ")
+        edge = ground(place, marks[place][-1:] or " ")
         if place not in pieces:
-            return edge + ground(place, " * " if rosettes[place] else "   ") + edge
+            return edge + ground(place, marks[place][:1].center(3)) + edge
         side, square = pieces[place]
         return edge + _piece(side, "<" if returning(variant, side, square) else " ") + edge
 
@@ -47,7 +47,7 @@ def board(state: State, viewer: Side) -> str:
     lines = [_tray(state, LIGHT), "   " + " ".join(str(x + 1).center(_WIDTH) for x in columns)]
     for y, letter in enumerate("ABC"):
         for label, draw in ((letter, face), (" ", foot)):
-            lines.append(f" {label} " + " ".join(draw((x, y)) if (x, y) in rosettes else " " * _WIDTH for x in columns))
+            lines.append(f" {label} " + " ".join(draw((x, y)) if (x, y) in marks else " " * _WIDTH for x in columns))
         lines.append("")
     return "\n".join(line.rstrip() for line in [*lines, _tray(state, DARK)])
 

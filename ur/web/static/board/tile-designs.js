@@ -108,8 +108,8 @@ const steps = () => [
 const OUTER = [eyes, eyes, roundels, eyes, eyes, eyes, eyes, steps];
 const MIDDLE = [lattice, roundels, fives, eyes, roundels, fives, eyes, roundels, fives, roundels, eyes, lattice];
 
-/** The design on a tile. All but the rosettes are faint, so that pieces stand out. */
-export function design({ cell: [along, lane], rosette: isRosette }) {
-  if (isRosette) return svg("g", {}, rosette());
-  return svg("g", { opacity: 0.82 }, (lane === 1 ? MIDDLE : OUTER)[along]());
+/** The design on a tile. All but the rosettes are faint, so that pieces stand out. A safe square has a wall of lapis. */
+export function design({ cell: [along, lane], rosette: isRosette, safe }) {
+  const pattern = isRosette ? rosette() : svg("g", { opacity: 0.82 }, (lane === 1 ? MIDDLE : OUTER)[along]());
+  return svg("g", {}, pattern, safe && svg("g", { class: "safe" }, frame(39.5, 9, LAPIS), frame(39.5, 1.5, SHELL)));
 }

@@ -47,28 +47,15 @@ function onOff({ name, label }) {
   return { value: () => input.checked, fill: (rules) => (input.checked = rules[name]) };
 }
 
-/** A button for each tile. After a change of path it is disabled until the server has sent the new tiles. */
-function squares({ name, label }) {
-  const board = html("div");
-  const group = html("fieldset", { id: `house-${name}` }, html("legend", {}, `${label}s: pick the tiles`), board);
-  $("house").append(group);
-  fields.path.addEventListener("input", () => (group.disabled = true));
-  let picked = [];
+/** A group of toggle buttons. `show` takes the numbers that are picked, and for each button those that it stands for. */
+function toggles(name, legend) {
+  const buttons = html("div");
+  const group = html("fieldset", { id: `house-${name}` }, html("legend", {}, legend), buttons);
+  $("house").append(html("div", {}, group));
+  let [picked, keys] = [[], []];
 
-  function fill(rules) {
-    picked = rules[name];
-    const buttons = rules.tiles.map((tile) => {
-      const mirrored = [...tile.squares.light, ...tile.squares.dark]; // A tile and its mirror image go together.
-      const made = button(tile.squares.light.join(" "), () => toggle(mirrored), {
-        "aria-label": `${label} on ${tile.name}`,
-        value: mirrored[0],
-      });
-      made.style.gridArea = `${3 - tile.cell[1]} / ${1 + tile.cell[0]}`;
-      return made;
-    });
-    board.replaceChildren(...buttons);
-    group.disabled = false;
-    mark();
+  function mark() {
+    for (const { made, numbers } of keys) made.setAttribute("aria-pressed", picked.includes(numbers[0]));
   }
 
   function toggle(numbers) {
@@ -78,14 +65,44 @@ function squares({ name, label }) {
     group.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  function mark() {
-    for (const each of board.children) each.setAttribute("aria-pressed", picked.includes(Number(each.value)));
+  function show(chosen, offered) {
+    picked = chosen;
+    keys = offered.map(({ text, numbers, attributes, area = "" }) => {
+      const made = button(text, () => toggle(numbers), attributes);
+      made.style.gridArea = area;
+      return { made, numbers };
+    });
+    buttons.replaceChildren(...keys.map(({ made }) => made));
+    group.disabled = false;
+    mark();
   }
 
-  return { value: () => (group.disabled ? null : picked.join("+") || "none"), fill };
+  return { group, show, value: () => (group.disabled ? null : picked.join("+") || "none") };
 }
 
-const KINDS = { choice, number, dice, switch: onOff, squares };
+/** After a change of path, the tiles are disabled until the server has sent the new ones. */
+function squares({ name, label, shared }) {
+  const { group, show, value } = toggles(name, `${label}s: pick the tiles`);
+  fields.path.addEventListener("input", () => (group.disabled = true));
+  const key = ({ name: tile, cell, squares: { light, dark } }) => ({
+    text: light.join(" "),
+    numbers: [...light, ...dark], // A tile and its mirror image go together.
+    attributes: { "aria-label": `${label} on ${tile}`, disabled: shared && !(light.length && dark.length) ? "" : null },
+    area: `${3 - cell[1]} / ${1 + cell[0]}`,
+  });
+  return { value, fill: (rules) => show(rules[name], rules.tiles.map(key)) };
+}
+
+function rolls({ name, label }) {
+  const { show, value } = toggles(name, label);
+  const every = range(HIGHEST_ROLL + 1).slice(1);
+  const keys = every.map((roll) => ({ text: `${roll}`, numbers: [roll] }));
+  // If all the rolls of these dice are picked, those of any other dice are too.
+  const hasAll = (rules) => every.every((roll) => !rules.odds[roll] || rules[name].includes(roll));
+  return { value, fill: (rules) => show(hasAll(rules) ? every : rules[name], keys) };
+}
+
+const KINDS = { choice, number, dice, switch: onOff, squares, rolls };
 
 let controls = [];
 loaded.then(() => {
