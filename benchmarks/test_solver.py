@@ -56,6 +56,14 @@ def test_the_estimate_of_a_solve(benchmark, record_figures, dice):
     record_figures(seconds=benchmark.stats["min"], estimate=core_seconds(variant))
 
 
+@pytest.mark.parametrize("change", ["safe_squares=6+11", "entry_rolls=1+2", "repeat_rolls=4"])
+def test_a_rule_against_finkel(benchmark, record_figures, tmp_path, change):
+    """The aim is at most twice Finkel's time with safe squares, and five times with the others."""
+    finkel, _, _ = in_a_new_process("finkel", 2, tmp_path)
+    seconds, peak, _ = benchmark.pedantic(in_a_new_process, [f"finkel,{change}", 2, tmp_path], rounds=1)
+    record_figures(seconds=seconds, times_finkel=seconds / finkel, MB_peak=peak / 1e6)
+
+
 def on_one_thread(benchmark, record_figures, variant, **options):
     _, effort = benchmark.pedantic(compute, [variant], options, rounds=3)
     seconds = benchmark.stats["min"]

@@ -8,6 +8,7 @@ import random
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from exact_reference import chain_from
 from played import random_game
 from reference import random_variant
 
@@ -15,7 +16,9 @@ import ur
 from ur.cli import main
 from ur.protocol import replies
 
+THREE_RULES = "finkel,pieces=2,safe_squares=6+11,entry_rolls=1+3,repeat_rolls=2+3"
 NAMES = [
+    THREE_RULES,
     "quick,dice=d6",
     "quick,dice=1-2-0-0-0-3,rosettes=2+6+11",
     "quick,dice=four-binary-0-max,rosettes=none,exact_exit=no",
@@ -74,6 +77,42 @@ def test_a_batch_plays_and_observes_as_states_do(variant):
     assert (rolls == np.eye(len(variant.roll_chances))[[ply.state.roll for ply in plies]]).all()
     after = batch.step(keys, [ur.learning.action_of(ply.move, variant) for ply in plies])
     assert after.tolist() == [ply.state.play(ply.move).key for ply in plies]
+
+
+@pytest.mark.parametrize(
+    "variant", [THREE_RULES, "finkel,pieces=2,dice=d6,exact_exit=no,entry_rolls=1+6,repeat_rolls=5+6"]
+)
+def test_exact_answers_agree_with_plain_iteration(variant):
+    start = ur.State(variant, dark_home=1)  # With a piece home, the plain reference is quick.
+    chain, solution = chain_from(start), ur.solve(variant)
+    shares = chain.shares(ur.agent("classic:2"), "random")
+    found = ur.forecast("classic:2", "random", start=start, solution=solution)
+    expected = chain.light_chances(shares, [])[0], chain.mean(shares, 1)[0], chain.mean(shares, chain.passes)[0]
+    assert (found.win_chance, found.plies, found.passes) == pytest.approx(expected, rel=1e-4)
+    [row] = ur.compare_depths(variant, [2], evaluators=["classic"], games=0, solution=solution)
+    assert row.loss == pytest.approx(ur.regret("classic:2", variant, exact=True).loss, rel=1e-4)
+
+
+@pytest.mark.parametrize("change", ["safe_squares=6", "entry_rolls=1+2", "repeat_rolls=4"])
+def test_a_presets_net_and_table_serve_no_house_rule(change):
+    state, quick = ur.State(f"finkel,pieces=2,{change}"), ur.solve("quick")
+    assert ur.win_chance(state) == ur.win_chance(state, evaluator="classic")
+    for evaluator in "net", "perfect", quick, ur.evaluation.net.shipped(quick.variant):
+        with pytest.raises(ur.UrError):
+            ur.win_chance(state, evaluator=evaluator)
+
+
+def test_the_terminal_says_why_a_piece_cannot_enter_and_why_a_side_rolls_again():
+    output = run("play", "--start", f"{THREE_RULES} 1/0 light 2", lines=["rules", "quit"]).output
+    assert "A piece enters only on a roll of 1 or 3." in output and "rolls again for the 2" in output
+    assert "A safe square is marked #." in output
+
+
+def test_an_openspiel_game_string_holds_every_setting():
+    pyspiel = pytest.importorskip("pyspiel")
+    for variant in VARIANTS:
+        game = ur.learning.openspiel_game(variant)
+        assert pyspiel.load_game(str(game)).variant is variant
 
 
 def test_the_protocol_and_ur_best_take_a_six():

@@ -29,6 +29,12 @@ def test_a_move_is_an_arrow_of_the_side_to_move(draw):
         draw("finkel", [], [], arrows=STATE.legal_moves())
 
 
+@pytest.mark.parametrize("draw", [text_board, svg_board, png_board])
+def test_safe_squares_are_drawn(draw):
+    changes = "safe_rosettes=no", "safe_squares=6", "safe_squares=7", "safe_rosettes=no,safe_squares=8"
+    assert len({draw(ur.State(f"finkel,{change}", light=[6, 8])) for change in changes}) == 4
+
+
 def test_the_svg_numbers_every_square():
     def labels(**options):
         return [text.text for text in ElementTree.fromstring(svg_board(STATE, **options)).findall("{*}g/{*}text")]

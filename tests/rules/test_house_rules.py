@@ -19,6 +19,10 @@ import ur
         ("masters,rosettes=12", "masters,rosettes=12+16"),  # C7, and its mirror A7
         ("finkel,path=murray,rosettes=1+5", "finkel,path=murray,rosettes=1+5+23+27"),
         ("finkel,exact-exit=off,dice=0-0-1", "finkel,dice=0-0-1,exact_exit=no"),
+        ("finkel,safe_squares=11+2+8+6+14", "finkel,safe_squares=6+11"),
+        ("finkel,safe_squares=1+8,entry_rolls=4+3+2+1+0,repeat_rolls=0+5", "finkel"),
+        ("masters,safe_squares=12+8", "masters,safe_squares=8+12+16"),
+        ("finkel,repeat-rolls=4+6+4,entry_rolls=5+2+1", "finkel,entry_rolls=1+2,repeat_rolls=4"),
     ],
 )
 def test_equal_rules_are_one_variant(spelling, name):
@@ -52,6 +56,11 @@ def test_the_settings_as_arguments():
         ({"rosettes": [15]}, "from 1 to 14"),
         ({"rosettes": 4}, "squares of the path"),
         ({"rosettes": "2,6"}, "as in 2\\+6"),
+        ({"safe_squares": [0]}, "from 1 to 14"),
+        ({"entry_rolls": "0+5"}, "no piece could ever enter"),
+        ({"entry_rolls": ()}, "no piece could ever enter"),
+        ({"repeat_rolls": [7]}, "from 0 to 6"),
+        ({"repeat_rolls": 4}, "as in 1\\+4"),
         ({"exact_exit": "no"}, "True or False"),
     ],
 )
@@ -67,6 +76,26 @@ def test_a_move_past_the_end_goes_home():
     assert ur.State.from_key(state.key, state.variant) == state
     with pytest.raises(ur.UrError, match="the 1-2-0-3 dice give 0, 1 or 3"):
         ur.State("finkel,dice=1-2-0-3", roll=2)
+
+
+def test_by_default_every_roll_of_the_dice_enters():
+    assert ur.Variant().entry_rolls == (1, 2, 3, 4)
+    assert ur.Variant(entry_rolls=(1, 2, 3, 4)).replace(dice="d6").entry_rolls == (1, 2, 3, 4, 5, 6)
+
+
+def test_a_roll_repeats_after_any_move_but_a_pass_or_a_win():
+    rules = "finkel,pieces=2,entry_rolls=1+2,repeat_rolls=3"
+    state = ur.State(rules, light=[12], roll=3)
+    assert state.legal_moves() == (ur.Move(12, 15, extra_roll=True),)
+    assert state.describe("12-15") == "bear off from 12 (B8), rolls again for the 3"
+    assert state.play("12-15").with_roll(3).play(ur.PASS).turn is ur.DARK
+    assert ur.State(rules, light=[12], light_home=1, roll=3).legal_moves() == (ur.Move(12, 15),)
+
+
+@pytest.mark.parametrize(("move", "cause"), [("0-3", "enters only on a roll of 1 or 4"), ("3-6", "on a safe square")])
+def test_a_move_that_a_house_rule_forbids_says_why(move, cause):
+    with pytest.raises(ur.IllegalMoveError, match=cause):
+        ur.State("finkel,safe_squares=6,entry_rolls=1+4", light=[3], dark=[6], roll=3).play(move)
 
 
 def test_weighted_dice_roll_by_their_weights():

@@ -8,12 +8,14 @@ import pytest
 from reference import Rules, exact_chances, random_variant
 
 import ur
+from ur.solver.formats._residual import largest_residual
 from ur.solver.kernels._endless import endless_key
 from ur.solver.kernels.blocks.kernel import BlockKernel
 from ur.solver.kernels.run import _kernel_for, _plainly_ends, compute
 from ur.support import cpu
 
 TWO = "finkel,pieces=2"
+THREE_RULES = "safe_squares=6+11,entry_rolls=1+3,repeat_rolls=2+3"
 
 
 def chances(variant, precision, kernel=None, build=None):
@@ -56,9 +58,16 @@ def test_the_block_kernel_agrees_with_plain_value_iteration(variant):
     assert max(abs(solution.win_chance(state) - chance) for state, chance in exact_chances(variant).items()) < 1e-11
 
 
+@pytest.mark.parametrize("variant", [f"{TWO},{THREE_RULES}", *(house_rules(seed, 2) for seed in range(10))])
+def test_the_moves_listed_by_block_are_those_of_the_general_kernel(variant):
+    table, _ = compute(ur.Variant(variant), "double", kernel="general")
+    assert largest_residual(table, 0, len(table.values) // 8) < 1e-11
+
+
 @pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it takes a minute with sanitizers")
-def test_blocks_of_every_shape_take_high_rolls_and_any_rosettes():
-    variant = ur.Variant(pieces=5, dice=(1, 1, 0, 2, 1, 1, 3), rosettes=(1, 3, 6, 13), exact_exit=False)
+@pytest.mark.parametrize("more", [{}, {"safe_squares": "7", "entry_rolls": "1+4+6", "repeat_rolls": "3+4+5"}], ids=len)
+def test_blocks_of_every_shape_take_high_rolls_and_any_rosettes(more):
+    variant = ur.Variant(pieces=5, dice=(1, 1, 0, 2, 1, 1, 3), rosettes=(1, 3, 6, 13), exact_exit=False, **more)
     solution = ur.solve(variant, cache=False)
     entries = [[square for square in (1, 2, 3, 4) if taken >> square & 1] for taken in range(0, 32, 2)]
     states = [ur.State(variant, light=squares, dark=[4, 2]) for squares in entries]
@@ -69,12 +78,17 @@ def test_blocks_of_every_shape_take_high_rolls_and_any_rosettes():
         assert solution.win_chance(state) == pytest.approx(mean, abs=2e-5)
 
 
-@pytest.mark.parametrize("variant", ["finkel,dice=d6,exact_exit=no", "masters,dice=1-2-0-3", "aseb,rosettes=2+6+11"])
+@pytest.mark.parametrize(
+    "variant", ["finkel,dice=d6,exact_exit=no", "masters,dice=1-2-0-3", "aseb,rosettes=2+6+11", f"finkel,{THREE_RULES}"]
+)
 def test_house_rules_use_the_block_kernel(variant):
     assert type(_kernel_for(ur.Variant.named(variant), "single")) is BlockKernel
 
 
-@pytest.mark.parametrize("variant", [f"{TWO},dice=255-1", "aseb,pieces=2,dice=200-1-0-55", f"{TWO},dice=5-1"])
+@pytest.mark.parametrize(
+    "variant",
+    [f"{TWO},dice=255-1", "aseb,pieces=2,dice=200-1-0-55", f"{TWO},dice=5-1", f"{TWO},dice=55-100-100-1,entry_rolls=3"],
+)
 def test_dice_that_mostly_pass_stay_within_the_bound(variant):
     assert np.abs(chances(variant, "single") - chances(variant, "double", "general")).max() < 2e-5
 
@@ -113,6 +127,7 @@ def test_every_game_that_ends_is_solved_with_dice_like_a_coin():
         "masters,pieces=2,dice=1-1-1,safe_rosettes=yes,rosettes=12+13+14",  # Two pieces of each side meet head on.
         "finkel,pieces=1,dice=0-0-0-0-1,safe_rosettes=no,exact_exit=no",  # Every move is forced, and they go round.
         "finkel,path=skiriuk,pieces=1,dice=0-1",
+        "masters,pieces=2,dice=1-1-1,safe_squares=12+13+14",
     ],
 )
 def test_rules_whose_games_may_never_end_are_refused(variant, cache):

@@ -11,7 +11,7 @@ from ..records import Game
 from ..reviews.reports.words import name, player
 from ..rules import PASS, Move, Side, State, Variant
 from ..rules.deadlock import DEADLOCK, deadlocked
-from ..rules.words import describe, explain
+from ..rules.words import describe, explain, why_no_entry
 from ..search.engine import analyse
 from ..search.judging import for_study
 from ..support.text import printable
@@ -38,6 +38,8 @@ def _rules(variant: Variant) -> str:
         if chance
     )
     marks = " A rosette is marked *." if variant.rosettes else ""
+    if variant.safe_squares:
+        marks += " A safe square is marked #."
     return "\n".join([*explain(variant), f"The dice give {odds}.{marks}"])
 
 
@@ -80,6 +82,8 @@ class GameLoop:
     def _move(self, move: Move) -> None:
         state = self._game.play(move).state
         words = "no move" if move == PASS else describe(state, move)
+        if move == PASS and (no_entry := why_no_entry(state)):
+            words += f", and {no_entry}"
         line = f"{name(self._game, state.turn)} rolled {state.roll}: {words}."
         click.secho(line, fg="red" if move.capture else "cyan" if state.turn in self._computers else None)
 
@@ -100,6 +104,8 @@ class GameLoop:
         click.secho(f"{player(self._game, state.turn)} rolled {state.roll}:", bold=True)
         for move in state.legal_moves():
             click.echo(f"  {click.style(f'{move.src:>2}', fg='green', bold=True)}  {describe(state, move)}")
+        if no_entry := why_no_entry(state):
+            click.echo(f"{no_entry.capitalize()}.")
         if self._hints and len(state.legal_moves()) > 1:
             self._hint()
 
