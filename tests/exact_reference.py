@@ -28,6 +28,8 @@ class Chain:
         self.source, self.target, self.row, self.odds, self.passes, self.captures, self.choice = columns
         self.firsts = np.array([first for _, first in self.decisions])
         self.turn = np.array([position.turn for position in positions])[self.source]
+        self.ends_turn = np.array([at.turn for at in positions])[self.target] != self.turn
+        self.states = [rules.state(position) for position in positions]
         self.light_won = np.array([rules.winner(position) == 0 for position in positions], float)
 
     def shares(self, light, dark):

@@ -62,6 +62,7 @@ def test_match_json_keeps_its_fields():
     added = {"light_wins": 2, "dark_wins": 2, "light_win_rate": 0.5, "lead_changes": None, "llr": None, "starts": []}
     added |= {name: report[name] for name in ("light_interval", "captures", "llr_bounds")}
     assert (report.pop("distinct_games"), report.pop("repeatable"), report.pop("caveats")) == (4, True, [])
+    added |= {"turns": 560, "lead_changes_by": None, "self_play": False}
     assert report == added | {
         "version": 1,
         "names": ["last", "first"],

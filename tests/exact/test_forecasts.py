@@ -21,6 +21,7 @@ TWO = "finkel,pieces=2"
 STARTS = [
     f"{TWO} 0/0 light",
     "masters,pieces=2 0/0+1 dark",
+    "finkel,pieces=2,repeat_rolls=1+4 0/0+1 light",
     "aseb,pieces=2,capture_rolls=yes 3/6+1 light",
     "finkel,pieces=2,path=skiriuk 0/0+1 light",
     "blitz,pieces=2,path=murray 9/5+1 dark",
@@ -46,6 +47,11 @@ def test_a_forecast_agrees_with_plain_iteration(start, light, dark):
     counts = [chain.mean(shares, amounts)[0] for amounts in (chain.captures, chain.passes)]
     expected = [plies[0], (squares - plies[0] ** 2) ** 0.5, *counts]
     assert [found.plies, found.plies_sd, found.captures, found.passes] == pytest.approx(expected, rel=1e-4)
+    leads = np.array([solution.win_chance(state, side=ur.LIGHT) > 0.5 for state in chain.states])
+    counts = [
+        chain.mean(shares, amounts)[0] for amounts in (chain.ends_turn, leads[chain.source] != leads[chain.target])
+    ]
+    assert [found.turns, found.lead_changes] == pytest.approx(counts, rel=1e-4)
     for side, loss in enumerate(found.loss):
         lost, made = (chain.mean(shares, (chain.turn == side) * amounts)[0] for amounts in (chain.losses, chain.choice))
         assert loss == (pytest.approx(lost / made, abs=3e-6) if made else None)
@@ -258,3 +264,23 @@ def test_commands_take_a_best_response_by_its_name():
 def test_the_command_offers_to_do_without_a_solution_where_it_can(light):
     message = CliRunner().invoke(main, f"forecast {light} first -v masters").stderr
     assert "ur solve masters" in message and ("--no-loss" in message) == (light == "first")
+
+
+def test_with_no_agents_python_gives_the_commands_fact_sheet():
+    sheet, plain = ur.forecast(variant=TWO), ur.forecast("perfect", "perfect", TWO)
+    assert sheet.as_dict() == json.loads(CliRunner().invoke(main, f"forecast -v {TWO} --json").stdout)
+    assert sheet == plain and plain.perfect_beats is None
+    [row] = sheet.rows()
+    as_light, as_dark = ur.forecast(dark="random", variant=TWO), ur.forecast("random", variant=TWO)
+    assert row["perfect_beats_random"] == pytest.approx((as_light.win_chance + 1 - as_dark.win_chance) / 2, abs=1e-5)
+    assert all(isinstance(value, str | float) for value in row.values())
+    assert ur.forecast("easy", "last", TWO, solution=False).lead_changes is None
+
+
+def test_turns_and_lead_changes_from_a_roll_agree_with_a_match():
+    terms = {"start": f"{TWO} 3,6/7 light 1", "solution": ur.solve(TWO)}
+    found = ur.forecast("random", "random", **terms)
+    rows = ur.match("random", "random", games=20_000, seed=1, **terms).rows()
+    for name in "turns", "lead_changes":
+        counts = np.array([row[name] for row in rows])
+        assert getattr(found, name) == pytest.approx(counts.mean(), abs=4 * counts.std() / 10_000**0.5)

@@ -50,11 +50,13 @@ def test_rows_and_totals_follow_from_the_records(quick, start):
         assert row["winner"] == str(game.winner or "neither")
         assert row["score"] == (game.name(game.winner) == "easy" if game.winner else 0.5)
         assert (row["plies"], row["captures"]) == (len(game.plies), sum(ply.move.capture for ply in game.plies))
+        assert row["turns"] == len(list(itertools.groupby(ply.state.turn for ply in game.plies)))
         assert row["lead_changes"] == sum(before != after for before, after in itertools.pairwise(leads))
     column = {name: [row[name] for row in result.rows()] for name in result.rows()[0]}
     assert (result.light_wins, result.dark_wins) == (column["winner"].count("light"), column["winner"].count("dark"))
     assert result.light_win_rate == (result.light_wins + result.cut_short / 2) / 41
     assert (result.captures, result.lead_changes) == (sum(column["captures"]), sum(column["lead_changes"]))
+    assert (result.turns, result.lead_changes_by) == (sum(column["turns"]), "solution")
     assert result.loss[1] == pytest.approx(sum(column["second_loss"]) / sum(column["second_decisions"]))
 
 
@@ -206,3 +208,32 @@ def test_results_are_json_and_show_names_as_text(quick):
         assert json.loads(json.dumps(result.as_dict(), allow_nan=False)) == result.as_dict()
         assert "<td>&lt;b&gt;</td>" in result._repr_html_() and "<b>" not in result._repr_html_()
     assert league.as_dict()["matches"][0]["starts"] == [AHEAD.notation()]
+
+
+def test_with_no_table_the_net_counts_lead_changes_and_the_report_says_so(tmp_path, monkeypatch):
+    def light_leads(state):
+        return ur.win_chance(state, 0, side=ur.LIGHT) > 0.5
+
+    monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path))
+    terms = {"variant": "quick", "seed": 1, "max_plies": 70}
+    short = ur.match("random", "random", games=10, records=True, **terms)
+    for row, game in zip(short.rows(), short.records, strict=True):
+        leads = map(light_leads, [game.start, *(ply.state.play(ply.move) for ply in game.plies)])
+        assert row["lead_changes"] == sum(before != after for before, after in itertools.pairwise(leads))
+    assert short.lead_changes_by == "net" and "favourite (by the net)" in str(short)
+    long, kept = (ur.match("random", "random", games=3000, records=records, **terms) for records in (False, True))
+    counts = [row["lead_changes"] for row in long.rows()]
+    assert long.rows() == kept.rows() and long.rows()[:10] == short.rows() and counts[2000:] == [None] * 1000
+    assert long.lead_changes == round(1.5 * sum(counts[:2000])) and "by the net, in the first 2,000" in str(long)
+    assert ur.match("easy", "last", games=2, solution=False, **terms).lead_changes is None
+    assert ur.match("easy", "last", "finkel,pieces=2,dice=d6", games=2).lead_changes is None
+
+
+def test_an_agent_that_plays_itself_gets_no_elo():
+    def says_elo(first, second):
+        return "Elo" in str(ur.match(first, second, "quick", games=2, solution=False))
+
+    assert not says_elo("easy", ur.agent("easy", seed=1)) and not says_elo("hard", "classic:5")
+    assert says_elo("easy", "random")
+    assert says_elo(lambda state: state.legal_moves()[0], lambda state: state.legal_moves()[-1])
+    assert says_elo(ur.agent(evaluator=ur.Classic(danger=0), depth=1), ur.agent(evaluator=ur.Classic(), depth=1))

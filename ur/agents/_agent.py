@@ -115,6 +115,18 @@ class Agent:
         """
         return None
 
+    def plays_like(self, other: "Agent") -> bool:
+        """Return whether `other` is the same agent, but for its name and its seed.
+
+        :meta private:
+        """
+        if type(other) is not type(self):
+            return False
+        names = (name for name in vars(self) if name not in ("name", "_stream", "_salt"))
+        pairs = ((getattr(self, name), getattr(other, name, None)) for name in names)
+        by_value = (str, int, float, Mapping, Evaluator)  # A table or a function must be the same object.
+        return all(mine is theirs or (isinstance(mine, by_value) and mine == theirs) for mine, theirs in pairs)
+
     @property
     def salt(self) -> int:
         """What its seed adds to that of a match.

@@ -1,4 +1,4 @@
-# Agents in compiled form. `ur.agent(anything)._player(variant)` makes a new one, which one thread at a time may use.
+# Agents in compiled form. `ur.agent(anything).player(variant)` makes a new one, which one thread at a time may use.
 
 from libc.stdint cimport uint32_t, uint64_t
 

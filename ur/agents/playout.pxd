@@ -5,6 +5,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from .._core cimport Position, scramble
+from ..search.searcher cimport Searcher
 from ..solver.table cimport Table
 from .players cimport Player
 
@@ -13,8 +14,9 @@ from .players cimport Player
 cdef packed struct GameTotals:
     double score  # the first player's: 1, 0, or one half for a game cut short
     double plies
+    double turns
     double captures
-    double lead_changes  # of the favourite, by the table
+    double lead_changes  # of the favourite, by the table or the net
     double decisions[2]
     double loss[2]
     double timed[2]  # the number of decisions that were timed
@@ -46,6 +48,7 @@ cdef struct GameState:
     uint64_t dice   # those of the side to move
     uint64_t other_dice
     int64_t captures
+    int64_t turns  # those that are over
 
 # A game that can be suspended until a batched policy has answered.
 cdef struct OpenGame:
@@ -60,6 +63,8 @@ cdef class GameRunner:
     cdef Player first, second
     cdef bint paired  # there are two players, not one against itself
     cdef Table table
+    cdef public Searcher net         # with no table, it names the favourite
+    cdef public uint64_t net_games   # in the games whose numbers are below this
     cdef uint64_t seed
     cdef uint64_t salts[2]
     cdef int64_t max_plies
@@ -90,6 +95,7 @@ cdef class GameRunner:
     cdef int _run(self, OpenGame* game, GameTotals* outcome, int answer) except -1 nogil
     cdef void _score(self, OpenGame* game, const uint64_t* keys, const int64_t* sources, int total,
                      GameTotals* outcome) noexcept nogil
+    cdef int _dark_leads_by_net(self, Position position, bint dark_turn) except -1 nogil
     cdef int _log(self, int source) except -1 nogil
 
 

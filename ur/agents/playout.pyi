@@ -4,6 +4,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..search.searcher import Searcher
 from ..solver.table import Table
 from .players import Player
 
@@ -18,6 +19,8 @@ class Logging(enum.IntEnum):
 @final
 class GameRunner:
     max_logged: int
+    net: Searcher
+    net_games: int
     def __init__(
         self,
         first: Player,

@@ -22,7 +22,7 @@ cdef enum:
     FINISHED = 2  # in place of a seat, for a game that needs no more moves
 
 GAME_TOTALS = np.dtype(
-    [(name, "f8") for name in ("score", "plies", "captures", "lead_changes")]
+    [(name, "f8") for name in ("score", "plies", "turns", "captures", "lead_changes")]
     + [(name, "f8", 2) for name in ("decisions", "loss", "timed", "seconds")]
     + [("digest", "u8")]
 )
@@ -42,6 +42,7 @@ cdef inline bint advance(const Rules* rules, GameState* play, int source) noexce
     play.position = Position(made.after.me ^ pieces, made.after.you ^ pieces)
     play.dark_turn ^= changes & 1
     play.captures += made.capture
+    play.turns += changes & 1
     play.roll, play.other_roll = roll ^ rolls, play.other_roll ^ rolls
     play.dice, play.other_dice = play.dice ^ dice, play.other_dice ^ dice
     return made.after.me == 0
@@ -128,7 +129,7 @@ cdef class GameRunner:
         cdef Seeds seeds = self.seeds(number)
         cdef bint dark = key_dark_turn(seeds.start)
         cdef OpenGame game
-        game.play = GameState(key_position(seeds.start), dark, 0, 0, seeds.dice[dark], seeds.dice[not dark], 0)
+        game.play = GameState(key_position(seeds.start), dark, 0, 0, seeds.dice[dark], seeds.dice[not dark], 0, 0)
         game.play.roll = throw_dice(self.first.rules, &game.play.dice)
         game.play.other_roll = throw_dice(self.first.rules, &game.play.other_dice)
         if key_roll(seeds.start) != NO_ROLL:  # It replaces the first throw.
@@ -150,7 +151,7 @@ cdef class GameRunner:
         cdef int seat, source, pending = FINISHED
         cdef double started
         cdef Squares legal
-        cdef bint choice
+        cdef bint choice, won, dark_leads, watched = game.number < self.net_games
         cdef uint64_t keys[MAX_SCORED]  # of the moves that have yet to be scored
         cdef int64_t sources[MAX_SCORED]
         cdef int unscored = 0
@@ -158,6 +159,8 @@ cdef class GameRunner:
         players[:] = [<void*>self.first, <void*>self.second]
         self.first.stream, self.second.stream, self.number = game.streams[0], game.streams[1], game.number
         outcome.score = 0.5
+        if watched and ply == 0:
+            game.dark_leads = self._dark_leads_by_net(play.position, play.dark_turn)
         while ply < self.max_plies:
             self.culprit = seat = (play.dark_turn ^ swap) & self.paired
             self.key = make_key(play.position, play.dark_turn, play.roll)
@@ -188,7 +191,12 @@ cdef class GameRunner:
             if self.logging == EVERY_PLY or (self.logging == DECISIONS and choice):
                 self._log(source)
             ply, digest = ply + 1, (digest + source) * 0x9e3779b97f4a7c15ULL
-            if advance(rules, &play, source):
+            won = advance(rules, &play, source)
+            if watched:
+                dark_leads = self._dark_leads_by_net(play.position, play.dark_turn)
+                outcome.lead_changes += dark_leads != game.dark_leads
+                game.dark_leads = dark_leads
+            if won:
                 outcome.score = 1 - seat
                 break
             if ply % POLL_PLIES == 0:
@@ -199,6 +207,8 @@ cdef class GameRunner:
             self._score(game, keys, sources, unscored, outcome)
         game.play, game.streams[0], game.streams[1] = play, self.first.stream, self.second.stream
         outcome.plies, outcome.captures, outcome.digest = ply, play.captures, digest
+        # If the last ply's side is still to roll, the game was cut short within a turn, which counts too.
+        outcome.turns = play.turns + (key_dark_turn(self.key) == play.dark_turn)
         return pending
 
     cdef void _score(self, OpenGame* game, const uint64_t* keys, const int64_t* sources, int total,
@@ -215,6 +225,12 @@ cdef class GameRunner:
             outcome.decisions[seat] += scores[at].choice
             outcome.lead_changes += dark_leads ^ game.dark_leads
             game.dark_leads = dark_leads
+
+    cdef int _dark_leads_by_net(self, Position position, bint dark_turn) except -1 nogil:
+        cdef uint64_t key = make_key(position, dark_turn, NO_ROLL)
+        cdef double found
+        self.net.assess(&key, 1, 0, &found)
+        return (found > 0.5) == dark_turn
 
     cdef int _log(self, int source) except -1 nogil:
         # Appends the move that is about to be made.

@@ -13,10 +13,7 @@ from ..exact.strategies import expected_calls
 from ..records.record import starting_state
 from ..rules import Variant
 from ..solver import Solution, on_demand
-from ..support.progress import shares
 from ._options import AGENT_HELP, VARIANT_HELP, VariantType, workers_option
-
-_NOVICES = ("greedy", "random")
 
 
 def _as_typed(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[Variant, str]:
@@ -58,36 +55,27 @@ def command(
     pairs = [agents_for(names or ("perfect", "perfect"), state.variant, workers) for state in starts]
     forecasters = [Forecaster(light, dark, state, workers) for (light, dark), state in zip(pairs, starts, strict=True)]
     headings = [typed.get(state.variant, state.variant.name) for state in starts]
-    forecasts, skills = list[Forecast](), list[dict[str, str]]()
+    forecasts = list[Forecast]()
     try:
         for forecaster, heading in zip(forecasters, headings, strict=True):
-            found, beats = _forecast(forecaster, heading, no_loss, () if names else _NOVICES, workers)
-            forecasts.append(found)
-            skills.append({f"perfect beats {novice}": f"{chance:.3%}" for novice, chance in beats.items()})
+            forecasts.append(found := _forecast(forecaster, heading, no_loss, fact_sheet=not names))
             if as_json:
-                click.echo(json.dumps(found.as_dict() | ({} if names else {"perfect_beats": beats})))
+                click.echo(json.dumps(found.as_dict()))
                 for line in found.caveats:  # Otherwise the report says it.
                     click.echo(line, err=True)
     finally:  # What is finished is shown, even if a later variant fails or is interrupted.
         if forecasts and not as_json:
-            click.echo(side_by_side(forecasts, headings[: len(forecasts)], None if names else skills))
+            click.echo(side_by_side(forecasts, headings[: len(forecasts)]))
 
 
-def _forecast(
-    forecaster: Forecaster, heading: str, no_loss: bool, novices: tuple[str, ...], workers: int | None
-) -> tuple[Forecast, dict[str, float]]:
-    """The forecast, and how often perfect play beats each of `novices`."""
+def _forecast(forecaster: Forecaster, heading: str, no_loss: bool, fact_sheet: bool) -> Forecast:
     for side, agent in zip(("light", "dark"), forecaster.agents, strict=True):
         if agent.calls_python or agent.is_selective:
             calls, answers = expected_calls(agent, forecaster.layers)
             click.echo(f"{agent} will be asked for up to {calls:,} {answers} as {side}.", err=True)
     solution: on_demand.SolutionLike = False if no_loss else _solution(forecaster, heading)
     with progress_bar(f"Forecasting {heading}") as progress, explaining_failures(forecaster.agents):
-        first, *others = shares(progress, *[1] * (1 + len(novices)))
-        return forecaster.run(solution, first), {
-            novice: Forecaster("perfect", novice, forecaster.start, workers).over_both_colours(solution, step)
-            for novice, step in zip(novices, others, strict=True)
-        }
+        return forecaster.fact_sheet(solution, progress) if fact_sheet else forecaster.run(solution, progress)
 
 
 def _solution(forecaster: Forecaster, heading: str) -> Solution:

@@ -17,12 +17,12 @@ def agents_for(
     Names that are not `trusted` may not import or open anything. All are read before a response is worked out.
     """
     parsed = [parse(name, allow_own=trusted) for name in names]
-    found = [agent_named(name, seed) for name in parsed]
-    for seat, name in enumerate(parsed):
-        found[seat].judge(variant, warn=name.responses > 0)  # Any solve comes first. Reports give the other caveats.
+    found = {name: agent_named(name, seed) for name in parsed}  # A name that is given twice is one agent.
+    for name in found:
+        found[name].judge(variant, warn=name.responses > 0)  # Any solve comes first. Reports give the other caveats.
         for _ in range(name.responses):
             from ..exact.best_response import best_response
 
-            with progress_bar("Working out a best response") as progress, explaining_failures([found[seat]]):
-                found[seat] = best_response(found[seat], variant, workers=workers, progress=progress)
-    return found
+            with progress_bar("Working out a best response") as progress, explaining_failures([found[name]]):
+                found[name] = best_response(found[name], variant, workers=workers, progress=progress)
+    return [found[name] for name in parsed]

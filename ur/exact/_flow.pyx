@@ -14,7 +14,7 @@ cdef struct Mass:
     float plies  # that share, times the mean number of plies that those games have lasted
 
 cdef struct Totals:  # As in flow.py.
-    double plies, earlier_plies, captures, passes, decisions, loss, mistakes, wins
+    double plies, earlier_plies, captures, passes, decisions, loss, mistakes, extra_rolls, lead_changes, wins
 
 
 def push(Graph graph, float[::1] pending, float least):
@@ -92,7 +92,7 @@ def finish(Graph graph, float[::1] pending):
     cdef uint32_t won = 2 * graph.ranker.ranking.slots
     cdef size_t at
     cdef int _exit
-    sides[0] = sides[1] = Totals(0, 0, 0, 0, 0, 0, 0, 0)
+    sides[0] = sides[1] = Totals(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     with nogil:
         for at in range(graph.total):
             node, side = &graph.nodes[at], &sides[at & 1]
@@ -103,6 +103,8 @@ def finish(Graph graph, float[::1] pending):
             side.decisions += node.visits * graph.choices[at].decisions
             side.loss += node.visits * graph.choices[at].loss
             side.mistakes += node.visits * graph.choices[at].mistakes
+            side.extra_rolls += node.visits * graph.choices[at].extra_rolls
+            side.lead_changes += node.visits * graph.choices[at].lead_changes
             for _exit in range(node.exits):
                 if exit.slot >= won:
                     side.wins += node.visits * unit * exit.weight

@@ -31,7 +31,7 @@ cdef struct Node:
     double earlier_plies    # the sum over those visits of the plies played before each
 
 cdef struct Choices:  # The expected amounts in one visit to a node.
-    float decisions, loss, mistakes
+    float decisions, loss, mistakes, extra_rolls, lead_changes
 
 
 @cython.final

@@ -104,13 +104,19 @@ cdef inline int _add_node(Graph graph, const Seat* seat, Position position, int 
     cdef double so_far
     cdef const RowMove* moves
     cdef int roll, at, total, first, last, weight, given, share, passes = 0, captures = 0
-    cdef bint leaves, mixed
-    ends[0], ends[1], choices[0] = graph.edges + graph.total_edges, graph.exits + graph.total_exits, Choices(0, 0, 0)
+    cdef int extra_rolls = 0, lead_changes = 0
+    cdef uint32_t index = index_in(&seat.block.targets[OWN], row, column)
+    cdef bint leaves, mixed, scored = graph.solved is not None and not graph.responding
+    cdef bint leads = scored and _solved(&graph.solved.lookup, index) > 0
+    ends[0], ends[1] = graph.edges + graph.total_edges, graph.exits + graph.total_exits
+    choices[0] = Choices(0, 0, 0, 0, 0)
     for roll in range(graph.ranker.ranking.rules.rolls):
         weight, total = seat.weights[roll], seat.rows[row].total[roll]
         moves = <const RowMove*>seat.rows[row].moves[roll]
         if moves.source == NO_MOVE:
             passes += weight
+            if scored:
+                lead_changes += weight * (_leads_after(graph, moves, column) != leads)
             continue
         if graph.responding and not seat.second:
             for at in range(total):
@@ -129,8 +135,12 @@ cdef inline int _add_node(Graph graph, const Seat* seat, Position position, int 
             ends[leaves][0] = Edge(_slot(graph, seat, &moves[at], column), share)
             ends[leaves] += share > 0
             captures += share * moves[at].capture
+            extra_rolls += share * (moves[at].again & (moves[at].step != 0))  # Blocks mark a win as `again` too.
+            if scored:
+                lead_changes += share * (_leads_after(graph, &moves[at], column) != leads)
+    choices.extra_rolls, choices.lead_changes = extra_rolls / <float>graph.whole, lead_changes / <float>graph.whole
     node[0] = Node(
-        index_in(&seat.block.targets[OWN], row, column) + graph.offset * seat.second,
+        index + graph.offset * seat.second,
         ends[0] - graph.edges - graph.total_edges, ends[1] - graph.exits - graph.total_exits, passes, captures, 0, 0,
     )
     graph.total, graph.total_edges, graph.total_exits = graph.total + 1, ends[0] - graph.edges, ends[1] - graph.exits
@@ -141,6 +151,13 @@ cdef inline uint32_t _slot(Graph graph, const Seat* seat, const RowMove* move, i
     if move.step == 0:
         return 2 * move.first + seat.second
     return move.first + column * move.step + graph.offset * (seat.second == move.again)
+
+
+cdef inline bint _leads_after(Graph graph, const RowMove* move, int column) noexcept nogil:
+    # Whether the solution has the mover as the favourite after this move or pass.
+    if move.step == 0:
+        return True
+    return (_solved(&graph.solved.lookup, move.first + column * move.step) > 0) == move.again
 
 
 cdef inline int _decide(Graph graph, const Seat* seat, Position position, int roll, const RowMove* moves, int total,

@@ -37,15 +37,17 @@ _MASS_BYTES = 8
 class Totals(NamedTuple):
     """One side's expected amounts in a game."""
 
-    plies: float
-    earlier_plies: float
+    plies: float = 0
+    earlier_plies: float = 0
     """The sum over its plies of the number played before each. For a game of n plies both sides' make n(n - 1) / 2."""
-    captures: float
-    passes: float
-    decisions: float
-    loss: float
-    mistakes: float
-    wins: float
+    captures: float = 0
+    passes: float = 0
+    decisions: float = 0
+    loss: float = 0
+    mistakes: float = 0
+    extra_rolls: float = 0
+    lead_changes: float = 0
+    wins: float = 0
 
 
 class Arrival(NamedTuple):

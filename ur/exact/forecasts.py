@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, SupportsIndex
 
@@ -28,6 +28,8 @@ from .flow import Arrival, Totals, flow, flow_bytes
 from .layers import Layers
 
 MATCH_ADVICE = "`ur match` estimates the figures of any game, by playing it"
+_NOVICES = ("greedy", "random")
+_NOT_IN_ROWS = ("version", "names", "loss", "perfect_beats", "caveats")
 
 
 @public()
@@ -46,13 +48,19 @@ class Forecast(formatting.Result):
     start : State
     win_chance : float
         Light's, within 1e-5.
-    plies, captures, passes : float
-        The means of a game, for both sides together, within 1 part in 10,000.
+    plies, turns, captures, passes : float
+        The means of a game, for both sides together, within 1 part in 10,000. A turn is a side's plies until the other
+        side rolls. Pickles from before 0.4.0 have None for `turns`.
+    lead_changes : float or None
+        Likewise, the plies after which the solution has the other side as favourite. None without a solution.
     plies_sd : float
         The standard deviation of a game's length, likewise.
     loss : tuple of float or None
         The win chance that light, and dark, gives up at a decision in these games. None without a solution, or for a
         side that has no decision.
+    perfect_beats : dict or None
+        In a fact sheet, how much skill matters: perfect play's win chance against "greedy" and "random", over both
+        colours.
     caveats : tuple of str
         As for a match.
     """
@@ -66,43 +74,50 @@ class Forecast(formatting.Result):
     captures: float
     passes: float
     loss: tuple[float | None, float | None]
+    turns: float | None = None
+    lead_changes: float | None = None
+    perfect_beats: dict[str, float] | None = field(default=None, compare=False)
     caveats: tuple[str, ...] = field(default=(), repr=False)
 
     def rows(self) -> list[dict[str, Any]]:
-        """Return one flat dict in a list, so that the lists of several forecasts add up to a data frame."""
+        """Return one flat dict in a list, so that the lists of several forecasts add up to a data frame.
+
+        A fact sheet's has `perfect_beats_greedy` and `perfect_beats_random`.
+        """
         row = {"light": self.names[0], "dark": self.names[1], **self.as_dict()}
         row |= {"light_loss": self.loss[0], "dark_loss": self.loss[1]}
-        return [{name: row[name] for name in row if name not in ("version", "names", "loss", "caveats")}]
+        row |= {f"perfect_beats_{novice}": chance for novice, chance in (self.perfect_beats or {}).items()}
+        return [{name: row[name] for name in row if name not in _NOT_IN_ROWS}]
 
     def _figures(self) -> dict[str, str]:
-        losses = (formatting.points(loss, Interval(loss or 0, loss or 0)) for loss in self.loss)
-        return {
-            "light wins": f"{self.win_chance:.3%}",
-            "plies": f"{self.plies:.2f}",
-            "their standard deviation": f"{self.plies_sd:.2f}",
-            "captures": f"{self.captures:.2f}",
-            "passes": f"{self.passes:.2f}",
-            **dict(zip(("light's loss, points", "dark's loss, points"), losses, strict=True)),
+        means = {
+            "plies": self.plies,
+            "their standard deviation": self.plies_sd,
+            "turns": self.turns,
+            "captures": self.captures,
+            "passes": self.passes,
+            "lead changes": self.lead_changes,
         }
+        figures = {"light wins": f"{self.win_chance:.3%}"}
+        figures |= {label: f"{mean:.2f}" for label, mean in means.items() if mean is not None}
+        if self.perfect_beats:
+            return figures | {f"perfect beats {name}": f"{chance:.3%}" for name, chance in self.perfect_beats.items()}
+        for side, loss in zip(("light", "dark"), self.loss, strict=True):
+            figures[f"{side}'s loss, points"] = formatting.points(loss, Interval(loss or 0, loss or 0))
+        return figures
 
     def _blocks(self) -> list[Block]:
         return _columns([self], [self.variant.name])
 
 
-def side_by_side(
-    forecasts: Sequence[Forecast], headings: Sequence[str], more: Sequence[dict[str, str]] | None = None
-) -> str:
-    """A report with a column for each forecast of the same two agents. `more` replaces the losses."""
-    return formatting.as_text(_columns(forecasts, headings, more))
+def side_by_side(forecasts: Sequence[Forecast], headings: Sequence[str]) -> str:
+    """A report with a column for each forecast of the same two agents."""
+    return formatting.as_text(_columns(forecasts, headings))
 
 
-def _columns(
-    forecasts: Sequence[Forecast], headings: Sequence[str], more: Sequence[dict[str, str]] | None = None
-) -> list[Block]:
+def _columns(forecasts: Sequence[Forecast], headings: Sequence[str]) -> list[Block]:
     (light, dark), start = map(printable, forecasts[0].names), forecasts[0].start
     columns = [found._figures() for found in forecasts]
-    if more:
-        columns = [dict(list(column.items())[:-2]) | extra for column, extra in zip(columns, more, strict=True)]
     rows = [["", *map(printable, headings)]]
     rows += [[label, *(column[label] for column in columns)] for label in columns[0]]
     where = "" if start == State(start.variant) else f", from '{start.notation()}'"
@@ -111,8 +126,8 @@ def _columns(
 
 
 def forecast(
-    light: agents.AgentLike = "perfect",
-    dark: agents.AgentLike = "perfect",
+    light: agents.AgentLike | None = None,
+    dark: agents.AgentLike | None = None,
     variant: Variant | str | None = None,
     *,
     start: State | str | None = None,
@@ -121,6 +136,9 @@ def forecast(
     progress: Callable[[float], object] | None = None,
 ) -> Forecast:
     """Work out what happens when two agents play, exactly, with no dice thrown.
+
+    With neither agent it gives the fact sheet of the rules, as `ur forecast` does: perfect play against itself, with
+    `perfect_beats`. That takes about three times as long.
 
     Parameters
     ----------
@@ -158,8 +176,14 @@ def forecast(
     >>> found = ur.forecast("hard", "easy", "finkel,pieces=2")
     >>> round(found.win_chance, 3), round(found.plies, 1)
     (0.614, 39.0)
+    >>> [sheet] = ur.forecast(variant="finkel,pieces=2").rows()
+    >>> round(sheet["turns"], 1), round(sheet["perfect_beats_random"], 2)
+    (30.5, 0.74)
     """
-    return Forecaster(light, dark, starting_state(variant, start), workers).run(solution, checked_progress(progress))
+    named = ("perfect" if light is None else light), ("perfect" if dark is None else dark)
+    forecaster = Forecaster(*named, starting_state(variant, start), workers)
+    work_out = forecaster.fact_sheet if light is None and dark is None else forecaster.run
+    return work_out(solution, checked_progress(progress))
 
 
 @contextmanager
@@ -195,11 +219,21 @@ class Forecaster:
             win_chance=light.wins / both.wins,
             plies=both.plies,
             plies_sd=math.sqrt(max(variance, 0)),
+            turns=both.plies - both.extra_rolls,
+            lead_changes=both.lead_changes if solved else None,
             captures=both.captures,
             passes=both.passes,
             loss=(losses[0], losses[1]),
             caveats=agents.caveats(self.agents, start.variant),
         )
+
+    def fact_sheet(self, solution: on_demand.SolutionLike, report: Report) -> Forecast:
+        """The forecast, with how often perfect play beats each novice."""
+        first, *others = shares(report, *[1] * (1 + len(_NOVICES)))
+        found, beats = self.run(solution, first), {}
+        for novice, step in zip(_NOVICES, others, strict=True):
+            beats[novice] = Forecaster("perfect", novice, self.start, self._workers).over_both_colours(solution, step)
+        return replace(found, perfect_beats=beats)
 
     def over_both_colours(self, solution: on_demand.SolutionLike, report: Report) -> float:
         """The first agent's win chance when it may have either colour. Neither may play its colours differently."""
@@ -253,6 +287,16 @@ class Forecaster:
         for move, chance in zip(moves, chances, strict=True):
             after, loss = state.play(move), max(values.values()) - values[move]
             won = after.winner is not None
-            sides[seat] += chance * np.array(Totals(1, 0, move.capture, move == PASS, len(moves) > 1, loss, 0, won))
+            amounts = Totals(
+                plies=1,
+                captures=move.capture,
+                passes=move == PASS,
+                decisions=len(moves) > 1,
+                loss=loss,
+                extra_rolls=move.extra_roll,
+                lead_changes=(values[move] > 0.5) != (max(values.values()) > 0.5),
+                wins=won,
+            )
+            sides[seat] += chance * np.array(amounts)
             arrivals += [] if won else [Arrival(after, chance, 1)]
         return sides, arrivals

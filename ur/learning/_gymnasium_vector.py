@@ -139,7 +139,7 @@ class GymVectorEnv(vector.VectorEnv[Observation, Any, Any]):
                 started(self._games)[index] = env._games[0]
                 self._generators[index], self._seeds[index] = env.np_random, env.np_random_seed
         if name in ("reset", "step"):
-            self._steps = (self._steps + 1) * (name == "step")
+            self._steps = self._steps + 1 if name == "step" else np.zeros_like(self._steps)
         return tuple(found)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:

@@ -15,8 +15,9 @@ from ..support.forks import cached_property
 from ..support.naming import public
 
 MAX_LOGGED = 1_000_000
+NET_GAMES = 2_000  # The net counts lead changes in only so many, since it takes longer than a quick game does.
 
-_COUNTS = [(name, "u4") for name in ("plies", "captures", "lead_changes")]
+_COUNTS = [(name, "u4") for name in ("plies", "turns", "captures", "lead_changes")]
 _GAME = np.dtype([("score", "f4"), *_COUNTS, ("decisions", "u4", 2), ("loss", "f8", 2)])
 
 
@@ -25,6 +26,7 @@ class GameLog:
     """Each game's totals and, where they are given, its rolls and moves."""
 
     repeated = False  # Whether the second game of every pair repeats the first.
+    by_net = False  # Whether the net counted lead changes.
 
     def __init__(self, names: tuple[str, str], starts: Sequence[State], scored: bool) -> None:
         self._names, self._starts, self._scored = names, starts, scored
@@ -42,18 +44,23 @@ class GameLog:
         rows: list[dict[str, Any]] = []
         notations = [start.notation() for start in self._starts]
         for totals, _ in self._batches:
-            for score, plies, captures, changes, decisions, loss in zip(
-                *(totals[name].tolist() for name in _GAME.names or ()), strict=True
-            ):
+            for values in totals.tolist():
+                game = dict(zip(totals.dtype.names or (), values, strict=True))  # Old pickles lack turns.
+                score = game["score"]
                 pair, light = divmod(len(rows), 2)
                 row = {"game": len(rows) + 1, "pair": pair + 1, "start": notations[pair % len(notations)]}
                 row |= {"first": self._names[0], "second": self._names[1]}
                 row |= {"light": self._names[light], "dark": self._names[1 - light]}
                 row |= {"winner": "neither" if score == 0.5 else "light" if score != light else "dark"}
-                row |= {"score": score, "plies": plies, "captures": captures, "repeat": self.repeated and light == 1}
+                row |= {"score": score, "plies": game["plies"], "captures": game["captures"]}
+                row |= {"repeat": self.repeated and light == 1}
                 if self._scored:
-                    row |= {"lead_changes": changes, "first_loss": loss[0], "second_loss": loss[1]}
+                    loss, decisions = game["loss"].tolist(), game["decisions"].tolist()
+                    row |= {"lead_changes": game["lead_changes"], "first_loss": loss[0], "second_loss": loss[1]}
                     row |= {"first_decisions": decisions[0], "second_decisions": decisions[1]}
+                elif self.by_net:
+                    row["lead_changes"] = game["lead_changes"] if len(rows) < NET_GAMES else None
+                row["turns"] = game.get("turns")
                 rows.append(row)
         return rows
 

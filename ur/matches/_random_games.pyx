@@ -32,6 +32,7 @@ cdef struct Boards:
     int rolls[AT_ONCE]
     int sources[AT_ONCE]
     int64_t captures[AT_ONCE]
+    uint32_t extra_rolls[AT_ONCE]
     int64_t began[AT_ONCE]     # the round in which the game started
     Py_ssize_t games[AT_ONCE]  # its index among the outcomes
 
@@ -45,6 +46,7 @@ cdef inline void _begin(Boards* boards, int at, Seeds seeds, Py_ssize_t game, in
     boards.sides[0][at], boards.sides[1][at] = position.me, position.you
     boards.dark_turn[at], boards.again[at] = key_dark_turn(seeds.start), True
     boards.games[at], boards.captures[at], boards.began[at] = game, 0, rounds
+    boards.extra_rolls[at] = 0
 
 
 cdef inline uint32_t _draw(uint64_t* first, uint64_t* second, uint64_t again) noexcept nogil:
@@ -81,13 +83,14 @@ cdef inline bint _ply(const Rules* rules, Boards* boards) noexcept nogil:
         made = step(rules, Position(boards.sides[0][at], boards.sides[1][at]), boards.sources[at], boards.rolls[at])
         boards.sides[0][at], boards.sides[1][at], boards.again[at] = made.after.me, made.after.you, made.again
         boards.captures[at] += made.capture
+        boards.extra_rolls[at] += made.again
     for at in range(AT_ONCE):
         won |= boards.sides[0][at] == 0
     return won
 
 
 def play(GameRunner runner not None, uint64_t number, GameTotals[::1] outcomes):
-    """As `runner.play`, where the starts have no rolls. It fills in only the score, the plies and the captures."""
+    """As `runner.play`, where the starts have no rolls. It fills in only the score, plies, turns and captures."""
     cdef Rules rules = runner.first.rules[0]  # With a local copy, the compiler knows that the loops do not change it.
     cdef Boards boards
     cdef GameTotals* outcome
@@ -115,6 +118,8 @@ def play(GameRunner runner not None, uint64_t number, GameTotals[::1] outcomes):
                 if boards.games[at] < total:  # Games past the last only keep the boards full, and are discarded.
                     outcome = &outcomes[boards.games[at]]
                     outcome.plies, outcome.captures = rounds - boards.began[at], boards.captures[at]
+                    # Every extra roll joins two plies into one turn, unless the game was cut short before it.
+                    outcome.turns = outcome.plies - boards.extra_rolls[at] + boards.again[at]
                     outcome.score = boards.dark_turn[at] == boards.games[at] & 1 if won else 0.5
                     ended += 1
                 _begin(&boards, at, runner.seeds(number + begun), begun, rounds)

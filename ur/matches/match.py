@@ -10,8 +10,10 @@ from typing import Any, SupportsIndex, TypeAlias
 from ..agents import Agent, AgentLike, as_agent
 from ..agents.sampling import DEFAULT_MAX_PLIES, MAX_PLIES
 from ..errors import UrError
+from ..evaluation.evaluator import EvaluatorLike
 from ..records.record import starting_state
 from ..rules import State, Variant, as_state
+from ..search.evaluators import default_name, kept_net
 from ..solver.on_demand import SolutionLike, find
 from ..support.checks import flag, integer, real, shown
 from ..support.progress import checked_progress
@@ -69,7 +71,8 @@ def match(
         Two Elo differences, such as (0, 20). The match stops once a sequential test can tell by which of them `first`
         is better, with a chance of 5% for either error. `games` is then the most that it may take.
     solution : Solution or False, optional
-        Scores every move. By default the cached one, if there is one. A match never solves.
+        Scores every move. By default the cached one; if there is none, any net counts lead changes. False does
+        neither. A match never solves.
     max_plies : int, default 10,000
         Where a game is cut short. It then counts as half a win.
     workers : int, optional
@@ -150,7 +153,11 @@ def checked_settings(
                 raise UrError(
                     f"{agent.name} cannot be sent to another process ({error}): define it at the top of a module"
                 ) from error
-    return dataclasses.replace(settings, solution=find(rules, given=solution))  # An agent may just have solved them.
+    found = find(rules, given=solution)  # An agent may just have solved them.
+    net: EvaluatorLike = None
+    if found is None and solution is not False:
+        net = "net" if default_name(rules) == "net" else kept_net(rules)
+    return dataclasses.replace(settings, solution=found, net=net)
 
 
 def _checked_starts(start: Starts, variant: Variant | str | None) -> tuple[State, ...]:

@@ -14,7 +14,7 @@ from ..support.interval import Interval
 from ..support.naming import public
 from ..support.text import plural, printable
 from . import statistics
-from ._game_log import MAX_LOGGED, GameLog, Records
+from ._game_log import MAX_LOGGED, NET_GAMES, GameLog, Records
 from .statistics import SPRT_BOUND
 
 _VERDICTS = {"H0": "H0, the lower Elo", "H1": "H1, the higher Elo"}
@@ -44,10 +44,14 @@ class MatchResult(formatting.Result):
         False if an agent has a time limit, so that the seed fixes only the dice.
     caveats : tuple of str
         What `expert` or a level played by, where that depends on the tables and nets that are stored.
-    plies, captures : int
-        In all the games.
+    self_play : bool
+        Whether one agent had both seats. The report then gives no Elo.
+    plies, turns, captures : int
+        In all the games. A turn is a side's plies until the other side rolls. `turns` is None in older pickles.
     lead_changes : int or None
-        The plies after which the solution had the other side as favourite.
+        The plies after which the other side was the favourite.
+    lead_changes_by : {"solution", "net", None}
+        What named the favourite. A net counts the first 2,000 games, and a longer match's total is scaled up.
     win_rate : float
     interval : Interval
         That of `win_rate`, with the pair as the independent unit. It adds one won pair and one lost, so that a short
@@ -88,6 +92,9 @@ class MatchResult(formatting.Result):
     light_interval: Interval | None = None
     captures: int | None = None
     lead_changes: int | None = None
+    lead_changes_by: str | None = None
+    turns: int | None = None
+    self_play: bool = field(default=False, compare=False)
     starts: tuple[State, ...] = field(default=(), repr=False)
     distinct_games: int | None = None
     repeatable: bool = True
@@ -133,9 +140,9 @@ class MatchResult(formatting.Result):
         """Return a flat dict for each game, which `pandas.DataFrame` takes as it is.
 
         The keys are `game`, `pair`, `start`, the agents' names as `first`, `second`, `light` and `dark`, `winner`
-        ("light", "dark" or "neither"), the first agent's `score`, `plies`, `captures` and `repeat` (see
-        `distinct_games`). A solution adds `lead_changes`, and the totals `first_loss`, `second_loss`,
-        `first_decisions` and `second_decisions`.
+        ("light", "dark" or "neither"), the first agent's `score`, `plies`, `turns`, `captures` and `repeat` (see
+        `distinct_games`). A solution or a net adds `lead_changes`. A solution adds the totals `first_loss`,
+        `second_loss`, `first_decisions` and `second_decisions`.
 
         Raises
         ------
@@ -178,7 +185,8 @@ class MatchResult(formatting.Result):
         rates.append(f"  as played      {formatting.percent(self.win_rate, self.interval)}")
         if self.adjusted_interval:
             rates.append(f"  luck-adjusted  {formatting.percent(self.adjusted_win_rate, self.adjusted_interval)}")
-        rates.append(f"  in Elo         {formatting.rating(self.elo, self.elo_interval)}")
+        if not self.self_play:
+            rates.append(f"  in Elo         {formatting.rating(self.elo, self.elo_interval)}")
         times = map(formatting.duration, self.seconds_per_move)
         rows = zip(self.names, times, map(formatting.points, self.loss, self.loss_interval), strict=True)
         agents = formatting.filled([("agent", "time a move", "loss, points"), *rows])
@@ -194,7 +202,10 @@ class MatchResult(formatting.Result):
     def _games_in_words(self) -> list[str]:
         if self.light_wins is None:
             return []
-        totals = {"plies": self.plies, "captures": self.captures, "changes of the favourite": self.lead_changes}
+        changes = "changes of the favourite"
+        if self.lead_changes_by == "net":
+            changes += " (by the net)" if self.games <= NET_GAMES else f" (by the net, in the first {NET_GAMES:,})"
+        totals = {"plies": self.plies, "turns": self.turns, "captures": self.captures, changes: self.lead_changes}
         means = ", ".join(f"{total / self.games:.1f} {name}" for name, total in totals.items() if total is not None)
         rate = formatting.percent(self.light_win_rate, self.light_interval)
         return [f"By colour: light {self.light_wins:,}, dark {self.dark_wins:,}, so light {rate}\nA game has {means}"]

@@ -16,14 +16,17 @@ from ..agents import Agent, caveats, playout
 from ..agents.batching import BATCH, Batched, IllegalActionError
 from ..agents.players import Random
 from ..errors import UrError
+from ..evaluation.evaluator import EvaluatorLike
 from ..rules import State, Variant, seed_stream
+from ..search.engine import searcher_for
+from ..search.evaluators import resolve
 from ..solver import Solution
 from ..support import cpu
 from ..support.checks import integer
 from ..support.interval import Interval
 from ..support.text import printable
 from . import interrupts, statistics
-from ._game_log import MAX_LOGGED, GameLog
+from ._game_log import MAX_LOGGED, NET_GAMES, GameLog
 from .jobs import Job, clock_for, in_batches
 from .results import MatchError, MatchResult
 from .statistics import GroupedMean, LuckAdjusted
@@ -46,6 +49,8 @@ class MatchSettings:
     records: bool = False
     max_logged: int = MAX_LOGGED
     """A longer match keeps only its totals."""
+    net: EvaluatorLike = None
+    """What counts lead changes where there is no solution."""
 
 
 def checked_seed(seed: object) -> int:
@@ -84,6 +89,7 @@ class _Pairs(Job[_PlayedGames]):
     def __init__(self, agents: tuple[Agent, Agent], settings: MatchSettings) -> None:
         super().__init__(agents, settings.variant)
         self.solution, self.records = settings.solution, settings.records
+        self.net = settings.net
         self.games, self.stream, self.max_plies = settings.games, seed_stream(settings.seed), settings.max_plies
         self.starts = np.array([state.key for state in settings.starts or [State(self.variant)]], np.uint64)
         # Whether the faster loop for random players serves.
@@ -99,11 +105,15 @@ class _Pairs(Job[_PlayedGames]):
         with self.players() as (first, second):
             logging = playout.Logging.EVERY_PLY if self.records else playout.Logging.NOTHING
             games = playout.GameRunner(first, second, table, self.stream, salts, self.max_plies, starts, logging)
+            watched = 0 if self.net is None else max(NET_GAMES - 2 * start, 0)
+            if watched:
+                games.net, games.net_games = searcher_for(resolve(self.net, self.variant), 0), NET_GAMES
             wall_started, started = time.perf_counter(), clock()
             try:
                 if self.plain and type(first) is type(second) is Random:
-                    games.play(2 * start, outcomes[:2])  # This pair gives the time a move.
-                    cpu.load("ur.matches._random_games").play(games, 2 * start + 2, outcomes[2:])
+                    slow = max(watched, 2)  # The first pair gives the time a move.
+                    games.play(2 * start, outcomes[:slow])
+                    cpu.load("ur.matches._random_games").play(games, 2 * start + slow, outcomes[slow:])
                 else:
                     games.play(2 * start, outcomes)
             except Exception as error:
@@ -137,7 +147,7 @@ class MatchRunner:
     ) -> None:
         self.agents, self.settings, self.sprt = agents, settings, sprt
         self.names = agents[0].name, agents[1].name
-        self.wins = self.losses = self.light_wins = self.plies = self.captures = self.lead_changes = 0
+        self.wins = self.losses = self.light_wins = self.plies = self.turns = self.captures = self.lead_changes = 0
         self.light_scores = GroupedMean()
         self.scores, self.adjusted, self.loss = GroupedMean(), LuckAdjusted(), (GroupedMean(), GroupedMean())
         self.seconds, self.timed = np.zeros(2), np.zeros(2)
@@ -179,7 +189,9 @@ class MatchRunner:
         self.wins += int(np.count_nonzero(scores == 1))
         self.losses += int(np.count_nonzero(scores == 0))
         self.plies += int(outcomes["plies"].sum())
+        self.turns += int(outcomes["turns"].sum())
         self.captures += int(outcomes["captures"].sum())
+        self.lead_changes += int(outcomes["lead_changes"].sum())
         self.repeated &= np.array_equal(outcomes["digest"][:-1:2], outcomes["digest"][1::2])
         light = scores.copy()
         light[1::2] = 1 - light[1::2]
@@ -193,7 +205,6 @@ class MatchRunner:
             for seat, groups in enumerate(self.loss):
                 groups.add(loss[:, seat], decisions[:, seat])
             self.adjusted.add(loss[:, 0], loss[:, 1], sizes)
-            self.lead_changes += int(outcomes["lead_changes"].sum())
         if self.log and self.scores.size <= self.settings.max_logged:
             self.log.add(outcomes, plies)
         else:
@@ -212,7 +223,12 @@ class MatchRunner:
         ]
         repeated = self.repeated and games > 1
         if self.log:
-            self.log.repeated = repeated
+            self.log.repeated, self.log.by_net = repeated, self.settings.net is not None
+        lead_changes, judge = None, None
+        if self.settings.solution is not None:
+            lead_changes, judge = self.lead_changes, "solution"
+        elif self.settings.net is not None:
+            lead_changes, judge = round(self.lead_changes * max(games / NET_GAMES, 1)), "net"
         return MatchResult(
             names=self.names,
             variant=self.settings.variant,
@@ -235,7 +251,10 @@ class MatchRunner:
             light_win_rate=light[0],
             light_interval=light[1],
             captures=self.captures,
-            lead_changes=None if self.settings.solution is None else self.lead_changes,
+            turns=self.turns,
+            lead_changes=lead_changes,
+            lead_changes_by=judge,
+            self_play=self.agents[0].plays_like(self.agents[1]),
             starts=self.settings.starts,
             distinct_games=(games + 1) // 2 if repeated else games,
             repeatable=not any(agent.has_time_limit for agent in self.agents),
