@@ -67,7 +67,7 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(SOURCES)) ports/engine/*.pyx ports/engine/*.pxi
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/python .ci/cython_layers.py
+	$(BIN)/python .ci/layers.py
 	$(BIN)/mypy
 	$(BIN)/mypy ports/site
 	$(BIN)/mypy ports/engine/build.py

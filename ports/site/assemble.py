@@ -84,7 +84,8 @@ def index(original: str, folder: str, page: Files) -> str:
     text = replaced(text, "</head>", "".join(f"  {line}\n" for line in last) + "</head>")
     text = replaced(text, "<main>", (HERE / "loading.html").read_text(encoding="utf-8") + "\n<main>")
     text = replaced(text, close_help, close_help.replace("<button", link + "<button"))
-    return re.sub(r'(?<=href=")[^"]+|(?<=src=")[^"]+', lambda name: folder * (name[0] in page) + name[0], text)
+    address = r'(?<=href=")[^"]+|(?<=src=")[^"]+'
+    return re.sub(address, lambda name: folder + name[0] if name[0] in page else name[0], text)
 
 
 def main(pyodide: Path, compiled: Path, modules: list[str]) -> None:

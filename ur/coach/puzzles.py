@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, SupportsIndex
 
-from ..display.formatting import FORMAT_VERSION
-from ..display.notebook import as_html
+from ..display.formatting import FORMAT_VERSION, Result
+from ..display.notebook import Block
 from ..draw import svg_board, text_board
 from ..errors import UrError
 from ..evaluation.choice import Choice
@@ -43,7 +43,7 @@ _FAILURE_RATES = (0.11, 0.24, 0.39, 0.58)  # How often that player misses, where
 
 @public()
 @dataclass(frozen=True, init=False)
-class Puzzle:
+class Puzzle(Result):
     """A position to find the best move in. `str` and a notebook show the board and the question, but not the answer.
 
     Where a net ships, its figures come from that at depth 5. Under other rules they come from the solution, which is
@@ -133,8 +133,8 @@ class Puzzle:
     def __str__(self) -> str:
         return f"{text_board(self.state, numbers=self.state.turn)}\n{self._question()}"
 
-    def _repr_html_(self) -> str:
-        return as_html([svg_board(self.state, numbers=self.state.turn), self._question()])
+    def _blocks(self) -> list[Block]:
+        return [svg_board(self.state, numbers=self.state.turn), self._question()]
 
 
 def puzzles(

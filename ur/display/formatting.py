@@ -71,7 +71,10 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 class Result:
-    """A result that is shown in three ways: as text, in a notebook, and as plain data."""
+    """A result that is shown in three ways: as text, in a notebook, and as plain data.
+
+    `_blocks` serves the first two, unless a subclass has a `__str__` of its own.
+    """
 
     def _blocks(self) -> list[Block]:
         raise NotImplementedError

@@ -1,8 +1,9 @@
-"""Holds the Cython and C sources to the layers in pyproject.toml. import-linter reads only Python."""
+"""Holds what import-linter cannot: the layers in Cython and C, and the private members that other folders use."""
 
 import re
 import sys
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def folders_used(path: Path) -> Iterator[str]:
         yield found.resolve().relative_to(PACKAGE).parts[0]
 
 
-def faults() -> Iterator[str]:
+def upward_imports() -> Iterator[str]:
     """A line for each use of a folder that is not below the user's. A file at the top may use only `errors`."""
     [contract] = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["importlinter"]["contracts"]
     height = {name: -index for index, layer in enumerate(contract["layers"]) for name in layer.split(" | ")}
@@ -35,5 +36,22 @@ def faults() -> Iterator[str]:
                 yield f"ur/{inside} may not use ur/{used}"
 
 
+def undeclared_members() -> Iterator[str]:
+    """A line for each use of another folder's private member that architecture.md does not list."""
+    declared = set(re.findall(r"`(_\w+)`", Path("docs/architecture.md").read_text(encoding="utf-8")))
+    declared.add("_fields")  # Every named tuple has it.
+    sources = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".pyx", ".pxd", ".pxi")]
+    texts = {path.relative_to(PACKAGE): path.read_text(encoding="utf-8") for path in sorted(sources)}
+    owners = defaultdict(set)
+    for path, text in texts.items():
+        for name in re.findall(r"(?:def |self\.|^ +(?:cdef .* )?)(_[a-z]\w*)", text, re.MULTILINE):
+            owners[name].add(path.parts[0])
+    for path, text in texts.items():
+        code = re.sub(r"\bur\.[\w.]+", "", text)  # A module's full name is no member.
+        for name in set(re.findall(r"[\w)\]]\.(_[a-z]\w*)", code)) & owners.keys() - declared:
+            if path.parts[0] not in owners[name]:
+                yield f"ur/{path} uses {name}, which is private to ur/{' or ur/'.join(sorted(owners[name]))}"
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(faults()) or None)
+    sys.exit("\n".join([*upward_imports(), *undeclared_members()]) or None)
