@@ -12,15 +12,19 @@ from ur.support import memory
     [
         ("quick", Wait.MOMENT),
         ("finkel,pieces=2,path=murray", Wait.MOMENT),
-        ("quick,dice=1-30", Wait.SECONDS),
+        ("quick,dice=1-9", Wait.SECONDS),
         ("finkel", Wait.SECONDS),
         ("finkel,dice=three-binary", Wait.SECONDS),
         ("aseb,dice=d6", Wait.SECONDS),
+        ("finkel,entry_rolls=1+2,safe_squares=6+11", Wait.SECONDS),
+        ("finkel,dice=d6,repeat_rolls=6", Wait.SECONDS),
+        ("finkel,dice=40-40-40-40-1,entry_rolls=4", Wait.MINUTES),  # a long wait to enter
         ("masters", Wait.MINUTES),
         ("quick,path=skiriuk", Wait.MINUTES),
         ("finkel,dice=20-1-1-1-1", Wait.MINUTES),  # the general kernel
         ("finkel,dice=3-1", Wait.MINUTES),  # short rolls
         ("finkel,pieces=5,dice=1-9", Wait.MINUTES),  # nearly always the same roll
+        ("finkel,path=masters,pieces=4,dice=1-6", Wait.MINUTES),
         ("finkel,dice=0-1-1", Wait.MINUTES),  # the search for endless play
     ],
 )

@@ -61,10 +61,10 @@ def test_a_slow_solve_is_stopped_and_not_begun_again_unasked(start_server, conne
     begun = []
     monkeypatch.setattr(_dispatcher, "solve", lambda *given, **more: begun.append(1) or ur.solve(*given, **more))
     for _ in range(2):
-        assert not client.ask("analyse", position="quick,dice=3-1 0/0 light", depth=1)["exact"]
+        assert not client.ask("analyse", position="quick,dice=1-1 0/0 light", depth=1)["exact"]
     assert len(begun) == 1
     with pytest.raises(RefusedError, match="stops a solve after 0 seconds"):
-        while not client.ask("solve", variant="quick,dice=3-1")["solved"]:
+        while not client.ask("solve", variant="quick,dice=1-1")["solved"]:
             pass
 
 
