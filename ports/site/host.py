@@ -17,7 +17,7 @@ from ur.solver.ranking import ranker
 from ur.support.memory import size_in_words
 
 _PATIENCE_SECONDS = 1  # The longest that a solve may hold up a game.
-_SHORT_LANE = 8
+_SLOWDOWN = 3  # Of a solve in a browser, roughly, by benchmarks/test_site.py.
 
 
 class _TooSlowError(Exception):
@@ -67,14 +67,12 @@ class Host(Caller):
         """What a solve will take, if that is more than a moment."""
         if not self._board.solutions.needs_solve(variant) or _is_small(variant):
             return None
+        from ur.solver.kernels.cost import core_seconds
         from ur.solver.kernels.run import memory_needed
 
-        ranking = ranker(variant)
-        # The seconds a position, roughly, by benchmarks/test_site.py. With no lane, the general kernel solves.
-        each = 5e-6 if not ranking.lane else 2e-7 if ranking.lane <= _SHORT_LANE else 4e-7
-        seconds = max(3, int(float(f"{ranking.positions * each:.1g}")))
+        seconds = max(3, int(float(f"{_SLOWDOWN * core_seconds(variant):.1g}")))
         duration = f"{seconds} seconds" if seconds < 100 else f"{seconds / 60:.0f} minutes"
-        memory, table = memory_needed(variant, "single"), ranking.slots * urt.VALUE_BYTES["single"]
+        memory, table = memory_needed(variant, "single"), ranker(variant).slots * urt.VALUE_BYTES["single"]
         return (
             f"That takes about {duration} on a computer, or longer on a phone, and {size_in_words(memory)} of memory. "
             f"This browser then stores {size_in_words(table)}."

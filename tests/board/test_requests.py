@@ -55,6 +55,7 @@ def questions(variant, level):
         "roll": {**decision, "position": game["start"]},
         "move": {**decision, "move": "2-5"},
         "reply": {**decision, "level": level},
+        "opponent": {**decision, "level": level},
         "analyse": {**decision, "depth": 2},
         "open": {"file": base64.b64encode(ur.Game(variant).dumps().encode()).decode()},
         "puzzle": {"variant": variant, "seed": 1, "difficulty": 2},

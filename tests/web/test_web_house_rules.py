@@ -113,4 +113,22 @@ def test_a_kept_net_serves_analysis_hints_and_review_and_expert(server, connect,
     assert client.ask("hint", **ask)["win_chance"] == ur.analyse(state, evaluator=net)[0].win_chance
     game = {"start": state.notation(), "plies": [{"roll": 2, "move": "3-5"}]}
     assert "net that you trained" in client.ask("review", game=game)["method"]
-    assert client.ask("reply", **ask)["ply"]["move"] == str(ur.best_move(state, evaluator=net))
+    reply = client.ask("reply", **ask)
+    assert (reply["ply"]["move"], reply["basis"]) == (
+        str(ur.best_move(state, evaluator=net)),
+        "by the net that you trained",
+    )
+
+
+def test_the_computer_asks_for_a_solve_of_seconds_and_never_starts_one_itself(server, connect, cache):
+    client, state = connect(server), ur.State.parse("finkel,pieces=4,safe_rosettes=no 3,7/5 light 2")
+    ask = {"variant": state.variant.name, "position": state.notation(), "seed": digest(1), "ply": 0}
+    assert client.ask("opponent", **ask, level="hard") == {"basis": None, "solve": False}
+    for computer in {"level": "expert"}, {"level": "level:3"}, {"wins": 9}:
+        assert client.ask("opponent", **ask, **computer) == {"basis": "by rules of thumb", "solve": True}
+        assert client.ask("reply", **ask, **computer)["basis"] == "by rules of thumb"
+    assert not client.ask("opponent", variant="masters,safe_rosettes=yes", level="expert")["solve"]
+    assert not cache.exists()
+    best = ur.solve(state.variant).best_move(state)
+    assert client.ask("opponent", **ask, level="expert") == {"basis": None, "solve": False}
+    assert client.ask("reply", **ask, level="expert")["ply"]["move"] == str(best)

@@ -1,9 +1,12 @@
 """Games at one screen. The page keeps the game and sends the position, so the board remembers nothing."""
 
 from .. import agents
+from ..evaluation.net import Net
 from ..records import fair_dice
 from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..rules.notation import read_state
+from ..solver import Solution
+from ..solver.on_demand import Wait, wait_for
 from ..support.checks import one_of
 from . import views
 from ._lessons import lessons
@@ -54,16 +57,41 @@ def move(message: Message) -> Json:
     return _played(state, state.parse_move(message.text("move")))
 
 
-def reply(message: Message, solutions: Solutions) -> Json:
-    """The computer's move: at a `level`, or as the rival after a streak of `wins`."""
-    state = as_decision(message.position())
+def _name(message: Message, variant: Variant) -> str:
+    """The computer: a `level`, or the rival after a streak of `wins`."""
     if message.has("wins"):
-        name = agents.Streak(state.variant, message.integer("wins")).rival
-    else:
-        name = one_of(message.text("level"), "level", (*agents.LEVELS, *agents.NUMBERED_LEVELS))
+        return agents.Streak(variant, message.integer("wins")).rival
+    return one_of(message.text("level"), "level", (*agents.LEVELS, *agents.NUMBERED_LEVELS))
+
+
+def opponent(message: Message) -> Json:
+    """The `basis` of the computer's play, and whether it would rather have the page `solve` the rules first."""
+    variant = message.variant()
+    agent = agents.agent(_name(message, variant))
+    basis = _basis(agent, variant)
+    unsolved = basis is not None and not isinstance(agent.judge(variant), Solution)
+    return {"basis": basis, "solve": unsolved and wait_for(variant) <= Wait.SECONDS}
+
+
+def _basis(agent: agents.Agent, variant: Variant) -> str | None:
+    """The agent's caveat, in a player's words."""
+    judge = agent.judge(variant, warn=False)
+    if agent.caveat(variant) is None:
+        return None
+    if judge is None:
+        return "by rules of thumb"
+    return "by the net that you trained" if isinstance(judge, Net) else "by the solution"
+
+
+def reply(message: Message, solutions: Solutions) -> Json:
+    """The computer's move, with its `basis`."""
+    state = as_decision(message.position())
+    name = _name(message, state.variant)
     if name == "perfect" and (solution := solutions.find(state.variant)):
         return _played(state, solution.best_move(state))
-    return _played(state, agents.agent(name, seed=int(_randomness(message, "reply"), 16))(state))
+    agent = agents.agent(name, seed=int(_randomness(message, "reply"), 16))
+    basis = _basis(agent, state.variant)
+    return {**_played(state, agent(state)), "basis": basis}
 
 
 def _played(state: State, made: Move) -> Json:

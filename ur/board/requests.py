@@ -28,7 +28,7 @@ class Cost(enum.Enum):
     MOVE = enum.auto()
     """A search of milliseconds, for which a game waits. Its first use of small rules may solve them."""
     FILE = enum.auto()
-    """Replaying a game, or sizing up rules."""
+    """Replaying a game, or sizing up rules, which may solve small ones."""
     STUDY = enum.auto()
     """Seconds. A page wants one at a time, and may cancel it."""
     SOLVE = enum.auto()
@@ -75,6 +75,7 @@ class Board:
             "hint": Request(analysis.hint, Cost.MOVE),
             "rules": Request(lambda message: _play.rules(message.variant(), solutions), Cost.FILE),
             "house": Request(lambda message: _play.rules(_editor.house_rules(message), solutions), Cost.FILE),
+            "opponent": Request(_play.opponent, Cost.FILE),
             "open": Request(records.open, Cost.FILE),
             "record": Request(records.record, Cost.FILE),
             "pack": Request(records.pack, Cost.FILE),
