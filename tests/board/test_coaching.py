@@ -56,7 +56,7 @@ def test_a_link_holds_a_game_whole_or_is_refused():
 def test_a_puzzle_explains_every_move_in_the_pages_words():
     best, worse = ask("puzzle", position="quick 8/0 light 1")["moves"]
     assert (best["move"], best["loss"], worse["move"], bool(worse["verdict"])) == ("0-1", 0, "8-9", True)
-    assert worse["why"].startswith(best["label"].capitalize()) and worse["label"] in worse["why"]
+    assert worse["why"].startswith(best["name"].capitalize()) and worse["name"] in worse["why"]
 
 
 def test_a_theme_that_lacks_a_difficulty_gives_the_nearest(monkeypatch):

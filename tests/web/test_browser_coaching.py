@@ -21,8 +21,10 @@ def answer(page, index):
 
 
 def as_shown(text):
-    text = text.replace("Playing 0-", "In → ")
-    return re.sub(r"\b(\d+)-(\d+)", r"\1 → \2", text).replace(" 0 →", " in →").replace("→ 15", "→ home")
+    text = re.sub(r"(\d+) \([A-C]\d+\)", r"square \1", text)
+    for move, name in (r"0-(\d+)", r"entering on \1"), (r"(\d+)-15", r"bearing off from \1"):
+        text = re.sub(rf"\b{move}", name, re.sub(rf"Playing {move}", name.capitalize(), text))
+    return re.sub(r"\b(\d+)-(\d+)", r"\1 → \2", text)
 
 
 def kept_game(seed, pick=-1, rules=RULES, **changes):
@@ -112,7 +114,7 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
     first_of(page, ".option")
     press(page, "Hint")
     why = ur.explain(ur.State.parse(position(page)), evaluator=ur.solve(RULES))
-    expect(page.locator("#why")).to_have_text(f"{as_shown(why.text)} After it, you win {why.win_chance:.0%}.")
+    expect(page.locator("#hint")).to_have_text(as_shown(f"{why.text} After {why.best}, you win {why.win_chance:.0%}."))
     page.evaluate("document.getElementById('go-online').style.setProperty('display', 'block', 'important')")
     assert not cut_off(page)
 

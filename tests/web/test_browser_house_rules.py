@@ -48,7 +48,7 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     expect(page.locator("#new-note")).to_contain_text("too large for the board to solve")
     press(page, "Start")
     page.check('#new input[value="expert"]')
-    expect(page.locator("#new-note")).to_contain_text("Expert has only the classic evaluator")
+    expect(page.locator("#new-note")).to_contain_text("Expert plays as Hard does")
 
     type_over(page.locator("[name=pieces]"), "9")
     expect(page.locator("#house-problem")).to_have_text("Each side has from 1 to 7 pieces.")

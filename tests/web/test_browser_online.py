@@ -75,7 +75,7 @@ def test_two_browsers_play_through_a_reconnect_and_a_restart(start_server, open_
     expect(guest.locator("#card")).to_contain_text("would like a rematch")
     guest.get_by_role("button", name="Rematch").click()
     first_of(guest, ROLL)
-    expect(host.locator("#caption")).to_have_text("Game 2 · Finkel (1 piece)")
+    expect(host.locator("#caption")).to_have_text("Game 2 · House rules (1 piece)")
     expect(host.locator("#status")).to_have_text("Bo to roll")
 
 

@@ -1,6 +1,7 @@
 """Games at one screen, in a real browser."""
 
 import json
+import re
 import threading
 import time
 
@@ -55,7 +56,6 @@ def test_a_whole_game_against_the_computer_by_keyboard(server, open_page):
     expect(page.locator("#spoken")).to_contain_text("bear off")
 
     page.get_by_role("button", name="Review").click()
-    page.get_by_role("button", name="Next mistake").click()
     mistakes = ur.review(game).mistakes
     shows(page, mistakes[0].state.notation())
     expect(page.locator("#verdict")).to_contain_text(f"{100 * mistakes[0].loss:.1f} points")
@@ -274,7 +274,7 @@ def test_a_position_is_set_up_and_a_saved_game_opened(server, open_page, tmp_pat
     page.reload()
     press(page, "Games")
     expect(page.locator("#games-list .tag")).to_have_text("good.ur")
-    expect(page.locator("#games-list small")).to_contain_text("Finkel (Murray path)")
+    expect(page.locator("#games-list small")).to_contain_text("House rules (Murray path)")
 
 
 def test_a_finished_game_that_is_undone_is_kept_apart_from_what_follows(server, open_page):
@@ -424,3 +424,88 @@ def test_these_tests_hear_of_errors_and_of_breaches_of_the_policy(server, open_p
         while not problems and time.monotonic() < deadline:
             page.wait_for_timeout(20)
         assert words in problems.pop()
+
+
+def test_a_newcomer_is_shown_the_way_until_a_piece_is_home(server, open_page):
+    page = open_page(server.url, {"settings": {"pace": "instant"}, "game": casual_game("blitz 14/5 light", 1)})
+    expect(page.locator("#board .arrow.route")).to_have_count(1)
+    press(page, "How to play")
+    expect(page.locator("#help-path .step")).to_have_count(14)
+    expect(page.locator("#help-lessons b")).to_have_text(["A rosette.", "A capture.", "Bearing off."])
+    expect(page.locator("#help-lessons")).to_contain_text("can still be captured")
+    page.keyboard.press("Escape")
+    while take_step(page, "#moves li"):
+        pass
+    shows(page, "blitz +1/5 dark")
+    assert (page.locator("#board .route").count(), page.locator("#board .tray-label").count()) == (0, 1)
+    expect(page.get_by_label("Show the route")).not_to_be_checked()
+
+
+def test_a_hint_points_at_the_board_and_leaves_its_size(server, open_page):
+    state = ur.State.parse("finkel 8/7 light 1")
+    page = open_page(server.url, {"game": casual_game(state.notation(), level="easy")})
+    for width, height in (1280, 800), (390, 720), (667, 331):
+        page.set_viewport_size({"width": width, "height": height})
+        page.reload()
+        first_of(page, ".option")
+        before = page.locator("#board").bounding_box()
+        press(page, "Hint")
+        expect(page.locator("#hint")).to_contain_text("Entering on 1 keeps the middle rosette")
+        expect(page.locator("#hint")).to_be_in_viewport(ratio=0.99)
+        assert page.locator("#board").bounding_box() == before
+    assert sorted(page.locator("#over .step").all_text_contents()) == ["1", "8", "9"]
+    expect(page.locator("#over .arrow.best, #over .arrow.played")).to_have_count(2)
+    assert not re.search(r"[A-C]\d", page.text_content("#spoken"))
+
+
+# Notes each sound that is asked of Web Audio: a knock, or the pitch of a note.
+LISTENER = """
+window.heard = [];
+for (const kind of [AudioBufferSourceNode, OscillatorNode]) {
+  const { start } = kind.prototype;
+  kind.prototype.start = function (...rest) {
+    heard.push(this.frequency?.value ?? "knock");
+    start.apply(this, rest);
+  };
+}"""
+
+
+def test_a_game_ends_with_sound_and_steps_back_under_its_result(server, open_page):
+    game = casual_game("quick 12+2/0 light", 2, 1)
+    page = open_page(server.url, {"game": game}, prepare=lambda page: page.add_init_script(LISTENER))
+    take_step(page)
+    first_of(page, ".option")
+    assert page.evaluate("heard") == []
+    page.get_by_label("Sound").check()
+    play_out(page)
+    heard = page.evaluate("heard")
+    assert "knock" in heard and heard[-5:] == sorted(set(heard[-5:]))  # The winner's notes rise.
+
+    page.keyboard.press("Escape")
+    expect(page.locator("#card")).to_be_hidden()
+    for words, pieces in ("Light rolled 2: 12 → 14", (14, 15, 15)), ("The start", (12, 15, 15)):
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#status")).to_have_text(words)
+        assert drawn(page)[ur.LIGHT] == pieces
+    page.locator("#moves button").last.click()
+    shows(page, stored(page, "game")["position"])
+    press(page, "Result")
+    expect(page.locator("#card h2")).to_have_text("Light wins")
+
+
+@needs_touch
+def test_a_phone_is_led_below_the_board_and_takes_large_text(server, open_page):
+    page = open_page(f"{server.url}#streak=quick", phone=True)
+    page.tap("#more")
+    expect(page.locator(".ladder")).to_be_in_viewport()
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for tab in "streak", "casual", "analysis":
+        page.tap(f"#go-{tab}")
+        first_of(page, f"[data-mode={tab}]")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.eval_on_selector_all("nav button", "tabs => tabs.every(tab => tab.scrollWidth <= tab.clientWidth + 1)")
+
+    page.set_viewport_size({"width": 667, "height": 331})
+    page.goto("about:blank")
+    page.goto(f"{server.url}#analyse=finkel+1,3,6,8,10/5,7,12+light+1")
+    expect(page.locator(".ranking li").nth(4)).to_be_in_viewport(ratio=0.99)

@@ -117,6 +117,9 @@ def test_what_was_offered_is_withdrawn_and_a_friend_who_leaves_costs_no_loss(sta
     server = start_server(away_seconds=1)
     host, guest = open_page(server.url), connect(server, "Bo")
     room = room_of(invite(host, "Ann"))
+    host.set_viewport_size({"width": 667, "height": 331})
+    assert host.locator("#card").bounding_box()["y"] >= host.locator("header").bounding_box()["height"]
+    expect(host.locator("#card .actions")).to_be_in_viewport(ratio=0.99)
     press(host, "Withdraw")
     expect(host.locator("#far b")).to_have_text("Computer")
     assert host.is_hidden("#go-online") and room not in host.evaluate("JSON.stringify(localStorage)")
@@ -234,6 +237,7 @@ def test_every_invitation_and_game_is_followed(start_server, open_page, connect)
     bo.join(room_of(first))
     expect(host.locator("#notice")).to_contain_text("Game 1 against Bo has begun")
     expect(host.locator("#other-games button")).to_have_text(["Bo: your turn"])
+    expect(host).to_have_title("● Your turn · The Royal Game of Ur")
     host.click("#go-online.due")
     first_of(host, ROLL)
     assert host.url == first
@@ -283,6 +287,7 @@ def test_what_is_done_offline_arrives_and_a_rematch_is_announced(server, open_pa
     relay.outward = lambda message: message
     host.reload()
     expect(guest.locator("#card h2")).to_have_text("You win")
+    expect(guest).to_have_title("The Royal Game of Ur")
 
     type_over(guest.get_by_role("textbox", name="Your name"), "Bea")
     guest.keyboard.press("Enter")

@@ -279,8 +279,9 @@ def test_names_are_one_short_line(server, connect):
     client = connect(server, " <b>Ann</b>\n\x1b ")
     client.host()
     assert client.news["names"] == {"light": "<b>Ann</b> \ufffd"}
-    client.act("rename", name="")
-    assert client.news["names"] == {"light": "Host"}
+    for name in "", "You":
+        client.act("rename", name=name)
+        assert client.news["names"] == {"light": "Host"}
     with pytest.raises(RefusedError, match="at most 30 characters"):
         connect(server, "x" * 31).host()
 

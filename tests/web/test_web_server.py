@@ -174,7 +174,7 @@ def test_a_seed_and_a_ply_fix_the_roll(server, connect):
 def test_a_view_holds_the_moves_and_the_hit_chances(server, connect):
     view = connect(server).ask("view", position="finkel 4,7/5,9 light 1")
     assert [(move["label"].replace("\xa0", " "), move["capture"], move["extra_roll"]) for move in view["moves"]] == [
-        ("in → 1", False, False),
+        ("enter on 1", False, False),
         ("4 → 5", True, False),
         ("7 → 8", False, True),
     ]
@@ -254,7 +254,7 @@ def test_a_file_is_reviewed_in_any_encoding_up_to_a_limit(start_server, connect)
     report = review(text)
     assert (report["sides"]["light"]["name"], [ply["label"] for ply in report["plies"]]) == (
         "Зоя",
-        ["in\xa0→\xa02", "pass"],
+        ["enter on 2", "pass"],
     )
     with pytest.raises(RefusedError, match="at most 2 moves"):
         review(text + "1 0-1")
@@ -300,7 +300,7 @@ def test_an_unwanted_analysis_stops_and_is_never_answered(start_server, connect,
     monkeypatch.setattr(_analysis, "Engine", Watched)
     client = connect(start_server(depth=30, search_seconds=3 * PATIENCE))
     endless = json.dumps({"type": "analyse", "id": 2, "position": "masters 2,4,7,11/1,3,9,12 light", "depth": 30})
-    for kind, fields in [("cancel", []), ("analyse", ["light", "choices", "why", "exact", "method"])]:
+    for kind, fields in [("cancel", []), ("analyse", ["light", "choices", "exact", "method"])]:
         client.socket.send(endless)
         assert began.acquire(timeout=PATIENCE)
         assert list(client.ask(kind, position="finkel 0/0 light 2", depth=1)) == fields

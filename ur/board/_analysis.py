@@ -20,7 +20,7 @@ from .message import Json, Message
 
 QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
-_AS_ON_THE_PAGE = Naming(move=lambda state, move: views.move(state, move)["label"])
+_AS_ON_THE_PAGE = Naming(lambda state, move: views.move(state, move)["name"], lambda state, square: f"square {square}")
 
 
 class Analysis:
@@ -38,7 +38,7 @@ class Analysis:
     def hint(self, message: Message) -> Json:
         state = message.position()
         choices = analyse(state, evaluator=self.evaluator(state.variant))
-        return {**judged(state, choices)[0], "why": why(state, choices)}
+        return judged(state, choices)[0]
 
     def analyse(self, message: Message) -> Json:
         state = message.position()
@@ -56,7 +56,6 @@ class Analysis:
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
             "choices": judged(state, choices),
-            "why": why(state, choices) if choices else None,
             **method_of(None if exact else engine.stats.depth, evaluator),
         }
 
@@ -66,7 +65,8 @@ class Analysis:
         for told, ply in zip(report["plies"], found.plies, strict=True):
             told.update(views.move(ply.state, ply.move), best=views.move(ply.state, ply.best))
             if ply.verdict:
-                told.update(reason=why(ply.state, ply.choices, ply.move), moves=judged(ply.state, ply.choices))
+                moves = judged(ply.state, ply.choices, ply.move)
+                told.update(reason=moves[0]["why"], named=moves[0]["named"], moves=moves)
         return {**report, **method}
 
     def reviewed(self, message: Message) -> tuple[Review, Json]:
@@ -86,15 +86,23 @@ def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:
     return {"exact": False, "method": f"Estimated by looking {plural(depth, 'move')} ahead{net}."}
 
 
-def judged(state: State, choices: Sequence[Choice]) -> list[Json]:
-    """Each of the ranked moves, with how it would be judged."""
+def judged(state: State, choices: Sequence[Choice], versus: Move | None = None) -> list[Json]:
+    """Each of the ranked moves, with how it would be judged. The best has its `reason` for beating `versus`."""
     losses = ((move, chance, choices[0].win_chance - chance) for move, chance in choices)
-    return [
+    moves = [
         {**views.move(state, move), "win_chance": chance, "loss": loss, "verdict": verdict_on(loss)}
         for move, chance, loss in losses
     ]
+    if moves:
+        moves[0].update(reason(state, choices, versus))
+    return moves
 
 
-def why(state: State, choices: Sequence[Choice], move: Move | None = None) -> str:
-    """Why the best of the ranked moves beats `move`, or else the runner-up. Moves are named as the page names them."""
-    return explanation(state, choices, move, "", _AS_ON_THE_PAGE).text
+def reason(state: State, choices: Sequence[Choice], versus: Move | None = None) -> Json:
+    """`why` the best of the ranked moves beats `versus`, or else the runner-up, and the mover's squares `named`."""
+    found = explanation(state, choices, versus, "", _AS_ON_THE_PAGE)
+    return {
+        "why": found.text,
+        "named": [square for _, square in found.squares],
+        "versus": found.other and views.move(state, found.other),
+    }

@@ -16,7 +16,7 @@ from ..search.evaluators import resolve
 from ..search.judging import for_puzzles
 from ..support.checks import shown
 from . import views
-from ._analysis import Analysis, judged, method_of, why
+from ._analysis import Analysis, judged, method_of, reason
 from .message import Json, Message
 
 _MAX_GAMES = 5000
@@ -44,8 +44,7 @@ class Coaching:
             "view": views.view(state),
             "difficulty": puzzle.difficulty,
             "theme": explanation(state, choices, None, "").theme,
-            "why": why(state, choices),
-            "moves": [{**told, "why": why(state, choices, choice.move)} for told, choice in moves],
+            "moves": [{**told, **reason(state, choices, choice.move)} for told, choice in moves],
             **method_of(None if resolve(evaluator, state.variant).exact else DEFAULT_DEPTH, evaluator),
         }
 

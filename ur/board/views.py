@@ -33,9 +33,7 @@ def form() -> list[Json]:
 @functools.lru_cache(maxsize=256)
 def rules(variant: Variant) -> Json:
     """How to draw a variant and explain it."""
-    title, note = _TITLES[variant._preset]
-    if variant._changes:
-        title, note = f"{title} ({', '.join(changes(variant))})", "House rules"
+    title, note = _TITLES.get(variant.name) or (f"House rules ({', '.join(changes(variant))})", "")
     tiles: dict[layout.Cell, Json] = {}
     for side in Side:
         for square in range(1, variant.length + 1):
@@ -86,10 +84,16 @@ def _whereabouts(state: State, side: Side) -> str:
 
 
 def move(state: State, made: Move) -> Json:
-    """A legal move."""
-    home = made.dst > state.variant.length
-    label = f"{made.src or 'in'}{_ARROW}{'home' if home else made.dst}" if made.dst else "pass"
-    return {**made.as_dict(), "label": label, "words": describe(state, made)}
+    """A legal move. Its `label` stands alone, its `name` goes in a sentence, and its `words` say all that it does."""
+    if not made.dst:
+        label, name = "pass", "passing"
+    elif not made.src:
+        label, name = f"enter on {made.dst}", f"entering on {made.dst}"
+    elif made.dst > state.variant.length:
+        label, name = f"{made.src}{_ARROW}home", f"bearing off from {made.src}"
+    else:
+        label = name = f"{made.src}{_ARROW}{made.dst}"
+    return {**made.as_dict(), "label": label, "name": name, "words": describe(state, made, tiles=False)}
 
 
 def ply(state: State, made: Move) -> Json:

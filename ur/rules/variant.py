@@ -96,8 +96,6 @@ class Variant:
     roll_chances: tuple[float, ...]
     _safe: tuple[int, ...]  # The safe squares and any safe rosettes.
     _settings: dict[str, Any]  # As `settings.checked` gives them.
-    _preset: str  # The nearest one.
-    _changes: dict[str, Any]  # The settings that differ from that preset's.
     _odds: tuple[int, ...]
     _roll_by_tips: tuple[int, ...]  # Empty unless the dice are of that kind.
     _compiled: CompiledRules
@@ -253,8 +251,6 @@ def _build(rules: dict[str, Any]) -> Variant:
         roll_chances=tuple(throws / sum(odds) for throws in odds),
         _safe=tuple(sorted(safe_rosettes + rules["safe_squares"])),
         _settings=rules,
-        _preset=preset,
-        _changes=changes,
         _odds=odds,
         _roll_by_tips=TIPPED.get(rules["dice"], ()),
     )

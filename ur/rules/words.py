@@ -26,8 +26,9 @@ def rolls(variant: Variant) -> str:
 
 
 def changes(variant: Variant) -> list[str]:
-    """How the rules differ from the nearest preset, such as `4 pieces` and `unsafe rosettes`."""
-    return [_in_words(SETTINGS[name].title, variant, name) for name in variant._changes]
+    """How the rules differ from the classic game's, such as `4 pieces` and `unsafe rosettes`."""
+    changed = (name for name, value in variant._settings.items() if value != SETTINGS[name].default)
+    return [_in_words(SETTINGS[name].title, variant, name) for name in changed]
 
 
 def explain(variant: Variant) -> list[str]:
@@ -65,17 +66,20 @@ def status(state: "State") -> str:
     return f"{state.turn} to roll" if state.roll is None else f"{state.turn} to move, with a roll of {state.roll}"
 
 
-def describe(state: "State", move: "Move") -> str:
-    """A legal move in words, such as `5 to 8 (B1 to B4), rolls again`."""
+def describe(state: "State", move: "Move", *, tiles: bool = True) -> str:
+    """A legal move in words, such as `5 to 8 (B1 to B4), rolls again`. The `tiles` are the part in brackets."""
     if not move.dst:
         return "pass"
     variant, turn = state.variant, state.turn
     if move.src == 0:
-        words = f"enter on {move.dst} ({variant.tile(turn, move.dst)})"
+        words = f"enter on {move.dst}"
     elif move.dst > variant.length:
-        words = f"bear off from {move.src} ({variant.tile(turn, move.src)})"
+        words = f"bear off from {move.src}"
     else:
-        words = f"{move.src} to {move.dst} ({variant.tile(turn, move.src)} to {variant.tile(turn, move.dst)})"
+        words = f"{move.src} to {move.dst}"
+    if tiles:
+        ends = (variant.tile(turn, square) for square in (move.src, move.dst) if 1 <= square <= variant.length)
+        words += f" ({' to '.join(ends)})"
     if move.capture:
         words += ", captures"
     if move.extra_roll:

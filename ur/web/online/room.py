@@ -136,7 +136,9 @@ class Room:
 
     @property
     def names(self) -> dict[str, str]:
-        return {str(side): seat.name for side, seat in self.seats.items()}
+        """Each page calls its own player "You", so nobody else can go by that."""
+        names = {side: seat.name for side, seat in self.seats.items()}
+        return {str(side): _UNNAMED[side] if name.lower() == "you" else name for side, name in names.items()}
 
     @property
     def committed(self) -> bool:

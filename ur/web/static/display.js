@@ -5,14 +5,14 @@
 
 import { pause, wait } from "./activity.js";
 import { board } from "./board/board.js";
-import { dimDice, openDice, throwDice } from "./board/dice.js";
+import { dimDice, openDice, showRoll, throwDice } from "./board/dice.js";
 import { $ } from "./dom.js";
 import { addMove, listMoves } from "./panels/move-list.js";
 import { flash, hideCard, showCard, speak } from "./panels/notices.js";
 import { showChance, showTurn } from "./panels/scoreboard.js";
-import { onChange, settings } from "./settings.js";
+import { change, onChange, settings, UNTIL_HOME } from "./settings.js";
+import { playSound } from "./sound.js";
 
-const TITLE = document.title;
 const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
 const PASS_MS = 950;
 const LINGER_MS = 400; // How long a screen that was left stays in view, so that a quick change does not flicker.
@@ -23,13 +23,14 @@ class Display {
   /** What the Analyse tab does on this screen, if it has a position to study. */
   analyse = null;
   #who = null;
+  #own = null;
   #onRoll = null;
   #force = null;
   #lingering;
 
   constructor() {
     for (const target of [$("roll"), $("throw")]) target.addEventListener("click", () => this.#onRoll?.());
-    $("more").addEventListener("click", () => $("panel").scrollIntoView());
+    $("more").addEventListener("click", () => document.querySelector("aside").scrollIntoView());
     onChange(() => this.#force?.());
     // Large text wraps the tabs, which leaves the board less room.
     new ResizeObserver(([{ target }]) => {
@@ -67,7 +68,7 @@ class Display {
    */
   open({ mode, rules, own = null, aided = false, analyse = null, who = null, plies = [] }) {
     this.blank();
-    [this.rules, this.analyse, this.#who] = [rules, analyse, who];
+    [this.rules, this.analyse, this.#who, this.#own] = [rules, analyse, who, own];
     document.body.dataset.mode = mode;
     document.body.classList.toggle("aided", aided);
     document.body.classList.toggle("analysing", analyse !== null);
@@ -102,10 +103,16 @@ class Display {
   /** What must be in view together with the board. */
   notes(parts) {
     $("notes").replaceChildren(...parts);
+    this.hint("");
   }
 
-  /** `more` names the panel on a button, for screens on which it lies below the board. */
-  panel(parts, more = "") {
+  /** Words that lie over the scoreboard, so that the board keeps its size. */
+  hint(text) {
+    $("hint").textContent = text;
+  }
+
+  /** `more` names the panels on a button, for screens on which they lie below the board. */
+  panel(parts, more = "Moves and settings") {
     Object.assign($("more"), { textContent: more, hidden: !more });
     $("panel").replaceChildren(...parts);
     $("panel").hidden = parts.length === 0;
@@ -120,7 +127,6 @@ class Display {
   cancelInput() {
     if ($("options").contains(document.activeElement)) $("roll").focus({ preventScroll: true });
     this.#onRoll = this.#force = null;
-    document.title = TITLE;
     $("roll").setAttribute("aria-disabled", true);
     board.cancelInput();
   }
@@ -128,7 +134,6 @@ class Display {
   askRoll(side) {
     const prompt = this.#who(side) === "You" ? "Your turn" : `${this.#who(side)} to roll`;
     this.say(prompt);
-    if (document.hidden) document.title = `${prompt} · ${TITLE}`;
     speak(`${prompt}.`);
     $("roll").setAttribute("aria-disabled", false);
     return this.#ask((answer) => (this.#onRoll = answer));
@@ -188,9 +193,25 @@ class Display {
       this.say(`${who} rolled ${ply.roll}: ${ply.label}`);
       speak(`${who}: ${ply.words}.`);
       await board.move(ply);
+      const broughtHome = ply.dst > this.rules.length && ply.side === (this.#own ?? ply.side);
+      if (broughtHome && settings.route === UNTIL_HOME) change({ route: false });
       if (ply.extra_roll) flash(who === "You" ? "Roll again" : "Another roll");
     }
     dimDice();
+  }
+
+  /** For the moment at which a game is won. */
+  soundEnd(winner) {
+    playSound(winner === (this.#own ?? winner) ? "win" : "loss");
+  }
+
+  /** Shows the `view` that an earlier `ply` led to, or with none the start. */
+  recall(view, ply) {
+    const words = ply ? `${this.#who(ply.side)} rolled ${ply.roll}: ${ply.label}` : "The start";
+    this.show(view, { last: ply });
+    showRoll(ply?.roll ?? null);
+    this.say(words);
+    speak(`${words}.`);
   }
 }
 

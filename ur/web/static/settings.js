@@ -2,8 +2,12 @@
 
 import { load, save, watch } from "./storage.js";
 
+/** A newcomer's `route` is on until they bring a piece home. */
+export const UNTIL_HOME = "until-home";
+
 const DEFAULTS = {
-  route: false,
+  route: UNTIL_HOME,
+  sound: true,
   forced: false,
   chance: false,
   risks: false,

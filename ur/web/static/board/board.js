@@ -10,6 +10,12 @@ import { Pieces } from "./pieces.js";
 
 const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
 
+function withComparison(arrows) {
+  const [{ move, versus } = {}] = arrows;
+  if (arrows.length !== 1 || !versus || versus.move === move) return arrows;
+  return [{ ...versus, kind: "played paired" }, ...arrows];
+}
+
 class Board {
   #pieces = new Pieces($("pieces"));
   #picker = new MovePicker($("options"));
@@ -36,7 +42,10 @@ class Board {
     this.#drawOverlays();
   }
 
-  /** Shows a position, the move that led to it, and arrows, each a move with its `kind`. */
+  /**
+   * Shows a position, the move that led to it, and arrows, each a move with its `kind`. A move that has a reason also
+   * has the squares `named` in that, which get their numbers, and the move that it is `versus`, which is drawn beside it.
+   */
   show(view, { last = null, arrows = [] } = {}) {
     [this.#view, this.#last, this.#arrows, this.#mover] = [view, last, arrows, view.turn];
     this.#pieces.place(this.#geometry, view.pieces);
@@ -124,11 +133,11 @@ class Board {
     if (!geometry) return;
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
     const routed = this.#routed ?? this.#mover;
-    const ends = (side, { src, dst }) => [src, dst].map((square) => [side, square]);
+    const arrows = withComparison(this.#arrows);
     const numbered = [
       ...(settings.route ? routeSquares(geometry, routed) : []),
-      ...(last ? ends(last.side, last) : []),
-      ...this.#arrows.flatMap((move) => ends(view.turn, move)),
+      ...trail.map((square) => [last.side, square]),
+      ...arrows.flatMap(({ src, dst, named = [] }) => [src, dst, ...named].map((square) => [view.turn, square])),
     ];
     $("under").replaceChildren(
       ...homeLabels(geometry, this.#pieces.squares),
@@ -136,7 +145,7 @@ class Board {
       ...(settings.route ? [route(geometry, routed)] : []),
     );
     $("over").replaceChildren(
-      ...this.#arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),
+      ...arrows.map((move) => arrow(geometry.track(view.turn, move, view.pieces[view.turn]), move.kind)),
       ...numbers(geometry, numbered),
       ...(view && this.#aided && settings.risks ? risks(geometry, view) : []),
     );

@@ -2,6 +2,7 @@
 
 import { animate, pause } from "../activity.js";
 import { $, range, svg } from "../dom.js";
+import { playSound } from "../sound.js";
 
 const TUMBLE_MS = 480;
 const CORNERS = [
@@ -79,6 +80,7 @@ export const dimDice = () => $("throw").classList.add("idle");
 export const showDice = ({ tips, roll }) => draw(tips, roll, (index) => ((index * 37 + roll * 23) % 30) - 15);
 
 export async function throwDice(thrown) {
+  playSound("dice");
   restDice();
   $("throw").classList.remove("idle");
   [...$("dice").children].forEach((drawn, index) => {

@@ -3,6 +3,7 @@
 import { animate } from "../activity.js";
 import { svg } from "../dom.js";
 import { other, SIDES } from "../sides.js";
+import { playSound } from "../sound.js";
 import { PIECE_RADIUS, translate } from "./geometry.js";
 
 const HOP_MS = 125;
@@ -52,6 +53,9 @@ export class Pieces {
     });
     await animate(this.#lift(side, src), hops, 90 + HOP_MS * (track.length - 1));
     squares[side][squares[side].lastIndexOf(src)] = dst;
+    playSound(capture ? "capture" : "move");
+    if (dst === geometry.home) playSound("home");
+    else if (geometry.rules.rosettes.includes(dst)) playSound("rosette");
 
     if (capture) {
       const victim = other(side);

@@ -103,21 +103,22 @@ class PositionEditor {
   /** A later call cancels an earlier one's search. */
   async #weigh(view) {
     this.#withoutFigures(html("p", { class: "quiet" }, "Thinking…"));
-    const { light, choices, why, exact, method } = await study("analyse", {
+    const { light, choices, exact, method } = await study("analyse", {
       position: view.position,
       depth: Number(settings.depth),
     });
     const [best] = choices;
+    const named = choices.flatMap(({ src, dst, named = [] }) => [src, dst, ...named]);
     const play = ({ move }) =>
       this.#queue(async () => this.#advance((await ask("move", { position: view.position, move })).view));
     showChance(light, view);
-    board.showArrows(best?.dst ? [{ ...best, kind: "best" }] : []);
+    board.showArrows(best?.dst ? [{ ...best, named, kind: "best" }] : []);
     this.#results.replaceChildren(...results(view, light, choices, play));
-    this.#why.textContent = why;
+    this.#why.textContent = best?.why ?? "";
     this.#method.textContent = method;
     this.#exact.hidden = exact || !this.rules.solvable;
     if (!view.winner) this.form.showExact(exact);
-    speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}. ${why}` : ""}`);
+    speak(`${view.words} Light wins ${percent(light)}.${best ? ` Best: ${best.words}. ${best.why}` : ""}`);
   }
 
   #withoutFigures(words) {
@@ -217,7 +218,7 @@ function results({ turn, roll, winner }, light, choices, play) {
       { title: choice.words },
     );
   return [
-    html("p", {}, `${TITLES[turn]}'s chance of winning after each move:`),
+    html("p", { class: "legend" }, `${TITLES[turn]}'s chance of winning after each move:`),
     html(
       "ol",
       { class: "ranking" },

@@ -5,10 +5,10 @@ import { board } from "../board/board.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { button, html, percent } from "../dom.js";
+import { button, percent } from "../dom.js";
 import { go, here } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
-import { confirmGivingUp, showCard, speak } from "../panels/notices.js";
+import { confirmGivingUp, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { onChange, settings } from "../settings.js";
@@ -16,7 +16,8 @@ import { other, TITLES } from "../sides.js";
 import { solve } from "../solving.js";
 import { chooseAnother, startGame, waysOut } from "../starting.js";
 import { load, save } from "../storage.js";
-import { keepGame, newGame, play, showStopped, yieldToOtherTabs } from "./local.js";
+import { showEnd } from "./ending.js";
+import { keepGame, newGame, play, stoppedCard, yieldToOtherTabs } from "./local.js";
 
 const ENTRY = "game";
 
@@ -85,7 +86,7 @@ export async function playCasual() {
   const rules = await rulesOf(game.variant);
   const first = await ask("view", { position: game.position });
   const { own } = game;
-  const note = game.level === "expert" && !rules.has_net ? "Expert, with no net" : levelOf(game)?.title;
+  const note = game.level === "expert" && !rules.has_net ? "Expert, playing as Hard" : levelOf(game)?.title;
   const players = own
     ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note } }
     : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
@@ -109,9 +110,10 @@ export async function playCasual() {
     const best = await ask("hint", { position: asked.position });
     if (view !== asked || !choosing()) return;
     board.focus(asked.moves.find(({ move }) => move === best.move));
-    const why = `${best.why} After it, ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}.`;
+    board.showArrows([{ ...best, kind: "best" }]);
+    const why = `${best.why} After ${best.name}, ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}.`;
     display.say(`Hint: ${best.label}`);
-    display.notes([html("p", { id: "why" }, why)]);
+    display.hint(why);
     speak(`Hint: ${best.words}. ${why}`);
   }
 
@@ -145,16 +147,25 @@ export async function playCasual() {
     tools.resign.disabled = !view || game.winner !== null;
     if (!settings.chance) showChance(null);
     if (!settings.chance || !view) return;
-    if (game.winner) return showChance(game.winner === "light" ? 1 : 0, game);
+    if (game.winner && view.position === game.position) return showChance(game.winner === "light" ? 1 : 0, game);
     const asked = view;
     const { light } = await ask("chance", { position: asked.position });
-    if (settings.chance && !game.winner) showChance(light, asked);
+    if (settings.chance && view === asked) showChance(light, asked);
+  }
+
+  function observe(shown) {
+    view = shown;
+    display.hint("");
+    showAids();
   }
 
   /** A game that has not begun has nothing to study, so the last analysis stays. */
   function analyse() {
     const begun = game.practice || game.position !== game.start;
-    go({ mode: "analysis", ...(begun && { position: game.position, own, review: here }) });
+    go({
+      mode: "analysis",
+      ...(begun && { position: (game.winner ? (view ?? game) : game).position, own, review: here }),
+    });
   }
 
   display.open({ mode: "casual", rules, own, aided: true, who: (side) => players[side].name, plies: game.plies });
@@ -166,22 +177,16 @@ export async function playCasual() {
   onChange(showAids, activitySignal());
 
   if (!game.winner && !(await hasSolution(rules, game.level, [chooseAnother()]))) return;
-  const stopped = await play(game, first, {
-    computer: own && { side: other(own), level: game.level },
-    store: () => save(ENTRY, game),
-    observe: (shown) => {
-      view = shown;
-      display.notes([]);
-      showAids();
-    },
-  });
+  const computer = own && { side: other(own), level: game.level };
+  const { end, stopped } = await play(game, first, { computer, store: () => save(ENTRY, game), observe });
+  const finish = (card) => showEnd(card, game.plies, end, { tools: [tools.undo], observe });
 
   const again = () => (game.practice ? startPractice : startCasual)(game);
-  if (stopped) return showStopped(stopped, again, keep(game), "casual");
+  if (stopped) return finish(stoppedCard(stopped, again, keep(game), "casual"));
 
   const winner = players[game.winner].name;
   showScore();
-  showCard({
+  finish({
     title: winner === "You" ? "You win" : `${winner} wins`,
     celebrate: game.winner === (own ?? game.winner),
     body: [game.resigned ? `${players[game.resigned].name} gave up.` : margin(view, players)],

@@ -29,8 +29,8 @@ export class Exercise {
   }
 
   /**
-   * A task has its `view`, a `heading` and `prompt`, the mover's `name`, `why` the best move is best, and the `moves`,
-   * best first. A move that has a `why` of its own gives the answer away. It ends any animation of the last answer.
+   * A task has its `view`, a `heading` and `prompt`, the mover's `name`, and the `moves`, best first. The best has
+   * its `why`, and any other that has one gives the answer away. It ends any animation of the last answer.
    */
   set(task) {
     this.#task = task;
@@ -43,7 +43,7 @@ export class Exercise {
       const [heading, kind] = judgement(move);
       const beside = move.loss && move.why && { ...task.moves[0], kind: "best" };
       const loss = move.loss ? `: ${worse(move.loss)} than the best` : "";
-      const text = `${this.#outcome(move)}${loss}. ${(move.loss ? move.why : task.why) ?? ""}`;
+      const text = `${this.#outcome(move)}${loss}. ${(move.loss ? move : task.moves[0]).why ?? ""}`;
       this.answered(move);
       this.#tell(heading, text, move.verdict ? "wrong" : "right");
       await this.#play(move, beside ? [{ ...move, kind: `${kind} paired` }, beside] : [{ ...move, kind }]);
@@ -51,11 +51,11 @@ export class Exercise {
   }
 
   #reveal() {
-    const { view, moves, why } = this.#task;
+    const { view, moves } = this.#task;
     const [best] = moves;
     this.#show(view);
     this.answered(null);
-    this.#tell(`The best is ${best.label}`, `${this.#outcome(best)}. ${why}`, "shown");
+    this.#tell(`The best is ${best.name}`, `${this.#outcome(best)}. ${best.why}`, "shown");
     begin(() => this.#play(best, [{ ...best, kind: "best" }]));
   }
 
@@ -67,9 +67,9 @@ export class Exercise {
     display.show({ ...view, turn }, { arrows });
   }
 
-  #outcome({ label, win_chance }) {
+  #outcome(move) {
     const { name } = this.#task;
-    return `After ${label}, ${name === "You" ? "you win" : `${name} wins`} ${percent(win_chance, 1)}`;
+    return `After ${move.name}, ${name === "You" ? "you win" : `${name} wins`} ${percent(move.win_chance, 1)}`;
   }
 
   #show(view) {

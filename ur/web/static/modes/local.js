@@ -44,14 +44,14 @@ export function yieldToOtherTabs(name, mode) {
   watch(name, () => begin(stepAside), activitySignal());
 }
 
-/** Ends a game that has no winner, for the `reason` that `play` gave. `id` and `back` are as for `recordButtons`. */
-export function showStopped(reason, again, id, back) {
+/** The card of a game that has no winner, for the `reason` that `play` gave. `id` and `back` are as for `recordButtons`. */
+export function stoppedCard(reason, again, id, back) {
   const actions = [button("Play again", again, { class: "primary" }), ...recordButtons(id, back)];
-  showCard({ title: "Game stopped", body: [reason, "It does not count."], actions });
+  return { title: "Game stopped", body: [reason, "It does not count."], actions };
 }
 
 /**
- * Plays `game` from its `view` until it has a winner, or else returns why it stopped without one, as it may under house rules.
+ * Plays `game` from its `view` to its end. Returns the last view, and why it `stopped` if that was with no winner.
  * `computer` has its `side` and what chooses its agent, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
@@ -95,7 +95,7 @@ export async function play(game, view, { computer, store, observe = (_view) => {
     store();
     await display.showPly(made.ply);
     show(view);
+    if (game.winner) display.soundEnd(game.winner);
   }
-  display.say("");
-  return game.winner ? null : stopped();
+  return { end: view, stopped: game.winner ? null : stopped() };
 }

@@ -15,6 +15,7 @@ import { otherGames, showOnlineNotice } from "../panels/online-notice.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { other, SIDES } from "../sides.js";
+import { showEnd } from "./ending.js";
 import { join, showNotFound } from "./joining.js";
 
 const MAX_REPLAYED = 6; // A page that is further behind than this jumps to the present.
@@ -26,10 +27,11 @@ export async function playOnline(place) {
 
 class OnlineGame {
   #rules = null;
-  /** How far the display has got: the game's `id`, its `plies`, and whether the next one's dice are `thrown`. */
+  /** How far the display has got: the game's `id`, its `plies`, whether the next is `thrown`, and if it is `over`. */
   #shown = null;
   #waiting = false;
   #offered = false;
+  #giveUp = button("Give up", () => this.#resign(), { id: "give-up" });
   #callOff = button("", () => this.#confirmCallOff(), { id: "call-off" });
 
   constructor(client) {
@@ -87,11 +89,10 @@ class OnlineGame {
     keepUnderTab(this.client);
     showOnlineNotice();
     display.open({ mode: "online", rules, own: side, who: (each) => this.#who(each), plies: game.plies });
-    display.panel(this.#panel());
+    display.panel(this.#panel(), side ? "Your seat, moves and settings" : undefined);
     this.#offered = false;
-    const giveUp = button("Give up", () => this.#resign(), { id: "give-up" });
-    display.tools(side ? [this.#callOff, giveUp] : [html("span", { class: "tag" }, "You are watching")]);
-    this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice) };
+    display.tools(side ? [this.#callOff, this.#giveUp] : [html("span", { class: "tag" }, "You are watching")]);
+    this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice), over: this.client.over };
     this.#showPlayers();
     display.show(news.view);
     if (turn.dice) showDice(turn.dice);
@@ -113,7 +114,7 @@ class OnlineGame {
     };
     const changed = client.changed();
     display.show(view, { last: game.plies.at(-1) });
-    if (side) $("give-up").disabled = client.over || !names.dark || Boolean(game.resigned);
+    if (side) this.#giveUp.disabled = !names.dark || Boolean(game.resigned);
     if (side && names.dark && !client.verified.linkKept && !this.#offered) {
       this.#offered = true;
       offerPrivateLink(client);
@@ -165,14 +166,15 @@ class OnlineGame {
 
   #showResult() {
     const {
-      news: { winner, ending, rematch },
-      verified: { side },
+      news: { winner, ending, rematch, view },
+      verified: { side, game },
     } = this.client;
     const asked = rematch.includes(side);
     const invited = side && rematch.includes(other(side));
     const how = ending && (ending.loser ? `${this.#who(ending.loser)} ${ending.note || "gave up"}` : ending.note);
-    display.say("");
-    showCard({
+    if (winner && !this.#shown.over) display.soundEnd(winner);
+    this.#shown.over = true;
+    const card = {
       title: !winner ? "Game stopped" : winner === side ? "You win" : `${this.#name(winner)} wins`,
       celebrate: winner !== null && winner === side,
       body: [
@@ -185,7 +187,8 @@ class OnlineGame {
         asked && button("Withdraw", () => this.client.withdrawRematch()),
         ...recordButtons(keepGame(this.client), "online"),
       ],
-    });
+    };
+    showEnd(card, game.plies, view);
   }
 
   #stop() {

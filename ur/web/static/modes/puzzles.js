@@ -87,7 +87,7 @@ export async function setPuzzle(place) {
     return go({ mode: "puzzles" }, { replace: true });
   }
 
-  const { view, moves, why, theme } = puzzle;
+  const { view, moves, theme } = puzzle;
   const { position, turn: own } = view;
   const { kind, day } = current;
   const rules = await rulesOf(view.variant);
@@ -132,7 +132,7 @@ export async function setPuzzle(place) {
   });
   const again = position in progress().results ? " You have seen this one before." : "";
   const prompt = `You are ${own}, and have rolled ${view.roll}.${again}`;
-  exercise.set({ view, heading: "Find the best move", prompt, name: "You", moves, why });
+  exercise.set({ view, heading: "Find the best move", prompt, name: "You", moves });
 }
 
 /** Any last puzzle stays on show, so that the board does not flicker. */

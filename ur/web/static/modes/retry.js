@@ -21,13 +21,13 @@ export async function retry({ id, ply: first = 0, back }) {
 
   function set(index) {
     at = index;
-    const { ply, side, roll, label, moves, reason } = mistakes[index];
+    const { ply, side, roll, label, moves } = mistakes[index];
     const { name } = sides[side];
     stay({ ply });
     showPlayers(own ?? "light", sides, ["Try again"], `Mistake ${index + 1} of ${mistakes.length}`);
     next.textContent = index + 1 < mistakes.length ? "Next ›" : "Done";
-    const prompt = `At move ${ply}, ${name === "You" ? "you" : name} rolled ${roll} and played ${label}.`;
-    exercise.set({ view: views[index], heading: "Find a better move", prompt, name, moves, why: reason });
+    const prompt = `At move ${ply}, ${name === "You" ? "you" : name} rolled ${roll}: ${label}.`;
+    exercise.set({ view: views[index], heading: "Find a better move", prompt, name, moves });
   }
 
   const who = (side) => sides[side].name;

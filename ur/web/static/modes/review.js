@@ -39,7 +39,7 @@ function comment(ply, name) {
   const luck = `The roll was worth ${signed(ply.luck)} points to ${name === "You" ? "you" : name}.`;
   if (ply.forced) return [`There was no choice. ${luck}`];
   if (ply.best.move === ply.move) return [`The best move. ${luck}`];
-  if (!ply.verdict) return [`A good move: ${worse(ply.loss)} than ${ply.best.label}. ${luck}`];
+  if (!ply.verdict) return [`A good move: ${worse(ply.loss)} than ${ply.best.name}. ${luck}`];
   const fall = `This move cuts ${name === "You" ? "your" : `${name}'s`} chance from ${percent(ply.after_roll, 1)} to ${percent(ply.win_chance, 1)}.`;
   const verdict = html("b", { class: ply.verdict }, sentence(ply.verdict).replace(".", ": "));
   return [verdict, `${worse(ply.loss)} than the best. ${fall} ${sentence(ply.reason)}`];

@@ -6,12 +6,13 @@ import { display } from "../display.js";
 import { button, html } from "../dom.js";
 import { go, keepLast, stay } from "../navigation.js";
 import { figure } from "../panels/figures.js";
-import { confirmGivingUp, showCard } from "../panels/notices.js";
+import { confirmGivingUp } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { settings } from "../settings.js";
 import { load, save } from "../storage.js";
-import { keepGame, newGame, play, showStopped, yieldToOtherTabs } from "./local.js";
+import { showEnd } from "./ending.js";
+import { keepGame, newGame, play, stoppedCard, yieldToOtherTabs } from "./local.js";
 
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
 const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant, number, start), wins, best });
@@ -59,7 +60,7 @@ export async function playStreak({ variant, onward = false }) {
   function showStanding() {
     const streak = after[game.winner] ?? before;
     showPlayers("light", players, [`Streak ${streak.wins}`], `Best ${streak.best} · ${rules.title}`);
-    display.panel(ladder(rules.rivals, streak));
+    display.panel(ladder(rules.rivals, streak), "The ladder, moves and settings");
   }
 
   async function resign() {
@@ -77,16 +78,16 @@ export async function playStreak({ variant, onward = false }) {
   display.open({ mode: "streak", rules, own: "light", who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  const stopped = await play(game, view, { computer: { side: "dark", wins }, store: () => save(entry, game) });
+  const { end, stopped } = await play(game, view, { computer: { side: "dark", wins }, store: () => save(entry, game) });
 
   const id = keep();
-  display.tools([]);
-  if (stopped) return showStopped(stopped, () => resume(gameAt(variant, before)), id, "streak");
+  const finish = (card) => showEnd(card, game.plies, end);
+  if (stopped) return finish(stoppedCard(stopped, () => resume(gameAt(variant, before)), id, "streak"));
 
   const won = game.winner === "light";
   const next = after[game.winner];
   showStanding();
-  showCard({
+  finish({
     title: won ? `You beat ${rival.title.replace(/^The/, "the")}` : `${rival.title} wins`,
     celebrate: won,
     body: won

@@ -16,11 +16,9 @@ const gone = new Set();
 /** The room's client, if the page is following it. */
 export const clientOf = (room) => (clients.get(room)?.closed ? undefined : clients.get(room));
 
-/** The clients of the player's own rooms, apart from the one on show. */
-export const otherClients = () =>
-  [...clients.values()].filter(
-    ({ room, closed, news, verified }) => room !== here.room && !closed && news && verified.side,
-  );
+/** The clients of the rooms in which the player has a seat. */
+export const ownClients = () =>
+  [...clients.values()].filter(({ closed, news, verified }) => !closed && news && verified.side);
 
 /** The room's client. `rules` are those that the player was shown, and `resume` is as for a `RoomClient`. */
 export function follow(room, rules, resume = false) {

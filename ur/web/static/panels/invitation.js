@@ -49,11 +49,11 @@ export function nameField(value, { renamed = (_name) => {}, entered = () => disp
 
 /** The guest's card. */
 export const invited = (host, rules, accept) => ({
-  title: `${host} invites you`,
+  title: host === "Host" ? "You are invited" : `${host} invites you`, // The server's name for one who gave none.
   body: [
     `The rules are ${rules.title}. ${diceInWords(rules.dice)}`,
     nameField(settings.name, { entered: accept }),
-    quiet(`If you are ${host}, this is your friend's seat. Your private link leads back to yours.`),
+    quiet("If this is your own invitation, leave the seat for your friend. Your private link leads back to yours."),
   ],
   actions: [button("Join the game", accept, { class: "primary" })],
 });

@@ -13,7 +13,7 @@ import { fillHouseRules, houseRules } from "./house-rules.js";
 const OPPONENTS = [
   { name: "computer", title: "Computer", note: "Easy to perfect" },
   { name: "two", title: "Two players", note: "At one screen" },
-  { name: "online", title: "Online friend", note: hasServer ? "Send a link" : "Needs “ur serve”" },
+  { name: "online", title: "Online friend", note: hasServer ? "Send a link" : "See how" },
   { name: "streak", title: "Streak", note: "Climb the ladder" },
 ];
 
@@ -45,38 +45,40 @@ const preset = (variant) => catalogue.presets.find(({ name }) => name === varian
 
 const chosenLevel = () => (form.opponent.value === "computer" ? form.level.value : null);
 
-const outOfReach = (rules) => chosenLevel() === "perfect" && !rules.solvable;
+/** Why the chosen game cannot be played here, in text and links, or null if it can. */
+function obstacle(rules) {
+  if (form.opponent.value === "online" && !hasServer) {
+    const manual = html("a", { href: "manual/online.html", target: "_blank" }, "The manual shows how.");
+    return [
+      "This site runs wholly in your browser, so to play online, one of you hosts the game on a computer. ",
+      manual,
+    ];
+  }
+  if (chosenLevel() !== "perfect" || rules?.solvable !== false) return null;
+  return ["These rules are too large for the board to solve. Expert is the strongest that you can play."];
+}
 
 function noteOn(rules) {
-  const advised = (fact, advice) => (hasServer ? `${fact} ${advice}` : fact);
-  if (outOfReach(rules)) {
-    const advice = `For Perfect, first run “ur solve ${rules.name}”.`;
-    return advised("These rules are too large for the board to solve.", advice);
-  }
-  if (chosenLevel() !== "expert" || rules.has_net) return null;
-  return advised(
-    "No net ships for these rules, so Expert has only the classic evaluator, and plays as Hard does.",
-    `For better hints, analysis and reviews, run “ur train ${rules.name} --keep”.`,
-  );
+  if (chosenLevel() === "expert" && rules && !rules.has_net) return "Under these rules, Expert plays as Hard does.";
+  return NOTES[form.opponent.value] ?? "";
 }
 
 /** Shows the parts that the choices call for, and returns the chosen rules, or null if they are refused. */
 async function adapt() {
   const opponent = form.opponent.value;
   $("new-level").hidden = opponent !== "computer";
-  $("new-name").hidden = opponent !== "online";
+  $("new-name").hidden = opponent !== "online" || !hasServer;
   $("house").hidden = form.variant.value !== HOUSE.name;
   dialog.classList.toggle("crowded", !$("house").hidden);
   if (!$("house").hidden && !$("offline").hidden) $("new-note").textContent = "House rules need the server. Waiting…";
   const house = $("house").hidden ? null : await filled.then(houseRules);
   const rules = preset(form.variant.value) ?? house;
-  $("new-note").textContent = (rules && noteOn(rules)) ?? NOTES[form.opponent.value] ?? "";
+  $("new-note").replaceChildren(...(obstacle(rules) ?? [noteOn(rules)]));
   return rules;
 }
 
 loaded.then(() => {
   offer("opponent", OPPONENTS);
-  form.querySelector("[value=online]").disabled = !hasServer;
   offer("variant", [...catalogue.presets, HOUSE]);
   offer(
     "level",
@@ -110,7 +112,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const opening = filled;
   const rules = await adapt();
-  if (!dialog.open || opening !== filled || !rules || outOfReach(rules)) return;
+  if (!dialog.open || opening !== filled || !rules || obstacle(rules)) return;
   const [opponent, variant] = [form.opponent.value, rules.name];
   const house = $("house").hidden ? settings.house : variant;
   change({ opponent, variant, house, level: form.level.value, name: form.player.value.trim() });

@@ -1,7 +1,7 @@
 // Messages to the player: screen-reader announcements, toasts, cards over the board and confirmations.
 
 import { wait } from "../activity.js";
-import { $, html } from "../dom.js";
+import { $, button, html } from "../dom.js";
 import { paced } from "../settings.js";
 
 const SPOKEN_KEPT = 20;
@@ -36,14 +36,18 @@ export function hideToast() {
 
 addEventListener("pointerdown", hideToast);
 
-/** `body` holds paragraphs of text and other elements. The card takes the focus, so a stray key presses nothing. */
-export function showCard({ title, body = [], actions = [], celebrate = false }) {
+/**
+ * `body` holds paragraphs of text and other elements. With `close`, a button and Escape call that.
+ * The card takes the focus, so a stray key presses nothing.
+ */
+export function showCard({ title, body = [], actions = [], celebrate = false, close = null }) {
   const parts = body.filter(Boolean).map((part) => (typeof part === "string" ? html("p", {}, part) : part));
   $("card").replaceChildren(
     ...(celebrate ? [html("img", { src: new URL("../icon.svg", import.meta.url), alt: "" })] : []),
     html("h2", { id: "card-title" }, title),
     ...parts,
     ...(actions.length ? [html("div", { class: "actions" }, actions)] : []),
+    ...(close ? [button("×", close, { class: "close", "aria-label": "Close", "aria-keyshortcuts": "Escape" })] : []),
   );
   $("card").hidden = false;
   $("card").focus({ preventScroll: true });

@@ -1,17 +1,25 @@
-// News of the online games that are not on show: a mark on their tab, a line under the header, and a list.
+// News of online games: a sound and the page's title for the player's turn, and for games that are not on show, a mark
+// on their tab, a line under the header, and a list.
 
 import { $, button, html } from "../dom.js";
 import { go, here, last } from "../navigation.js";
-import { clientOf, following, otherClients } from "../online/following.js";
+import { clientOf, following, ownClients } from "../online/following.js";
 import { clockWords } from "../online/words.js";
 import { other } from "../sides.js";
+import { playSound } from "../sound.js";
+
+const TITLE = document.title;
 
 /** For each room, the last stage that the player knows of. */
 const seen = new Map();
 let announced = null;
+/** The rooms in which it is the player's turn. */
+let dueRooms = [];
 
 /** The list, for the Online panel. */
 export const otherGames = html("div", { id: "other-games" });
+
+const otherClients = () => ownClients().filter(({ room }) => room !== here.room);
 
 const isDue = ({ news, verified, over }) => !over && Boolean(news.names.dark) && news.view.turn === verified.side;
 
@@ -40,8 +48,18 @@ function listGames(clients) {
   otherGames.replaceChildren(...(buttons.length ? [html("h2", {}, "Your other games"), ...buttons] : []));
 }
 
+function announceTurn() {
+  const before = dueRooms;
+  dueRooms = ownClients()
+    .filter(isDue)
+    .map(({ room }) => room);
+  if (dueRooms.some((room) => !before.includes(room))) playSound("turn");
+  document.title = dueRooms.length ? `● Your turn · ${TITLE}` : TITLE;
+}
+
 export function showOnlineNotice() {
   if (!here) return;
+  announceTurn();
   const shown = clientOf(here.room);
   if (shown?.news && shown.verified.side) seen.set(shown.room, stage(shown));
   const others = otherClients();
@@ -60,9 +78,7 @@ export function showOnlineNotice() {
 
 /** Where the Online tab leads: to a game in which it is the player's turn, or else to the last one. */
 export function onlineTab() {
-  const due = otherClients()
-    .filter(isDue)
-    .map(({ room }) => room);
+  const due = dueRooms.filter((room) => room !== here.room);
   return { mode: "online", ...(due.length && !due.includes(last.room) && { room: due[0] }) };
 }
 
