@@ -1,5 +1,6 @@
 """House rules and the ten levels, in a real browser."""
 
+import pytest
 from web_browsers import needs_touch
 from web_page import (
     ROLL,
@@ -48,7 +49,7 @@ def test_house_rules_from_the_form_to_the_review(server, open_page):
     expect(page.locator("#new-note")).to_contain_text("too large for the board to solve")
     press(page, "Start")
     page.check('#new input[value="expert"]')
-    expect(page.locator("#new-note")).to_contain_text("Expert plays as Hard does")
+    expect(page.locator("#new-note")).to_contain_text("Expert may be no stronger than Hard")
 
     type_over(page.locator("[name=pieces]"), "9")
     expect(page.locator("#house-problem")).to_have_text("Each side has from 1 to 7 pieces.")
@@ -152,3 +153,13 @@ def test_both_players_are_shown_weighted_dice_and_check_their_rolls(server, open
     play_online([host, accept(guest)], 3)
     give_up(host)
     assert verify(ur.Game.load(downloaded(guest))) >= 3
+
+
+@pytest.mark.skipif(SITE, reason="the site asks first")
+def test_expert_has_house_rules_solved_or_says_what_it_plays_by(server, open_page, cache):
+    rules = "finkel,pieces=4,safe_rosettes=no"
+    for variant, label in (rules, "Expert"), ("masters,pieces=3,dice=0-1", "Expert, by rules of thumb"):
+        page = open_page(server.url, {"game": casual_game(f"{variant} 0/0 light", level="expert")})
+        first_of(page, ROLL)
+        expect(page.locator("#far small")).to_have_text(label)
+    assert ur.solver.cached(rules)

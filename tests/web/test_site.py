@@ -146,6 +146,18 @@ def test_a_large_solve_asks_first_can_be_cancelled_and_is_kept(server, open_page
     assert replies and all(ply["move"] == str(solution.best_move(ur.State.parse(ply["position"]))) for ply in replies)
 
 
+def test_expert_asks_before_a_large_solve_and_says_what_it_does_without(server, open_page):
+    game = casual_game("finkel,pieces=4,safe_rosettes=no 0/0 light", level="expert")
+    page = open_page(server.url, {"game": game})
+    press(page, "Do without")
+    first_of(page, ROLL)
+    expect(page.locator("#far small")).to_have_text("Expert, by rules of thumb")
+    page.reload()
+    press(page, "Solve")
+    first_of(page, ROLL)
+    expect(page.locator("#far small")).to_have_text("Expert")
+
+
 @sees_workers
 def test_no_study_or_slow_solve_holds_up_a_game(server, open_page):
     server.alter = before_worker(SLOW)

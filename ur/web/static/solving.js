@@ -7,17 +7,43 @@ import { hideCard, sentence, showCard } from "./panels/notices.js";
 import { hasServer } from "./transport.js";
 
 const POLL_MS = 250;
+const WITHOUT = "Without them the computer is weaker, and there are no puzzles.";
 const WHY = "Perfect play needs the value of every position. They are worked out once, and kept.";
 
-function agreement(rules, cost, actions) {
-  return new Promise((agree) => {
-    const solveNow = button("Solve", agree, { class: "primary" });
-    showCard({ title: `Solve ${rules.title}?`, body: [WHY, cost], actions: [solveNow, ...actions] });
+/** The rules that the computer plays unsolved until the page is loaded again. */
+const doneWithout = new Set();
+
+/** Resolves with whether the player agrees. Only an `optional` solve can be declined. */
+function agreement(rules, cost, actions, optional) {
+  return new Promise((answer) => {
+    const choices = [button("Solve", () => answer(true), { class: "primary" })];
+    if (optional) choices.push(button("Do without", () => answer(false)));
+    showCard({
+      title: `Solve ${rules.title}?`,
+      body: [optional ? `${WHY} ${WITHOUT}` : WHY, cost],
+      actions: [...choices, ...actions],
+    });
   });
 }
 
+/**
+ * Has the rules solved first, if the computer can use that. It has a `level`, or is the rival after some `wins`.
+ * Returns null if it cannot play, and else its `basis`: what it plays by, where that needs saying.
+ */
+export async function prepareComputer(rules, computer, actions) {
+  if (computer.level === "perfect") return (await solve(rules, actions)) ? { basis: null } : null;
+  if (rules.has_net || computer.level === null) return { basis: null };
+  const question = { variant: rules.name, ...computer };
+  const found = await ask("opponent", question);
+  if (!found.solve || doneWithout.has(rules.name)) return found;
+  if (await solve(rules, actions, true)) return ask("opponent", question);
+  doneWithout.add(rules.name);
+  hideCard();
+  return found;
+}
+
 /** Returns whether the rules are solved. If they cannot be, a card says why, and offers `actions`. */
-export async function solve(rules, actions) {
+export async function solve(rules, actions, optional = false) {
   const bar = html("progress", { max: 1, value: 0, "aria-label": "Solving" });
   const figure = html("p");
   let [agreed, shown] = [false, false];
@@ -31,7 +57,7 @@ export async function solve(rules, actions) {
       const { solved, done, queued, cost } = await ask("solve", { variant: rules.name, ...(agreed && { agreed }) });
       if (solved) break;
       if (cost) {
-        await wait(agreement(rules, cost, actions));
+        if (!(await wait(agreement(rules, cost, actions, optional)))) return false;
         [agreed, shown] = [true, false];
         continue;
       }

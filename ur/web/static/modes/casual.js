@@ -13,7 +13,7 @@ import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { onChange, settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
-import { solve } from "../solving.js";
+import { prepareComputer } from "../solving.js";
 import { chooseAnother, startGame, waysOut } from "../starting.js";
 import { load, save } from "../storage.js";
 import { showEnd } from "./ending.js";
@@ -50,15 +50,12 @@ function storeNewGame({ variant, level }) {
   return game;
 }
 
-/** Whether the computer has the solution, if it needs one at this level. If not, a card says why, with `actions`. */
-const hasSolution = async (rules, level, actions) => level !== "perfect" || solve(rules, actions);
-
 /** Calls `store` to replace the game in play, but only once the computer has shown that it can play the new one. */
 function replaceGame({ variant, level }, store) {
   startGame(async () => {
     const rules = await rulesOf(variant);
-    if (level === "perfect") display.blank();
-    if (!(await hasSolution(rules, level, waysOut()))) return;
+    if (level === "perfect" || (level && !rules.has_net)) display.blank();
+    if (!(await prepareComputer(rules, { level }, waysOut()))) return;
     const position = `${rules.start} ${rules.odds.findLastIndex(Boolean)}`;
     if (level) await ask("reply", { position, level, seed: randomHex(), ply: 0 });
     store();
@@ -86,7 +83,7 @@ export async function playCasual() {
   const rules = await rulesOf(game.variant);
   const first = await ask("view", { position: game.position });
   const { own } = game;
-  const note = game.level === "expert" && !rules.has_net ? "Expert, playing as Hard" : levelOf(game)?.title;
+  const note = levelOf(game)?.title;
   const players = own
     ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note } }
     : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
@@ -176,8 +173,13 @@ export async function playCasual() {
   showAids();
   onChange(showAids, activitySignal());
 
-  if (!game.winner && !(await hasSolution(rules, game.level, [chooseAnother()]))) return;
-  const computer = own && { side: other(own), level: game.level };
+  const ready = game.winner ? {} : await prepareComputer(rules, { level: game.level }, [chooseAnother()]);
+  if (!ready) return;
+  if (ready.basis) {
+    players[other(own)].note = `${note}, ${ready.basis}`;
+    showScore();
+  }
+  const computer = own && { side: other(own), level: game.level, basis: ready.basis };
   const { end, stopped } = await play(game, first, { computer, store: () => save(ENTRY, game), observe });
   const finish = (card) => showEnd(card, game.plies, end, { tools: [tools.undo], observe });
 

@@ -8,7 +8,7 @@ import { display } from "../display.js";
 import { button } from "../dom.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
-import { showCard } from "../panels/notices.js";
+import { showCard, toast } from "../panels/notices.js";
 import { keepPlayed, recordButtons } from "../recent.js";
 import { firstIn } from "../sides.js";
 import { watch } from "../storage.js";
@@ -52,7 +52,7 @@ export function stoppedCard(reason, again, id, back) {
 
 /**
  * Plays `game` from its `view` to its end. Returns the last view, and why it `stopped` if that was with no winner.
- * `computer` has its `side` and what chooses its agent, or is null for two people.
+ * `computer` has its `side`, what chooses its agent and the `basis` that was announced, or is null for two people.
  * `store()` is called on each change before it is shown, and `observe(view)` with each position that is on show.
  */
 export async function play(game, view, { computer, store, observe = (_view) => {} }) {
@@ -88,6 +88,8 @@ export async function play(game, view, { computer, store, observe = (_view) => {
       made = await ask("move", { position: view.position, move: (await display.askMove(view)).move });
     } else {
       [made] = await Promise.all([ask("reply", { ...randomness(), ...computer }), display.pauseToRead()]);
+      if (made.basis && made.basis !== computer.basis) toast(`The computer now plays ${made.basis}`);
+      computer.basis = made.basis;
     }
     game.plies.push({ ...made.ply, options: view.moves.length });
     view = made.view;

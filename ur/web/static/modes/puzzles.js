@@ -3,7 +3,7 @@
 import { rulesOf } from "../catalogue.js";
 import { judgedGames, keptGames } from "../coach/own-games.js";
 import { DAY_MS, dayResult, difficulty, keepProgress, keepResult, progress, today } from "../coach/progress.js";
-import { Refusal, study } from "../connection.js";
+import { ask, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
 import { $, button, percent } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
@@ -14,6 +14,7 @@ import { PuzzlePanel } from "../panels/puzzle-panel.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { settings } from "../settings.js";
 import { other, TITLES } from "../sides.js";
+import { prepareComputer } from "../solving.js";
 import { Exercise } from "./exercise.js";
 
 const DAILY = { variant: "finkel", difficulty: 3 };
@@ -77,6 +78,8 @@ export async function setPuzzle(place) {
   let current, question, puzzle;
   try {
     [current, question] = await wanted(place, chosen.name);
+    const { variant } = question.position ? await ask("view", question) : question;
+    await prepareComputer(await rulesOf(variant), { level: "expert" }, []); // Puzzles have the same judge.
     puzzle = await study("puzzle", question);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

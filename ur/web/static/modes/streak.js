@@ -10,6 +10,8 @@ import { confirmGivingUp } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { recordButtons } from "../recent.js";
 import { settings } from "../settings.js";
+import { prepareComputer } from "../solving.js";
+import { chooseAnother } from "../starting.js";
 import { load, save } from "../storage.js";
 import { showEnd } from "./ending.js";
 import { keepGame, newGame, play, stoppedCard, yieldToOtherTabs } from "./local.js";
@@ -78,7 +80,14 @@ export async function playStreak({ variant, onward = false }) {
   display.open({ mode: "streak", rules, own: "light", who: (side) => players[side].name, plies: game.plies });
   display.tools([button("Give up", resign)]);
   showStanding();
-  const { end, stopped } = await play(game, view, { computer: { side: "dark", wins }, store: () => save(entry, game) });
+  display.show(view);
+  const { basis } = game.winner ? {} : await prepareComputer(rules, { wins }, [chooseAnother()]);
+  if (basis) {
+    players.dark.note = `Plays ${basis}`;
+    showStanding();
+  }
+  const computer = { side: "dark", wins, basis };
+  const { end, stopped } = await play(game, view, { computer, store: () => save(entry, game) });
 
   const id = keep();
   const finish = (card) => showEnd(card, game.plies, end);

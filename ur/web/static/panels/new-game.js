@@ -59,8 +59,10 @@ function obstacle(rules) {
 }
 
 function noteOn(rules) {
-  if (chosenLevel() === "expert" && rules && !rules.has_net) return "Under these rules, Expert plays as Hard does.";
-  return NOTES[form.opponent.value] ?? "";
+  if (!rules || rules.has_net || !/^(expert|level:)/.test(chosenLevel())) return NOTES[form.opponent.value] ?? "";
+  return rules.solvable
+    ? "The computer first works out perfect play under these rules, if that is quick."
+    : "These rules are too large for the board to solve, so Expert may be no stronger than Hard.";
 }
 
 /** Shows the parts that the choices call for, and returns the chosen rules, or null if they are refused. */
