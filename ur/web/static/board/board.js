@@ -43,8 +43,8 @@ class Board {
   }
 
   /**
-   * Shows a position, the move that led to it, and arrows, each a move with its `kind`. A move that has a reason also
-   * has the squares `named` in that, which get their numbers, and the move that it is `versus`, which is drawn beside it.
+   * Shows a position, the move that led to it, and arrows, each a move with its `kind`. The first may have the squares
+   * `named` in its reason, which get their numbers, and a move that it is `versus`, which is drawn if it is alone.
    */
   show(view, { last = null, arrows = [] } = {}) {
     [this.#view, this.#last, this.#arrows, this.#mover] = [view, last, arrows, view.turn];
@@ -134,10 +134,11 @@ class Board {
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
     const routed = this.#routed ?? this.#mover;
     const arrows = withComparison(this.#arrows);
+    const named = [...arrows.flatMap(({ src, dst }) => [src, dst]), ...(this.#arrows[0]?.named ?? [])];
     const numbered = [
       ...(settings.route ? routeSquares(geometry, routed) : []),
       ...trail.map((square) => [last.side, square]),
-      ...arrows.flatMap(({ src, dst, named = [] }) => [src, dst, ...named].map((square) => [view.turn, square])),
+      ...named.map((square) => [view.turn, square]),
     ];
     $("under").replaceChildren(
       ...homeLabels(geometry, this.#pieces.squares),

@@ -19,7 +19,8 @@ const figure = (picture, title, text) =>
   html("figure", { class: "diagram" }, picture, html("figcaption", {}, html("b", {}, title), ` ${text}`));
 
 function lessonFigures(rules) {
-  const where = rules.safe_rosettes ? "where the piece is safe" : "where the piece can still be captured";
+  const safe = rules.safe_rosettes || rules.safe_squares.includes(rules.lessons.rosette?.dst);
+  const where = safe ? "where the piece is safe" : "where the piece can still be captured";
   const captions = {
     rosette: ["A rosette.", `lands on it, ${where}.${rules.rosette_rolls ? " You roll again." : ""}`],
     capture: ["A capture.", "lands on the rival, which starts again."],
