@@ -14,6 +14,7 @@ from played import random_game
 
 import ur
 from ur.cli import main
+from ur.evaluation.net import shipped
 from ur.support import cpu
 from ur.support.text import as_argument
 
@@ -119,7 +120,7 @@ def test_no_save_replaces_a_read_only_file():
     path = Path("game.ur").rename("game")
     before = path.read_bytes()
     path.chmod(0o444)
-    for thing in ur.Game(), ur.solve(TWO), ur.evaluation.net.shipped(ur.Variant.named("quick")):
+    for thing in ur.Game(), ur.solve(TWO), shipped(ur.Variant.named("quick")):
         with pytest.raises(PermissionError, match="read-only: '.*game'"):
             thing.save(path)
     assert "the file is read-only" in run("solve masters -o game", 1).stderr

@@ -31,9 +31,7 @@ DEPTHS = FileKind(
     rb"evaluator,depth,decisions,seconds,nodes,table_hits,"
     rb'|\{"version": \d+, "variant": "[^"]+", ("partial": \w+, )?"rows": \[\{"evaluator": ',
 )
-PLOT = FileKind(
-    "a plot that ur drew", (".png", ".svg", ".pdf"), rb"(?s)(\x89PNG|%PDF|<\?xml).*Loss against perfect play"
-)
+PLOT = FileKind("a plot", (".png", ".svg", ".pdf"), rb"(?s)(\x89PNG|%PDF|<\?xml).*Matplotlib")
 
 
 def check_output(path: StrPath, kind: FileKind) -> None:
@@ -43,7 +41,7 @@ def check_output(path: StrPath, kind: FileKind) -> None:
         with open(path, "rb") as file:
             head = file.read(_END_BYTES)
             file.seek(max(0, os.path.getsize(path) - _END_BYTES))
-            tail = file.read()  # A PDF has its title there.
+            tail = file.read()  # A PDF names its maker there.
         if head and not re.match(kind.start, head + tail):
             raise UrError(f"this would overwrite {os.fspath(path)}, which is not {kind.name}: choose another name")
     refuse_misnamed(path, kind.name, *kind.suffixes)

@@ -85,8 +85,8 @@ def draw_losses(axes: "Axes", curves: Mapping[str, Sequence[Point]], title: str,
         label.set_parse_math(False)
 
 
-def rendered(axes: "Axes", title: str, kind: str) -> bytes:
-    """The whole figure, in the format that `kind` names. Commands know their own plots by the title in the file."""
+def rendered(axes: "Axes", kind: str) -> bytes:
+    """The whole figure, in the format that `kind` names."""
     drawn = io.BytesIO()
-    axes.figure.figure.savefig(drawn, format=kind, dpi=130, metadata={"Title": title})
+    axes.figure.figure.savefig(drawn, format=kind, dpi=130)
     return drawn.getvalue()

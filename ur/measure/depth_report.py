@@ -219,7 +219,7 @@ def plot(
     plots.draw_losses(axes, curves, title, by_time)
     if path is not None:
         with atomic_write(path) as file:
-            file.write(plots.rendered(axes, title, kind))
+            file.write(plots.rendered(axes, kind))
     elif ax is None:
-        return notebook.Png(plots.rendered(axes, title, kind))
+        return notebook.Png(plots.rendered(axes, kind))
     return ax
