@@ -8,7 +8,7 @@ from ..rules import Move, Side, State, Variant, hit_chance
 from ..rules.as_json import variant_json
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.settings import SETTINGS
-from ..rules.words import changes, describe, explain, status
+from ..rules.words import changes, describe, explain, status, why_no_entry
 from ..search.evaluators import default_name
 from ._opponents import rivals
 from .message import Json
@@ -26,7 +26,7 @@ _TITLES = {
 
 def form() -> list[Json]:
     """The controls of the form for house rules."""
-    fields = "name", "kind", "label", "choices", "limits"
+    fields = "name", "kind", "label", "choices", "limits", "shared"
     return [{field: getattr(setting, field) for field in fields} for setting in SETTINGS.values()]
 
 
@@ -38,7 +38,8 @@ def rules(variant: Variant) -> Json:
     for side in Side:
         for square in range(1, variant.length + 1):
             cell = layout.cell(variant, side, square)
-            tile = {"cell": cell, "name": variant.tile(side, square), "rosette": square in variant.rosettes}
+            marks = {"rosette": square in variant.rosettes, "safe": square in variant.safe_squares}
+            tile = {"cell": cell, "name": variant.tile(side, square), **marks}
             tiles.setdefault(cell, {**tile, "squares": {"light": [], "dark": []}})["squares"][str(side)].append(square)
     return {
         **variant_json(variant),
@@ -64,6 +65,7 @@ def view(state: State) -> Json:
         "pieces": {str(side): state.pieces(side) for side in Side},
         "risks": {str(side): _risks(state, side) for side in Side},
         "moves": [] if state.roll is None else [move(state, legal) for legal in state.legal_moves()],
+        "no_entry": bool(why_no_entry(state)),
         "deadlock": DEADLOCK if deadlocked(state) else None,
         "words": " ".join([*(_whereabouts(state, side) for side in Side), f"{status(state).capitalize()}."]),
     }
@@ -98,4 +100,6 @@ def move(state: State, made: Move) -> Json:
 
 def ply(state: State, made: Move) -> Json:
     """A move, with who made it, from where and with what roll."""
-    return {**move(state, made), "side": str(state.turn), "roll": state.roll, "position": state.notation()}
+    facts = {"side": str(state.turn), "roll": state.roll, "position": state.notation()}
+    repeats = made.extra_roll and state.roll in state.variant.repeat_rolls
+    return {**move(state, made), **facts, "repeats": repeats, "no_entry": bool(why_no_entry(state))}

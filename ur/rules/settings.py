@@ -35,6 +35,7 @@ class Setting(NamedTuple):
     needs: str | None = None  # Another setting. While that one is empty, this one has no effect and no help.
     choices: Phrases = _NO_PHRASES  # The named values, with their labels.
     limits: tuple[int, int] = (0, 0)  # Of a number.
+    shared: bool = False  # Of squares: whether only those that both sides pass over count.
     royalur: str | None = None  # Its key in RoyalUr's files. Without one, they hold only the default.
 
 
@@ -108,6 +109,7 @@ _TABLE = (
     ),
     Setting(
         "safe_squares", "squares", (), "Safe square",
+        shared=True,
         title={"*": "safe on {}"},
         token={"none": "", "*": "safe+{}"},
         help={"none": "", "*": "A piece cannot be captured on the safe squares: {}."},
@@ -171,8 +173,8 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
         raise UrError("no piece could ever enter: the entry rolls must include one, above 0, that the dice give")
     usual = implied(rules)
     rosettes = usual["rosettes"] if rules["rosettes"] is None else rules["rosettes"]
-    at_risk = set(shared_squares(rules["path"])).difference(rosettes if rules["safe_rosettes"] else ())
-    rules["safe_squares"] = tuple(square for square in rules["safe_squares"] if square in at_risk)
+    if rules["safe_rosettes"]:
+        rules["safe_squares"] = tuple(square for square in rules["safe_squares"] if square not in rosettes)
     return rules | {name: None for name, value in usual.items() if rules[name] == value}
 
 
@@ -198,7 +200,8 @@ def _parsed(setting: Setting, value: object, earlier: Mapping[str, Any]) -> obje
             path = earlier["path"]
             squares = _listed(setting, value, "squares of the path, as in 2+6+11 or (2, 6, 11)")
             what = f"each of {setting.name} on the {path} path"
-            return same_tiles(path, [integer(square, what, 1, len(PATHS[path].tiles)) for square in squares])
+            named = {integer(square, what, 1, len(PATHS[path].tiles)) for square in squares}
+            return same_tiles(path, named.intersection(shared_squares(path)) if setting.shared else named)
         case "rolls":
             rolls = _listed(setting, value, "rolls, as in 1+4 or (1, 4)")
             named = {integer(roll, f"each of {setting.name}", 0, MAX_ROLL) for roll in rolls}

@@ -6,7 +6,7 @@
 import { pause, wait } from "./activity.js";
 import { board } from "./board/board.js";
 import { dimDice, openDice, showRoll, throwDice } from "./board/dice.js";
-import { $ } from "./dom.js";
+import { $, either } from "./dom.js";
 import { addMove, listMoves } from "./panels/move-list.js";
 import { flash, hideCard, showCard, speak } from "./panels/notices.js";
 import { showChance, showTurn } from "./panels/scoreboard.js";
@@ -143,16 +143,21 @@ class Display {
     const { moves } = view;
     const forced = () => moves.length === 1 && (settings.forced || moves[0].move === "pass");
     if (forced()) return pause(moves[0].dst ? READ_MS : 0).then(() => moves[0]);
-    this.say("Choose a piece");
+    const prompt = view.no_entry ? this.#entryRule() : "Choose a piece";
+    this.say(prompt);
     speak(moves.length === 1 ? `One move: ${moves[0].words}.` : `${moves.length} moves. The arrow keys choose.`);
     return this.#ask((answer) => {
       const choose = (move) => {
         this.say(`${this.#who(view.turn)} rolled ${view.roll}: ${move.label}`);
         answer(move);
       };
-      board.offer(view, choose, (move) => this.say(move ? "Tap again to move" : "Choose a piece"));
+      board.offer(view, choose, (move) => this.say(move ? "Tap again to move" : prompt));
       this.#force = () => forced() && choose(moves[0]);
     });
+  }
+
+  #entryRule() {
+    return `Entry needs a ${either(this.rules.entry_rolls)}`;
   }
 
   #ask(offer) {
@@ -184,7 +189,7 @@ class Display {
     const who = this.#who(ply.side);
     addMove(ply);
     if (ply.move === "pass") {
-      const words = `${who} cannot move`;
+      const words = ply.no_entry ? `${who} cannot move. ${this.#entryRule()}` : `${who} cannot move`;
       this.say(words);
       speak(`${words}. The turn passes.`);
       flash(ply.roll ? "No move: the turn passes" : "Zero: the turn passes");
@@ -195,7 +200,8 @@ class Display {
       await board.move(ply);
       const broughtHome = ply.dst > this.rules.length && ply.side === (this.#own ?? ply.side);
       if (broughtHome && settings.route === UNTIL_HOME) change({ route: false });
-      if (ply.extra_roll) flash(who === "You" ? "Roll again" : "Another roll");
+      if (ply.repeats) flash(`A ${ply.roll} rolls again`);
+      else if (ply.extra_roll) flash(who === "You" ? "Roll again" : "Another roll");
     }
     dimDice();
   }

@@ -6,6 +6,7 @@ export const LAPIS = "#23479b";
 export const RED = "#b4452f";
 export const SHELL = "#ecdcb6";
 export const BITUMEN = "#1c140f";
+const MALACHITE = "#3a9478";
 const INCISED = "#4a3722";
 
 const QUARTERS = [
@@ -108,8 +109,14 @@ const steps = () => [
 const OUTER = [eyes, eyes, roundels, eyes, eyes, eyes, eyes, steps];
 const MIDDLE = [lattice, roundels, fives, eyes, roundels, fives, eyes, roundels, fives, roundels, eyes, lattice];
 
-/** The design on a tile. All but the rosettes are faint, so that pieces stand out. A safe square has a wall of lapis. */
+const shield = () => [frame(39, 1.5, SHELL), line("M0 -29L24 -21Q25 14 0 30Q-25 14 -24 -21Z", 4, SHELL)];
+
+/** The design on a tile. All but the rosettes and the safe squares are faint, so that pieces stand out. */
 export function design({ cell: [along, lane], rosette: isRosette, safe }) {
-  const pattern = isRosette ? rosette() : svg("g", { opacity: 0.82 }, (lane === 1 ? MIDDLE : OUTER)[along]());
-  return svg("g", {}, pattern, safe && svg("g", { class: "safe" }, frame(39.5, 9, LAPIS), frame(39.5, 1.5, SHELL)));
+  if (safe) {
+    const ground = svg("rect", { class: "safe", x: -44, y: -44, width: 88, height: 88, fill: MALACHITE });
+    return svg("g", {}, ground, isRosette ? rosette() : shield());
+  }
+  if (isRosette) return svg("g", {}, rosette());
+  return svg("g", { opacity: 0.82 }, (lane === 1 ? MIDDLE : OUTER)[along]());
 }
