@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import re
 
@@ -36,7 +37,7 @@ class Claims:
             ("extra roll", "earns an extra roll", lambda _: self.here.turn is self.me is not self.there.turn),
             ("middle rosette", f"takes {rosette}", self.takes),
             ("middle rosette", f"keeps {rosette}, which {NAMED} gives up", self.keeps),
-            ("safety", f"avoids the risk that {NAMED} runs, (?P<here>)(?P<there>{RISKS}){SAVED}", self.shelters),
+            ("safety", f"avoids (?P<here>)(?P<there>{RISKS}), which {NAMED} allows{SAVED}", self.shelters),
             ("safety", less, self.shelters),
             ("threat", threat, self.aims),
             ("race", "brings a piece home", lambda _: self.here.home(self.me) > self.there.home(self.me)),
@@ -62,7 +63,8 @@ class Claims:
 
     def safe(self, found):
         square = int(found["square"] or 8)
-        return square if square in self.variant.rosettes and self.variant.safe_rosettes else None
+        safe = self.variant.safe_rosettes or square in self.variant.safe_squares
+        return square if safe and square in self.variant.rosettes else None
 
     def takes(self, found):
         return self.safe(found) == self.move.dst
@@ -158,6 +160,50 @@ def test_a_reason_hides_nothing_that_would_mislead(position, move, words):
     assert words in ur.explain(ur.State.parse(position), move, depth=5).text
 
 
+def reply_in_words(rolled):
+    state, move = rolled.state, rolled.children[0].move
+    if move == ur.PASS or state.play(move).winner:
+        return f"leaves {state.turn} no move" if move == ur.PASS else f"lets {state.turn} win"
+    if move.dst > state.variant.length:
+        action = "bring a piece home"
+    else:
+        verb = "capture on" if move.capture else "move to" if move.src else "enter on"
+        action = f"{verb} {move.dst} ({state.variant.tile(state.turn, move.dst)})"
+    return f"lets {state.turn} {action}{' and roll again' if move.extra_roll else ''}"
+
+
+@pytest.mark.parametrize(
+    ("variant", "evaluator"),
+    [("finkel", None), ("blitz,dice=d6", "classic"), ("finkel,path=skiriuk,pieces=2", "perfect")],
+)
+def test_the_roll_that_a_reason_names_is_true_by_the_tree(variant, evaluator):
+    evaluator, told = ur.solve(variant) if evaluator == "perfect" else evaluator, set()
+    for state in random_states(ur.Variant.named(variant), games=2, seed=1):
+        if len(state.legal_moves()) < 2 or not (why := ur.explain(state, None, 3, evaluator)).margin:
+            continue
+        moves = {child.move: child for child in ur.tree(state, 3, evaluator).children}
+        better, worse = moves[why.best], moves[why.other]
+        themes, *rolls = re.split("The next roll that does most for |The difference shows if ", why.text)
+        if "On the other hand" in themes or not re.search("%|captures|rosette", themes):
+            assert rolls or why.margin < 1e-4 or not (better.children and worse.children), why.text
+        for sentence in rolls:
+            pairs = zip(better.children, worse.children, strict=True)
+            here, there = max(pairs, key=lambda pair: pair[0].chance * (pair[0].win_chance - pair[1].win_chance))
+            lead = 100 * (here.win_chance - there.win_chance)
+            first = re.match(rf"{why.best} is an? {here.roll} \((.*?) of throws\), .* ([\d.]+) points:", sentence)
+            if first:
+                assert says(first[1], here.chance) and float(first[2]) == pytest.approx(lead, abs=0.01)
+            else:
+                assert sentence.startswith(f"a {here.roll} follows")
+            mine, theirs = reply_in_words(here), reply_in_words(there)
+            contrast = f"{why.best} {mine}, but {why.other} {theirs}."
+            assert sentence.strip().endswith(f"either move {mine}." if mine == theirs else contrast)
+            better, worse = here.children[0], there.children[0]
+        assert {int(square) for square in re.findall(r"(\d+) \([ABC]", why.text)} <= {at for _, at in why.squares}
+        told.add(len(rolls))
+    assert told == {0, 1, 2}
+
+
 def test_a_caller_names_the_moves_and_squares():
     state = ur.State.parse("finkel 3/5 light 2")
     naming = Naming(lambda state, move: f"moving to {move.dst}", lambda state, square: f"square {square}")
@@ -172,7 +218,9 @@ def test_it_says_why_a_capture_is_declined():
     assert 0 < why.margin < 0.001
     assert why.text == (
         "Playing 0-3 sets up a 69% chance of an extra roll on light's next throw, against 6% after 2-5. "
-        "On the other hand, 2-5 captures on 5 (B1), which sets dark back 5 squares."
+        "On the other hand, 2-5 captures on 5 (B1), which sets dark back 5 squares. "
+        "The next roll that does most for 0-3 is a 2 (38% of throws), which gives a lead of 0.05 points: "
+        "either move lets dark enter on 2 (C3)."
     )
 
 
@@ -207,7 +255,7 @@ def test_it_uses_a_solution_that_is_cached_or_takes_a_moment(cache):
 
 
 def test_a_review_has_the_same_themes_and_words():
-    for ply in ur.review(random_game("quick"), depth=2).plies:
+    for ply in pickle.loads(pickle.dumps(ur.review(random_game("quick"), depth=2))).plies:
         why = ur.explain(ply.state, ply.move, 2)
         assert (ply.theme, ply.reason) == (why.theme if ply.loss else None, why.text if ply.verdict else None)
 

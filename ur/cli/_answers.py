@@ -11,7 +11,7 @@ from ..draw import text_board
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..reviews.explanations import explanation, wrapped
-from ..reviews.judge import method_in_words
+from ..reviews.judge import Judge
 from ..rules import Move, State, as_decision
 from ..rules.words import describe
 from ..search.engine import Engine
@@ -45,10 +45,10 @@ def answer(
         depths[roll] = engine.stats.depth
     win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
     name = name_for(evaluator, variant)
-    whys = {
-        roll: explanation(state.with_roll(roll), ranked[roll], None, method_in_words(name, depths[roll] or None))
-        for roll in (rolls if why else ())
-    }
+    whys = {}
+    for roll in rolls if why else ():
+        judge = Judge(variant, name if evaluator is None else evaluator, depths[roll] or None)
+        whys[roll] = explanation(state.with_roll(roll), ranked[roll], None, judge)
     if as_json:
         answers = [
             {"roll": roll, "chance": chances[roll], "depth": depths[roll] or None, **ranking_json(ranked[roll])}

@@ -2,13 +2,13 @@
 
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..evaluation.choice import Choice
-from ..reviews.explanations import explanation
+from ..reviews.explanations import Explanation
 from ..reviews.figures import accuracy_of, verdict_on
 from ..reviews.themes import THEMES, theme_of
 from ..rules import DARK, LIGHT, Move, Side, State
@@ -20,12 +20,12 @@ _FEWEST_GAMES, _CRITICAL_T = 10, 2.31  # Student's t at 5%, two-sided, for that 
 
 
 class Decision(NamedTuple):
-    """A move that was played, with every legal move ranked, and by what."""
+    """A move that was played, with every legal move ranked."""
 
     state: State
     move: Move
     choices: list[Choice]
-    method: str
+    explain: Callable[[], Explanation]
 
     @property
     def loss(self) -> float:
@@ -121,7 +121,7 @@ class HabitFigures:
         costliest: dict[str, Decision] = {}
         for theme, ply in mistakes:
             costliest.setdefault(theme, ply)
-        self.examples = tuple(explanation(ply.state, ply.choices, ply.move, ply.method) for ply in costliest.values())
+        self.examples = tuple(ply.explain() for ply in costliest.values())
 
         themes: list[dict[str, Any]] = [{"theme": theme, **totals} for theme, totals in tally.themes.items()]
         self._themes = sorted(themes, key=lambda row: -row["loss"])

@@ -12,6 +12,7 @@ from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
 from ..reviews import Review
+from ..reviews.explanations import explanation
 from ..reviews.judge import Judge, bulk_judge
 from ..reviews.reports.words import short_name
 from ..rules import LIGHT, Side, as_side
@@ -173,14 +174,21 @@ def habits(
 
 
 def _from_review(review: Review) -> JudgedGame:
-    plies = [Decision(ply.state, ply.move, list(ply.choices), review.method) for ply in review.plies if not ply.forced]
+    plies = [
+        Decision(ply.state, ply.move, list(ply.choices), functools.partial(ply.explained, review.method))
+        for ply in review.plies
+        if not ply.forced
+    ]
     return JudgedGame(review.game.winner, plies, review.end_chance - review.start_chance, review.method)
 
 
 def _from_game(game: Game, judge: Judge) -> JudgedGame:
     """Quicker than a review, since it weighs neither the rolls nor the forced moves."""
-    unforced = (ply for ply in game.plies if len(ply.state.legal_moves()) > 1)
-    plies = [Decision(state, move, judge.analyse(state), judge.method) for state, move, _ in unforced]
+    plies = []
+    for state, move, _ in game.plies:
+        if len(state.legal_moves()) > 1:
+            choices = judge.analyse(state)
+            plies.append(Decision(state, move, choices, functools.partial(explanation, state, choices, move, judge)))
     start, end = (judge.win_chance(state.without_roll(), LIGHT) for state in (game.start, game.state))
     return JudgedGame(game.winner, plies, end - start, judge.method)
 

@@ -123,4 +123,6 @@ def review(
         choices = tuple(judge.analyse(state))
         played = next(choice.win_chance for choice in choices if choice.move == move)
         plies.append(ReviewedPly(number, state, move, choices, judge.win_chance(state.without_roll()), played))
+        if plies[-1].verdict:
+            plies[-1].explained(judge)
     return Review(game.copy(), judge.name, judge.depth, judge.win_chance(game.start, LIGHT), tuple(plies), advice)

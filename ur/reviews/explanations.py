@@ -89,9 +89,11 @@ def explain(
 ) -> Explanation:
     """Why the best move beats `move`, or the runner-up, however small its lead.
 
-    The text states facts about the two moves, such as the exact chance of being hit. Where none favours the best move,
-    it says that the reason is deeper. With neither `depth` nor `evaluator`, the moves are weighed by the solution if it
-    is cached or takes only a moment to work out, and otherwise by a search.
+    The text states facts about the two moves, such as the exact chance of being hit. Where those pull both ways, or
+    none is strong, it names the next roll that adds most to the lead, and what it does after each move.
+
+    With neither `depth` nor `evaluator`, the moves are weighed by the solution if it is cached or takes only a moment
+    to work out, and otherwise by a search.
 
     Parameters
     ----------
@@ -124,13 +126,17 @@ def explain(
     state = as_decision(state)
     asked = None if move is None else state._legal(move)
     judge = Judge(state.variant, evaluator, depth)
-    return explanation(state, judge.analyse(state), asked, judge.method)
+    return explanation(state, judge.analyse(state), asked, judge)
 
 
 def explanation(
-    state: State, choices: Sequence[Choice], asked: Move | None, method: str, naming: Naming = NOTATION
+    state: State, choices: Sequence[Choice], asked: Move | None, judge: Judge | str, naming: Naming = NOTATION
 ) -> Explanation:
-    """As `explain`, where the moves are already ranked. The text names moves and squares by `naming`."""
+    """As `explain`, where `judge` has already ranked the moves. The text names moves and squares by `naming`.
+
+    If only the judge's `method` is left to give, the text says nothing of the next rolls.
+    """
+    method, root = (judge, None) if isinstance(judge, str) else (judge.method, judge.tree(state))
     chances, (best, top), writer = dict(choices), choices[0], Writer(state, naming)
     loss = 0.0 if asked is None else top - chances[asked]
     if loss:
@@ -142,7 +148,7 @@ def explanation(
         lead, reason = 0.0, writer.forced(best)
     else:
         lead = top - chances[other]
-        reason = writer.better(best, other) if lead else writer.equal(best, other)
+        reason = writer.better(best, other, root) if lead else writer.equal(best, other)
     return Explanation(state, best, other, top, lead, loss, reason.theme, reason.text, method, reason.squares)
 
 

@@ -75,4 +75,5 @@ def lane(variant: Variant) -> frozenset[int]:
 
 @cache
 def _safe(variant: Variant) -> frozenset[int]:
-    return lane(variant).intersection(variant.rosettes if variant.safe_rosettes else ())
+    rosettes = lane(variant).intersection(variant.rosettes)
+    return rosettes if variant.safe_rosettes else rosettes.intersection(variant.safe_squares)

@@ -9,8 +9,8 @@ from ..records import Game
 from ..rules import LIGHT, Move, Side, State, as_side
 from ..support.forks import cached_property
 from ..support.naming import public
-from .judge import method_in_words
-from .reasons import Writer
+from .explanations import Explanation, explanation
+from .judge import Judge, method_in_words
 from .themes import theme_of
 
 CUT_OFFS = {"blunder": 0.05, "mistake": 0.025, "inaccuracy": 0.01}
@@ -33,8 +33,17 @@ def accuracy_of(lost: float, at_stake: float) -> float:
     return 1 - lost / at_stake if lost else 1.0
 
 
+class _PlyFields(NamedTuple):
+    number: int
+    state: State
+    move: Move
+    choices: tuple[Choice, ...]
+    before_roll: float
+    win_chance: float
+
+
 @public()
-class ReviewedPly(NamedTuple):
+class ReviewedPly(_PlyFields):
     """A ply with its figures. Every chance is the mover's, from 0 to 1.
 
     Attributes
@@ -53,12 +62,7 @@ class ReviewedPly(NamedTuple):
         The chance after the move that was played.
     """
 
-    number: int
-    state: State
-    move: Move
-    choices: tuple[Choice, ...]
-    before_roll: float
-    win_chance: float
+    _why: Explanation | None = None  # Kept beside the tuple, whose six fields programs may unpack.
 
     @property
     def side(self) -> Side:
@@ -103,7 +107,17 @@ class ReviewedPly(NamedTuple):
     @property
     def reason(self) -> str | None:
         """For a move with a verdict, why the best one is better, in the words of `explain`. Otherwise None."""
-        return Writer(self.state).better(self.best, self.move).text if self.verdict else None
+        return self.explained("").text if self.verdict else None
+
+    def explained(self, judge: Judge | str) -> Explanation:
+        """As `explanation` of the move played. What a judge explains is kept, since a review outlives its judge.
+
+        :meta private:
+        """
+        why = self._why or explanation(self.state, self.choices, self.move, judge)
+        if isinstance(judge, Judge):
+            self._why = why
+        return why
 
     def _for_light(self, chance: float) -> float:
         return chance if self.side is LIGHT else 1 - chance

@@ -5,7 +5,7 @@ from typing import SupportsIndex
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Side, State, Variant
-from ..search import engine, evaluators, judging
+from ..search import engine, evaluators, judging, nodes
 from ..solver.on_demand import Progress, Wait
 
 _BULK_DEPTH = 3  # For reports on many thousands of positions.
@@ -43,6 +43,10 @@ class Judge:
     def win_chance(self, state: State, side: Side | None = None) -> float:
         """The chance of `side`, or of the side whose turn it is."""
         return engine.win_chance(state, self._depth, evaluator=self._evaluator, side=side)
+
+    def tree(self, state: State) -> nodes.Node:
+        """What lies behind `analyse`. The solution's is as deep as a reason looks."""
+        return nodes.tree(state, self.depth or 3, self._evaluator)
 
 
 def bulk_judge(variant: Variant, evaluator: EvaluatorLike, depth: SupportsIndex | None) -> Judge:

@@ -1,16 +1,20 @@
-"""Why one move beats another, in sentences. Every statement is a fact about the two moves."""
+"""Why one move beats another, in sentences. Every statement is a fact about the two moves, or about the tree."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ..display.formatting import percentage
 from ..evaluation.classic import MIDDLE
-from ..rules import Move, Side, State
+from ..rules import PASS, Move, Side, State
+from ..search.nodes import Node
 from ..support.text import plural
 from .facts import Chances, Facts, facts_of, landing_on
 from .themes import DEEPER, next_roll_weights, shots_gained, weights
 
 _OBVIOUS = ("capture", "extra roll", "middle rosette", "race")  # Players see these at once, so both moves' are stated.
+_BARE = ("extra roll", "race", "development")  # Their words only restate the move.
+_STRONG = 1.5  # A lighter theme does not explain a choice by itself.
+_CONTESTED = 0.5  # Nor does one that is opposed by a theme with this share of its weight.
 _WORTH_ADDING = 0.25  # A second theme needs this share of the first one's weight.
 
 Squares = tuple[tuple[Side, int], ...]
@@ -53,8 +57,8 @@ class Writer:
     def equal(self, best: Move, other: Move) -> Reason:
         return self._reason(DEEPER, [f"both {self._move(best)} and {self._move(other)} are equally good"])
 
-    def better(self, best: Move, other: Move) -> Reason:
-        """Why `best` beats `other`. The theme is that of `theme_of`."""
+    def better(self, best: Move, other: Move, root: Node | None = None) -> Reason:
+        """Why `best` beats `other`, by the theme of `theme_of`. If the themes do not settle it, by `root`'s rolls."""
         better, worse = facts_of(self._state, best), facts_of(self._state, other)
         favour, against = weights(better, worse), weights(worse, better)
         conceded = [theme for theme in against if theme in _OBVIOUS]
@@ -65,7 +69,49 @@ class Writer:
         if conceded:
             first, *rest = self._case(conceded, worse, better)
             sentences += [f"on the other hand, {first}", *rest]
+        strength = max((favour[theme] for theme in stated if theme not in _BARE), default=0)
+        contested = conceded or max(against.values(), default=0) >= _CONTESTED * max(favour.values(), default=0)
+        if root and (contested or strength < _STRONG):
+            sentences += self._rolls(root, best, other)
         return self._reason(next(iter(favour), DEEPER), sentences)
+
+    def _rolls(self, root: Node, best: Move, other: Move) -> list[str]:
+        """The next roll that adds most to the lead. If it gets the same reply after both moves, the next one too."""
+        if not (first := _key_roll(root.after(best), root.after(other))):
+            return []
+        name, (here, there) = self._move(best), first
+        roll = f"{_a_roll(here)} ({percentage(here.chance or 0)} of throws)"
+        lead = lead_in_words(here.win_chance - there.win_chance)
+        summary = f"the next roll that does most for {name} is {roll}, which gives a lead of {lead}"
+        if contrast := self._contrast(first, best, other):
+            return [f"{summary}: {contrast}"]
+        alike = f"either move {self._reply(here)}"
+        second = _key_roll(here.children[0], there.children[0])
+        if second and (contrast := self._contrast(second, best, other)):
+            return [f"{summary}: {alike}", f"the difference shows if {_a_roll(second[0])} follows: {contrast}"]
+        return [f"{summary}: {alike}"]
+
+    def _contrast(self, rolled: tuple[Node, Node], best: Move, other: Move) -> str | None:
+        """What one roll does after each move, unless that is the same."""
+        if _effect(rolled[0]) == _effect(rolled[1]):
+            return None
+        here, there = map(self._reply, rolled)
+        return f"{self._move(best)} {here}, but {self._move(other)} {there}"
+
+    def _reply(self, rolled: Node) -> str:
+        """What the side with the roll does best, as words that follow the name of the move before."""
+        state, reply = rolled.state, rolled.children[0]
+        if (move := reply.move or PASS) == PASS:
+            return f"leaves {state.turn} no move"
+        if reply.state.winner:
+            return f"lets {state.turn} win"
+        if move.dst > state.variant.length:
+            action = "bring a piece home"
+        elif move.capture:
+            action = f"capture on {self._square(move.dst, state)}"
+        else:
+            action = f"{'move to' if move.src else 'enter on'} {self._square(move.dst, state)}"
+        return f"lets {state.turn} {action} and roll again" if move.extra_roll else f"lets {state.turn} {action}"
 
     def _reason(self, theme: str | None, sentences: list[str]) -> Reason:
         return Reason(theme, " ".join(map(_sentence, sentences)), tuple(self._squares))
@@ -87,9 +133,11 @@ class Writer:
                 self._squares[self._state.turn, square] = None
         return self._naming.move(self._state, move)
 
-    def _square(self, square: int) -> str:
-        self._squares[self._state.turn, square] = None
-        return self._naming.square(self._state, square)
+    def _square(self, square: int, state: State | None = None) -> str:
+        """A square of the side whose turn it is in `state`, or else of the mover."""
+        state = state or self._state
+        self._squares[state.turn, square] = None
+        return self._naming.square(state, square)
 
     def _against(self, chance: float, other: Facts) -> str:
         return f"against {percentage(chance)} after {self._move(other.move)}"
@@ -117,7 +165,7 @@ class Writer:
             if sum(here.values()) >= sum(there.values()) and max(there) > max(here):
                 clause += f", where a hit would cost {max(there)} squares rather than {max(here)}"
         else:
-            clause = f"avoids the risk that {self._move(other.move)} runs, {self._risks(there)}"
+            clause = f"avoids {self._risks(there)}, which {self._move(other.move)} allows"
         if other.move.extra_roll:
             clause += ", before the extra roll is played"
         return clause
@@ -159,6 +207,21 @@ _CLAUSES: dict[str, Callable[[Writer, Facts, Facts], str]] = {
 }
 
 
+def _key_roll(better: Node, worse: Node) -> tuple[Node, Node] | None:
+    """The two children for the roll that adds most to the lead of `better`. None if the search saw no such roll."""
+    gains = {
+        (here, there): (here.chance or 0) * (here.win_chance - there.win_chance)
+        for here, there in zip(better.children, worse.children, strict=False)
+    }
+    return max((pair for pair in gains if gains[pair] > 0), key=gains.__getitem__, default=None)
+
+
+def _effect(rolled: Node) -> object:
+    """All that a reason says of the best reply to a roll."""
+    move = rolled.children[0].move or PASS
+    return rolled.state.turn, move.dst, move.capture, move.extra_roll
+
+
 def _worth_stating(favour: dict[str, float], briefly: bool) -> list[str]:
     """The heaviest theme and the obvious ones. Unless it must be brief, also the second if that weighs enough."""
     leading = list(favour)[: 1 if briefly else 2]
@@ -167,11 +230,15 @@ def _worth_stating(favour: dict[str, float], briefly: bool) -> list[str]:
 
 
 def _a_chance(chance: float) -> str:
-    if not chance:
-        return "no chance"
-    figure = percentage(chance)
-    article = "an" if figure.startswith(("8", "11%", "18%")) else "a"
-    return f"{article} {figure} chance"
+    return f"{_article(percentage(chance))} {percentage(chance)} chance" if chance else "no chance"
+
+
+def _a_roll(rolled: Node) -> str:
+    return f"{_article(str(rolled.roll))} {rolled.roll}"
+
+
+def _article(figure: str) -> str:
+    return "an" if figure.startswith(("8", "11", "18")) else "a"
 
 
 def _sentence(text: str) -> str:
