@@ -167,6 +167,21 @@ def test_playing_on_keeps_the_side_the_roll_the_series_and_the_last_game(server,
     expect(page.locator("#status")).to_have_text("You gave up")
 
 
+def test_a_move_opens_to_its_rolls_and_one_is_stepped_into(server, open_page):
+    page = open_page(f"{server.url}#analyse=finkel+2,6,9/3,7+light+2", depth="3")
+    page.locator(".ranking button").last.click()
+    shows(page, "finkel 2,6,11/3,7 dark")
+    rolls = ur.tree(ur.State.parse("finkel 2,6,11/3,7 dark"), 3).children
+    expect(page.locator("#results p")).to_have_text("Light's chance after 9 → 11, by dark's roll:")
+    expect(page.locator(".next-rolls b")).to_have_text([f"{1 - roll.win_chance:.1%}" for roll in rolls])
+    expect(page.locator(".next-rolls li").nth(3)).to_contain_text(re.compile(r"Roll 3 \(25%\).*3\s→\s6 capture"))
+    page.locator(".next-rolls button").nth(3).click()
+    shows(page, "finkel 2,6,11/3,7 dark 3")
+    expect(page.locator("ol.ranking b")).to_have_text([f"{move.win_chance:.1%}" for move in rolls[3].children])
+    press(page, "Undo")
+    expect(page.locator(".next-rolls li")).to_have_count(5)
+
+
 def test_an_edit_loses_nothing_else(start_server, open_page):
     server = start_server(depth=30, search_seconds=600)  # No search at this depth ever ends by itself.
     page = open_page(f"{server.url}#analyse=finkel+0/0+light", depth="30")

@@ -300,7 +300,7 @@ def test_an_unwanted_analysis_stops_and_is_never_answered(start_server, connect,
     monkeypatch.setattr(_analysis, "Engine", Watched)
     client = connect(start_server(depth=30, search_seconds=3 * PATIENCE))
     endless = json.dumps({"type": "analyse", "id": 2, "position": "masters 2,4,7,11/1,3,9,12 light", "depth": 30})
-    for kind, fields in [("cancel", []), ("analyse", ["light", "choices", "exact", "method"])]:
+    for kind, fields in [("cancel", []), ("analyse", ["light", "choices", "rolls", "exact", "method"])]:
         client.socket.send(endless)
         assert began.acquire(timeout=PATIENCE)
         assert list(client.ask(kind, position="finkel 0/0 light 2", depth=1)) == fields

@@ -7,9 +7,10 @@ from ..evaluation.evaluator import Evaluator
 from ..reviews import Review, review
 from ..reviews.explanations import explanation
 from ..reviews.figures import verdict_on
+from ..reviews.judge import Judge
 from ..reviews.reasons import Naming
 from ..rules import LIGHT, Move, State, Variant
-from ..search.engine import DEFAULT_DEPTH, Engine, analyse, win_chance
+from ..search.engine import DEFAULT_DEPTH, Engine, win_chance
 from ..search.evaluators import resolve
 from ..search.judging import for_study
 from ..support.text import plural
@@ -20,6 +21,7 @@ from .message import Json, Message
 
 QUICK_DEPTH = 3  # For the win-chance bar, and for reviewing a game of more than _LONG_GAME plies.
 _LONG_GAME = 400
+_MAX_REASON_SECONDS = 1  # The rolls in a reason repeat the search and cannot be cancelled, so a slower one omits them.
 _AS_ON_THE_PAGE = Naming(lambda state, move: views.move(state, move)["name"], lambda state, square: f"square {square}")
 
 
@@ -37,35 +39,42 @@ class Analysis:
 
     def hint(self, message: Message) -> Json:
         state = message.position()
-        choices = analyse(state, evaluator=self.evaluator(state.variant))
-        return judged(state, choices)[0]
+        judge = Judge(state.variant, self.evaluator(state.variant), DEFAULT_DEPTH)
+        return judged(judge, state, judge.analyse(state))[0]
 
     def analyse(self, message: Message) -> Json:
+        """The ranked `choices` of a position with its roll, or else the `rolls`, each with its best reply."""
         state = message.position()
         depth = message.integer("depth", 1, self._limits.depth)
         evaluator = self.evaluator(state.variant)
         solved = resolve(evaluator, state.variant).exact
         engine, seconds = Engine(evaluator, table_mb=0 if solved else 4), self._limits.search_seconds
         message.caller.on_cancel(engine._expire)
+        choices, rolls = [], []
         if state.roll is None:
-            choices, chance = [], engine.win_chance(state, depth, seconds=seconds)
+            chance, reached = engine.win_chance(state, depth, seconds=seconds / 2), engine.stats.depth
+            if state.winner is None:
+                rolls = _rolls(engine, state, reached or depth, seconds / 2)
         else:
-            choices = engine.analyse(state, depth, seconds=seconds)
-            chance = choices[0].win_chance
-        exact = solved or state.winner is not None
+            ranked = engine.analyse(state, depth, seconds=seconds)
+            chance, reached = ranked[0].win_chance, engine.stats.depth
+            judge = Judge(state.variant, evaluator, reached or depth)
+            choices = judged(judge if engine.stats.seconds <= _MAX_REASON_SECONDS else judge.method, state, ranked)
         return {
             "light": chance if state.turn is LIGHT else 1 - chance,
-            "choices": judged(state, choices),
-            **method_of(None if exact else engine.stats.depth, evaluator),
+            "choices": choices,
+            "rolls": rolls,
+            **method_of(None if solved or state.winner else reached, evaluator),
         }
 
     def review(self, message: Message) -> Json:
         found, method = self.reviewed(message)
-        report = found.as_dict()
+        variant, report = found.game.variant, found.as_dict()
+        judge = Judge(variant, self.evaluator(variant), found.depth or DEFAULT_DEPTH)
         for told, ply in zip(report["plies"], found.plies, strict=True):
             told.update(views.move(ply.state, ply.move), best=views.move(ply.state, ply.best))
             if ply.verdict:
-                moves = judged(ply.state, ply.choices, ply.move)
+                moves = judged(judge, ply.state, ply.choices, ply.move)
                 told.update(reason=moves[0]["why"], named=moves[0]["named"], moves=moves)
         return {**report, **method}
 
@@ -78,6 +87,16 @@ class Analysis:
         return found, method_of(found.depth, evaluator)
 
 
+def _rolls(engine: Engine, state: State, depth: int, seconds: float) -> list[Json]:
+    """Each roll with its `chance`, its best move, and the roller's `win_chance` after that."""
+    odds = {roll: chance for roll, chance in enumerate(state.variant.roll_chances) if chance}
+    rows = []
+    for roll, chance in odds.items():
+        move, wins = engine.analyse(state, depth, seconds=seconds / len(odds), roll=roll)[0]
+        rows.append({**views.move(state.with_roll(roll), move), "roll": roll, "chance": chance, "win_chance": wins})
+    return rows
+
+
 def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:
     """Where figures come from: a search to `depth`, or else the solution."""
     if depth is None:
@@ -86,7 +105,7 @@ def method_of(depth: int | None, evaluator: Evaluator | None = None) -> Json:
     return {"exact": False, "method": f"Estimated by looking {plural(depth, 'move')} ahead{net}."}
 
 
-def judged(state: State, choices: Sequence[Choice], versus: Move | None = None) -> list[Json]:
+def judged(judge: Judge | str, state: State, choices: Sequence[Choice], versus: Move | None = None) -> list[Json]:
     """Each of the ranked moves, with how it would be judged. The best has its `reason` for beating `versus`."""
     losses = ((move, chance, choices[0].win_chance - chance) for move, chance in choices)
     moves = [
@@ -94,15 +113,15 @@ def judged(state: State, choices: Sequence[Choice], versus: Move | None = None) 
         for move, chance, loss in losses
     ]
     if moves:
-        moves[0].update(reason(state, choices, versus))
+        moves[0].update(reason(judge, state, choices, versus))
     return moves
 
 
-def reason(state: State, choices: Sequence[Choice], versus: Move | None = None) -> Json:
-    """`why` the best of the ranked moves beats `versus`, or else the runner-up, and the mover's squares `named`."""
-    found = explanation(state, choices, versus, "", _AS_ON_THE_PAGE)
+def reason(judge: Judge | str, state: State, choices: Sequence[Choice], versus: Move | None = None) -> Json:
+    """`why` the best of the ranked moves beats `versus`, or else the runner-up, and the squares `named`, by side."""
+    found = explanation(state, choices, versus, judge, _AS_ON_THE_PAGE)
     return {
         "why": found.text,
-        "named": [square for _, square in found.squares],
+        "named": [[str(side), square] for side, square in found.squares],
         "versus": found.other and views.move(state, found.other),
     }

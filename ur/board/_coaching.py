@@ -9,10 +9,10 @@ from ..errors import UrError
 from ..records.fair_dice import digest
 from ..reviews import Review
 from ..reviews.explanations import explanation
+from ..reviews.judge import Judge
 from ..reviews.themes import ADVICE, THEMES, checked_theme
 from ..rules import Side, Variant
-from ..search.engine import DEFAULT_DEPTH, analyse
-from ..search.evaluators import resolve
+from ..search.engine import DEFAULT_DEPTH
 from ..search.judging import for_puzzles
 from ..support.checks import shown
 from . import views
@@ -38,14 +38,15 @@ class Coaching:
         _check_judge(message.position().variant if message.has("position") else message.variant())
         puzzle = Puzzle(message.position()) if message.has("position") else self._new_puzzle(message)
         state, evaluator = puzzle.state, self._analysis.evaluator(puzzle.state.variant)
-        choices = analyse(state, evaluator=evaluator)
-        moves = zip(judged(state, choices), choices, strict=True)
+        judge = Judge(state.variant, evaluator, DEFAULT_DEPTH)
+        choices = judge.analyse(state)
+        moves = zip(judged(judge, state, choices), choices, strict=True)
         return {
             "view": views.view(state),
             "difficulty": puzzle.difficulty,
-            "theme": explanation(state, choices, None, "").theme,
-            "moves": [{**told, **reason(state, choices, choice.move)} for told, choice in moves],
-            **method_of(None if resolve(evaluator, state.variant).exact else DEFAULT_DEPTH, evaluator),
+            "theme": explanation(state, choices, None, judge.method).theme,
+            "moves": [{**told, **reason(judge, state, choices, choice.move)} for told, choice in moves],
+            **method_of(judge.depth, evaluator),
         }
 
     def _new_puzzle(self, message: Message) -> Puzzle:

@@ -134,11 +134,11 @@ class Board {
     const trail = last?.dst ? [last.src, last.dst].filter((square) => !geometry.offBoard(square)) : [];
     const routed = this.#routed ?? this.#mover;
     const arrows = withComparison(this.#arrows);
-    const named = [...arrows.flatMap(({ src, dst }) => [src, dst]), ...(this.#arrows[0]?.named ?? [])];
     const numbered = [
       ...(settings.route ? routeSquares(geometry, routed) : []),
       ...trail.map((square) => [last.side, square]),
-      ...named.map((square) => [view.turn, square]),
+      ...arrows.flatMap(({ src, dst }) => [src, dst].map((square) => [view.turn, square])),
+      ...(this.#arrows[0]?.named ?? []),
     ];
     $("under").replaceChildren(
       ...homeLabels(geometry, this.#pieces.squares),

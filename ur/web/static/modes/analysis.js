@@ -83,7 +83,8 @@ class PositionEditor {
     board.edit(({ name }) => this.#queue(() => this.#cycle(name)));
   }
 
-  async show(view) {
+  /** `opened` is the move that led here, with its `side`, if the player came by opening it. */
+  async show(view, opened = null) {
     if (view.variant !== this.rules?.name) this.#open(await rulesOf(view.variant));
     [this.view, this.#mistyped] = [view, false];
     save("analysis", view.position);
@@ -94,26 +95,30 @@ class PositionEditor {
     this.form.show(view);
     this.#undo.disabled = this.#earlier.length === 0;
     this.#playOn.disabled = view.winner !== null;
-    this.#weigh(view).catch((error) => {
+    this.#weigh(view, opened).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       this.#withoutFigures(html("p", { class: "problem" }, sentence(error.message)));
     });
   }
 
   /** A later call cancels an earlier one's search. */
-  async #weigh(view) {
+  async #weigh(view, opened) {
     this.#withoutFigures(html("p", { class: "quiet" }, "Thinking…"));
-    const { light, choices, exact, method } = await study("analyse", {
+    const { light, choices, rolls, exact, method } = await study("analyse", {
       position: view.position,
       depth: Number(settings.depth),
     });
     const [best] = choices;
-    const named = choices.flatMap(({ src, dst, named = [] }) => [src, dst, ...named]);
-    const play = ({ move }) =>
-      this.#queue(async () => this.#advance((await ask("move", { position: view.position, move })).view));
+    const named = choices.flatMap(({ src, dst, named = [] }) => [[view.turn, src], [view.turn, dst], ...named]);
+    const open = (choice) =>
+      this.#queue(async () => {
+        const after = await ask("move", { position: view.position, move: choice.move });
+        await this.#advance(after.view, { ...choice, side: view.turn });
+      });
+    const stepInto = ({ roll }) => this.#refine(() => this.#arrange({ roll }));
     showChance(light, view);
     board.showArrows(best?.dst ? [{ ...best, named, kind: "best" }] : []);
-    this.#results.replaceChildren(...results(view, light, choices, play));
+    this.#results.replaceChildren(...(best ? ranking(view, choices, open) : nextRolls(view, rolls, opened, stepInto)));
     this.#why.textContent = best?.why ?? "";
     this.#method.textContent = method;
     this.#exact.hidden = exact || !this.rules.solvable;
@@ -142,9 +147,9 @@ class PositionEditor {
     this.#queue(() => this.#mistyped || edit());
   }
 
-  #advance(view) {
+  #advance(view, opened = null) {
     this.#earlier.push(this.view);
-    return this.show(view);
+    return this.show(view, opened);
   }
 
   #goBack() {
@@ -205,16 +210,36 @@ function cycled({ pieces }, tile) {
   );
 }
 
-function results({ turn, roll, winner }, light, choices, play) {
+/** Each roll with its odds and best reply. The chances stay those of the side whose move was `opened`, if any. */
+function nextRolls({ turn, winner }, rolls, opened, stepInto) {
   if (winner) return [];
-  if (roll === null) {
-    const chance = percent(turn === "light" ? light : 1 - light, 1);
-    return [html("p", {}, `${TITLES[turn]} wins ${chance}, before rolling. Choose a roll to rank its moves.`)];
-  }
+  const side = opened?.side ?? turn;
+  const row = (reply) =>
+    button(
+      [
+        html("span", {}, `Roll ${reply.roll} `, html("small", {}, `(${percent(reply.chance)})`)),
+        html("b", {}, percent(side === turn ? reply.win_chance : 1 - reply.win_chance, 1)),
+        html("span", { class: "reply" }, reply.label, " ", remark(reply)),
+      ],
+      () => stepInto(reply),
+      { title: reply.words },
+    );
+  const after = opened ? ` after ${opened.name}` : "";
+  return [
+    html("p", { class: "legend" }, `${TITLES[side]}'s chance${after}, by ${turn}'s roll:`),
+    html(
+      "ul",
+      { class: "ranking next-rolls" },
+      rolls.map((reply) => html("li", {}, row(reply))),
+    ),
+  ];
+}
+
+function ranking({ turn }, choices, open) {
   const row = (choice) =>
     button(
       [html("span", {}, choice.label), html("b", {}, percent(choice.win_chance, 1)), remark(choice)],
-      () => play(choice),
+      () => open(choice),
       { title: choice.words },
     );
   return [
