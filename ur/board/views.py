@@ -4,7 +4,8 @@ import functools
 import math
 
 from ..draw import layout
-from ..rules import Move, Side, State, Variant, hit_chance
+from ..reviews.facts import hit_chances
+from ..rules import Move, Side, State, Variant
 from ..rules.as_json import variant_json
 from ..rules.deadlock import DEADLOCK, deadlocked
 from ..rules.settings import SETTINGS
@@ -74,7 +75,7 @@ def view(state: State) -> Json:
 def _risks(state: State, side: Side) -> dict[int, float]:
     """The pieces that the other side's next move may capture. Once that side has rolled, nothing is left to chance."""
     if state.roll is None or side is state.turn:
-        return {square: risk for square in state.squares(side) if (risk := hit_chance(state, side, square))}
+        return hit_chances(state, side)
     afters = [state.play(legal).squares(side) for legal in state.legal_moves()]
     return {square: 1 for square in state.squares(side) if any(square not in after for after in afters)}
 
