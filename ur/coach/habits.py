@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
-from ..display.notebook import as_html
+from ..display.formatting import Result
+from ..display.notebook import Block
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
@@ -31,7 +32,7 @@ _Player = str | Side | Sequence[Side | str] | None
 
 
 @public()
-class Habits(HabitFigures):
+class Habits(HabitFigures, Result):
     """What `habits` finds. `str` gives it on one screen, and a notebook shows it with boards.
 
     Loss and luck are chances of winning, from 0 to 1, summed over the games.
@@ -107,8 +108,8 @@ class Habits(HabitFigures):
     def __str__(self) -> str:
         return habit_reports.screen(self)
 
-    def _repr_html_(self) -> str:
-        return as_html(habit_reports.for_notebook(self))
+    def _blocks(self) -> list[Block]:
+        return habit_reports.for_notebook(self)
 
     def __repr__(self) -> str:
         return f"<ur.habits of {self.player!r} in {plural(self.games, 'game')}>"

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, SupportsIndex
 
+from ..display.formatting import Result
+from ..display.notebook import Block
 from ..errors import UrError
 from ..evaluation.evaluator import EvaluatorLike
 from ..records import Game
@@ -17,7 +19,7 @@ from .reports import data, page, table
 
 
 @public()
-class Review(ReviewFigures):
+class Review(ReviewFigures, Result):
     """What `review` finds. `str` gives it as a table, and a notebook shows the totals and the mistakes.
 
     Attributes
@@ -71,7 +73,7 @@ class Review(ReviewFigures):
     def __str__(self) -> str:
         return table.table(self)
 
-    def _repr_html_(self) -> str:
+    def _blocks(self) -> list[Block]:
         return table.for_notebook(self)
 
     def __repr__(self) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
-from ..display.formatting import FORMAT_VERSION, percentage
-from ..display.notebook import as_html
+from ..display.formatting import FORMAT_VERSION, Result, percentage
+from ..display.notebook import Block
 from ..draw import Arrow, svg_board
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
@@ -21,7 +21,7 @@ WIDTH = 79
 
 @public()
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Result):
     """What `explain` finds. `str` gives it in words, and a notebook adds the board with both moves.
 
     Attributes
@@ -80,8 +80,8 @@ class Explanation:
     def __str__(self) -> str:
         return f"{self._headline()}\n{wrapped(self.text)}"
 
-    def _repr_html_(self) -> str:
-        return as_html([picture(self.state, self.best, self.other), f"{self._headline()}\n{self.text}"])
+    def _blocks(self) -> list[Block]:
+        return [picture(self.state, self.best, self.other), f"{self._headline()}\n{self.text}"]
 
 
 def explain(

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator
 
-from ...display.notebook import Block, as_html
+from ...display.notebook import Block
 from ...display.tables import text_lines
 from ...rules import DARK, LIGHT
 from ..figures import ReviewFigures
@@ -30,12 +30,12 @@ def table(review: ReviewFigures, *, every_ply: bool = True, paint: Paint = lambd
     return "\n\n".join("\n".join(section) for section in sections if section)
 
 
-def for_notebook(review: ReviewFigures) -> str:
-    """The totals and the mistakes, in HTML."""
+def for_notebook(review: ReviewFigures) -> list[Block]:
+    """The totals and the mistakes."""
     blocks: list[Block] = ["\n".join(_opening(review)), [("", "light", "dark"), *words.summary_rows(review)]]
     mistakes = [[*words.ply_cells(ply), ply.verdict or "", ply.reason or ""] for ply in review.mistakes]
     blocks.append([(*_PLY_COLUMNS, "verdict", "reason"), *mistakes] if mistakes else "No mistakes.")
-    return as_html([*blocks, words.story(review)])
+    return [*blocks, words.story(review)]
 
 
 def _opening(review: ReviewFigures) -> list[str]:
