@@ -156,10 +156,14 @@ def test_both_players_are_shown_weighted_dice_and_check_their_rolls(server, open
 
 
 @pytest.mark.skipif(SITE, reason="the site asks first")
-def test_expert_has_house_rules_solved_or_says_what_it_plays_by(server, open_page, cache):
-    rules = "finkel,pieces=4,safe_rosettes=no"
-    for variant, label in (rules, "Expert"), ("masters,pieces=3,dice=0-1", "Expert, by rules of thumb"):
-        page = open_page(server.url, {"game": casual_game(f"{variant} 0/0 light", level="expert")})
-        first_of(page, ROLL)
-        expect(page.locator("#far small")).to_have_text(label)
-    assert ur.solver.cached(rules)
+def test_house_rules_are_solved_for_expert_and_puzzles_or_the_rival_says_what_it_plays_by(server, open_page, cache):
+    first, second, large = "finkel,pieces=4,safe_rosettes=no", "finkel,pieces=4,dice=d6", "masters,safe_rosettes=yes"
+    streak = {f"streak:{large}": saved_game(f"{large} 0/0 light", wins=4, best=4)}
+    page = open_page(server.url, {"game": casual_game(f"{first} 0/0 light", level="expert"), **streak})
+    first_of(page, ROLL)
+    expect(page.locator("#far small")).to_have_text("Expert")
+    page.evaluate(f"location.hash = 'puzzle={second} 3/5 light 2'")
+    first_of(page, ".option")
+    assert ur.solver.cached(first) and ur.solver.cached(second)
+    page.evaluate(f"location.hash = 'streak={large}'")
+    expect(page.locator("#far small")).to_have_text("Plays by rules of thumb")
