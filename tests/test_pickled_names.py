@@ -21,7 +21,7 @@ def with_a_record_read(result):
 
 
 MAKERS = {
-    "agents": lambda: [*map(ur.agent, ["easy", "level:3", "hard", "net@1ms", rearmost])],
+    "agents": lambda: [*map(ur.agent, ["easy", "level:3", "hard", "expert", "net@1ms", rearmost])],
     "own agents": lambda: [ur.batched(skewed, probabilities=True), ur.agent(evaluator=races)],
     "evaluators": lambda: [
         races,

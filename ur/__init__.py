@@ -31,7 +31,7 @@ _LAZY = {
     "search.nodes": ("Node", "tree"),
     "solver": ("Solution", "solve"),
     "agents": ("LADDER", "Agent", "AgentLike", "agent"),
-    "agents._agent": ("_Function", "_Heuristic", "_Level", "_Search"),
+    "agents._agent": ("_Expert", "_Function", "_Heuristic", "_Level", "_Search"),
     "records": ("Ending", "Game", "Ply"),
     "agents.batching": ("Batched", "batched"),
     "measure.depth_report": ("DepthRows",),

@@ -42,8 +42,9 @@ def test_a_search_with_no_name_starts_no_solve(cache):
     assert ur.best_move(state) == ur.agent()(state) == ur.agent("hard")(state) and not cache.exists()
 
 
-def test_pickles_hold_no_table_and_an_environment_solves_before_any_step(cache):
-    env = ur.learning.gym_env(SMALL, "level:5")
+@pytest.mark.parametrize("name", ["level:5", "expert"])
+def test_pickles_hold_no_table_and_an_environment_solves_before_any_step(cache, name):
+    env = ur.learning.gym_env(SMALL, ur.agent(name))
     assert ur.solver.cached(SMALL)
     saved = pickle.dumps(env)
     assert b"Solution" not in saved
