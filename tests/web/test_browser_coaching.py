@@ -146,7 +146,7 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
     assert stored(page, "puzzles")["tried"] == 2
 
 
-def test_habits_count_only_finished_games_of_ones_own_and_judge_each_once(server, open_page):
+def test_habits_count_only_finished_games_of_ones_own_and_judge_each_once(start_server, open_page):
     (game, real), (_, other) = kept_game(1), kept_game(2)
     file = {"file": base64.b64encode(game.dumps().encode()).decode()}
     entries = {
@@ -163,7 +163,7 @@ def test_habits_count_only_finished_games_of_ones_own_and_judge_each_once(server
         return {**message, "game": None} if "aseb" in message.get("game", {}).get("start", "") else message
 
     relay = Relay(without_aseb)
-    page = open_page(f"{server.url}#habits", entries, prepare=relay, name="Bo")
+    page = open_page(f"{start_server().url}#habits", entries, prepare=relay, name="Bo")
     for _ in range(2):
         expect(page.locator("#habits .figures")).to_contain_text(f"{int(game.winner is ur.DARK)} won of 1")
         expect(page.locator("#left-out")).to_contain_text(re.compile("Left out: 3 games.* Not judged: 3 games"))

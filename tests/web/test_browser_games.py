@@ -154,3 +154,11 @@ def test_a_game_travels_as_a_link_and_as_a_dated_file(server, open_page):
     assert ur.Game.load(downloaded(friend)).plies == game.plies
     friend.goto(link[:-5])
     expect(friend.locator("#card")).to_contain_text("cut short")
+
+
+def test_a_file_that_is_no_game_is_refused_in_plain_words(server, open_page):
+    page = open_page(f"{server.url}#games")
+    backup = downloaded(page, "Back up").read_bytes()
+    for data, words in (b"Dear Bo", "not a saved game"), (backup, "use Restore"), (b'{"a": 1}', "not a saved game"):
+        page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": data})
+        expect(page.locator("#opening-text")).to_contain_text(words)

@@ -56,7 +56,14 @@ class Records:
 
     def open(self, message: Message) -> Json:
         """The `readings` of a file. RGN has one for each preset that it fits, or a `problem` that rules may mend."""
-        data = self._file(message)
+        try:
+            return self._readings(self._file(message), message)
+        except NotationError as error:
+            if "JSON" in str(error):  # The library's advice on formats is for programmers.
+                raise UrError("this file is not a saved game, or it has been damaged or cut short") from None
+            raise
+
+    def _readings(self, data: bytes, message: Message) -> Json:
         if not formats.is_rgn(data):
             return {"readings": [_summary(self._loaded(data, None))]}
         games, errors = {}, []
@@ -85,10 +92,6 @@ class Records:
         except formats.TooLongError:
             advice = f"the board opens games of at most {self._limits.plies:,} moves, and this one is longer"
             raise formats.TooLongError(advice) from None
-        except NotationError as error:
-            if "not valid JSON" in str(error):
-                raise UrError("this file is not a saved game, or it has been damaged or cut short") from None
-            raise
 
     def _replayed(self, kept: Message) -> Game:
         names = {str(side): printable(kept.text(str(side))) if kept.has(str(side)) else "" for side in Side}

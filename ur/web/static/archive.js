@@ -72,7 +72,8 @@ export function keepGame(id, game) {
 
 /** The summaries, newest first. */
 export async function allGames() {
-  const games = [...(await settle()), ...(await read(({ summaries }) => summaries.getAll(), []))];
+  const unsettled = await settle();
+  const games = [...(await read(({ summaries }) => summaries.getAll(), [])), ...unsettled];
   return [...new Map(games.map((game) => [game.id, game])).values()].sort((a, b) => b.saved - a.saved);
 }
 

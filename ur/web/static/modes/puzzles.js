@@ -109,7 +109,7 @@ export async function setPuzzle(place) {
     if (current.answered) return;
     current.answered = true;
     if (kind) keepProgress({ current: { ...current, position } });
-    if (day) keepProgress({ days: { [day]: right && !(position in progress().results), ...progress().days } });
+    if (day) keepProgress({ days: { [day]: progress().results[position] ?? right, ...progress().days } });
     keepResult(position, right, kind === "new");
   }
 

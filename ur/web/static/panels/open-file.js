@@ -5,7 +5,7 @@ import { catalogue, titleOf } from "../catalogue.js";
 import { ask, Refusal, request } from "../connection.js";
 import { display } from "../display.js";
 import { $, button } from "../dom.js";
-import { go, last } from "../navigation.js";
+import { go, here, last } from "../navigation.js";
 import { keepFile } from "../recent.js";
 import { counted } from "./figures.js";
 import { sentence, showCard } from "./notices.js";
@@ -14,7 +14,9 @@ const dialog = $("opening");
 
 export const chooseFile = () => $("file").click();
 
-const review = (name, { file }, reading) => go({ mode: "review", id: keepFile(name, file, reading), back: last.mode });
+function review(name, { file }, reading) {
+  go({ mode: "review", id: keepFile(name, file, reading), back: here.mode === "games" ? "games" : last.mode });
+}
 
 /** The game in a link is kept as a file is. Its review takes the link's place in the history. */
 export async function openShared({ packed = "" }) {
