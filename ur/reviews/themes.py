@@ -5,14 +5,23 @@ theme is the reason. The weights only rank true statements: they are rounded fro
 the facts, over the decisions of the presets.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from ..rules import Move, State
 from ..support.checks import one_of
 from .facts import Chances, Facts, facts_of
 
 DEEPER = "deeper"
+ADVICE = {
+    "capture": "Look for captures first, above all of pieces that have run far.",
+    "extra roll": "Check every piece for a move that rolls again: it is a free turn.",
+    "middle rosette": "Take the middle rosette when you can, and be slow to leave it.",
+    "safety": "Before you move, count the rolls that could hit your furthest pieces.",
+    "threat": "Keep pieces a likely roll behind the opponent's, ready to hit.",
+    "race": "When a roll can bring a piece home, think twice before you spend it elsewhere.",
+    "next roll": "Leave pieces where likely rolls reach a rosette, and few are blocked.",
+    "development": "Bring on new pieces: more in play give you more good rolls.",
+    DEEPER: "No simple fact decides these. Compare what each next roll would do after either move.",
+}
+THEMES = tuple(ADVICE)
 
 _EXTRA_ROLL = 3.0
 _STRONGHOLD = 6.0
@@ -42,51 +51,6 @@ def _squares_at_stake(chances: Chances) -> float:
     return sum(square * chance for square, chance in chances.items())
 
 
-class _Theme(NamedTuple):
-    weigh: Callable[[Facts, Facts], float]
-    advice: str
-
-
-_THEMES = {
-    "capture": _Theme(
-        lambda this, other: this.captured - other.captured,
-        "Look for captures first, above all of pieces that have run far.",
-    ),
-    "extra roll": _Theme(
-        lambda this, other: _EXTRA_ROLL * (this.move.extra_roll - other.move.extra_roll),
-        "Check every piece for a move that rolls again: it is a free turn.",
-    ),
-    "middle rosette": _Theme(
-        lambda this, other: _STRONGHOLD if len(this.strongholds) > len(other.strongholds) else 0,
-        "Take the middle rosette when you can, and be slow to leave it.",
-    ),
-    "safety": _Theme(
-        lambda this, other: _RISK * (_squares_at_stake(other.risks) - _squares_at_stake(this.risks)),
-        "Before you move, count the rolls that could hit your furthest pieces.",
-    ),
-    "threat": _Theme(
-        lambda this, other: _SHOT * _squares_at_stake(shots_gained(this, other)),
-        "Keep pieces a likely roll behind the opponent's, ready to hit.",
-    ),
-    "race": _Theme(
-        lambda this, other: _BEAR_OFF * (this.bears_off - other.bears_off),
-        "When a roll can bring a piece home, think twice before you spend it elsewhere.",
-    ),
-    "next roll": _Theme(
-        lambda this, other: sum(next_roll_weights(this, other)),
-        "Leave pieces where likely rolls reach a rosette, and few are blocked.",
-    ),
-    "development": _Theme(
-        lambda this, other: 0 if this.move.src else _ENTRY,
-        "Bring on new pieces: more in play give you more good rolls.",
-    ),
-}
-THEMES = (*_THEMES, DEEPER)
-ADVICE = {name: theme.advice for name, theme in _THEMES.items()} | {
-    DEEPER: "No simple fact decides these. Compare what each next roll would do after either move."
-}
-
-
 def checked_theme(theme: object) -> str:
     """The one of `THEMES` that `theme` spells, with hyphens or underscores for spaces if need be."""
     return one_of(theme.replace("-", " ").replace("_", " ") if isinstance(theme, str) else theme, "theme", THEMES)
@@ -99,5 +63,14 @@ def theme_of(state: State, best: Move, other: Move) -> str:
 
 def weights(this: Facts, other: Facts) -> dict[str, float]:
     """The themes that notably favour `this`, heaviest first."""
-    found = {name: weight for name, theme in _THEMES.items() if (weight := theme.weigh(this, other)) >= _NOTABLE}
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+    found = {
+        "capture": this.captured - other.captured,
+        "extra roll": _EXTRA_ROLL * (this.move.extra_roll - other.move.extra_roll),
+        "middle rosette": _STRONGHOLD if len(this.strongholds) > len(other.strongholds) else 0,
+        "safety": _RISK * (_squares_at_stake(other.risks) - _squares_at_stake(this.risks)),
+        "threat": _SHOT * _squares_at_stake(shots_gained(this, other)),
+        "race": _BEAR_OFF * (this.bears_off - other.bears_off),
+        "next roll": sum(next_roll_weights(this, other)),
+        "development": 0 if this.move.src else _ENTRY,
+    }
+    return {theme: found[theme] for theme in sorted(found, key=lambda theme: -found[theme]) if found[theme] >= _NOTABLE}

@@ -148,9 +148,8 @@ def _positions(state: State, depth: int, levels: int) -> Iterator[State]:
     yield state
     if levels and depth and state.winner is None:
         if state.roll is None:
-            for roll, chance in enumerate(state.variant.roll_chances):
-                if chance:
-                    yield from _positions(state.with_roll(roll), depth, levels - 1)
+            for roll in (roll for roll, chance in enumerate(state.variant.roll_chances) if chance):
+                yield from _positions(state.with_roll(roll), depth, levels - 1)
         else:
             for move in state.legal_moves():
                 yield from _positions(state.play(move), depth - 1, levels - 1)
