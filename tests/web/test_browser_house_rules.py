@@ -167,3 +167,32 @@ def test_house_rules_are_solved_for_expert_and_puzzles_or_the_rival_says_what_it
     assert ur.solver.cached(first) and ur.solver.cached(second)
     page.evaluate(f"location.hash = 'streak={large}'")
     expect(page.locator("#far small")).to_have_text("Plays by rules of thumb")
+
+
+def test_safe_squares_and_special_rolls_from_the_form_to_an_online_game(server, open_page):
+    rules = ur.Variant("quick,safe_squares=6,entry_rolls=1+2,repeat_rolls=3")
+    page = open_page(server.url, {"game": casual_game(f"{rules} 2,7/0 light 3")}, variant="quick,repeat_rolls=3")
+    expect(page.locator("#status")).to_have_text("Entry needs a 1 or 2")
+    expect(page.locator("#background .safe")).to_have_count(1)
+    take_step(page)
+    expect(page.locator("#moves [title*='rolls again for the 3']")).to_have_count(1)
+
+    press(page, "New game")
+    expect(page.get_by_label("Safe square on A1")).to_be_disabled()
+    page.get_by_label("Safe square on B2").click()
+    for roll in "1234":
+        page.locator("#house-entry_rolls").get_by_text(roll).click()
+    expect(page.locator("#house-problem")).to_contain_text("No piece could ever enter")
+    for roll in "12":
+        page.locator("#house-entry_rolls").get_by_text(roll).click()
+    press(page, "Start")
+    expect(page.locator("#new")).to_be_hidden()
+    assert stored(page, "settings")["variant"] == rules.name
+
+    host = open_page(server.url, variant=rules.name)
+    guest = accept(open_page(invite(host, "Ann", "house")))
+    expect(guest.locator("#background .safe")).to_have_count(1)
+    play_online([host, guest], 4)
+    give_up(host)
+    game = ur.Game.load(downloaded(guest))
+    assert game.variant is rules and verify(game) >= 4

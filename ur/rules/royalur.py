@@ -37,11 +37,8 @@ def variant_from_settings(settings: object) -> Variant:
 
 def settings_of(variant: Variant) -> dict[str, object]:
     """The settings object for `variant`, ready for JSON, or a UrError if it has a rule that RoyalUr lacks."""
-    lacking = [
-        f"{name}={written(value)}"
-        for name, value in variant._settings.items()
-        if not SETTINGS[name].royalur and value != SETTINGS[name].default
-    ]
+    changed = {name: value for name, value in variant._settings.items() if value != SETTINGS[name].default}
+    lacking = [f"{name}={written(value)}" for name, value in changed.items() if not SETTINGS[name].royalur]
     if variant.dice not in _DICE_NAMES:
         lacking.append(f"dice={variant.dice}")
     if lacking:
