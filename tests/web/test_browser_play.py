@@ -293,6 +293,7 @@ def test_an_unfinished_game_is_replaced_only_after_asking(server, open_page):
     page = open_page(server.url, {"game": casual_game("finkel 0/0 light", 2)})
     while take_step(page, "#moves li"):
         pass
+    first_of(page, ROLL)
     game = stored(page, "game")
     new_game(page, "two", "aseb")
     expect(page.locator("#confirm")).to_contain_text("will end")
@@ -439,6 +440,12 @@ def test_a_newcomer_is_shown_the_way_until_a_piece_is_home(server, open_page):
     shows(page, "blitz +1/5 dark")
     assert (page.locator("#board .route").count(), page.locator("#board .tray-label").count()) == (0, 1)
     expect(page.get_by_label("Show the route")).not_to_be_checked()
+
+
+def test_a_route_that_leaves_by_the_end_of_the_board_stays_in_its_frame(server, open_page):
+    page = open_page(server.url, {"game": casual_game("finkel,path=skiriuk 0/0 light")}, route=True)
+    route, frame = (page.locator(part).bounding_box() for part in ("#board .route .head", "#board"))
+    assert route["x"] >= frame["x"] - 2
 
 
 def test_a_hint_points_at_the_board_and_leaves_its_size(server, open_page):

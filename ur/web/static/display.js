@@ -38,16 +38,18 @@ class Display {
     }).observe(document.querySelector("header"));
   }
 
-  /** Makes the screen on show deaf, and soon hides it. That lasts until the next one sets the status line. */
+  /** Stops the screen on show from taking input, and soon hides it, unless the next has set the status line by then. */
   leave() {
     this.analyse = null;
     this.cancelInput();
     $("display").inert = $("panel").inert = $("moves").inert = true;
     clearTimeout(this.#lingering);
-    this.#lingering = setTimeout(() => {
-      this.blank();
-      showCard({ title: "Loading…" });
-    }, LINGER_MS);
+    this.#lingering = setTimeout(() => this.showLoading(), LINGER_MS);
+  }
+
+  showLoading() {
+    this.blank();
+    showCard({ title: "Loading…" });
   }
 
   /** Leaves nothing of the last screen, for a card that stands alone. */

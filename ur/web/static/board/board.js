@@ -136,7 +136,7 @@ class Board {
     const arrows = withComparison(this.#arrows);
     const numbered = [
       ...(settings.route ? routeSquares(geometry, routed) : []),
-      ...trail.map((square) => [last.side, square]),
+      ...(arrows.length ? [] : trail.map((square) => [last.side, square])),
       ...arrows.flatMap(({ src, dst }) => [src, dst].map((square) => [view.turn, square])),
       ...(this.#arrows[0]?.named ?? []),
     ];

@@ -54,7 +54,7 @@ function storeNewGame({ variant, level }) {
 function replaceGame({ variant, level }, store) {
   startGame(async () => {
     const rules = await rulesOf(variant);
-    if (level === "perfect" || (level && !rules.has_net)) display.blank();
+    if (level === "perfect" || (level && !rules.has_net)) display.showLoading(); // A solve's cards stand alone.
     if (!(await prepareComputer(rules, { level }, waysOut()))) return;
     const position = `${rules.start} ${rules.odds.findLastIndex(Boolean)}`;
     if (level) await ask("reply", { position, level, seed: randomHex(), ply: 0 });
@@ -159,10 +159,8 @@ export async function playCasual() {
   /** A game that has not begun has nothing to study, so the last analysis stays. */
   function analyse() {
     const begun = game.practice || game.position !== game.start;
-    go({
-      mode: "analysis",
-      ...(begun && { position: (game.winner ? (view ?? game) : game).position, own, review: here }),
-    });
+    const { position } = view ?? first;
+    go(begun ? { mode: "analysis", position, own, review: here } : { mode: "analysis" });
   }
 
   display.open({ mode: "casual", rules, own, aided: true, who: (side) => players[side].name, plies: game.plies });

@@ -70,6 +70,7 @@ async function adapt() {
   const opponent = form.opponent.value;
   $("new-level").hidden = opponent !== "computer";
   $("new-name").hidden = opponent !== "online" || !hasServer;
+  form.querySelector(".primary").disabled = opponent === "online" && !hasServer;
   $("house").hidden = form.variant.value !== HOUSE.name;
   dialog.classList.toggle("crowded", !$("house").hidden);
   if (!$("house").hidden && !$("offline").hidden) $("new-note").textContent = "House rules need the server. Waiting…";
