@@ -444,8 +444,10 @@ def test_a_newcomer_is_shown_the_way_until_a_piece_is_home(server, open_page):
 
 def test_a_route_that_leaves_by_the_end_of_the_board_stays_in_its_frame(server, open_page):
     page = open_page(server.url, {"game": casual_game("finkel,path=skiriuk 0/0 light")}, route=True)
+    page.set_viewport_size({"width": 390, "height": 720})
+    expect(page.locator("#board")).to_have_attribute("viewBox", "-161 -74 522 856")
     route, frame = (page.locator(part).bounding_box() for part in ("#board .route .head", "#board"))
-    assert route["x"] >= frame["x"] - 2
+    assert route["y"] >= frame["y"] - 2
 
 
 def test_a_hint_points_at_the_board_and_leaves_its_size(server, open_page):
