@@ -130,7 +130,7 @@ def test_a_game_travels_as_a_link_and_as_a_dated_file(server, open_page):
     page = open_page(server.url)
     page.clock.set_fixed_time("2030-01-02T12:00:00")
     keep = """async ({ source, own }) => {
-      const { keepPlayed } = await import(new URL("recent.js", MAIN));
+      const { keepPlayed } = await import(new URL("keeping.js", MAIN));
       for (const key of "ab") keepPlayed(key, source.game, { own, winner: null });
       const click = HTMLAnchorElement.prototype.click;
       window.names = [];

@@ -142,7 +142,7 @@ def test_aids_and_settings(server, open_page):
     expect(page.locator(".step")).to_have_count(14)
     expect(page.locator(".badge")).to_have_text(["38%", "38%"])
     chance = ur.win_chance(ur.State.parse("finkel 3,7/5 light"), 3)
-    expect(page.locator("#chance span").first).to_have_text(f"Light {chance:.0%}")
+    expect(page.locator("#chance span").first).to_have_text(f"You {chance:.0%}")
 
     page.click(ROLL)
     page.get_by_role("button", name="Hint").click()
@@ -160,7 +160,7 @@ def test_aids_and_settings(server, open_page):
     expect(page.locator("#help-odds span")).to_have_text(["1 in 16", "4 in 16", "6 in 16", "4 in 16", "1 in 16"])
     page.keyboard.press("Escape")
     give_up(page)
-    expect(page.locator("#chance span, #chance small")).to_have_text(["Light 0%", "Dark 100%", "To win, at the end"])
+    expect(page.locator("#chance span, #chance small")).to_have_text(["You 0%", "100%", "To win, at the end"])
 
 
 def test_a_streak_won_and_then_lost(server, open_page):

@@ -68,12 +68,9 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
 
     ply = next(ply for ply in review.mistakes if ply.side is ur.DARK)
     page.locator("#moves button").nth(ply.number - 1).click()
-    bar = [
-        f"Light {1 - ply.after_roll:.0%}",
-        f"Dark {ply.after_roll:.0%}",
-        f"To win, before dark plays the {ply.state.roll}",
-    ]
-    expect(page.locator("#chance span, #chance small")).to_have_text(bar)
+    light, dark, roll = f"{1 - ply.after_roll:.0%}", f"{ply.after_roll:.0%}", ply.state.roll
+    bar = page.locator("#chance span, #chance small")
+    expect(bar).to_have_text([f"Ann {light}", f"You {dark}", f"To win, before you play the {roll}"])
     expect(page.locator("#verdict")).to_contain_text(
         f"This move cuts your chance from {ply.after_roll:.1%} to {ply.win_chance:.1%}"
     )
@@ -83,7 +80,7 @@ def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
 
     page.locator("#panel").get_by_role("button", name="Analyse").click()
     expect(page.locator("#results p")).to_have_text("Dark's chance of winning after each move:")
-    expect(page.locator("#chance span, #chance small")).to_have_text(bar)
+    expect(bar).to_have_text([f"Light {light}", f"Dark {dark}", f"To win, before Dark plays the {roll}"])
     page.go_back()
     expect(page.locator("#verdict")).to_contain_text(ply.verdict.title())
     page.keyboard.press("ArrowLeft")
@@ -112,7 +109,7 @@ def test_a_review_opens_at_its_first_mistake_and_steps_among_them(reviewing):
     for key, notation in ("m", everyones[1]), ("p", everyones[0]), ("End", review.game.state.notation()):
         page.keyboard.press(key)
         shows(page, notation)
-    assert not re.search("Bo|Player", page.inner_text("main"))
+    assert not re.search("Bo|Player|Light|Dark", page.inner_text("main"))
     press(page, "First move")
     shows(page, review.plies[0].state.notation())
     page.get_by_label("Stop only at my mistakes").check()

@@ -3,7 +3,7 @@
 import { wait } from "../activity.js";
 import { allGames, loadJudgements, saveJudgement } from "../archive.js";
 import { Refusal, study } from "../connection.js";
-import { keptGame, withoutProof } from "../recent.js";
+import { keptGame, withoutProof } from "../keeping.js";
 import { settings } from "../settings.js";
 import { SIDES, TITLES } from "../sides.js";
 

@@ -6,12 +6,12 @@ import { AT_RISK, backUp, isPersistent } from "../backup.js";
 import { titleOf } from "../catalogue.js";
 import { judge, nameIn, resultOf, sideIn } from "../coach/own-games.js";
 import { $, button, html, percent } from "../dom.js";
+import { downloadRecord } from "../keeping.js";
 import { go } from "../navigation.js";
 import { counted, dateOf } from "../panels/figures.js";
 import { confirmGivingUp } from "../panels/notices.js";
 import { chooseFile } from "../panels/open-file.js";
 import { openScreen } from "../panels/screen.js";
-import { downloadRecord } from "../recent.js";
 import { SIDES } from "../sides.js";
 
 const PAGE = 30;

@@ -6,10 +6,10 @@ import { catalogue } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
 import { button } from "../dom.js";
+import { keepPlayed, recordButtons } from "../keeping.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { showCard, toast } from "../panels/notices.js";
-import { keepPlayed, recordButtons } from "../recent.js";
 import { firstIn } from "../sides.js";
 import { watch } from "../storage.js";
 
@@ -20,7 +20,7 @@ export function newGame(variant, number, start = `${variant} 0/0 ${firstIn(numbe
   return { variant, number, seed: randomHex(), start, position: start, plies: [], winner: null, resigned: null };
 }
 
-/** Puts the game among the recent ones, and returns its id there. */
+/** Keeps the game under Games, and returns its id there. */
 export function keepGame(game, names, own, undone = undefined) {
   const ending = game.resigned && { reason: "resigned", loser: game.resigned };
   return keepPlayed(

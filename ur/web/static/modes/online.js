@@ -5,6 +5,7 @@ import { showDice } from "../board/dice.js";
 import { rulesOf } from "../catalogue.js";
 import { display } from "../display.js";
 import { $, button, html } from "../dom.js";
+import { recordButtons } from "../keeping.js";
 import { go } from "../navigation.js";
 import { keepGame, keepUnderTab } from "../online/following.js";
 import { diceInWords } from "../online/rolls.js";
@@ -13,7 +14,6 @@ import { invitation, nameField, offerPrivateLink, privateLink } from "../panels/
 import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices.js";
 import { otherGames, showOnlineNotice } from "../panels/online-notice.js";
 import { showPlayers } from "../panels/scoreboard.js";
-import { recordButtons } from "../recent.js";
 import { other, SIDES } from "../sides.js";
 import { showEnd } from "./ending.js";
 import { join, showNotFound } from "./joining.js";

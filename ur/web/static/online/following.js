@@ -2,8 +2,8 @@
 
 import { rulesOf } from "../catalogue.js";
 import { Refusal, request } from "../connection.js";
+import { keepPlayed } from "../keeping.js";
 import { here, keepLast, last } from "../navigation.js";
-import { keepPlayed } from "../recent.js";
 import { RoomClient } from "./room-client.js";
 import { activeRooms, dropSeat, isUnderWay, loadSeat, saveSeat } from "./seats.js";
 
@@ -73,7 +73,7 @@ export async function peek(room) {
   }
 }
 
-/** Puts the game among the recent ones, as this browser checked it, and returns its id there. */
+/** Keeps the game under Games, as this browser checked it, and returns its id there. */
 export function keepGame({ news, verified: { game, side, foul } }) {
   const end = foul
     ? { ending: { reason: "abandoned", note: foul.reason }, note: foul.note }

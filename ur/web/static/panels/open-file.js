@@ -5,8 +5,8 @@ import { catalogue, titleOf } from "../catalogue.js";
 import { ask, Refusal, request } from "../connection.js";
 import { display } from "../display.js";
 import { $, button } from "../dom.js";
+import { keepFile } from "../keeping.js";
 import { go, here, last } from "../navigation.js";
-import { keepFile } from "../recent.js";
 import { counted } from "./figures.js";
 import { sentence, showCard } from "./notices.js";
 
