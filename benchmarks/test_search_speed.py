@@ -75,7 +75,7 @@ def test_variant(benchmark, record_figures, evaluator, variant):
 @pytest.mark.parametrize("variant", [*ur.Variant.presets(), "finkel,pieces=5"], ids=str)
 def test_times_as_fast_with_margins(benchmark, record_figures, variant):
     preset = presets_holding(ur.Variant.named(variant))[0]
-    bare = with_margins(shipped(preset), 0, bytes(2 * shipped(preset)._rows))
+    bare = with_margins(shipped(preset), {})
     states = [ur.State.from_key(state.key, preset) for state in positions(variant, 1000)]
     engines, times = (ur.Engine(shipped(preset)), ur.Engine(bare)), ([], [])
 

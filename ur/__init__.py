@@ -17,7 +17,7 @@ from .evaluation.choice import Choice
 from .evaluation.classic import Classic
 from .evaluation.evaluator import Evaluator, EvaluatorLike
 from .rules import DARK, LIGHT, PASS, Dice, Move, Side, State, Variant, hit_chance, perft
-from .search.engine import Engine, Stats, analyse, best_move, win_chance
+from .search.engine import Engine, Stats, analyse, best_move, perfect_move, win_chance
 from .support import pickles as _pickles
 
 __version__ = "0.3.0"
@@ -156,6 +156,7 @@ __all__ = [
     "hit_chance",
     "match",
     "openings",
+    "perfect_move",
     "perft",
     "puzzles",
     "regret",

@@ -69,7 +69,7 @@ def plain_reader(data):
     return chance
 
 
-def sealed(rest, version=3):
+def sealed(rest, version=4):
     return b"URNET %d %08x\n" % (version, zlib.crc32(rest)) + rest
 
 
@@ -103,9 +103,9 @@ def test_every_position_picks_the_documented_rows(path):
 
 
 def test_the_shipped_weights_fit_in_8_mb():
-    bare = sum(len(with_margins(net, 0, bytes(2 * net._rows))._data) for net in map(shipped, ur.Variant.presets()))
-    margins = sum(path.stat().st_size for path in WEIGHTS.iterdir()) - bare
-    assert bare <= 8_000_000 and 0 < margins <= 150_000
+    bare = sum(len(with_margins(net, {})._data) for net in map(shipped, ur.Variant.presets()))
+    margins = sum(path.stat().st_size for path in WEIGHTS.glob("*.urnet")) - bare
+    assert bare <= 8_000_000 and 0 < margins <= 700_000
 
 
 def test_the_shipped_net_plays_quick_nearly_perfectly():
@@ -148,12 +148,15 @@ def test_a_file_of_version_1_keeps_its_meaning():
         pytest.param(QUICK[:-9], "damaged or cut short", id="short"),
         pytest.param(QUICK + b"x", "damaged or cut short", id="long"),
         pytest.param(QUICK + bytes(MAX_BYTES), "at most", id="huge"),
-        pytest.param(b"URNET 4" + QUICK[7:], "version 4.*upgrade", id="newer"),
+        pytest.param(b"URNET 5" + QUICK[7:], "version 5.*upgrade", id="newer"),
         pytest.param(b"URNET 1" + QUICK[7:], "do not fit", id="older"),
         pytest.param(b"URNET 0" + QUICK[7:], "damaged", id="never was"),
         pytest.param(changed(QUICK, head=None), "header is damaged", id="no head"),
         pytest.param(changed(QUICK, head="home"), "do not fit", id="other heads"),
-        pytest.param(changed(QUICK, margins={"depth": -1, "arithmetic": 1}), "header is damaged", id="bad margins"),
+        *(
+            pytest.param(changed(QUICK, margins={"spans": [span], "arithmetic": 1}), "header is damaged", id=str(span))
+            for span in ([0, 2, 9], [5, 6, 9], [1, 2, 10], [3, 3, 9], [1, 2], [1.0, 2, 9], [[1], 2, 9], 7)
+        ),
         pytest.param(changed(QUICK, lambda body: body[:-1]), "do not fit", id="a margin short"),
         pytest.param(sealed(b"[" * 3000), "header is damaged", id="nested"),
         pytest.param(changed(QUICK, variant="finkel"), "do not fit", id="other rules"),

@@ -21,18 +21,21 @@ WORST = {
 }
 
 
-def codes_of(net):
-    return np.frombuffer(nets._parsed(net._data)[-1][-1], np.uint8).reshape(2, -1)
+def tables_of(net):
+    _, header, _, parts = nets._parsed(net._data)
+    return dict(zip(nets._spans(header), parts[3:], strict=True))
 
 
-def halved(net, judge=slice(None)):
-    codes = codes_of(net).astype(int)
-    codes[judge] -= 8
-    return nets.with_margins(net, 9, codes.clip(0).astype(np.uint8).tobytes())
+def halved(net, screens=range(5)):
+    tables = tables_of(net)
+    for span in tables:
+        if span.screen in screens:
+            tables[span] = bytes(max(code - 8, 0) for code in tables[span])
+    return nets.with_margins(net, tables)
 
 
 def without_margins(net):
-    return nets.with_margins(net, 0, codes_of(net).tobytes())
+    return nets.with_margins(net, {})
 
 
 def every_decision(variant):
@@ -43,10 +46,10 @@ def every_decision(variant):
 
 
 def test_the_command_remakes_the_shipped_margins(tmp_path):
-    nets.with_margins(QUICK, 0, bytes(codes_of(QUICK).size)).save(tmp_path / "a.urnet")
+    without_margins(QUICK).save(tmp_path / "a.urnet")
     assert "depths up to 9" in CliRunner().invoke(main, ["prove", str(tmp_path / "a.urnet")]).stdout
     remade = ur.Net.load(tmp_path / "a.urnet")
-    assert nets._parsed(remade._data) == nets._parsed(QUICK._data) and codes_of(remade).any()
+    assert nets._parsed(remade._data) == nets._parsed(QUICK._data) and all(map(any, tables_of(remade).values()))
 
 
 @pytest.mark.parametrize(("variant", "depths"), [("finkel,pieces=2", range(2, 7)), ("aseb,pieces=2,dice=d6", [2, 4])])
@@ -77,22 +80,23 @@ def test_at_and_past_the_proven_depth(depth):
         assert (ur.best_move(state, depth), ur.analyse(state, depth)) == (choices[0].move, choices)
 
 
-@pytest.mark.parametrize(("judge", "position"), [(judge, text) for judge in WORST for text in WORST[judge]])
-def test_the_positions_that_set_finkels_margins(judge, position):
+@pytest.mark.parametrize(("screen", "position"), [(screen, text) for screen in WORST for text in WORST[screen]])
+def test_the_positions_that_set_finkels_margins(screen, position):
     state, full = ur.State.parse(f"finkel {position}"), ur.Engine(prune=False)
-    move, shallow = full.best_move(state, 5), dict(full.analyse(state, judge))
-    assert max(shallow.values()) - shallow[move] > {1: 0.06, 3: 0.008}[judge]
+    move, shallow = full.best_move(state, 5), dict(full.analyse(state, screen))
+    assert max(shallow.values()) - shallow[move] > {1: 0.06, 3: 0.008}[screen]
     assert [ur.best_move(state, depth) for depth in range(2, 8)] == [
         full.best_move(state, depth) for depth in range(2, 8)
     ]
-    assert ur.best_move(state, 5, evaluator=halved(nets.shipped(state.variant), judge // 2)) is not move
+    assert ur.best_move(state, 5, evaluator=halved(nets.shipped(state.variant), [screen])) is not move
 
 
 def test_margins_of_another_arithmetic_are_ignored():
-    net, states = nets.with_margins(QUICK, 9, bytes(codes_of(QUICK).size)), decisions(QUICK.variant, 30, seed=3)
+    net = nets.with_margins(QUICK, {nets.Span(1, 2, 9): bytes(nets.row_count(QUICK))})
+    states = decisions(QUICK.variant, 30, seed=3)
     _, line, body = net._data.split(b"\n", 2)
-    rest = json.dumps(json.loads(line) | {"margins": {"depth": 9, "arithmetic": 2}}).encode() + b"\n" + body
-    other = ur.Net(b"URNET 3 %08x\n" % zlib.crc32(rest) + rest)
+    rest = json.dumps(json.loads(line) | {"margins": {"spans": [[1, 2, 9]], "arithmetic": 2}}).encode() + b"\n" + body
+    other = ur.Net(b"URNET 4 %08x\n" % zlib.crc32(rest) + rest)
     right, wrong, ignored = ([ur.analyse(state, evaluator=given) for state in states] for given in (QUICK, net, other))
     assert ignored == right != wrong
 

@@ -81,7 +81,7 @@ def test_equal_moves_go_to_the_lowest_square():
 
 
 @pytest.mark.parametrize(
-    ("evaluator", "selective", "nodes"), [("net", False, 38701), ("classic", False, 2152992), ("net", True, 38693)]
+    ("evaluator", "selective", "nodes"), [("net", False, 37424), ("classic", False, 2152992), ("net", True, 38652)]
 )
 def test_the_node_count_is_pinned(evaluator, selective, nodes):
     """A change that leaves the search's behaviour alone leaves these alone. Any other gives its new counts."""

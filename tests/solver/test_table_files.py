@@ -212,6 +212,16 @@ def test_an_interrupt_takes_the_partial_file_with_it(cache, batches, solve_in_st
     assert not list(cache.iterdir())
 
 
+def test_a_table_is_whole_if_its_file_fails_after_taking_a_part(cache, batches, monkeypatch, solve_in_step):
+    def failing(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(table_cache.PendingTable, "finish", failing)
+    with pytest.warns(RuntimeWarning, match="No space"):
+        solution = solve_in_step("quick")
+    assert solution.verified_table().values == ur.solve("quick", cache=False).verified_table().values
+
+
 @pytest.mark.parametrize("during_the_solve", [False, True])
 def test_a_full_disk_leaves_nothing_behind(cache, monkeypatch, request, solve_in_step, during_the_solve):
     def full(file):

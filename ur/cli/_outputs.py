@@ -20,6 +20,7 @@ class FileKind(NamedTuple):
 
 TABLE = FileKind("a table", (".urt", ".rgu"), rb"UR-TABLE|RGU\0")
 NETWORK = FileKind("a network", (".urnet",), rb"URNET ")
+CORRECTIONS = FileKind("a file of corrections", (".urfix",), rb"URFIX ")
 PAGE = FileKind(
     "a page that ur wrote",
     (".html", ".htm"),

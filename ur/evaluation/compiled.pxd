@@ -5,6 +5,7 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
 from .._core cimport MAX_MOVES, Pieces, Position, CompiledRules, Rules, Squares, hit_by, lowest
 from ..rules.state cimport State
+from .corrections cimport Corrections
 from .margins cimport Margins
 
 
@@ -58,6 +59,7 @@ cdef extern from "ur/evaluation/logistic.h" nogil:
 cdef enum:
     MAX_CALL = 32768  # the most keys in one call of a batched evaluator
 
+# Only the functions that score positions, in search/_last_level.pxi, choose by kind. Other code asks what differs.
 cdef enum Kind:
     CLASSIC_SHORT  # by the tables of classic.h
     CLASSIC_LONG   # by the move generator, on the paths that cross themselves
@@ -80,6 +82,7 @@ cdef class CompiledEvaluator:
     cdef object owner         # what keeps `weights` alive, or the user's function
     cdef Margins margins      # a net's
     cdef bytes margin_codes   # what `margins` points into
+    cdef const Corrections* corrections  # NULL, or those that make a net's moves perfect
     cdef readonly bint batched  # whether the user's function takes many keys in one call
 
     # What a FUNCTION one supplies: the checked scores of the sides about to roll in unfinished keys without rolls.
@@ -97,6 +100,25 @@ cdef list choices(State state, const MoveValues* moves)
 
 # Builds the index from `Layout.shares`.
 cdef int fill_index(NetIndex* index, object shares) except -1
+
+
+cdef inline bint is_exact(Kind kind) noexcept nogil:
+    # It answers by `rank` and `look_up`, and is never searched.
+    return kind == SOLVED
+
+
+cdef inline bint calls_python(Kind kind) noexcept nogil:
+    # Such an evaluator needs the GIL, may tell the colours apart, and may learn between searches.
+    return kind == FUNCTION
+
+
+cdef inline bint gives_logits(Kind kind) noexcept nogil:
+    return kind == CLASSIC_SHORT or kind == CLASSIC_LONG or kind == NET
+
+
+cdef inline bint is_accurate(Kind kind) noexcept nogil:
+    # Its favourite move at depth 1 is nearly always that of a deeper search.
+    return kind == NET
 
 
 cdef inline float classic_short(const ClassicTables* tables, Position position, bint my_roll) noexcept nogil:

@@ -6,7 +6,6 @@ from ..errors import UrError
 from ..rules import State, Variant
 from .windows import Shares
 
-JUDGING_DEPTHS: tuple[int, ...]
 AGENT_AS_EVALUATOR: str
 
 class CompiledEvaluator:
@@ -16,6 +15,8 @@ class CompiledEvaluator:
     def calls_python(self) -> bool: ...
     @property
     def compiled(self) -> CompiledRules: ...
+    @property
+    def corrected(self) -> bool: ...
     @property
     def exact(self) -> bool: ...
 
@@ -31,7 +32,8 @@ def for_net(
     heads: bytes,
     low: bytes,
     high: bytes,
-    proven_depth: int = 0,
-    margins: bytes = b"",
+    margins: bytes,
 ) -> CompiledEvaluator: ...
+def weights_checksum(net: CompiledEvaluator) -> int: ...
+def with_corrections(net: CompiledEvaluator, body: memoryview) -> CompiledEvaluator: ...
 def exported(variant: Variant, evaluator: CompiledEvaluator) -> dict[str, int | bytes]: ...

@@ -5,10 +5,12 @@ from libc.string cimport memcpy
 
 from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, key_dark_turn, key_position, waiting
 from ..rules.state cimport Move, make_state, move_from
-from .margins cimport JUDGES, judging_depth
+from .margins cimport take_margins
 
-from ..support.checks import shown
+from zlib import crc32
+
 from ..errors import UrError
+from ..support.checks import shown
 from ..support.memory import allocate
 from .choice import Choice
 
@@ -16,7 +18,6 @@ cdef enum:
     CACHE_LINE = 64
     LARGE_PAGE = 1 << 21
 
-JUDGING_DEPTHS = tuple([judging_depth(judge) for judge in range(JUDGES)])
 AGENT_AS_EVALUATOR = "an agent, which chooses moves, cannot serve as an evaluator, which gives win chances"
 
 
@@ -29,12 +30,17 @@ cdef class CompiledEvaluator:
     @property
     def exact(self):
         """Whether its values are those of perfect play, so that a search would add nothing."""
-        return self.kind == SOLVED
+        return is_exact(self.kind)
 
     @property
     def calls_python(self):
         """Whether it is a user's function."""
-        return self.kind == FUNCTION
+        return calls_python(self.kind)
+
+    @property
+    def corrected(self):
+        """Whether it is a net with corrections, whose moves are perfect although its values are not exact."""
+        return self.corrections != NULL
 
     cdef int rank(self, Position position, int roll, MoveValues* out) except -1 nogil:
         return 0
@@ -154,26 +160,39 @@ cdef int fill_index(NetIndex* index, object shares) except -1:
 
 
 def for_net(variant, int version, shares, bytes heads not None, bytes low not None, bytes high not None,
-            int proven_depth=0, bytes margins not None=b""):
+            bytes margins not None):
     """This network. It has every head that `shares` can pick, and in `low` and `high` the bytes of every row.
 
     A weight w is stored as 2w, or as -2w - 1 if it is negative, so that small ones have a high byte near zero.
-    With a `proven_depth`, `margins` has a byte for each judge and row.
+    `margins` are as `take_margins` reads them.
     """
     cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
     cdef size_t at, start = sizeof(NetTables) + -sizeof(NetTables) % CACHE_LINE
     cdef NetTables* tables = <NetTables*>_allocate(evaluator, start + len(low) * sizeof(int16_t) + len(heads))
     cdef int16_t* rows = <int16_t*>(<char*>tables + start)
-    cdef int stored, judge
+    cdef int stored
     fill_index(&tables.index, shares)
     tables.heads = memcpy(rows + len(low), <char*>heads, len(heads))
     for at in range(<size_t>len(low)):
         stored = (<uint8_t*>high)[at] << 8 | (<uint8_t*>low)[at]
         rows[at] = (stored >> 1) ^ -(stored & 1)
     tables.rows, tables.version, evaluator.kind = rows, version, NET
-    evaluator.margins.depth, evaluator.margin_codes = proven_depth, margins
-    for judge in range(JUDGES):
-        evaluator.margins.codes[judge] = <uint8_t*>margins + judge * len(margins) // JUDGES
+    evaluator.margin_codes = margins
+    take_margins(&evaluator.margins, margins, len(low) // NET_WIDTH)
+    return evaluator
+
+
+def weights_checksum(CompiledEvaluator net not None):
+    """The CRC-32 of all that a net's values depend on: its index, its rows and its heads."""
+    cdef const NetTables* tables = <const NetTables*>net.weights
+    return crc32(net.owner[<const char*>tables.rows - <const char*>tables:], crc32(net.owner[:sizeof(NetIndex)]))
+
+
+def with_corrections(CompiledEvaluator net not None, body):
+    """`net` with the checked body of a file of its corrections, as a memoryview."""
+    cdef CompiledEvaluator evaluator = CompiledEvaluator(net.compiled.variant)
+    evaluator.kind, evaluator.weights, evaluator.margins = net.kind, net.weights, net.margins
+    evaluator.corrections, evaluator.owner = <const Corrections*>PyMemoryView_GET_BUFFER(body).buf, (net, body)
     return evaluator
 
 
@@ -186,6 +205,5 @@ def exported(variant, CompiledEvaluator evaluator not None):
     if evaluator.kind == NET:
         rows, heads = <const char*>net.rows - <const char*>net, <const char*>net.heads - <const char*>net
         fields.update(tables=block[:sizeof(NetIndex)], rows=block[rows:heads], heads=block[heads:], version=net.version)
-        fields.update(margins=evaluator.margin_codes, margins_a_judge=len(evaluator.margin_codes) // JUDGES)
-        fields.update(proven_depth=evaluator.margins.depth)
+        fields.update(margins=evaluator.margin_codes, total_rows=(heads - rows) // sizeof(int16_t) // NET_WIDTH)
     return fields

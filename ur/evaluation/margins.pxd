@@ -1,25 +1,33 @@
 # A net's proven margins. exact/margins.py proves them, and search/_narrowing.pxi prunes by them.
 #
-# A shallow search, the judge, values the moves of a roll. The margin is an upper bound on how far the move that any
-# deeper search chooses, up to the proven depth, can trail the judge's best. There is one for each row of the net's
-# weights, which holds for every position that picks that row. A position picks seven rows, and so gets the least of
-# their seven margins.
+# A shallow search screens the moves of a roll. The margin is an upper bound on how far the move that a deeper search
+# chooses can trail the screening's best. A table of margins serves one screening depth and a range of deeper ones. It
+# has a margin for each row of the net's weights, which holds for every position that picks that row. A position picks
+# seven rows, and so gets the least of their seven margins.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 cdef enum:
-    JUDGES = 2
+    DEEPEST_SCREEN = 4
+    DEEPEST_PROOF = 9
     _DROPPED_BITS = 20  # A margin is stored as a byte: a float32 with 3 bits of mantissa, from about 2^-32 up to 1.
     _SMALLEST = 761
 
 cdef struct Margins:
-    int depth                     # the deepest search that they hold for, or 0 if there are none
-    const uint8_t* codes[JUDGES]  # by judge, and then by row
+    int depth  # the deepest search that they hold for, or 0 if there are none
+    const uint8_t* codes[DEEPEST_PROOF + 1][DEEPEST_SCREEN + 1]  # by the search's depth and the screening's, or NULL
 
 
-cdef inline int judging_depth(int judge) noexcept nogil:
-    return 1 + 2 * judge
+cdef inline void take_margins(Margins* margins, const uint8_t* tables, int rows) noexcept nogil:
+    # Each of the `tables` is its screening depth, the first and last depth that it serves, and a byte for each row. A
+    # zero ends them.
+    cdef int depth
+    memset(margins, 0, sizeof(Margins))
+    while tables[0]:
+        for depth in range(tables[1], tables[2] + 1):
+            margins.codes[depth][tables[0]], margins.depth = tables + 3, max(margins.depth, depth)
+        tables += 3 + rows
 
 
 cdef inline uint8_t margin_code(float gap) noexcept nogil:

@@ -7,11 +7,13 @@ proven margins. docs/formats.md has the details.
 
 import functools
 import io
+import itertools
 import json
 import os
 import struct
 import zlib
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from ..errors import UrError
 from ..rules import Variant
@@ -23,7 +25,7 @@ from .evaluator import Evaluator
 from .windows import WINDOWS, Layout, layout
 
 SUFFIX = ".urnet"
-VERSION = 3
+VERSION = 4
 WIDTH = 64
 UNITS = 8
 MAX_BYTES = 10_000_000
@@ -33,7 +35,20 @@ ARITHMETIC = 1
 _MAGIC = b"URNET "
 _MAX_HEADER = 4096
 _MAX_FLOAT = 1e6  # With these at most, no sum in a head overflows.
-_HEAD_FLOATS = {1: 16 * (16 + 3), 2: UNITS * (UNITS + 3), 3: UNITS * (UNITS + 3)}  # by version
+_HEAD_FLOATS = {1: 16 * (16 + 3)} | dict.fromkeys([2, 3, 4], UNITS * (UNITS + 3))  # by version
+
+
+class Span(NamedTuple):
+    """What a table of margins serves: a screening of this depth, for searches from depth `first` to `last`."""
+
+    screen: int
+    first: int
+    last: int
+
+
+_POSSIBLE_SPANS = {
+    (screen, first, last) for screen in range(1, 5) for last in range(10) for first in range(screen + 1, last + 1)
+}
 
 
 @public()
@@ -58,20 +73,22 @@ class Net(Evaluator):
     ur.Move(6, 7, capture=True)
     """
 
-    __slots__ = ("__name__", "_compiled", "_data", "_from_self_play", "_rows", "_variant")
+    __slots__ = ("__name__", "_compiled", "_data", "_from_self_play", "_variant")
 
     def __init__(self, data: bytes) -> None:
         if not isinstance(data, bytes):
             raise UrError(f"a Net is made from a file's bytes, not {shown(data)}: use Net.load or ur.train")
-        version, header, shape, (floats, low, high, margins) = _parsed(data)
-        self._data, self._variant, self._rows = data, Variant.named(header["variant"]), shape.starts[-1]
+        version, header, shape, (floats, low, high, *tables) = _parsed(data)
+        self._data, self._variant = data, Variant.named(header["variant"])
         self._from_self_play = bool(header.get("self_play"))  # Otherwise a solution taught it.
         heads = struct.unpack(f"<{len(floats) // 4}f", floats)
         if not all(abs(weight) <= _MAX_FLOAT for weight in heads):
             raise UrError("the network has a weight that is out of range")
-        depth = header["margins"]["depth"] if margins and header["margins"]["arithmetic"] == ARITHMETIC else 0
+        margins = b""
+        if tables and header["margins"]["arithmetic"] == ARITHMETIC:
+            margins = b"".join(bytes(span) + table for span, table in zip(_spans(header), tables, strict=True))
         native = struct.pack(f"{len(heads)}f", *heads)
-        self._compiled = compiled.for_net(self._variant, version, shape.shares, native, low, high, depth, margins)
+        self._compiled = compiled.for_net(self._variant, version, shape.shares, native, low, high, margins)
 
     @staticmethod
     def load(path: StrPath) -> "Net":
@@ -127,10 +144,16 @@ def assembled(header: dict[str, Any], *parts: bytes) -> Net:
     return Net(_first_line(VERSION, rest) + b"\n" + rest)
 
 
-def with_margins(net: Net, depth: int, *margins: bytes) -> Net:
-    """`net` with these margins, a byte for each judge and row, which hold for searches of up to `depth`."""
-    _, header, _, (*weights, _) = _parsed(net._data)
-    return assembled(header | {"margins": {"depth": depth, "arithmetic": ARITHMETIC}}, *weights, *margins)
+def with_margins(net: Net, tables: Mapping[Span, bytes]) -> Net:
+    """`net` with these tables of margins in place of its own. Each has a byte for each row."""
+    _, header, _, parts = _parsed(net._data)
+    margins = {"spans": list(tables), "arithmetic": ARITHMETIC}
+    return assembled(header | {"margins": margins}, *parts[:3], *tables.values())
+
+
+def row_count(net: Net) -> int:
+    """The rows of the network's weights."""
+    return _parsed(net._data)[2].starts[-1]
 
 
 def check_can_hold_margins(net: Net) -> None:
@@ -140,13 +163,13 @@ def check_can_hold_margins(net: Net) -> None:
 
 
 def _parsed(data: bytes) -> tuple[int, dict[str, Any], Layout, list[bytes]]:
-    """A file's version, its header, its layout, and the four parts of its body."""
+    """A file's version, its header, its layout, and the parts of its body: three of weights, then any margins."""
     version, rest = _unsealed(data)
     line, _, packed = rest.partition(b"\n")
     header = _header(line, version)
     shape = layout(Variant.named(header["variant"]), header["windows"], header["head"])
-    rows, judges = shape.starts[-1], len(compiled.JUDGING_DEPTHS) if "margins" in header else 0
-    sizes = 4 * shape.heads * _HEAD_FLOATS[version], rows * WIDTH, rows * WIDTH, rows * judges
+    rows = shape.starts[-1]
+    sizes = 4 * shape.heads * _HEAD_FLOATS[version], rows * WIDTH, rows * WIDTH, *(rows for _ in _spans(header))
     body = io.BytesIO(_inflated(packed, sum(sizes)))
     return version, header, shape, [body.read(size) for size in sizes]
 
@@ -176,13 +199,20 @@ def _header(line: bytes, version: int) -> dict[str, Any]:
     try:
         header: dict[str, Any] = json.loads(line[:_MAX_HEADER]) | ({"head": ""} if version == 1 else {})
         texts = [header["head"], *header["windows"]]
-        numbers = [header["margins"][name] for name in ("depth", "arithmetic")] if "margins" in header else []
+        if version == 3 and "margins" in header:  # It always has these two tables.
+            header["margins"]["spans"] = [(screen, screen + 1, header["margins"]["depth"]) for screen in (1, 3)]
+        spans = _spans(header)
+        numbers = [header["margins"]["arithmetic"], *itertools.chain(*spans)] if "margins" in header else []
         sound = "variant" in header and len(texts) == 1 + WINDOWS and all(isinstance(text, str) for text in texts)
-        if sound and all(type(number) is int and 0 <= number < 1000 for number in numbers):
+        if sound and all(type(number) is int for number in numbers) and _POSSIBLE_SPANS.issuperset(spans):
             return header
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise UrError("the network's header is damaged")
+
+
+def _spans(header: dict[str, Any]) -> list[Span]:
+    return [Span(*span) for span in header["margins"]["spans"]] if "margins" in header else []
 
 
 def _inflated(packed: bytes, size: int) -> bytes:

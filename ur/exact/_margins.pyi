@@ -10,6 +10,6 @@ def widen(
     movers: NDArray[np.uint32],
     others: NDArray[np.uint32],
     deep: NDArray[np.float32],
-    shallow: list[NDArray[np.float32]],
+    shallow: dict[int, NDArray[np.float32]],
     codes: NDArray[np.uint8],
 ) -> None: ...

@@ -87,6 +87,17 @@ class Layers:
         """`with` this gives the results in order. Long jobs should watch `stopped`, which leaving early sets."""
         return closing(in_order(work, items, self.workers, self._stop, ahead=16 * self.workers))
 
+    def each_part(self, work: Callable[[Part], _Result], report: Callable[[float], object]) -> list[_Result]:
+        """The results of `work` for all the parts of all the layers."""
+        # A layer reads the values of its mirror image, so the two are swept together while those are in the cache.
+        parts = [part for layer in sorted(self.all, key=sorted) for part in self.parts(layer)]
+        results: list[_Result] = []
+        with self.map(work, parts) as finished:
+            for result in finished:
+                results.append(result)
+                report(len(results) / len(parts))
+        return results
+
     def in_turn(
         self,
         layers: Iterable[LayerKey],

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..evaluation import net as nets
-from ..evaluation.compiled import JUDGING_DEPTHS
+from ..evaluation.net import Span
 from ..rules import State
 from ..support import cpu, memory
 from ..support.progress import Report, shares
@@ -16,27 +16,38 @@ from .layers import Layers, Part
 from .sweeps import TABLE_BYTES, Sweeps
 
 PROVEN_DEPTH = 9
+# The nearer a search's depth is to the screening's, the narrower its margins. Depths that are much used have their own.
+_SERVED = {
+    1: [(2, 2), (3, 3), (4, 5), (6, 9)],
+    2: [(3, 3), (4, 5)],
+    3: [(4, 4), (5, 5), (6, 9)],
+    4: [(5, 5), (6, 9)],
+}
+SPANS = [Span(screen, *depths) for screen, served in _SERVED.items() for depths in served]
 
 
 def proven(net: nets.Net, report: Report) -> nets.Net:
     """`net` with its margins. Raises a NoRoomError at once if the game does not fit in memory."""
     nets.check_can_hold_margins(net)
     layers, build = Layers(State(net.variant), None), cpu.load("ur.exact._margins")
-    judges = len(JUDGING_DEPTHS)
-    memory.require((2 + judges) * TABLE_BYTES * layers.ranker.slots, f"proving the margins of {net.variant}")
+    rows, evaluator = nets.row_count(net), net.compiled_for(net.variant)
+    memory.require((2 + len(_SERVED)) * TABLE_BYTES * layers.ranker.slots, f"proving the margins of {net.variant}")
     steps = iter(shares(report, 2, *[1, 3] * (PROVEN_DEPTH - 1)))
-    sweeps = Sweeps(layers, net.compiled_for(net.variant), next(steps))
-    shallow: list[NDArray[np.float32]] = []
-    codes = np.zeros((judges, net._rows), np.uint8)
+    sweeps = Sweeps(layers, evaluator, next(steps))
+    shallow: dict[int, NDArray[np.float32]] = {}
+    tables = {span: np.zeros(rows, np.uint8) for span in SPANS}
 
     def widened(part: Part) -> NDArray[np.uint8]:
-        found = np.zeros_like(codes)
-        build.widen(layers.ranker, net.compiled_for(net.variant), *part, sweeps.values, shallow, found)
+        found = np.zeros((len(served), rows), np.uint8)
+        screenings = {span.screen: shallow[span.screen] for span in served}
+        build.widen(layers.ranker, evaluator, *part, sweeps.values, screenings, found)
         return found
 
     while sweeps.depth < PROVEN_DEPTH:
-        if sweeps.depth in JUDGING_DEPTHS:
-            shallow.append(sweeps.values.copy())
+        if sweeps.depth in _SERVED:
+            shallow[sweeps.depth] = sweeps.values.copy()
         sweeps.sweep(next(steps))
-        codes = np.maximum.reduce([codes, *sweeps.each_part(widened, next(steps))])
-    return nets.with_margins(net, PROVEN_DEPTH, *map(bytes, codes))
+        served = [span for span in SPANS if span.first <= sweeps.depth <= span.last]
+        for span, codes in zip(served, np.maximum.reduce(layers.each_part(widened, next(steps))), strict=True):
+            tables[span] = np.maximum(tables[span], codes)
+    return nets.with_margins(net, {span: bytes(codes) for span, codes in tables.items()})

@@ -14,8 +14,8 @@ half, or in table 0 of a built-in evaluator a logit. It serves both colours, unl
 block_search.h has the arithmetic.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,6 @@ TABLE_BYTES = 4
 FUNCTION_EFFORT = 30
 """For progress bars: valuing every position with a user's function counts as so many sweeps."""
 
-_Result = TypeVar("_Result")
 _Tables = Sequence[NDArray[np.float32]]  # One for both colours, or light's and dark's.
 
 
@@ -72,7 +71,7 @@ class Sweeps:
         self._tables, self._spares, self._logits = [layers.table()], [layers.table()], not evaluator.calls_python
         if self._logits:
             searcher = searcher_for(evaluator, 0)
-            self.each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
+            layers.each_part(lambda part: self._build.evaluate(layers.ranker, searcher, *part, self.values), report)
         elif user_code.value_positions(layers, evaluator, self.values, self._spares[0], report):
             layers.require(lambda _: 2 * self.values.nbytes, "an evaluator that tells the colours apart")
             self._tables, self._spares = self._tables + self._spares, [layers.table(), layers.table()]
@@ -106,7 +105,7 @@ class Sweeps:
             visits, solved = (scoring[0][dark], scoring[1]) if scoring else (None, None)
             return self._build.deepen(ranker, *part, dark, *tables, visits, solved)  # type: ignore[no-any-return]
 
-        by_part = self.each_part(lambda part: [deepen(part, dark) for dark in range(self.colours)], report)
+        by_part = self._layers.each_part(lambda part: [deepen(part, dark) for dark in range(self.colours)], report)
         if not last:
             self.depth, self._tables, self._spares, self._logits = self.depth + 1, self._spares, self._tables, False
             for table in self._tables:
@@ -116,14 +115,3 @@ class Sweeps:
         worst, key = max(part[3:] for part in parts)
         position = State.from_key(key, self._layers.variant).notation() if worst else None
         return Score(loss / (decisions or 1), 1 - mistakes / (decisions or 1), worst, position)
-
-    def each_part(self, work: Callable[[Part], _Result], report: Report) -> list[_Result]:
-        """The results of `work` for all the parts of all the layers."""
-        # A layer reads the values of its mirror image, so the two are swept together while those are in the cache.
-        parts = [part for layer in sorted(self._layers.all, key=sorted) for part in self._layers.parts(layer)]
-        results: list[_Result] = []
-        with self._layers.map(work, parts) as finished:
-            for result in finished:
-                results.append(result)
-                report(len(results) / len(parts))
-        return results

@@ -15,7 +15,7 @@ from ..evaluation.compiled import CompiledEvaluator
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
-from ..search.evaluators import resolve
+from ..search.evaluators import resolve, resolve_mover
 from ..solver.ranking import Ranker, ranker
 from ..support.checks import flag, integer
 from ..support.naming import public
@@ -239,7 +239,7 @@ class Batch:
         [6]
         """
         keys = as_keys(keys, self._variant, Need.DECISION)
-        depth, compiled = engine.limits(depth, None)[0], resolve(evaluator, self._variant)
+        depth, compiled = engine.limits(depth, None)[0], resolve_mover(evaluator, self._variant)
         actions = np.empty(len(keys), np.int64)
         _arrays.choose(engine.searcher_for(compiled, depth, flag(selective, "selective")), keys, depth, actions)
         return actions

@@ -1,6 +1,6 @@
 # The last level of the tree, where a search spends nearly all its time. Part of _root.pxi.
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from .._core cimport (
@@ -9,10 +9,10 @@ from .._core cimport (
 )
 from .._simd cimport larger
 from ..evaluation.compiled cimport (
-    CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, classic_long, classic_short, net_scores, squash,
-    squash_eight,
+    CLASSIC_LONG, CLASSIC_SHORT, FUNCTION, NET, NET_BATCH, ClassicTables, NetTables, calls_python, classic_long,
+    classic_short, gives_logits, net_scores, squash, squash_eight,
 )
-from .walk cimport MoveBit, MoveWord, Node, Search
+from .walk cimport MoveBit, MoveWord, Node, Search, move_bits
 
 
 cdef extern from "ur/search/mean.h" nogil:
@@ -47,20 +47,11 @@ cdef inline Node node_after(Step made, bint dark_turn) noexcept nogil:
 
 cdef inline uint64_t identity(const Search* search, Node node) noexcept nogil:
     # A node as one word, as the table holds it. The colour, where it matters, takes the unused bit 0.
-    return packed(node.position) | (node.dark_turn & (search.kind == FUNCTION))
+    return packed(node.position) | (node.dark_turn & calls_python(search.kind))
 
 
 cdef inline Node node_of(uint64_t identity) noexcept nogil:
     return Node(Position(<uint32_t>identity & ~1u, identity >> 32), identity & 1)
-
-
-cdef inline uint64_t move_bits(const MoveWord* word, Squares own, Squares targets) noexcept nogil:
-    # The moves of `own` pieces that land on `targets`.
-    cdef uint64_t bits = 0
-    cdef int part
-    for part in range(4):
-        bits |= <uint64_t>(own & word.reach[part] & <Squares>(<int>targets >> word.rolls[part])) << word.shifts[part]
-    return bits
 
 
 cdef inline float classic_score(const Search* search, Step made) noexcept nogil:
@@ -69,7 +60,9 @@ cdef inline float classic_score(const Search* search, Step made) noexcept nogil:
         return INFINITY
     if search.kind == CLASSIC_SHORT:
         return classic_short(<const ClassicTables*>search.weights, made.after, made.again)
-    return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
+    if search.kind == CLASSIC_LONG:
+        return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
+    return NAN  # `score_all` lacks this kind, whose weights must not be read as those of `classic`.
 
 
 cdef inline int unfinished_keys(const Step* moves, int total, bint dark_turn, uint64_t* keys) noexcept nogil:
@@ -120,8 +113,20 @@ cdef void score_all(Search* search, const Step* moves, int total, bint dark_turn
             scores[at] = classic_score(search, moves[at])
 
 
+cdef void logits_of(const Search* search, const uint64_t* positions, int total, float* found) noexcept nogil:
+    # The logits that `classic` or a net gives the sides about to roll in unfinished, `packed` positions.
+    cdef Position position
+    cdef int at
+    for at in range(total):
+        position = Position(<uint32_t>positions[at], positions[at] >> 32)
+        if search.kind != NET:
+            found[at] = classic_score(search, Step(position, False, True))
+        elif at % NET_BATCH == 0:
+            net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
+
+
 cdef inline float as_value(const Search* search, float found) noexcept nogil:
-    return found if search.kind == FUNCTION else squash(found)
+    return squash(found) if gives_logits(search.kind) else found
 
 
 cdef inline void list_moves(const Search* search, Position position, MoveList* moves) noexcept nogil:
@@ -168,7 +173,7 @@ cdef float last_level(Search* search, Node node) noexcept nogil:
     clear_scores(by_roll)
     for at in range(moves.total):
         by_roll[moves.rolls[at]] = larger(moves.scores[at], by_roll[moves.rolls[at]])
-    return mean_of_best(search, by_roll, search.kind != FUNCTION)
+    return mean_of_best(search, by_roll, gives_logits(search.kind))
 
 
 cdef float last_level_by_table(Search* search, Position position) noexcept nogil:
@@ -252,3 +257,17 @@ cdef void last_levels_by_net(Search* search, const uint64_t* nodes, uint64_t wan
     while wanted:
         node, wanted = lowest(wanted), wanted & (wanted - 1)
         values[node] = mean_of_best(search, by_roll[node], True)
+
+
+cdef inline void last_levels(Search* search, const uint64_t* nodes, uint64_t wanted, float* values) noexcept nogil:
+    # `last_level` for those nodes whose bits are set in `wanted`, by the quickest way that the evaluator has.
+    cdef int at
+    if search.kind == NET:
+        last_levels_by_net(search, nodes, wanted, values)
+        return
+    while wanted:
+        at, wanted = lowest(wanted), wanted & (wanted - 1)
+        if search.kind == CLASSIC_SHORT:
+            values[at] = last_level_by_table(search, node_of(nodes[at]).position)
+        else:
+            values[at] = last_level(search, node_of(nodes[at]))

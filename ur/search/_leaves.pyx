@@ -1,6 +1,6 @@
 """Lists the positions that a search is about to value, so that a batched evaluator can value them in a few calls.
 
-The tree walk then reads the values from this hash table. Its size is fixed, so a deep search takes one subtree at a
+The tree walk then reads the values from here. There is a limit to their number, so a deep search takes one subtree at a
 time, and a position that did not fit is valued when the walk reaches it.
 """
 
@@ -8,115 +8,121 @@ from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.string cimport memset
 
 from .._core cimport (
-    MAX_MOVES, NO_ROLL, ROLLS, Position, Squares, Step, finished, key_dark_turn, key_position, lowest, make_key,
-    movable, prefetch, step, swapped, to_roll,
+    MAX_MOVES, NO_ROLL, ROLLS, Position, Squares, Step, barred, finished, key_dark_turn, key_position, lowest, make_key,
+    sources, step, swapped, swapped_if,
 )
+from .walk cimport MoveBit, move_bits
 
 from ..support.memory import allocate
 
 cdef enum:
-    SLOT_BITS = 19
-    SLOTS = 1 << SLOT_BITS
-    MAX_LEAVES = SLOTS // 2
+    MOST_BITS = 20
+    SPARSENESS = 4  # At most one slot in so many is taken, so that most searches of the table end at their first.
+    MAX_LEAVES = (1 << MOST_BITS) // SPARSENESS
     MAX_CHILDREN = 1 + (ROLLS - 1) * MAX_MOVES
 
 
 cdef class LeafCache:
-    """Up to 262,144 positions with their values, in 11 MB."""
+    """Up to 262,143 positions with their values. The table grows with them, so a few stay in the processor's cache."""
 
     def __cinit__(self):
         # `allocate` asks for large pages, which make the scattered reads quicker.
-        self.memory = memoryview(allocate(SLOTS * sizeof(Leaf) + MAX_LEAVES * (sizeof(uint64_t) + sizeof(float))))
-        self.slots, self.epoch = <Leaf*>PyMemoryView_GET_BUFFER(self.memory).buf, 1
-        self.pending_keys = <uint64_t*>(self.slots + SLOTS)
-        self.pending_values = <float*>(self.pending_keys + MAX_LEAVES)
+        self.memory = memoryview(allocate(MAX_LEAVES * (8 + 4 + 4 + 4 * SPARSENESS + 1)))
+        self.keys = <uint64_t*>PyMemoryView_GET_BUFFER(self.memory).buf
+        self.values = <float*>(self.keys + MAX_LEAVES)
+        self.queue = <uint32_t*>(self.values + MAX_LEAVES)
+        self.slots = self.queue + MAX_LEAVES
+        self.depths = <uint8_t*>(self.slots + SPARSENESS * MAX_LEAVES)
+        self.clear()
 
-    cdef int gather(self, const Rules* rules, const uint64_t* keys, int total, int depth) noexcept nogil:
-        cdef Leaf* leaf
-        cdef int at, size
-        self.pending = 0
+    cdef int gather(self, const Search* search, const uint64_t* keys, int total, int depth) noexcept nogil:
+        # A breadth-first search, so that each position is expanded once. Inner positions are added as well as leaves,
+        # since the walk orders moves by their values.
+        cdef uint64_t children[MAX_CHILDREN]
+        cdef int at, number, queued = 0, taken = 0
         if self.used > MAX_LEAVES // 2:  # Make room, unless this subtree is part of one that is here already.
             for at in range(total):
-                leaf = _find(self, keys[at])
-                if leaf.epoch != self.epoch or leaf.depth < depth:
+                number = _slot(self, keys[at])[0]
+                if not number or self.depths[number] < depth:
                     self.clear()
                     break
-        while total > 0:
-            size = min(total, <int>MAX_CHILDREN)
-            _add(self, rules, keys, size, depth)
-            keys, total = keys + size, total - size
-        return self.pending
-
-    cdef void store(self) noexcept nogil:
-        cdef int at
-        for at in range(self.pending):
-            _find(self, self.pending_keys[at]).value = self.pending_values[at]
+        cdef int before = self.used
+        if self.bits < min(7 + 2 * depth, MOST_BITS):  # It will need about so many.
+            _resize(self, min(7 + 2 * depth, MOST_BITS))
+        for at in range(total):
+            if not finished(key_position(keys[at])):
+                queued = _add(self, keys[at], depth, queued)
+        while taken < queued:
+            number, taken = self.queue[taken], taken + 1
+            for at in range(_list_children(search, self.keys[number], children)):
+                queued = _add(self, children[at], self.depths[number] - 1, queued)
+        return self.used - before
 
     cdef bint read(self, const uint64_t* keys, int total, float* values) noexcept nogil:
-        cdef Leaf* leaf
-        cdef int at
+        cdef int at, number
         for at in range(total):
-            prefetch(&self.slots[_home(keys[at])])
-        for at in range(total):
-            leaf = _find(self, keys[at])
-            if leaf.epoch != self.epoch:
+            number = _slot(self, keys[at])[0]
+            if not number:
                 return False
-            values[at] = leaf.value
+            values[at] = self.values[number]
         return True
 
     cdef void clear(self) noexcept nogil:
-        self.used, self.epoch = 0, self.epoch + 1
-        if self.epoch == 0:
-            memset(self.slots, 0, SLOTS * sizeof(Leaf))
-            self.epoch = 1
+        self.used = 0
+        _resize(self, 4)
 
 
-cdef inline uint64_t _home(uint64_t key) noexcept nogil:
-    return (key ^ key >> 29) * 0x9e3779b97f4a7c15ULL >> (64 - SLOT_BITS)
-
-
-cdef inline Leaf* _find(LeafCache cache, uint64_t key) noexcept nogil:
-    # The slot that holds `key`, or else the empty one where it belongs, by linear probing.
-    cdef uint64_t at = _home(key)
-    while cache.slots[at].epoch == cache.epoch and cache.slots[at].key != key:
-        at = (at + 1) % SLOTS
+cdef inline uint32_t* _slot(LeafCache cache, uint64_t key) noexcept nogil:
+    # The slot that holds the number of `key`, or else the empty one where it belongs, by linear probing.
+    cdef uint64_t at = (key ^ key >> 29) * 0x9e3779b97f4a7c15ULL >> (64 - cache.bits)
+    cache.keys[0] = key  # An empty slot then matches too, which saves a branch.
+    while cache.keys[cache.slots[at]] != key:
+        at = (at + 1) & ((1 << cache.bits) - 1)
     return &cache.slots[at]
 
 
-cdef void _add(LeafCache cache, const Rules* rules, const uint64_t* keys, int total, int depth) noexcept nogil:
-    # Inner positions are added as well as leaves, since the walk orders moves by their values.
-    # All of `keys` are marked before any is expanded, so that fewer are first met lower down and expanded twice.
-    cdef uint64_t children[MAX_CHILDREN]
-    cdef uint64_t expanding[MAX_CHILDREN]
-    cdef Leaf* leaf
-    cdef int at, marked = 0
-    for at in range(total):
-        prefetch(&cache.slots[_home(keys[at])])
-    for at in range(total):
-        leaf = _find(cache, keys[at])
-        if leaf.epoch != cache.epoch:
-            if finished(key_position(keys[at])) or cache.used == MAX_LEAVES:
-                continue
-            leaf[0], cache.pending_keys[cache.pending] = Leaf(keys[at], 0, cache.epoch, 0), keys[at]
-            cache.used, cache.pending = cache.used + 1, cache.pending + 1
-        if leaf.depth < depth:
-            leaf.depth, expanding[marked] = depth, keys[at]
-            marked += 1
-    for at in range(marked):
-        _add(cache, rules, children, _list_children(rules, expanding[at], children), depth - 1)
+cdef void _resize(LeafCache cache, int bits) noexcept nogil:
+    cdef int number
+    cache.bits = bits
+    memset(cache.slots, 0, sizeof(uint32_t) << bits)
+    for number in range(1, cache.used + 1):
+        _slot(cache, cache.keys[number])[0] = number
 
 
-cdef inline int _list_children(const Rules* rules, uint64_t key, uint64_t* children) noexcept nogil:
-    # The keys after every move of every roll, and after the pass.
+cdef inline int _add(LeafCache cache, uint64_t key, int depth, int queued) noexcept nogil:
+    # Takes in an unfinished position, and queues it unless it has been expanded so deep. Returns the queue's length.
+    cdef uint32_t* slot
+    cdef int number, spare = cache.used + 1
+    if spare * SPARSENESS == 1 << cache.bits:
+        if cache.bits == MOST_BITS:
+            return queued
+        _resize(cache, cache.bits + 1)
+    # Whether it is new cannot be predicted, so it is written to the spare place in either case.
+    slot = _slot(cache, key)
+    cache.keys[spare], cache.depths[spare], cache.used = key, 0, cache.used + (slot[0] == 0)
+    number = slot[0] = slot[0] | (spare & -<int>(slot[0] == 0))
+    if depth:
+        cache.queue[queued] = number
+        queued += cache.depths[number] < depth
+        cache.depths[number] = max(cache.depths[number], depth)
+    return queued
+
+
+cdef inline int _list_children(const Search* search, uint64_t key, uint64_t* children) noexcept nogil:
+    # The keys after the pass, and after every move of every roll that does not win.
     cdef Position position = key_position(key)
-    cdef Squares left
+    cdef Squares own = sources(position.me), free = ~barred(search.rules, position)
+    cdef bint dark_turn = key_dark_turn(key)
+    cdef const MoveBit* move
+    cdef uint64_t left
     cdef Step made
-    cdef int roll, total = 0
-    for roll in range(1, rules.rolls):
-        left = movable(rules, position, roll)
+    cdef int word, total = 1
+    children[0] = make_key(swapped(position), not dark_turn, NO_ROLL)
+    for word in range(search.words):
+        left = move_bits(&search.moves[word], own, free)
         while left:
-            made = step(rules, position, lowest(left), roll)
-            children[total] = make_key(to_roll(made), key_dark_turn(key) ^ (not made.again), NO_ROLL)
-            total, left = total + 1, left & (left - 1)
-    children[total] = make_key(swapped(position), not key_dark_turn(key), NO_ROLL)
-    return total + 1
+            move = &search.moves[word].bits[lowest(left)]
+            made = step(search.rules, position, move.source, move.roll)
+            children[total] = make_key(swapped_if(made.after, not made.again), dark_turn ^ (not made.again), NO_ROLL)
+            total, left = total + (made.after.me != 0), left & (left - 1)
+    return total

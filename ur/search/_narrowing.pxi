@@ -1,58 +1,70 @@
 # Forward pruning: dropping moves from a `MoveList` before they are searched. Part of _root.pxi.
 #
-# A shallow search judges the moves, and those that trail the best of their roll by more than a margin are dropped.
+# A shallow search screens the moves, and those that trail the best of their roll by more than a margin are dropped.
 # With a net's proven margins (evaluation/margins.pxd) the best move always stays, so the search is still exact. The
 # selective search guesses its margins, and widens them with the depth, so that more depth brings a dropped move back.
 
 from libc.stdint cimport uint16_t
 
 from ..evaluation.compiled cimport NET_WINDOWS, net_picks
-from ..evaluation.margins cimport JUDGES, judging_depth, least_margin
+from ..evaluation.margins cimport DEEPEST_SCREEN, least_margin
 
 cdef enum:
     NARROW_DEPTH = 4     # Up to this depth, the selective search follows little but favourites inside the tree.
     FIRST_WIDENED = 6    # The guessed margins widen at each depth from this one
     LAST_WIDENED = 13    # to this one.
 
+# How the selective search guesses its margins.
+cdef struct Guess:
+    float logits     # the margin after the screening at depth 1
+    float shrinking  # the factor by which it narrows at each further screening
+    float near       # near the leaves, how far a move's score may trail the favourite's
+
 
 cdef inline bint has_margins(const Search* search, int depth) noexcept nogil:
     return search.prune and depth <= search.margins.depth
 
 
-cdef inline float proven_margin(const Search* search, Position position, int judge) noexcept nogil:
+cdef inline float proven_margin(const Search* search, Position position, int screen, int depth) noexcept nogil:
     cdef uint16_t rows[NET_WINDOWS + 1]
     net_picks(&(<const NetTables*>search.weights).index, packed(position), rows)
-    return least_margin(search.margins.codes[judge], rows, NET_WINDOWS)
+    return least_margin(search.margins.codes[depth][screen], rows, NET_WINDOWS)
 
 
 cdef void keep_proven(Search* search, Node node, MoveList* moves, int depth) noexcept nogil:
     # Drops moves that a search of `depth` is proven not to choose.
-    cdef int judge
-    for judge in range(JUDGES):
-        if judging_depth(judge) >= depth:
-            return
-        judge_moves(search, node, moves, judging_depth(judge), EXACT)
-        if not drop_trailing(moves, proven_margin(search, node.position, judge), False, 0):
-            return
+    cdef int screen
+    for screen in range(1, min(depth, DEEPEST_SCREEN + 1)):
+        if search.margins.codes[depth][screen]:
+            screen_moves(search, node, moves, screen, EXACT)
+            if not drop_trailing(moves, proven_margin(search, node.position, screen, depth), INFINITY):
+                return
+
+
+cdef inline Guess guess_for(const Search* search) noexcept nogil:
+    if is_accurate(search.kind):
+        return Guess(0.03, 0.6, 0.004)
+    return Guess(0.15, 0.7, 0.01 if gives_logits(search.kind) else 0.0025)
 
 
 cdef void keep_likely(Search* search, Node node, MoveList* moves, int depth) noexcept nogil:
-    # Drops moves that a search of `depth` is unlikely to choose. Each shallower depth judges in turn, by a margin that
-    # shrinks as the judges improve. It is never wider than the proven one, which is doubled past its depth.
-    cdef float logits = 0.03 if search.kind == NET else 0.15, shrinking = 0.6 if search.kind == NET else 0.7
-    cdef float chance
-    cdef int reached, judge = 0
-    for reached in range(FIRST_WIDENED, min(depth, LAST_WIDENED) + 1):
-        logits *= <float>1.4
-    for reached in range(1, depth):
-        chance = 1
-        if search.margins.depth and judge < JUDGES and reached == judging_depth(judge):
-            chance = proven_margin(search, node.position, judge) * (1 if depth <= search.margins.depth else 2)
-            judge += 1
-        judge_moves(search, node, moves, reached, LIKELY)
-        if not drop_trailing(moves, chance, True, logits):
+    # Drops moves that a search of `depth` is unlikely to choose. Each shallower depth screens them in turn, and the
+    # deeper the screening, the narrower its guessed margin. Where a margin is proven, the narrower of the two counts.
+    cdef Guess guess = guess_for(search)
+    cdef int screen, proven_depth = min(depth, search.margins.depth)
+    cdef float proven
+    for _ in range(FIRST_WIDENED, min(depth, LAST_WIDENED) + 1):
+        guess.logits *= <float>1.4
+    for screen in range(1, depth):
+        proven = INFINITY
+        if screen <= DEEPEST_SCREEN and search.margins.codes[proven_depth][screen]:
+            proven = proven_margin(search, node.position, screen, proven_depth)
+        if depth > proven_depth:  # Nothing is proven for so deep a search, so twice the deepest margin serves.
+            proven *= 2
+        screen_moves(search, node, moves, screen, LIKELY)
+        if not drop_trailing(moves, proven, guess.logits):
             return
-        logits *= shrinking
+        guess.logits *= guess.shrinking
 
 
 cdef inline void score_listed(Search* search, Node node, MoveList* moves) noexcept nogil:
@@ -63,14 +75,14 @@ cdef inline void value_at_once(Search* search, Node node, MoveList* moves) noexc
     # Gives each move its value at depth 1.
     cdef int at
     score_listed(search, node, moves)
-    if search.kind != FUNCTION:
+    if gives_logits(search.kind):
         for at in range(moves.total, moves.total + 7):
             moves.scores[at] = 0
         for at in range(1, moves.total, 8):
             squash_eight(moves.scores + at)
 
 
-cdef inline void judge_moves(Search* search, Node node, MoveList* moves, int depth, int bound) noexcept nogil:
+cdef inline void screen_moves(Search* search, Node node, MoveList* moves, int depth, int bound) noexcept nogil:
     # Values the moves at `depth`. One that is alone in its roll may keep an older value.
     cdef int at
     if depth == 1:
@@ -81,9 +93,9 @@ cdef inline void judge_moves(Search* search, Node node, MoveList* moves, int dep
             moves.scores[at] = after(search, moves.steps[at], node.dark_turn, depth - 1, bound)
 
 
-cdef inline bint drop_trailing(MoveList* moves, float chance, bint guessing, float logits) noexcept nogil:
-    # Drops each move whose value trails the best of its roll by strictly more than `chance` or, if `guessing`, by more
-    # than about so many `logits`. Returns whether any roll still has a choice.
+cdef inline bint drop_trailing(MoveList* moves, float chance, float logits) noexcept nogil:
+    # Drops each move that trails the best of its roll by more than a margin, and returns whether any roll still has a
+    # choice. The margin is given as a difference of win `chance` and as one of `logits`. The narrower counts.
     cdef float by_roll[8]
     cdef float best, margin = chance
     cdef int at, kept = 1, rolls = 0
@@ -93,17 +105,13 @@ cdef inline bint drop_trailing(MoveList* moves, float chance, bint guessing, flo
         rolls += moves.rolls[at] != moves.rolls[at - 1]
     for at in range(1, moves.total):
         best = by_roll[moves.rolls[at]]
-        if guessing:  # The slope of the logistic function is p * (1 - p).
+        if logits != INFINITY:  # A logit is worth p * (1 - p) of win chance, and `best` is p - 1/2.
             margin = min(chance, logits * (<float>0.25 - best * best))
+        # Every move is copied down, and a dropped one is overwritten by the next, which saves a branch.
         moves.steps[kept], moves.rolls[kept], moves.scores[kept] = moves.steps[at], moves.rolls[at], moves.scores[at]
         kept += best - moves.scores[at] <= margin
     moves.total = kept
     return kept > 1 + rolls
-
-
-cdef inline float narrow_margin(const Search* search) noexcept nogil:
-    # In the evaluator's scores, which for a user's function are chances and not logits.
-    return 0.004 if search.kind == NET else 0.0025 if search.kind == FUNCTION else 0.01
 
 
 cdef inline void keep_favourites(Search* search, Node node, MoveList* moves, float margin) noexcept nogil:

@@ -1,12 +1,13 @@
 # The root of the tree: choosing a move, and iterative deepening. Including this file gives the whole search.
 
 from .._core cimport BOARD, MAX_MOVES, NO_MOVE, NO_ROLL, count, movable
-from ..evaluation.compiled cimport MoveValues
+from ..evaluation.compiled cimport MoveValues, is_accurate
 from .walk cimport BEST_MOVE, BEST_VALUE, EVERY_VALUE, LIKELY_MOVE, Goal, begin
 
 include "_last_level.pxi"
 include "_walk.pxi"
 include "_narrowing.pxi"
+include "_perfect.pxi"
 
 
 cdef void deepen(Search* search, Node node, int roll, int depth, bint timed, Goal goal,
@@ -15,10 +16,13 @@ cdef void deepen(Search* search, Node node, int roll, int depth, bint timed, Goa
     # gets the answer of the last depth that finished. For NO_ROLL that is one entry, the position's own chance.
     cdef MoveValues latest
     cdef int reached
+    search.depth = 0
+    if search.corrections and goal in (BEST_MOVE, LIKELY_MOVE):
+        choose_perfectly(search, node, roll, out)
+        return
     if goal in (BEST_MOVE, LIKELY_MOVE) and count(movable(search.rules, node.position, roll)) <= 1:
         depth = 1
     cdef int first = min(depth, 1) if timed else depth
-    search.depth = 0
     for reached in range(first, depth + 1):
         begin(search, reached)
         if roll == NO_ROLL:
@@ -40,18 +44,6 @@ cdef float position_value(Search* search, Node node, int depth) noexcept nogil:
         return after(search, staying, node.dark_turn, depth, EXACT)
     score_all(search, &staying, 1, node.dark_turn, &found)
     return as_value(search, found)
-
-
-cdef void logits_of(const Search* search, const uint64_t* positions, int total, float* found) noexcept nogil:
-    # The logits that `classic` or a net gives the sides about to roll in unfinished, `packed` positions.
-    cdef Position position
-    cdef int at
-    for at in range(total):
-        position = Position(<uint32_t>positions[at], positions[at] >> 32)
-        if search.kind != NET:
-            found[at] = classic_score(search, Step(position, False, True))
-        elif at % NET_BATCH == 0:
-            net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
 
 
 cdef void rank_moves(Search* search, Node node, int roll, int depth, Goal goal, MoveValues* out) noexcept nogil:
@@ -117,11 +109,11 @@ cdef int choose_plainly(Search* search, Node node, MoveList* moves, int depth, i
 cdef int choose_with_bounds(Search* search, Node node, MoveList* moves, int depth, Goal goal) noexcept nogil:
     # Returns the index of the best move. Where its value is not wanted, the favourite is chosen as soon as its lower
     # bound beats the upper bound of every other move.
-    # The judges of proven margins have scored the moves already. Otherwise a shallower search does: evaluators other
+    # Screening by proven margins has scored the moves already. Otherwise a shallower search does: evaluators other
     # than a net often err, and a wrong favourite costs more than that.
     cdef int favourites[8]
     if not has_margins(search, depth):
-        choose_plainly(search, node, moves, depth - 2 if search.kind != NET else 1, EXACT)
+        choose_plainly(search, node, moves, 1 if is_accurate(search.kind) else depth - 2, EXACT)
     find_favourites(moves, favourites)
     cdef int at, favourite = favourites[1], best = favourite, known = LOWER if goal == BEST_MOVE else EXACT
     moves.scores[favourite] = after(search, moves.steps[favourite], node.dark_turn, depth - 1, known)

@@ -32,7 +32,7 @@ cdef void after_each(Search* search, const Step* moves, int total, bint dark_tur
     # `after` for several moves at a depth of 1. Those that the table lacks are worked out together.
     cdef Entry* entries[MAX_LISTED]
     cdef uint64_t nodes[MAX_LISTED]
-    cdef uint64_t position, coloured = search.kind == FUNCTION
+    cdef uint64_t position, coloured = calls_python(search.kind)
     cdef uint64_t unknown = 0  # a bit for each move, since loads would wait for the stores to a list
     cdef Entry* entry
     cdef int at, turn
@@ -47,16 +47,10 @@ cdef void after_each(Search* search, const Step* moves, int total, bint dark_tur
         values[at], unknown = entry.value, unknown | <uint64_t>missing << at
     search.nodes += total
     search.hits += total - count(<uint32_t>unknown) - count(unknown >> 32)
-    if search.kind == NET:
-        last_levels_by_net(search, nodes, unknown, values)
-    while unknown:
+    last_levels(search, nodes, unknown, values)
+    while unknown and search.shallow.slots and not search.stopped:
         at, unknown = lowest(unknown), unknown & (unknown - 1)
-        if search.kind == CLASSIC_SHORT:
-            values[at] = last_level_by_table(search, node_of(nodes[at]).position)
-        elif search.kind != NET:
-            values[at] = last_level(search, node_of(nodes[at]))
-        if search.shallow.slots and not search.stopped:
-            entries[at][0] = Entry(nodes[at], values[at], search.epoch)
+        entries[at][0] = Entry(nodes[at], values[at], search.epoch)
     for at in range(total):
         values[at] = 0.5 if moves[at].after.me == 0 else (2 * moves[at].again - 1) * values[at]
 
@@ -102,9 +96,9 @@ cdef float before_roll(Search* search, Node node, int depth, int bound) noexcept
     elif bound == LIKELY and depth > NARROW_DEPTH:
         keep_likely(search, node, &moves, depth)
     elif bound == LIKELY or bound == LOWER:
-        keep_favourites(search, node, &moves, narrow_margin(search) if bound == LIKELY else -1)
+        keep_favourites(search, node, &moves, guess_for(search).near if bound == LIKELY else -1)
     if bound == EXACT and search.prune and depth > 2:
-        if not by_margins:  # The judges have scored them otherwise.
+        if not by_margins:  # Otherwise the screening has scored them.
             score_listed(search, node, &moves)
         search_with_bounds(search, node, &moves, depth - 1, by_roll)
     else:

@@ -16,7 +16,7 @@ from ..support import cpu
 from ..support.checks import flag, integer, real
 from ..support.forks import after_fork
 from ..support.naming import public
-from .evaluators import checked, resolve
+from .evaluators import checked, perfect_mover, resolve, resolve_mover
 from .searcher import CHANCE, CHOICES, MOVE, SELECTIVE_MOVE, Searcher
 
 DEFAULT_DEPTH = 5
@@ -24,6 +24,7 @@ MAX_DEPTH = 32
 DEFAULT_TABLE_MB = 16
 MAX_TABLE_MB = 65536
 
+_MOVE_GOALS = MOVE, SELECTIVE_MOVE
 _Whole = SupportsIndex | None
 
 _TreeSearch: Callable[[int, bool], Searcher] = cpu.load("ur.search._tree").TreeSearch
@@ -60,6 +61,7 @@ def new_searcher(table_mb: float = DEFAULT_TABLE_MB, prune: bool = True) -> Sear
 
 def searcher_for(evaluator: CompiledEvaluator, depth: int, selective: bool = False) -> Searcher:
     """A searcher that uses `evaluator`, with no more table than `depth` can fill."""
+    depth = DEFAULT_DEPTH if evaluator.corrected else depth  # Perfect moves search up to so deep, whatever is asked.
     searcher = new_searcher(0 if evaluator.exact else min(DEFAULT_TABLE_MB, 4.0**depth / 4096))
     searcher.use(evaluator)
     searcher.selective = selective
@@ -82,11 +84,17 @@ def _search(
 ) -> Any:
     """The answer of `engine`, or else of an idle searcher, so that threads never wait for each other."""
     depth, seconds = limits(depth, seconds, 0 if state.roll is None else 1)
-    compiled = resolve(engine._evaluator if engine is not None and evaluator is None else evaluator, state.variant)
-    if engine is not None:
-        with engine._lock:
-            engine._searcher.reset_stats()
-            return engine._searcher.answer(compiled, state, depth, seconds, goal)
+    if engine is not None and evaluator is None:
+        evaluator = engine._evaluator
+    compiled = (resolve_mover if goal in _MOVE_GOALS else resolve)(evaluator, state.variant)
+    if engine is None:
+        return _answer_of_idle_searcher(compiled, state, depth, seconds, goal)
+    with engine._lock:
+        engine._searcher.reset_stats()
+        return engine._searcher.answer(compiled, state, depth, seconds, goal)
+
+
+def _answer_of_idle_searcher(compiled: CompiledEvaluator, state: State, depth: int, seconds: float, goal: int) -> Any:
     try:
         searcher = _idle.pop()
     except IndexError:
@@ -270,7 +278,8 @@ def best_move(
     evaluator : str, Evaluator or callable, optional
         What values the positions at which the search stops: "net", "classic", "perfect", a `Net`, a `Classic`, a
         `Solution`, a `batched_evaluator`, or a function from a state before its roll to the chance that the side
-        about to roll wins. The default is the net where one ships, and otherwise "classic".
+        about to roll wins. The default is the net where one ships, and otherwise "classic". "perfect" gives the move of
+        `perfect_move`, whatever the depth. Its win chances, which the other functions give, need a cached table.
     selective : bool, default False
         Follow only the moves that look nearly best. That is quicker, and now and then gives another move.
 
@@ -289,6 +298,38 @@ def best_move(
     """
     goal = MOVE if selective is False else _move_goal(selective)
     move: Move = _search(None, goal, as_decision(state, roll), depth, seconds, evaluator)
+    return move
+
+
+def perfect_move(state: State, roll: SupportsIndex | None = None) -> Move:
+    """Return a move of perfect play: no other gives a win chance that is higher by more than 1e-9.
+
+    Under the six presets, and with fewer pieces, it needs no table and takes microseconds. It is safe from many threads
+    at once, and gives the same move on every machine. Under other rules it is the best move by the cached table, and
+    is as exact as that.
+
+    Parameters
+    ----------
+    state : State
+        An unfinished position, with its roll unless `roll` gives it.
+    roll : int, optional
+        The roll, in place of any that the state has.
+
+    Raises
+    ------
+    NotSolvedError
+        Under other rules, if they have no cached table. `ur.solve` makes one.
+    UrError
+        If the game is over, or there is no roll.
+
+    Examples
+    --------
+    >>> ur.perfect_move(ur.State(light=[2, 6], dark=[7]), roll=1)
+    ur.Move(6, 7, capture=True)
+    """
+    state = as_decision(state, roll)
+    compiled = perfect_mover(state.variant) or resolve("perfect", state.variant)
+    move: Move = _answer_of_idle_searcher(compiled, state, 1, 0, MOVE)
     return move
 
 

@@ -1,5 +1,7 @@
 """Turns whatever a user gives as `evaluator=` into a compiled evaluator."""
 
+import functools
+
 from ..errors import UrError
 from ..evaluation.classic import Classic
 from ..evaluation.compiled import AGENT_AS_EVALUATOR, CompiledEvaluator, for_function
@@ -69,6 +71,23 @@ def resolve(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
             _built_in[evaluator, variant] = compiled
         return compiled
     return evaluator.compiled_for(variant) if isinstance(evaluator, Evaluator) else for_function(variant, evaluator)
+
+
+def resolve_mover(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
+    """What chooses moves for `evaluator`. It is what `resolve` gives, except where "perfect" needs no table."""
+    if isinstance(evaluator, str) and (evaluator, variant) not in _built_in and checked(evaluator) == "perfect":
+        return perfect_mover(variant) or resolve(evaluator, variant)
+    return resolve(evaluator, variant)
+
+
+@functools.cache
+def perfect_mover(variant: Variant) -> CompiledEvaluator | None:
+    """The net with the corrections that make its moves perfect, or None if none ship for these rules."""
+    if not presets_holding(variant):
+        return None
+    from ..evaluation import corrections
+
+    return corrections.shipped(presets_holding(variant)[0])
 
 
 def _named(name: str, variant: Variant) -> CompiledEvaluator:

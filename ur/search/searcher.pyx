@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport calloc, free
 
 from .._core cimport NO_MOVE, count, finished, key_dark_turn, key_position, lowest, movable, now
-from ..evaluation.compiled cimport FUNCTION, MAX_CALL, SOLVED, choices
+from ..evaluation.compiled cimport MAX_CALL, calls_python, choices, is_exact
 from ..rules.state cimport State, move_from
 from ..support.interrupt cimport interrupted, next_check
 from .walk cimport (
@@ -65,7 +65,7 @@ cdef class Searcher:
             raise UrError("this Engine is already searching: an evaluator needs an Engine of its own")
         if finished(state.position):
             return float(state.position.me == 0)
-        if evaluator.kind == SOLVED:
+        if is_exact(evaluator.kind):
             evaluator.rank(state.position, state.rolled, &moves)
         else:
             self.use(evaluator)
@@ -73,13 +73,13 @@ cdef class Searcher:
             self.deadline, self.signals_due = started + seconds if seconds else INFINITY, next_check(started)
             self.search.nodes = self.search.hits = 0
             self.search.next_poll = POLL_NODES
-            if depth < FIRST_FREE_DEPTH or (evaluator.kind == FUNCTION and not evaluator.batched):
+            if depth < FIRST_FREE_DEPTH or (calls_python(evaluator.kind) and not evaluator.batched):
                 self.deepen(node, state.rolled, depth, seconds > 0, <Goal>goal, &moves)
             else:
                 with nogil:
                     self.deepen(node, state.rolled, depth, seconds > 0, <Goal>goal, &moves)
             self.busy, self.seconds, self.deadline = False, now() - started, INFINITY
-            if evaluator.kind == FUNCTION:
+            if calls_python(evaluator.kind):
                 self.evaluator = None
             self._raise_failure()
         if goal == EVERY_VALUE:
@@ -88,7 +88,7 @@ cdef class Searcher:
 
     cpdef int use(self, CompiledEvaluator evaluator) except -1:
         # A user's function may learn between calls, so its values are never kept.
-        if evaluator is self.evaluator and evaluator.kind != FUNCTION:
+        if evaluator is self.evaluator and not calls_python(evaluator.kind):
             return 0
         if evaluator.batched and self.leaves is None:
             self.leaves = LeafCache()
@@ -97,7 +97,8 @@ cdef class Searcher:
         if self.search.rules != &evaluator.compiled.rules:
             take_rules(&self.search, &evaluator.compiled.rules)
         self.search.kind, self.search.weights = evaluator.kind, evaluator.weights
-        self.search.margins, self.search.prepare = evaluator.margins, NULL
+        self.search.margins, self.search.corrections = evaluator.margins, evaluator.corrections
+        self.search.prepare = NULL
         if evaluator.batched:
             self.search.prepare = _prepare
         return 0
@@ -108,7 +109,7 @@ cdef class Searcher:
         cdef unsigned sources = movable(self.search.rules, position, roll)
         if count(sources) <= 1:
             return lowest(sources) if sources else NO_MOVE
-        if self.search.kind == SOLVED:
+        if is_exact(self.search.kind):
             self.evaluator.rank(position, roll, &moves)
         else:
             self.deadline = now() + self.time_limit if self.time_limit else INFINITY
@@ -124,7 +125,7 @@ cdef class Searcher:
             size = min(total, max(ASSESSED >> min(2 * depth, 30), 1))
             for at in range(size):
                 positions[at] = key_position(keys[at])
-            if self.search.kind == SOLVED:
+            if is_exact(self.search.kind):
                 self.evaluator.look_up(positions, found, size)
             else:
                 if self.search.prepare != NULL and depth <= PREPARED_DEPTH:
@@ -181,12 +182,10 @@ cdef void _prepare(Search* search, const uint64_t* keys, int total, int depth) n
 
 cdef inline void _value_leaves(Search* search, LeafCache leaves, const uint64_t* keys, int total,
                                int depth) noexcept nogil:
-    if not search.stopped and leaves.gather(search.rules, keys, total, depth):
-        _call_in_parts(search, leaves.pending_keys, leaves.pending, leaves.pending_values, MAX_CALL)
-        if search.stopped:
-            leaves.clear()
-        else:
-            leaves.store()
+    cdef int added = 0 if search.stopped else leaves.gather(search, keys, total, depth), first = leaves.used + 1 - added
+    _call_in_parts(search, leaves.keys + first, added, leaves.values + first, MAX_CALL)
+    if search.stopped:
+        leaves.clear()
 
 
 cdef void _call_in_parts(Search* search, const uint64_t* keys, int total, float* values, int part) noexcept nogil:

@@ -8,6 +8,7 @@ from libc.string cimport memset
 
 from .._core cimport ROLLS, Pieces, Position, Rules, Squares, Step, count, step
 from ..evaluation.compiled cimport Kind
+from ..evaluation.corrections cimport Corrections
 from ..evaluation.margins cimport Margins
 
 cdef enum:
@@ -54,6 +55,7 @@ cdef struct Search:
     Kind kind
     const void* weights
     Margins margins
+    const Corrections* corrections  # With these, a search for a move gives the perfect one, whatever its depth.
     bint prune
 
     # The transposition table has two halves. The host supplies 2 * capacity + 1 zeroed entries.
@@ -97,6 +99,15 @@ cdef inline void take_rules(Search* search, const Rules* rules) noexcept nogil:
             word.bits[used + source] = MoveBit(made.after.me, source, roll, made.again, source + roll)
         part, used = part + 1, used + width
     search.words = word - search.moves + 1
+
+
+cdef inline uint64_t move_bits(const MoveWord* word, Squares own, Squares targets) noexcept nogil:
+    # The moves of `own` pieces that land on `targets`.
+    cdef uint64_t bits = 0
+    cdef int part
+    for part in range(4):
+        bits |= <uint64_t>(own & word.reach[part] & <Squares>(<int>targets >> word.rolls[part])) << word.shifts[part]
+    return bits
 
 
 cdef inline void forget(Search* search) noexcept nogil:

@@ -133,9 +133,9 @@ def _solve(
 ) -> Solution:
     from .kernels.run import compute  # Only now, so that opening a cached table stays quick.
 
-    table = None
+    table, pending = None, PendingTable(variant, precision)
     try:
-        with PendingTable(variant, precision) as pending:
+        with pending:
             table, _ = compute(variant, precision, threads, report, keep=pending.keep if cache else None)
             if cache:
                 pending.finish(table)
@@ -143,6 +143,8 @@ def _solve(
     except (OSError, UrError) as error:
         if table is None:
             raise
+        if pending.stored:  # The start of the table was only in the file that has failed.
+            table, _ = compute(variant, precision, threads, report)
         solution = Solution(table)
         warnings.warn(
             f"{variant} is solved, but cannot be cached in {cache_dir()} ({error}); "

@@ -149,16 +149,20 @@ class PendingTable(ExitStack):
         self._head = urt.header(variant, precision)
         self._file: BinaryIO | None = None
         self._written = 0
+        self.stored = 0
+        """The bytes that are safely on the disk, and that the solve need not hold any longer."""
         self._sums = b""
         self._error: OSError | None = None
 
-    def keep(self, values: memoryview) -> None:
-        """Takes the values that are final so far. A failure waits for `finish`, so that the solve goes on."""
+    def keep(self, values: memoryview) -> int:
+        """Takes the values that are final so far, and returns `stored`. A failure waits for `finish`."""
         if self._error is None and len(values) - self._written >= _BATCH_BYTES:
             try:
                 os.fsync(self._write(values[: len(values) - len(values) % BLOCK_BYTES]).fileno())
+                self.stored = self._written
             except OSError as error:
                 self._error = error
+        return self.stored
 
     def finish(self, table: Table) -> None:
         if self._error:

@@ -46,11 +46,12 @@ def compute(
     progress: Callable[[float], object] | None = None,
     kernel: str | None = None,
     build: str | None = None,
-    keep: Callable[[memoryview], object] | None = None,
+    keep: Callable[[memoryview], int] | None = None,
 ) -> tuple[Table, SolveStats]:
     """Solves `variant`. `kernel` is "blocks" or "general", and `build` is as for `cpu.load`; by default the fastest.
 
-    `keep` is called now and then with as much of the start of the table as is final.
+    `keep` is called now and then with as much of the start of the table as is final. It returns how many bytes it has
+    safely stored. Their memory is given back, so they must not be read from the result.
     """
     run, size = _Run(_kernel_for(variant, precision, kernel, build)), ranker(variant).slots * VALUE_BYTES[precision]
     if isinstance(run.kernel, GeneralKernel):
@@ -64,7 +65,8 @@ def compute(
         if progress:
             progress(run.fraction_done())
         if keep:
-            keep(memoryview(values)[: run.leading_positions() * VALUE_BYTES[precision]])
+            stored = keep(memoryview(values)[: run.leading_positions() * VALUE_BYTES[precision]])
+            memory.release(values, 0, stored)
 
     run.solve(values, threads, report)
     return Table(variant, values), SolveStats(run.positions, run.updates)

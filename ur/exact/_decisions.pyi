@@ -1,0 +1,19 @@
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..rules import Move, State
+from ..solver.table import Table
+from .layers import Part
+
+class Decisions:
+    def __init__(
+        self, body: bytes | memoryview, tables: list[NDArray[np.float32]], solved: Table, tolerance: float, part: Part
+    ) -> None: ...
+    def survey(self) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]: ...
+    def sift(self) -> NDArray[np.uint64]: ...
+    def check(self) -> tuple[int, int, float]: ...
+
+def losses_of(choose: Callable[[State], Move], solved: Table, stream: int, total: int) -> NDArray[np.float64]: ...
+def filter_for(asked: NDArray[np.uint64], mistakes: NDArray[np.uint64]) -> tuple[bytes, NDArray[np.uint64]]: ...
