@@ -5,10 +5,10 @@ from typing import NamedTuple
 from ..rules import DARK, LIGHT, Side, State, Variant
 from ..search import evaluators
 
-LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert")
+LADDER = ("easy", "normal", "classic:3", "hard", "net:1", "expert", "perfect")
 """The rivals for streak play, weakest first, by the names that `ur.agent` takes. The last one repeats.
 
-Under rules for which no net ships, streaks leave out "net:1".
+Under rules for which no net ships, streaks leave out "net:1" and end at "expert", which plays by the solution there.
 
 Examples
 --------
@@ -21,7 +21,7 @@ def rungs(variant: Variant) -> tuple[str, ...]:
     """The rungs of `LADDER` that can play `variant`."""
     if evaluators.default_name(variant) == "net":
         return LADDER
-    return tuple(rung for rung in LADDER if rung != "net:1")
+    return tuple(rung for rung in LADDER if rung not in ("net:1", "perfect"))
 
 
 class Streak(NamedTuple):

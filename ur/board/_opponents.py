@@ -14,7 +14,7 @@ _LEVEL_NOTES = {
 _RANKS = ("Shepherd", "Potter", "Boatman", "Weaver", "Merchant", "Scribe", "Astronomer", "Priestess", "Vizier")
 _TOP_RANK = "Queen"
 # One for each rung of `agents.LADDER`. Depths would mislead: the net at depth 1 is stronger than classic at depth 5.
-_STRENGTHS = ("Beginner", "Fair", "Good", "Strong", "Very strong", _LEVEL_NOTES["expert"])
+_STRENGTHS = ("Beginner", "Fair", "Good", "Strong", "Very strong", _LEVEL_NOTES["expert"], _LEVEL_NOTES["perfect"])
 
 
 def levels() -> list[Json]:

@@ -5,6 +5,7 @@ from ..evaluation.net import Net
 from ..records import fair_dice
 from ..rules import DARK, LIGHT, Move, State, Variant, as_decision
 from ..rules.notation import read_state
+from ..rules.variant import presets_holding
 from ..solver import Solution
 from ..solver.on_demand import Wait, wait_for
 from ..support.checks import one_of
@@ -15,7 +16,8 @@ from .solutions import Solutions
 
 
 def rules(variant: Variant, solutions: Solutions) -> Json:
-    return {**views.rules(variant), "lessons": lessons(variant), "solvable": solutions.offered(variant)}
+    perfect = {"solvable": solutions.offered(variant), "perfect_at_once": bool(presets_holding(variant))}
+    return {**views.rules(variant), "lessons": lessons(variant), **perfect}
 
 
 def view(message: Message) -> Json:
@@ -87,7 +89,7 @@ def reply(message: Message, solutions: Solutions) -> Json:
     """The computer's move, with its `basis`."""
     state = as_decision(message.position())
     name = _name(message, state.variant)
-    if name == "perfect" and (solution := solutions.find(state.variant)):
+    if name == "perfect" and not presets_holding(state.variant) and (solution := solutions.find(state.variant)):
         return _played(state, solution.best_move(state))
     agent = agents.agent(name, seed=int(_randomness(message, "reply"), 16))
     basis = _basis(agent, state.variant)

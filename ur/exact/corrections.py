@@ -26,7 +26,7 @@ _TOLERANCE_IN_MAKING = 0.95e-9  # Less by more than that solution's own error, s
 
 # Deeper stages leave fewer mistakes to store, and take longer. Finkel is tuned for speed, and Masters for size.
 PLANS: dict[str, corrections.Plan] = {
-    "finkel": [(0.02, 3)],
+    "finkel": [(0.016, 3)],
     "quick": [(0.002, 3)],
     "blitz": [(0.02, 3)],
     "royalur-blitz": [(0.03, 3), (0.004, 4)],

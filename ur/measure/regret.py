@@ -145,6 +145,8 @@ def regret(
         layers = Layers(State(rules), workers, strategies.asks_python(agent, rules))
         return _exact(agent, layers, solved.compiled_for(rules), source, report)
 
+    if agent.is_perfect:  # By any other moves it would seem to err in the near-ties that the table rounds wrongly.
+        agent = agents.agent(evaluator=solved)
     player = agents.agent(evaluator=solved) if source == "perfect" else agent if source == "own" else source
     keys, games = sampling.self_play(player, rules, count, seed, choices_only=True)
     job, losses, done = DecisionJob(agent, rules, keys, seed_stream(seed), solved), np.empty(count), 0

@@ -18,6 +18,7 @@ from ..records import Game
 from ..reviews import review
 from ..reviews.reports.words import name, outcome, player
 from ..rules import DARK, LIGHT, State, Variant, as_side
+from ..rules.variant import presets_holding
 from ..support.text import as_argument
 from ._board import in_colour
 from ._game_loop import GameLoop
@@ -41,7 +42,7 @@ def _rival(level: str, variant: Variant, seed: int | None, *, trusted: bool) -> 
         [rival] = agents_for([level], variant, None, seed=seed, trusted=trusted)
     except UrError as error:
         raise error if trusted else UrError(f"the game's Opponent tag will not do, so give --level: {error}") from None
-    if rival.name == "perfect":
+    if rival.is_perfect and not presets_holding(variant):
         # The agent holds the solution, in case the cache cannot be written.
         rival = agents.agent(solved(variant, "--level expert needs no table"))
     rival.player(variant)
