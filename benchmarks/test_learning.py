@@ -1,6 +1,8 @@
 """The vector environment and the batches, on one core, beside the one-state API and PyPI's royalur."""
 
 import random
+import timeit
+from functools import partial
 
 import numpy as np
 import pytest
@@ -110,3 +112,16 @@ def test_gymnasium_vector_env(benchmark, record_figures, compiled):
     keys = benchmark.pedantic(lambda: [env.step(each)[4]["key"] for each in actions], setup=reset, rounds=3)
     assert np.array_equal(keys[-1], infos["key"])
     record_figures(steps_a_second=per_second(benchmark, games * steps))
+
+
+@pytest.mark.parametrize(("method", "depth", "count"), [("best_actions", 5, 50_000), ("action_values", 2, 10**6)])
+def test_times_as_fast_on_two_threads(benchmark, record_figures, method, depth, count):
+    batch = ur.learning.Batch()
+    ask, keys, times = getattr(batch, method), batch.sample(count, seed=1), {1: [], 2: []}
+
+    def run():
+        for workers, found in times.items():
+            found.append(timeit.timeit(partial(ask, keys, depth, workers=workers), number=1))
+
+    benchmark.pedantic(run, rounds=5)
+    record_figures(times_as_fast=min(times[1]) / min(times[2]))

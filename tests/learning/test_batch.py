@@ -371,3 +371,47 @@ def test_every_position_comes_once(variant):
     assert sorted(np.concatenate(parts).tolist()) == sorted(expected)
     with pytest.raises(ur.UrError, match="size must be"):
         batch.every_position(0)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_captures_extra_rolls_and_squares(variant):
+    batch, states = Batch(variant), rolled(variant, 100)
+    keys = keys_of(states)
+    for found, effect in (batch.captures(keys), "capture"), (batch.extra_rolls(keys), "extra_roll"):
+        expected = [[move.src for move in state.legal_moves() if getattr(move, effect)] for state in states]
+        assert [np.flatnonzero(row).tolist() for row in found] == expected and found.shape == batch.masks(keys).shape
+    for side in None, ur.LIGHT, ur.DARK:
+        pieces = [state.pieces(state.turn if side is None else side) for state in states]
+        found = batch.squares(keys, side)
+        assert (
+            found.dtype == np.int8
+            and (found == [np.bincount(row, minlength=variant.length + 2) for row in pieces]).all()
+        )
+
+
+@pytest.mark.parametrize("variant", ["finkel,pieces=2", "finkel,path=skiriuk,pieces=1", "aseb,pieces=2,repeat_rolls=4"])
+def test_visits_are_those_that_perfect_play_sends_to_each_position(variant):
+    batch, solution = Batch(variant), ur.solve(variant)
+    keys, visits = map(np.concatenate, zip(*batch.every_position(5000, visits=True), strict=True))
+    assert (keys == np.concatenate(list(batch.every_position()))).all()
+    forecast, captures = ur.forecast(variant=variant), 0
+    for roll, chance in enumerate(batch.variant.roll_chances):
+        after = batch.with_rolls(keys, np.full(len(keys), roll))
+        captures += (
+            chance * visits @ batch.captures(after)[range(len(keys)), batch.best_actions(after, evaluator=solution)]
+        )
+    assert (visits.sum(), captures) == pytest.approx((forecast.plies, forecast.captures), rel=1e-3)
+
+
+@pytest.mark.parametrize("method", ["evaluate", "action_values", "best_actions"])
+def test_threads_change_no_answer_and_leave_a_function_on_the_callers(method):
+    ask, keys, threads = getattr(Batch("quick"), method), Batch("quick").sample(3000, seed=1), set()
+    for evaluator in "net", "classic":
+        alone = np.concatenate([ask(part, 4, evaluator=evaluator) for part in np.split(keys, 10)])
+        for workers in 1, 3, None:
+            assert np.array_equal(ask(keys, 4, evaluator=evaluator, workers=workers), alone, equal_nan=True)
+    even = ur.batched_evaluator(lambda keys: threads.add(threading.current_thread()) or np.full(len(keys), 0.5))
+    ask(keys[:600], 4, evaluator=even, workers=2)
+    assert threads == {threading.current_thread()}
+    with pytest.raises(ur.UrError, match="workers"):
+        ask(keys[:1], workers=0)

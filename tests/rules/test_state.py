@@ -234,3 +234,17 @@ def test_svg_survives_control_characters_and_refuses_bad_options():
     for options in ({"caption": 3}, {"arrows": 3}, {"arrows": [ur.PASS]}, {"arrows": [Arrow(ur.DARK, 0, 2, None)]}):
         with pytest.raises(ur.UrError, match="caption|arrow"):
             svg_board("finkel", [], [], **options)
+
+
+def test_replace_changes_only_what_it_is_given():
+    fields = {"light": [2, 8], "dark": [5], "light_home": 1, "dark_home": 2, "turn": "dark", "roll": 3}
+    state = ur.State("finkel", **fields)
+    changes = {"light": ["A3", 9], "dark": [], "light_home": 0, "dark_home": 3, "turn": ur.LIGHT, "roll": None}
+    for name, value in (changes | {"variant": "masters"}).items():
+        assert state.replace(**{name: value}) == ur.State(**fields | {name: value})
+    assert state.replace() == state.replace(light=iter(state.pieces("light"))) == state
+    for bad in {"light": [5]}, {"light": "2"}, {"dark": 5}, {"roll": 9}, {"variant": "finkel,pieces=2"}:
+        with pytest.raises(ur.UrError):
+            state.replace(**bad)
+    with pytest.raises(TypeError, match="colour"):
+        state.replace(colour="dark")

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from .. cimport _core as core
 from .._core cimport NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares
 from ..search.searcher cimport Searcher
-from ..solver.ranking cimport Ranker, position_at
+from ..solver.ranking cimport Ranker, index_of, position_at
 from ..solver.table cimport random_position
 from ..support.interrupt cimport check_interrupt
 from ._numbering cimport action_count, action_from, allows, legal_actions, play, with_roll
@@ -102,6 +102,23 @@ def masks(CompiledRules compiled, const uint64_t[::1] keys, uint8_t[:, ::1] out)
             write_mask(actions, action_count(rules), &out[index, 0])
 
 
+def effects(CompiledRules compiled, const uint64_t[::1] keys, uint8_t[:, ::1] captures, uint8_t[:, ::1] extra_rolls):
+    """Marks the legal actions that capture, and those that give another roll, in arrays of zeros."""
+    cdef const Rules* rules = &compiled.rules
+    cdef Py_ssize_t index
+    cdef int roll, source
+    cdef Squares left
+    cdef core.Step made
+    with nogil:
+        for index in range(keys.shape[0]):
+            roll = core.key_roll(keys[index])
+            left = 0 if roll == NO_ROLL else core.movable(rules, core.key_position(keys[index]), roll)
+            while left:
+                source, left = core.lowest(left), left & (left - 1)
+                made = core.step(rules, core.key_position(keys[index]), source, roll)
+                captures[index, source], extra_rolls[index, source] = made.capture, made.again
+
+
 def observe(CompiledRules compiled, const uint64_t[::1] keys, int viewer, float[:, ::1] out):
     """Writes each position as `viewer` sees it: 0 for light, 1 for dark, -1 for the side whose turn it is."""
     cdef const Rules* rules = &compiled.rules
@@ -184,6 +201,14 @@ def positions_from(Ranker ranker not None, uint64_t index, uint64_t[::1] out):
                 out[filled] = core.make_key(position, False, NO_ROLL)
                 filled += 1
     return index
+
+
+def look_up(Ranker ranker not None, const float[::1] table, const uint64_t[::1] keys, double[::1] out):
+    """Writes the entries that a table in the solver's order has for unfinished keys."""
+    cdef Py_ssize_t index
+    with nogil:
+        for index in range(keys.shape[0]):
+            out[index] = table[index_of(&ranker.ranking, core.key_position(keys[index]))]
 
 
 def assess(Searcher searcher not None, const uint64_t[::1] keys, int depth, double[::1] out):

@@ -3,7 +3,8 @@
 from __future__ import annotations  # So that help() shows NumPy's types by their short names.
 
 from collections.abc import Iterator
-from typing import SupportsIndex
+from functools import partial
+from typing import Literal, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,21 +12,21 @@ from numpy.typing import ArrayLike, NDArray
 from ..agents import AgentLike
 from ..agents.sampling import DEFAULT_MAX_PLIES, MAX_POSITIONS, self_play
 from ..errors import UrError
-from ..evaluation.compiled import CompiledEvaluator
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import DARK, LIGHT, Side, State, Variant, as_side, seed_stream
 from ..search import engine
 from ..search.evaluators import resolve, resolve_mover
+from ..search.searcher import Searcher
+from ..solver import on_demand
 from ..solver.ranking import Ranker, ranker
 from ..support.checks import flag, integer
 from ..support.naming import public
 from . import _arrays
 from ._arrays import Need
-from ._encoding import action_count, masks_of, observation_size, observations_of
+from ._encoding import action_count, described, effects_of, masks_of, observation_size, observations_of
 from ._episode import ply_limit
 from ._inputs import Keys, as_keys, as_numbers, as_sides, entry, play
-
-Chances = NDArray[np.float64]
+from ._searching import Chances, fill_action_values, fill_chances, in_parts
 
 _CHUNK = 1 << 16  # Ctrl-C gets through between chunks.
 
@@ -80,7 +81,7 @@ class Batch:
         >>> ur.learning.Batch("quick").turns([ur.State("quick", turn="dark").key]).tolist()
         [1]
         """
-        return _described(as_keys(keys, self._variant, Need.POSITION))[0]
+        return described(as_keys(keys, self._variant, Need.POSITION))[0]
 
     def rolls(self, keys: ArrayLike) -> NDArray[np.int8]:
         """Return the rolls as int8, with -1 before the roll.
@@ -90,7 +91,7 @@ class Batch:
         >>> ur.learning.Batch("quick").rolls([ur.State("quick", roll=3).key, ur.State("quick").key]).tolist()
         [3, -1]
         """
-        return _described(as_keys(keys, self._variant, Need.POSITION))[1]
+        return described(as_keys(keys, self._variant, Need.POSITION))[1]
 
     def winners(self, keys: ArrayLike) -> NDArray[np.int8]:
         """Return the side that has won as int8, with -1 while the game goes on.
@@ -100,7 +101,7 @@ class Batch:
         >>> ur.learning.Batch("quick").winners([ur.State("quick").key]).tolist()
         [-1]
         """
-        return _described(as_keys(keys, self._variant, Need.POSITION))[2]
+        return described(as_keys(keys, self._variant, Need.POSITION))[2]
 
     def with_rolls(self, keys: ArrayLike, rolls: ArrayLike) -> Keys:
         """Return the keys with these rolls: one for each, or one for all. -1 takes the roll away.
@@ -131,6 +132,42 @@ class Batch:
         [0, 2, 8]
         """
         return masks_of(as_keys(keys, self._variant, Need.MOVES), self._variant)
+
+    def captures(self, keys: ArrayLike) -> NDArray[np.bool_]:
+        """Return rows like those of `masks`, true for the legal actions that capture.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 5], dark=[9], roll=4)
+        >>> ur.learning.Batch("quick").captures([state.key])[0].nonzero()[0].tolist()
+        [5]
+        """
+        return effects_of(as_keys(keys, self._variant, Need.MOVES), self._variant)[0]
+
+    def extra_rolls(self, keys: ArrayLike) -> NDArray[np.bool_]:
+        """Return rows like those of `masks`, true for the legal actions after which the same side rolls again.
+
+        Examples
+        --------
+        >>> state = ur.State("quick", light=[2, 5], dark=[9], roll=4)
+        >>> ur.learning.Batch("quick").extra_rolls([state.key])[0].nonzero()[0].tolist()
+        [0]
+        """
+        return effects_of(as_keys(keys, self._variant, Need.MOVES), self._variant)[1]
+
+    def squares(self, keys: ArrayLike, side: Side | ArrayLike | None = None) -> NDArray[np.int8]:
+        """Return a row of counts for each key: one side's pieces waiting, on each square from 1, and home.
+
+        `side` is as for `observe`: by default, the side whose turn it is.
+
+        Examples
+        --------
+        >>> ur.learning.Batch().squares([ur.State(light=[2, 8], light_home=1).key]).tolist()
+        [[4, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1]]
+        """
+        counts = self.observe(keys, side)[:, : self.num_actions]
+        counts[:, [0, -1]] *= self._variant.pieces  # An observation has these two as shares.
+        return np.rint(counts).astype(np.int8)
 
     def step(self, keys: ArrayLike, actions: ArrayLike) -> Keys:
         """Return the keys after these actions, before the next roll. An illegal one raises `IllegalMoveError`.
@@ -172,7 +209,12 @@ class Batch:
         return rows
 
     def evaluate(
-        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
+        self,
+        keys: ArrayLike,
+        depth: SupportsIndex | None = None,
+        *,
+        evaluator: EvaluatorLike = None,
+        workers: SupportsIndex | None = None,
     ) -> Chances:
         """Return the win chance of the side whose turn it is, as `ur.win_chance` gives it.
 
@@ -183,6 +225,9 @@ class Batch:
             By default the evaluator's own opinion: depth 0 before the roll, and depth 1 after it.
         evaluator : optional
             As for `ur.best_move`. With a `Solution` or "perfect" the values are exact, whatever the depth.
+        workers : int, optional
+            Threads, which change no answer. By default one a core, if the batch is large enough to gain by that. An
+            evaluator of your own is always called on the caller's thread.
 
         Examples
         --------
@@ -192,23 +237,24 @@ class Batch:
         """
         keys = as_keys(keys, self._variant, Need.POSITION)
         depth = None if depth is None else integer(depth, "depth", 0, engine.MAX_DEPTH)
-        compiled = resolve(evaluator, self._variant)
-        rolled = _described(keys)[1] >= 0
-        if not rolled.any():
-            return _before_roll(keys, depth or 0, compiled)
-        if depth == 0:
+        compiled, chances = resolve(evaluator, self._variant), np.empty(len(keys))
+        if depth == 0 and (rolled := described(keys)[1] >= 0).any():
             raise UrError(f"keys[{rolled.argmax()}] has its roll, so depth must be at least 1")
-        chances = np.empty(len(keys))
-        chances[~rolled] = _before_roll(keys[~rolled], depth or 0, compiled)
-        chances[rolled] = self._action_values(keys[rolled], depth or 1, compiled, illegal=-1).max(axis=1)
+        in_parts(partial(fill_chances, self._variant, depth), keys, chances, compiled, depth or 0, workers)
         return chances
 
     def action_values(
-        self, keys: ArrayLike, depth: SupportsIndex | None = None, *, evaluator: EvaluatorLike = None
+        self,
+        keys: ArrayLike,
+        depth: SupportsIndex | None = None,
+        *,
+        evaluator: EvaluatorLike = None,
+        workers: SupportsIndex | None = None,
     ) -> Chances:
         """Return the mover's win chance after each action, as `ur.analyse` gives it, or NaN where it is illegal.
 
-        The keys have their rolls. `depth` (5 by default) and `evaluator` are as for `ur.analyse`.
+        The keys have their rolls. `depth` (5 by default) and `evaluator` are as for `ur.analyse`, and `workers` as
+        for `evaluate`.
 
         Examples
         --------
@@ -217,9 +263,10 @@ class Batch:
         [0.62, nan, 0.63]
         """
         keys = as_keys(keys, self._variant, Need.DECISION)
-        return self._action_values(
-            keys, engine.limits(depth, None)[0], resolve(evaluator, self._variant), illegal=np.nan
-        )
+        depth, compiled = engine.limits(depth, None)[0], resolve(evaluator, self._variant)
+        values = np.empty((len(keys), self.num_actions))
+        in_parts(partial(fill_action_values, self._variant, depth), keys, values, compiled, depth, workers)
+        return values
 
     def best_actions(
         self,
@@ -228,10 +275,12 @@ class Batch:
         *,
         evaluator: EvaluatorLike = None,
         selective: bool = False,
+        workers: SupportsIndex | None = None,
     ) -> NDArray[np.int64]:
         """Return the actions that `ur.best_move` chooses, as int64.
 
-        The keys have their rolls. `depth` (5 by default), `evaluator` and `selective` are as for `ur.best_move`.
+        The keys have their rolls. `depth` (5 by default), `evaluator` and `selective` are as for `ur.best_move`, and
+        `workers` as for `evaluate`.
 
         Examples
         --------
@@ -241,7 +290,11 @@ class Batch:
         keys = as_keys(keys, self._variant, Need.DECISION)
         depth, compiled = engine.limits(depth, None)[0], resolve_mover(evaluator, self._variant)
         actions = np.empty(len(keys), np.int64)
-        _arrays.choose(engine.searcher_for(compiled, depth, flag(selective, "selective")), keys, depth, actions)
+
+        def choose(searcher: Searcher, part: Keys, out: NDArray[np.int64]) -> None:
+            _arrays.choose(searcher, part, depth, out)
+
+        in_parts(choose, keys, actions, compiled, depth, workers, flag(selective, "selective"))
         return actions
 
     def sample(
@@ -279,7 +332,15 @@ class Batch:
             stream = _arrays.sample(ranker(self._variant), stream, keys[first : first + _CHUNK])
         return keys
 
-    def every_position(self, size: SupportsIndex = 1_000_000) -> Iterator[Keys]:
+    @overload
+    def every_position(self, size: SupportsIndex = ..., *, visits: Literal[False] = ...) -> Iterator[Keys]: ...
+
+    @overload
+    def every_position(self, size: SupportsIndex = ..., *, visits: Literal[True]) -> Iterator[tuple[Keys, Chances]]: ...
+
+    def every_position(
+        self, size: SupportsIndex = 1_000_000, *, visits: bool = False
+    ) -> Iterator[Keys] | Iterator[tuple[Keys, Chances]]:
         """Yield arrays of keys that hold each unfinished position once, with light about to roll.
 
         Dark's positions are their mirror images. With `evaluate` and a `Solution`, this makes a data set of the game.
@@ -288,24 +349,17 @@ class Batch:
         ----------
         size : int, default 1,000,000
             The length of every array but the last, up to 100 million.
+        visits : bool, default False
+            Whether to yield pairs of arrays: the keys, and how many times a perfect game reaches each on average, with
+            either colour to roll. That needs the solution: a cached one, or else one that takes only seconds to make.
 
         Examples
         --------
         >>> [len(keys) for keys in ur.learning.Batch("finkel,pieces=1").every_position(size=100)]
         [100, 100, 17]
         """
-        return _positions(ranker(self._variant), integer(size, "size", 1, MAX_POSITIONS))
-
-    def _action_values(self, keys: Keys, depth: int, compiled: CompiledEvaluator, illegal: float) -> Chances:
-        legal = np.flatnonzero(masks_of(keys, self._variant))
-        rows = legal // self.num_actions
-        after = keys[rows]
-        play(after, legal - rows * self.num_actions, self._variant)
-        chances = _before_roll(after, depth - 1, compiled)
-        same_side = _described(after)[0] == _described(keys)[0][rows]
-        values = np.full((len(keys), self.num_actions), illegal, np.float64)
-        values.reshape(-1)[legal] = np.where(same_side, chances, 1 - chances)
-        return values
+        arrays = _positions(ranker(self._variant), integer(size, "size", 1, MAX_POSITIONS))
+        return _with_visits(self._variant, arrays) if flag(visits, "visits") else arrays
 
     def __repr__(self) -> str:
         return f"ur.learning.Batch({self._variant.name!r})"
@@ -320,14 +374,13 @@ def _positions(numbering: Ranker, size: int) -> Iterator[Keys]:
         yield keys
 
 
-def _described(keys: Keys) -> list[NDArray[np.int8]]:
-    """The turns, the rolls and the winners."""
-    parts = [np.empty(len(keys), np.int8) for _ in range(3)]
-    _arrays.describe(keys, *parts)
-    return parts
+def _with_visits(variant: Variant, arrays: Iterator[Keys]) -> Iterator[tuple[Keys, Chances]]:
+    from ..exact.layers import Layers
+    from ..exact.visits import perfect_visits
 
-
-def _before_roll(keys: Keys, depth: int, evaluator: CompiledEvaluator) -> Chances:
-    chances = np.empty(len(keys))
-    _arrays.assess(engine.searcher_for(evaluator, depth), keys, depth, chances)
-    return chances
+    solved = on_demand.require(variant, on_demand.Wait.SECONDS).verified_table()
+    [table] = perfect_visits(Layers(State(variant), None), solved, 1, lambda done: None)
+    for keys in arrays:
+        visits = np.empty(len(keys))
+        _arrays.look_up(ranker(variant), table, keys, visits)
+        yield keys, visits

@@ -18,6 +18,20 @@ def observation_size(variant: Variant) -> int:
     return 2 * (variant.length + 2) + len(variant.roll_chances) + 1
 
 
+def described(keys: Keys) -> list[NDArray[np.int8]]:
+    """The turns, the rolls and the winners."""
+    parts = [np.empty(len(keys), np.int8) for _ in range(3)]
+    _arrays.describe(keys, *parts)
+    return parts
+
+
+def effects_of(keys: Keys, variant: Variant) -> list[NDArray[np.bool_]]:
+    """The masks of the actions that capture, and of those that give another roll."""
+    parts = [np.zeros((len(keys), action_count(variant)), np.bool_) for _ in range(2)]
+    _arrays.effects(variant._compiled, keys, *parts)
+    return parts
+
+
 def masks_of(keys: Keys, variant: Variant) -> NDArray[np.bool_]:
     masks = np.empty((len(keys), action_count(variant)), np.bool_)
     _arrays.masks(variant._compiled, keys, masks)

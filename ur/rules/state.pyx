@@ -12,6 +12,8 @@ from .._core cimport MAX_LENGTH, NO_MOVE, NO_ROLL, ROLLS, CompiledRules, Pieces,
 
 from . import notation, words
 from ..support.checks import flag, integer, shown
+from collections.abc import Iterable
+
 from ..errors import IllegalMoveError, UrError
 from .side import DARK, LIGHT, as_side
 from .variant import Variant
@@ -333,6 +335,30 @@ cdef class State:
         (0, 8, 15)
         """
         return (0,) * self.waiting(side) + self.squares(side) + (self.compiled.rules.length + 1,) * self.home(side)
+
+    def replace(self, **changes):
+        """This state with other values for any of the keywords of `State`, `variant` among them.
+
+        A side's pieces home stay, unless the change gives their number or lists some.
+
+        Raises
+        ------
+        UrError
+            If the rules allow no such position.
+
+        Examples
+        --------
+        >>> ur.State(light=[2, 8], dark=[5], light_home=1, roll=3).replace(light=[2, 9], roll=None)
+        ur.State('finkel', light=[2, 9], dark=[5], light_home=1)
+        """
+        fields = {"variant": Variant.named(changes.pop("variant", self.variant)), "turn": self.turn, "roll": self.roll}
+        for side in _LIGHT, _DARK:
+            pieces = changes.pop(str(side), self.squares(side))
+            if isinstance(pieces, Iterable) and not isinstance(pieces, (str, bytes, dict)):
+                pieces = list(pieces)
+            lists_home = isinstance(pieces, list) and fields["variant"].length + 1 in pieces
+            fields |= {str(side): pieces, f"{side}_home": 0 if lists_home else self.home(side)}
+        return State(**fields | changes)
 
     def with_roll(self, roll):
         """This position after the dice give `roll`, in place of any roll that it has.
