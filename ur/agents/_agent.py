@@ -157,7 +157,7 @@ class Agent:
 
     @property
     def is_perfect(self) -> bool:
-        """Whether it plays by whichever solution is at hand.
+        """Whether it is `perfect`. Exact answers let it play by whichever table they have, so that it loses nothing.
 
         :meta private:
         """
@@ -276,7 +276,7 @@ class _Search(Agent):
 
     def _compile(self, variant: Variant) -> players.Player:
         evaluator, depth = self._search_for(variant)
-        searcher = engine.searcher_for(evaluators.resolve(evaluator, variant), depth, self._selective)
+        searcher = engine.searcher_for(evaluators.resolve_mover(evaluator, variant), depth, self._selective)
         searcher.time_limit = self._seconds or 0
         return players.SearchPlayer(variant, searcher, depth)
 

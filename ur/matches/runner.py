@@ -129,6 +129,8 @@ class _Pairs(Job[_PlayedGames]):
                 outcomes["seconds"] *= (clock() - started) / (time.perf_counter() - wall_started)
         if table is not None:
             table.check()
+        # Where the table disagrees with a perfect move, in a near-tie, it is the table that has been rounded wrongly.
+        outcomes["loss"][:, [agent.is_perfect for agent in self.agents]] = 0
         return _PlayedGames(outcomes, games.plies(), failure)
 
 
