@@ -16,8 +16,7 @@ from .solutions import Solutions
 
 
 def rules(variant: Variant, solutions: Solutions) -> Json:
-    perfect = {"solvable": solutions.offered(variant), "perfect_at_once": bool(presets_holding(variant))}
-    return {**views.rules(variant), "lessons": lessons(variant), **perfect}
+    return {**views.rules(variant), "lessons": lessons(variant), "solvable": solutions.offered(variant)}
 
 
 def view(message: Message) -> Json:

@@ -31,8 +31,8 @@ function agreement(rules, cost, actions, optional) {
  * Returns null if it cannot play, and else its `basis`: what it plays by, where that needs saying.
  */
 export async function prepareComputer(rules, computer, actions) {
-  if (computer.level === "perfect") return (await solve(rules, actions)) ? { basis: null } : null;
   if (rules.has_net || computer.level === null) return { basis: null };
+  if (computer.level === "perfect") return (await solve(rules, actions)) ? { basis: null } : null;
   const question = { variant: rules.name, ...computer };
   const found = await ask("opponent", question);
   if (!found.solve || doneWithout.has(rules.name)) return found;
