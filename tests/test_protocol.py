@@ -94,7 +94,7 @@ def test_a_finished_game_has_a_winner_and_no_moves():
         ({"position": f"{POSITION} 2"}, "bad_request", "roll of 2, but roll is 3"),
         ({"position": "nonsense"}, "notation", "not a position"),
         ({"command": "play", "move": "8-9"}, "illegal_move", "to square 11"),
-        ({"evaluator": "perfect"}, "not_solved", "ur solve"),
+        ({"command": "analyse", "evaluator": "perfect"}, "not_solved", "ur solve"),
         ({"evaluator": "os:getcwd"}, "bad_request", "unknown evaluator"),
         ({"depth": 99}, "bad_request", "depth must be"),
     ],

@@ -135,9 +135,9 @@ def test_commands_take_import_paths():
         agent_named("no_such_bot:choose")
 
 
-def test_perfect_needs_a_table_and_then_plays_by_it(tmp_path, monkeypatch):
+def test_under_house_rules_perfect_needs_a_table_and_then_plays_by_it(tmp_path, monkeypatch):
     monkeypatch.setenv("UR_CACHE_DIR", str(tmp_path))
-    variant, perfect = ur.Variant(pieces=2), ur.agent("perfect")
+    variant, perfect = ur.Variant(pieces=2, dice="d4"), ur.agent("perfect")
     with pytest.raises(ur.NotSolvedError):
         perfect(ur.State(variant, roll=1))
     with pytest.raises(ur.NotSolvedError):
@@ -155,8 +155,8 @@ def test_the_first_levels_are_well_apart(stronger, weaker, variant):
 
 
 def test_each_rung_loses_less_than_the_one_below():
-    assert LEVELS[:-1] == tuple(rung for rung in ur.LADDER if rung in LEVELS)
-    regrets = [ur.regret(name, "quick", decisions=6000) for name in ("random", *ur.LADDER[:-1])]
+    assert tuple(rung for rung in ur.LADDER if rung in LEVELS) == LEVELS
+    regrets = [ur.regret(name, "quick", decisions=6000) for name in ("random", *ur.LADDER[:-2])]
     for below, above in itertools.pairwise(regrets):
         assert above.interval.high < below.interval.low
 

@@ -145,7 +145,7 @@ def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch):
     [
         ("match wizard easy", "unknown agent"),
         ("match easy easy -n 0", "games must be"),
-        ("match perfect easy -v masters", "ur solve masters"),
+        ("match perfect easy -v masters,dice=d4", "ur solve masters,dice=d4"),
         ("tournament easy", "from 2 to 100 agents"),
         ("depths -d 7-1", "written like"),
         ("depths -d 1-99", "a depth must be"),

@@ -77,7 +77,7 @@ def test_a_rule_is_measured_over_the_decisions_where_it_makes_a_difference():
                 costs.append(choices[0].win_chance - max(captures))
             if (state := state.play(choices[0].move)).winner:
                 break
-    found = ur.rules_of_thumb("quick", games=30, seed=7)
+    found = ur.rules_of_thumb("quick", games=30, seed=7, evaluator=solution)
     row = found.rows()[0]
     assert (row["rule"], found.decisions, len(found.rows())) == ("capture", decisions, 9)
     figures = len(costs) / decisions, costs.count(0) / len(costs), sum(costs) / len(costs)

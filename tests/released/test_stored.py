@@ -126,6 +126,9 @@ def test_json_keeps_its_fields(name, expected):
 @each("protocol")
 def test_a_reply_keeps_its_fields(name, expected):
     found = uses.reply(name)
+    if expected.get("error") == "not_solved":  # A perfect move needs no table now, but its win chance does.
+        assert found["move"] == "0-3"
+        found = uses.reply(name.replace('"best"', '"chance"'))
     assert_keeps(found, expected, free={"message", "version", "commands"})
     assert set(expected.get("commands", ())) <= set(found.get("commands", ()))
 

@@ -47,7 +47,7 @@ def test_other_rules_are_refused(solution):
 def test_the_engine_plays_perfectly_once_the_rules_are_solved(cache):
     state = MIDDLE.with_roll(2)
     with pytest.raises(ur.NotSolvedError, match=f"ur solve {TWO}"):
-        ur.best_move(state, evaluator="perfect")
+        ur.analyse(state, evaluator="perfect")
     assert not cache.exists()
     solution = ur.solve(TWO)
     for evaluator in "perfect", solution:

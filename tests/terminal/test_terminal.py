@@ -220,7 +220,7 @@ def test_a_streaks_game_keeps_its_rival_when_the_ladder_has_grown(monkeypatch):
         "ur.console.agents.agent_named", lambda name, _: rivals.append(name.text) or ur.agent(name.text)
     )
     play("--streak", "-v", "finkel,pieces=2")
-    assert (rivals, file.streak.rival) == (["hard"], "expert")
+    assert (rivals, file.streak.rival) == (["hard"], "perfect")
 
 
 def test_a_level_may_be_given_by_its_number(data):

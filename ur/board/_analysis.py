@@ -81,9 +81,8 @@ class Analysis:
     def reviewed(self, message: Message) -> tuple[Review, Json]:
         """The review of a game, and where its figures come from."""
         game = self._records.game(message)
-        depth = DEFAULT_DEPTH if len(game.plies) <= _LONG_GAME else QUICK_DEPTH
         evaluator = self.evaluator(game.variant)
-        found = review(game, evaluator=evaluator, depth=depth)
+        found = review(game) if len(game.plies) <= _LONG_GAME else review(game, evaluator=evaluator, depth=QUICK_DEPTH)
         return found, method_of(found.depth, evaluator)
 
 

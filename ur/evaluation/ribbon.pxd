@@ -1,4 +1,4 @@
-# A ribbon (Dillinger and Walzer, 2021) stores one bit for each of many keys in about 1.04 bits, by leaving the keys out.
+# A ribbon (Dillinger and Walzer, 2021) stores one bit for each of many keys in about 1.04 bits, without the keys.
 #
 # It is the solution of a system of linear equations over GF(2). An equation is a 64-bit hash: its lowest bit is the
 # right-hand side, and the rest picks a random subset of 256 consecutive bits of the ribbon, whose parity is the left.
@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef inline uint32_t window_of(uint64_t equation, uint32_t size, uint64_t* subset) noexcept nogil:
-    # Fills in the subset, and returns the byte at which it starts in a ribbon of `size` bytes. That rises with the hash.
+    # Fills in the subset, and returns its first byte in a ribbon of `size` bytes. That rises with the hash.
     cdef uint64_t stream = equation >> 1
     cdef int word
     for word in range(WORDS):

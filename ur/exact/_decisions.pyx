@@ -1,4 +1,4 @@
-"""Takes every decision of a part of a layer through the procedure of evaluation/corrections.pxd, by the sweeps' values."""
+"""Takes every decision of a part of a layer through the procedure of evaluation/corrections.pxd."""
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -153,7 +153,7 @@ cdef int _flush(Decisions self) except -1 with gil:
 
 
 def losses_of(choose, Table solved, uint64_t stream, Py_ssize_t total):
-    """What the moves of the function `choose` lose in so many decisions, drawn uniformly and with either side to move."""
+    """What the moves of the function `choose` lose in so many decisions, drawn uniformly for either side."""
     cdef const Ranking* ranking = solved.lookup.ranking
     cdef double[::1] losses = np.empty(total)
     cdef Position position

@@ -78,8 +78,8 @@ cdef inline Eight _values(const float* table, const RowMove* move, int first) no
 
 cdef inline void _raise_gaps(const Proof* proof, const RowMove* moves, int total, int first,
                              Eight* gaps) noexcept nogil:
-    # For one roll: gap = (the screening's highest value) - (the screening's value of the deep search's move), with the same
-    # float32 operations as the search's own test. Of equal moves, a search takes the first.
+    # For one roll: gap = (the screening's highest value) - (the screening's value of the deep search's move), with the
+    # same float32 operations as the search's own test. Of equal moves, a search takes the first.
     cdef Eight deep, screened, best, highest, chosen
     cdef float chances[8]
     cdef int screen, at

@@ -1,10 +1,13 @@
 """Where the figures of a review or a lesson come from: the solution, or a search."""
 
+import os
 from typing import SupportsIndex
 
+from ..evaluation import corrections
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..rules import Side, State, Variant
+from ..rules.variant import presets_holding
 from ..search import engine, evaluators, judging, nodes
 from ..solver.on_demand import Progress, Wait
 
@@ -27,6 +30,7 @@ class Judge:
         usual_depth: int = engine.DEFAULT_DEPTH,
         progress: Progress | None = None,
     ) -> None:
+        self._defers = depth is None and evaluator in (None, "perfect") and _perfect_moves_at_hand(variant)
         if evaluator is None:
             evaluator = judging.for_study(variant, wait, progress) if depth is None else evaluators.kept_net(variant)
         self._evaluator = evaluator
@@ -37,8 +41,15 @@ class Judge:
         self.method = method_in_words(self.name, self.depth)
 
     def analyse(self, state: State) -> list[Choice]:
-        """Every legal move, best first."""
-        return engine.analyse(state, self._depth, evaluator=self._evaluator)
+        """Every legal move, best first.
+
+        An estimate or a rounded table may put another move a hair above the perfect one. Unless the caller has named
+        what is to judge, the perfect move then comes first, with as high a chance.
+        """
+        choices = engine.analyse(state, self._depth, evaluator=self._evaluator)
+        if self._defers and (perfect := engine.perfect_move(state)) != choices[0].move:
+            return [Choice(perfect, choices[0].win_chance), *(choice for choice in choices if choice.move != perfect)]
+        return choices
 
     def win_chance(self, state: State, side: Side | None = None) -> float:
         """The chance of `side`, or of the side whose turn it is."""
@@ -47,6 +58,11 @@ class Judge:
     def tree(self, state: State) -> nodes.Node:
         """What lies behind `analyse`. The solution's is as deep as a reason looks."""
         return nodes.tree(state, self.depth or 3, self._evaluator)
+
+
+def _perfect_moves_at_hand(variant: Variant) -> bool:
+    """The site has a preset's corrections only once someone has played Perfect, and should not fetch them for this."""
+    return any(os.path.exists(corrections.shipped_path(preset)) for preset in presets_holding(variant)[:1])
 
 
 def bulk_judge(variant: Variant, evaluator: EvaluatorLike, depth: SupportsIndex | None) -> Judge:

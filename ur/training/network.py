@@ -105,7 +105,7 @@ def train(
 
 def _compiled(variant: Variant, shape: Layout, trainer: Any) -> CompiledEvaluator:
     heads, low, high = _rounded(shape.starts, *trainer.weights(), for_file=False)
-    return for_net(variant, VERSION, shape.shares, heads, low, high)
+    return for_net(variant, VERSION, shape.shares, heads, low, high, margins=b"")
 
 
 def _rounded(

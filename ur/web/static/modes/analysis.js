@@ -194,7 +194,8 @@ class PositionEditor {
   async #play() {
     if (!(await mayStart("casual"))) return;
     const { variant, position, turn } = this.view;
-    const level = settings.level === "perfect" && !this.rules.solvable ? "expert" : settings.level;
+    const hasPerfect = this.rules.has_net || this.rules.solvable;
+    const level = settings.level === "perfect" && !hasPerfect ? "expert" : settings.level;
     startPractice({ variant, start: position, level, own: this.own ?? turn });
   }
 }

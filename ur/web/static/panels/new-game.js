@@ -54,7 +54,7 @@ function obstacle(rules) {
       manual,
     ];
   }
-  if (chosenLevel() !== "perfect" || rules?.solvable !== false) return null;
+  if (chosenLevel() !== "perfect" || !rules || rules.has_net || rules.solvable) return null;
   return ["These rules are too large for the board to solve. Expert is the strongest that you can play."];
 }
 
