@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ..errors import UrError
 from ..rules import Variant
 from ..support.checks import checked_path, shown
-from ..support.files import StrPath, atomic_write, warn_if_misnamed
+from ..support.files import StrPath, atomic_write, refuse_misnamed
 from ..support.naming import public
 from . import compiled
 from .evaluator import Evaluator
@@ -101,8 +101,8 @@ class Net(Evaluator):
             raise UrError(f"{os.fspath(path)}: {error}") from None
 
     def save(self, path: StrPath) -> None:
-        """Write the network to `path`, atomically. The usual suffix is `.urnet`."""
-        warn_if_misnamed(checked_path(path), "a binary network", SUFFIX)
+        """Write the network to `path`, atomically. The usual suffix is `.urnet`, and another format's is refused."""
+        refuse_misnamed(checked_path(path), "a binary network", SUFFIX)
         with atomic_write(path) as file:
             file.write(self._data)
 

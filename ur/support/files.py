@@ -97,9 +97,6 @@ def refuse_misnamed(path: StrPath, content: str, *suffixes: str) -> None:
         raise UrError(f"{without_controls(name)} would hold {content}, not {suffix} data: end it in {suffixes[0]}")
 
 
-warn_if_misnamed = refuse_misnamed
-
-
 def clear_abandoned(paths: Iterable[StrPath], seconds: float) -> None:
     """Deletes those of these unfinished files that nobody has written to for `seconds`: their writers were killed."""
     for path in paths:
