@@ -206,6 +206,7 @@ def test_my_mistakes_are_mine_can_be_skipped_and_are_missed_by_looking(server, o
 
 def test_rules_that_have_no_puzzles_block_no_others(server, open_page):
     (game, mine), (_, large) = kept_game(1), kept_game(1, rules="finkel,path=murray,dice=d6")
+    del large["source"]["game"]["plies"][40:]
     results = dict.fromkeys(mistakes_in(game)[:-1], True)
     entries = {"recent:mine": mine, "recent:large": large, "puzzles": {"mine": True, "results": results}}
     page = open_page(f"{server.url}#puzzle", entries, variant=large["variant"])

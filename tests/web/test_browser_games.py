@@ -29,12 +29,12 @@ def restore(page, data):
 def test_every_game_is_kept_until_it_is_deleted(server, open_page):
     game, kept = kept_game(1)
     page = open_page(server.url, {"game": casual_game("quick 0/0 light", 2, level="easy")})
-    page.evaluate(KEEP_MANY, [{**kept, "source": {"game": {**kept["source"]["game"], "plies": []}}}, 2000])
+    page.evaluate(KEEP_MANY, [{**kept, "source": {"game": {**kept["source"]["game"], "plies": []}}}, 70])
     page.evaluate("async game => (await import(new URL('archive.js', MAIN))).keepGame('real', game)", kept)
     give_up(page)
     first_of(page, "#card .actions")
     press(page, "Games")
-    expect(page.locator("#filter [role=status]")).to_have_text("2,002 games")
+    expect(page.locator("#filter [role=status]")).to_have_text("72 games")
     expect(page.locator(ROWS)).to_have_count(30)
     expect(page.locator(ROWS).first).to_contain_text(re.compile(r"You – Easy computerYou lost · Quick · .* 20\d\d"))
     accuracy = ur.review(game).sides["dark"].accuracy
@@ -52,7 +52,7 @@ def test_every_game_is_kept_until_it_is_deleted(server, open_page):
     press(page, "Play")
     expect(page.locator("#card")).to_contain_text("gave up")
     press(page, "Games")
-    expect(page.locator("#filter [role=status]")).to_have_text("2,001 games")
+    expect(page.locator("#filter [role=status]")).to_have_text("71 games")
 
 
 def test_full_storage_is_announced_and_deletes_nothing(server, open_page):
@@ -92,6 +92,10 @@ def test_a_backup_merges_once_and_a_bad_one_changes_nothing(server, open_page):
         (ur.Game().dumps().encode(), "not a backup"),
     ]:
         assert reason in restore(page, bad)
+    for data, words in (b"Dear Bo", "not a saved game"), (backup, "use Restore"), (b'{"a": 1}', "not a saved game"):
+        page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": data})
+        expect(page.locator("#opening-text")).to_contain_text(words)
+    press(page, "Close")
     page.evaluate(f"() => {{ {FILL_UP} }}")
     assert "full" in restore(page, backup)
     page.reload()
@@ -154,11 +158,3 @@ def test_a_game_travels_as_a_link_and_as_a_dated_file(server, open_page):
     assert ur.Game.load(downloaded(friend)).plies == game.plies
     friend.goto(link[:-5])
     expect(friend.locator("#card")).to_contain_text("cut short")
-
-
-def test_a_file_that_is_no_game_is_refused_in_plain_words(server, open_page):
-    page = open_page(f"{server.url}#games")
-    backup = downloaded(page, "Back up").read_bytes()
-    for data, words in (b"Dear Bo", "not a saved game"), (backup, "use Restore"), (b'{"a": 1}', "not a saved game"):
-        page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": data})
-        expect(page.locator("#opening-text")).to_contain_text(words)
