@@ -12,7 +12,7 @@ from . import compiled
 from .evaluator import Evaluator
 
 MAX_WEIGHT = 100
-MIDDLE = 8  # The middle rosette, on every path, unless house rules have moved it.
+MIDDLE = compiled.MIDDLE
 
 # From `ur.training.fit_classic("finkel")`, and `open_middle` from that of "blitz".
 _DEFAULTS = {
@@ -72,14 +72,7 @@ class Classic(Evaluator):
 
     def compiled_for(self, variant: Variant) -> compiled.CompiledEvaluator:
         if variant not in self._compiled:
-            weights = self._weights
-            worth = [
-                sum(weights[name] * amount for name, amount in square_features(variant, square).items())
-                for square in range(variant.length + 2)
-            ]
-            self._compiled[variant] = compiled.for_classic(
-                variant, worth, weights["tempo"], weights["attack"], weights["danger"]
-            )
+            self._compiled[variant] = compiled.for_classic(variant, self._weights)
         return self._compiled[variant]
 
     def __eq__(self, other: object) -> bool:
@@ -97,14 +90,3 @@ class Classic(Evaluator):
     def __repr__(self) -> str:
         changed = (f"{name}={weight!r}" for name, weight in self._weights.items() if weight != _DEFAULTS[name])
         return f"ur.Classic({', '.join(changed)})"
-
-
-def square_features(variant: Variant, square: int) -> dict[str, int]:
-    """How many times a piece on `square` earns each weight."""
-    middle = "middle" if MIDDLE in variant._safe else "open_middle"
-    return {
-        "progress": square,
-        "entered": square > 0,
-        "home": square > variant.length,
-        middle: square == MIDDLE and square in variant.rosettes,
-    }

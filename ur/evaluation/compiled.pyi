@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from .._core import CompiledRules
@@ -6,6 +6,7 @@ from ..errors import UrError
 from ..rules import State, Variant
 from .windows import Shares
 
+MIDDLE: int
 AGENT_AS_EVALUATOR: str
 
 class CompiledEvaluator:
@@ -22,9 +23,7 @@ class CompiledEvaluator:
 
 def not_a_chance(answer: object, state: State) -> UrError: ...
 def for_function(variant: Variant, function: Callable[[Any], object], batched: bool = False) -> CompiledEvaluator: ...
-def for_classic(
-    variant: Variant, worth: Sequence[float], tempo: float, attack: float, danger: float
-) -> CompiledEvaluator: ...
+def for_classic(variant: Variant, weights: dict[str, float]) -> CompiledEvaluator: ...
 def for_net(
     variant: Variant,
     version: int,
@@ -36,4 +35,4 @@ def for_net(
 ) -> CompiledEvaluator: ...
 def weights_checksum(net: CompiledEvaluator) -> int: ...
 def with_corrections(net: CompiledEvaluator, body: memoryview) -> CompiledEvaluator: ...
-def exported(variant: Variant, evaluator: CompiledEvaluator) -> dict[str, int | bytes]: ...
+def exported(net: CompiledEvaluator) -> tuple[int, int, bytes, bytes, bytes, bytes]: ...

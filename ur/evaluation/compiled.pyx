@@ -3,8 +3,9 @@
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.string cimport memcpy
 
-from .._core cimport BOARD, NO_ROLL, TRAY_SHIFT, hit_odds, key_dark_turn, key_position, waiting
+from .._core cimport NO_ROLL, TRAY_SHIFT, key_dark_turn, key_position
 from ..rules.state cimport Move, make_state, move_from
+from .classic_tables cimport MIDDLE_SQUARE, ClassicWeights, fill_classic
 from .margins cimport take_margins
 
 from zlib import crc32
@@ -18,6 +19,7 @@ cdef enum:
     CACHE_LINE = 64
     LARGE_PAGE = 1 << 21
 
+MIDDLE = MIDDLE_SQUARE
 AGENT_AS_EVALUATOR = "an agent, which chooses moves, cannot serve as an evaluator, which gives win chances"
 
 
@@ -106,35 +108,11 @@ def for_function(variant, function, bint batched=False):
     return evaluator
 
 
-def for_classic(variant, worth, double tempo, double attack, double danger):
-    """The evaluator with these weights. `worth[s]` is that of a piece on square s, from waiting to home."""
+def for_classic(variant, ClassicWeights weights):
+    """The classic evaluator with these weights, given as a dict."""
     cdef CompiledEvaluator evaluator = CompiledEvaluator(variant)
-    cdef const Rules* rules = &evaluator.compiled.rules
     cdef ClassicTables* tables = <ClassicTables*>_allocate(evaluator, sizeof(ClassicTables))
-    cdef Squares shared = rules.straight | rules.crossed
-    cdef Pieces pieces
-    cdef double total
-    cdef int part, values, byte, square, element
-    cdef bint by_table = rules.length <= 16 and lowest(shared) >= rules.rolls and rules.throws < 128
-    evaluator.kind = CLASSIC_SHORT if by_table else CLASSIC_LONG
-    for part, values in enumerate([256, 256, 256, 64]):
-        for byte in range(values):
-            pieces = <Pieces>byte << (8 * part + 1)
-            # Worth is counted relative to a side that is half way home. The offset cancels between the sides, and
-            # smaller sums round less.
-            total = (worth[rules.length + 1] - worth[0]) * ((rules.pieces / 2.0 if part == 3 else 0) - waiting(pieces))
-            for square in range(1, rules.length + 1):
-                if (pieces & BOARD) >> square & 1:
-                    total += worth[square] - worth[rules.length + 1]
-            tables.worth[part][byte] = total
-            if part < 2 and evaluator.kind == CLASSIC_SHORT:
-                for square in range(1, rules.length + 1):
-                    tables.rows[part][byte].threat[square - 1] = hit_odds(rules, pieces, square)
-                    tables.rows[part][byte].stake[square - 1] = square * ((pieces >> square) & 1)
-    tables.tempo = [-tempo, tempo]
-    for element in range(4):
-        tables.risk[True][element], tables.risk[True][element + 4] = attack / rules.throws, -danger / rules.throws
-        tables.risk[False][element], tables.risk[False][element + 4] = danger / rules.throws, -attack / rules.throws
+    evaluator.kind = fill_classic(tables, &evaluator.compiled.rules, &weights)
     return evaluator
 
 
@@ -196,14 +174,10 @@ def with_corrections(CompiledEvaluator net not None, body):
     return evaluator
 
 
-def exported(variant, CompiledEvaluator evaluator not None):
-    """The memory of `classic` or a net, and of the rules, as the fields of `BuiltIn` in ports/engine/private.h."""
-    cdef const Rules* rules = &(<CompiledRules?>variant._compiled).rules
-    cdef const NetTables* net = <const NetTables*>evaluator.weights
-    cdef bytes block = bytes(evaluator.owner)
-    fields = {"rules": (<const char*>rules)[:sizeof(Rules)], "kind": <int>evaluator.kind, "tables": block}
-    if evaluator.kind == NET:
-        rows, heads = <const char*>net.rows - <const char*>net, <const char*>net.heads - <const char*>net
-        fields.update(tables=block[:sizeof(NetIndex)], rows=block[rows:heads], heads=block[heads:], version=net.version)
-        fields.update(margins=evaluator.margin_codes, total_rows=(heads - rows) // sizeof(int16_t) // NET_WIDTH)
-    return fields
+def exported(CompiledEvaluator net not None):
+    """A net for the ports: its version and number of rows, and the bytes of its index, rows, heads and margins."""
+    cdef const NetTables* tables = <const NetTables*>net.weights
+    cdef bytes block = bytes(net.owner)
+    rows, heads = <const char*>tables.rows - <const char*>tables, <const char*>tables.heads - <const char*>tables
+    total_rows = (heads - rows) // sizeof(int16_t) // NET_WIDTH
+    return tables.version, total_rows, block[:sizeof(NetIndex)], block[rows:heads], block[heads:], net.margin_codes
