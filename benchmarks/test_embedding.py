@@ -19,13 +19,17 @@ ROUNDS = 7
 IN_NODE = """
 const keys = (await import("node:fs")).readFileSync(0, "utf8").split(" ").map(BigInt);
 let started = performance.now();
-const game = await (await import("./package/index.js")).load("finkel");
+const { load } = await import("./package/index.js");
+const game = await load("finkel");
 const loading = (performance.now() - started) / 1000;
+started = performance.now();
+await load("finkel,pieces=5");
+const again = (performance.now() - started) / 1000;
 keys.map((key) => game.fromKey(key)).forEach((state, at) => {
   if (at === keys.length / 2) started = performance.now();
   game.bestMove(state, { depth: 5 });
 });
-console.log(JSON.stringify([loading, (performance.now() - started) / 1000]));
+console.log(JSON.stringify([loading, again, (performance.now() - started) / 1000]));
 """
 IN_C = """
 #include <stdio.h>
@@ -70,10 +74,11 @@ def test_depth_5(benchmark, record_figures, tmp_path):
     (tmp_path / "bench.c").write_text(IN_C)
     library = f"-I{DIST}/libur/include", DIST / "libur/lib/libur.a"
     subprocess.check_call(["cc", "-O2", f"-DHALF={half}", "bench.c", *library], cwd=tmp_path)
-    python, c, loading, node = map(min, zip(*benchmark.pedantic(each_in_turn, rounds=1), strict=True))
+    python, c, loading, again, node = map(min, zip(*benchmark.pedantic(each_in_turn, rounds=1), strict=True))
     record_figures(
         us_in_Python=1e6 * python / half,
         times_in_C=c / python,
         times_in_Node=node / python,
         ms_to_load_in_Node=1e3 * loading,
+        ms_to_load_again=1e3 * again,
     )

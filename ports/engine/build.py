@@ -2,13 +2,14 @@
 
 Cython translates api.pyx and search.pyx, which include the package's own rules and search. With each module's
 initialisation made unreachable, the compiler drops all that needs Python, and the link fails if anything is left.
-The installed package prepares each variant's tables, which are linked in as constant data.
+export.py adds the table of settings, the nets and their corrections.
 """
 
 import argparse
+import gzip
+import hashlib
 import json
 import os
-import platform
 import re
 import shlex
 import shutil
@@ -21,8 +22,9 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import export
+
 import ur
-from ur.evaluation.compiled import exported
 from ur.search import evaluators
 from ur.support.cpu import thread_count
 from ur.support.files import atomic_write
@@ -32,8 +34,11 @@ ROOT = HERE.parents[1]
 PACKAGE = "royal-game-of-ur"
 # As in setup.py: without contraction, every build rounds alike.
 FLAGS = ["-O3", "-DNDEBUG", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
-FLAGS += [f"-I{HERE}", f"-I{ROOT}"]
-ESCAPES = [chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?' else f"\\{byte:03o}" for byte in range(256)]
+# Raise this only with a change that breaks programs which were linked against an earlier libur.
+ABI = 0
+# What the npm package uses of private.h.
+PRIVATE_EXPORTS = ["calloc", "ur_absorb_seed", "ur_corrected_move", "ur_corrections", "ur_engine_bytes", "ur_find"]
+PRIVATE_EXPORTS += ["ur_nets", "ur_set_up", "ur_table_bytes", "ur_take_net"]
 
 Command = Sequence[str | Path]
 
@@ -58,82 +63,105 @@ def translate(work: Path) -> tuple[Path, Path]:
     return made
 
 
-def write_tables(variants: dict[ur.Variant, str], file: Path) -> Path:
-    """Writes `ur_built_in` of private.h, for these variants and the names that they were asked for by."""
-    arrays: dict[bytes, str] = {}
-    entries = []
-    for variant, alias in variants.items():
-        evaluator = evaluators.resolve(evaluators.kept_net(variant), variant)
-        fields = {"name": json.dumps(variant.name), "alias": json.dumps(alias)}
-        for name, value in exported(variant, evaluator).items():
-            fields[name] = arrays.setdefault(value, f"data{len(arrays)}") if isinstance(value, bytes) else str(value)
-        entries.append("{" + ", ".join(f".{name} = {value}" for name, value in fields.items()) + "},\n")
-    with file.open("w", encoding="ascii") as out:
-        out.write('#include "private.h"\n')
-        for data, name in arrays.items():  # Compilers read a string many times faster than a list of numbers.
-            out.write(f'static _Alignas(64) const char {name}[] = "{data.decode("latin-1").translate(ESCAPES)}";\n')
-        out.write(f"const BuiltIn ur_built_in[] = {{\n{''.join(entries)}{{0}}}};\n")
-    return file
+def filled(template: Path, soname: str = "") -> str:
+    """The text of a file that names the version."""
+    major, minor, patch = map(int, re.findall(r"\d+", ur.__version__)[:3])
+    text = template.read_text(encoding="utf-8").replace("@VERSION@", ur.__version__).replace("@SONAME@", soname)
+    return text.replace("@VERSION_NUMBER@", str(10000 * major + 100 * minor + patch))
 
 
-def build_libur(variants: dict[ur.Variant, str], work: Path, dist: Path) -> Path:
+def python_headers(work: Path) -> Path:
+    """Python's headers, with the sizes of the target. The generated C includes them, though it uses nothing of them."""
+    folder = Path(shutil.copytree(sysconfig.get_path("include"), work / "python"))
+    found = sysconfig.get_config_vars().items()
+    macros = {name: value for name, value in found if re.match("HAVE_(?!GCC)|SIZEOF_|ALIGNOF_", name) and value}
+    macros |= dict.fromkeys(["SIZEOF_LONG", "SIZEOF_VOID_P", "SIZEOF_SIZE_T", "SIZEOF_UINTPTR_T"], "__SIZEOF_POINTER__")
+    lines = [f"#define {name} {value}\n" for name, value in macros.items()]
+    (folder / "pyconfig.h").write_text("".join(["#define _GNU_SOURCE 1\n", *lines]), encoding="utf-8")
+    return folder
+
+
+def write_sources(variants: list[ur.Variant], work: Path, generated: dict[str, str]) -> list[Path]:
+    """Puts every source into `work`, and returns the C files, the slowest to compile first."""
+    generated |= {"exported.h": export.constants_header(variants), "tables.h": export.tables_header()}
+    generated |= {file.name: filled(file) for file in HERE.glob("*.[ch]")}
+    for name, text in generated.items():
+        (work / name).write_text(text, encoding="utf-8")
+    own = [work / f"{name}.c" for name in ("corrections", "nets", "names", "notation", "messages")]
+    return [*reversed(translate(work)), *own]
+
+
+def compile_all(compiler: Command, sources: dict[str, Command], work: Path) -> list[Path]:
+    """Compiles each of `sources`, which is a file and any flags of its own, to an object of that name."""
+    compiler = [*compiler, f"-I{work}", f"-I{ROOT}", f"-I{python_headers(work)}", "-c"]
+    run([*compiler, *words, "-o", work / f"{name}.o"] for name, words in sources.items())
+    return [work / f"{name}.o" for name in sources]
+
+
+def build_libur(variants: list[ur.Variant], work: Path, dist: Path) -> Path:
     compiler = [*shlex.split(os.environ.get("CC", "cc")), *FLAGS, "-fPIC", *shlex.split(os.environ.get("CFLAGS", ""))]
-    api, search = translate(work)
-    tables = write_tables(variants, work / "tables.c")
-    sources: dict[str, Command] = {file.stem: [file] for file in (tables, search, api, HERE / "messages.c")}
-    if platform.machine() == "x86_64":
-        sources["search_v3"] = [search, "-march=x86-64-v3", "-DUR_V3"]
-    objects = {work / f"{name}.o": words for name, words in sources.items()}
-    run([*compiler, f"-I{sysconfig.get_path('include')}", "-c", *words, "-o", to] for to, words in objects.items())
+    target = subprocess.check_output([*compiler, "-dM", "-E", "-x", "c", os.devnull], text=True).split()
+    files = write_sources(variants, work, export.data_sources(export.large_data(variants), with_bytes=True))
+    sources: dict[str, Command] = {file.stem: [file] for file in [*files, work / "perfect.c"]}
+    if "__x86_64__" in target and "UR_PORTABLE" not in target:
+        sources = {"search_v3": [work / "search.c", "-march=x86-64-v3", "-DUR_V3"], **sources}
+        compiler.append("-DUR_HAS_V3")
+    objects = compile_all(compiler, sources, work)
 
-    made = work / "libur"
-    (made / "include").mkdir(parents=True)
-    (made / "lib").mkdir()
-    shutil.copy(HERE / "ur.h", made / "include")
-    shutil.copy(ROOT / "LICENSE", made)
-    if sys.platform == "darwin":
-        shared = ["-Wl,-install_name,@rpath/libur.dylib", "-o", f"{made}/lib/libur.dylib"]
+    if "__APPLE__" in target:
+        plain, soname, versioned = "libur.dylib", f"libur.{ABI}.dylib", f"libur.{ur.__version__}.dylib"
+        options = f"-Wl,-install_name,@rpath/{soname}"
     else:
-        shared = ["-Wl,--no-undefined,-soname,libur.so", "-o", f"{made}/lib/libur.so"]
-    run([["ar", "rcs", made / "lib/libur.a", *objects], [*compiler, "-shared", *objects, *shared]])
+        plain, soname, versioned = "libur.so", f"libur.so.{ABI}", f"libur.so.{ur.__version__}"
+        options = f"-Wl,--no-undefined,-soname,{soname}"
+    made = work / "libur"
+    lib = Path(shutil.copytree(HERE / "libur", made / "lib"))
+    for template in lib.rglob("*.*"):
+        template.write_text(filled(template, soname), encoding="utf-8")
+    (made / "include").mkdir()
+    shutil.copy(work / "ur.h", made / "include")
+    shutil.copy(ROOT / "LICENSE", made)
+    archiver = [*shlex.split(os.environ.get("AR", "ar")), "rcs"]
+    run([[*archiver, lib / "libur.a", *objects], [*compiler, "-shared", *objects, options, "-o", lib / versioned]])
+    (lib / soname).symlink_to(versioned)
+    (lib / plain).symlink_to(soname)
     shutil.rmtree(dist / "libur", ignore_errors=True)
     return Path(shutil.move(made, dist / "libur"))
 
 
-def wasm_headers(emscripten: Path, work: Path) -> Path:
-    """Python's headers, with the sizes of wasm32. The generated C includes them, though it uses nothing of them."""
-    folder = Path(shutil.copytree(next(emscripten.glob("include/python3*")), work / "python"))
-    config = (folder / "pyconfig.h").read_text(encoding="utf-8")
-    config = re.sub(r"(#define SIZEOF_(LONG|VOID_P|SIZE_T|UINTPTR_T)) 8", r"\1 4", config)
-    (folder / "pyconfig.h").write_text(config, encoding="utf-8")
-    return folder
-
-
-def build_js(variants: dict[ur.Variant, str], work: Path, dist: Path, emscripten: Path) -> Path:
+def build_js(variants: list[ur.Variant], work: Path, dist: Path, emscripten: Path) -> Path:
     os.environ["PATH"] = f"{emscripten / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    made = Path(shutil.copytree(HERE / "npm", work / "package"))
-    files = {variant: re.sub(r"[^a-z0-9]+", "-", variant.name) + ".wasm" for variant in variants}
-    code = [*reversed(translate(work)), HERE / "messages.c", HERE / "wasm.c"]
-    tables = [write_tables({variant: variants[variant]}, work / f"{file}.c") for variant, file in files.items()]
-    compiler = ["emcc", *FLAGS, "-msimd128", f"-I{wasm_headers(emscripten, work)}"]
-    objects = {source: work / f"{source.stem}.o" for source in code + tables}
-    run([*compiler, "-c", source, "-o", to] for source, to in objects.items())
+    data = export.large_data(variants)
+    sources = [*write_sources(variants, work, export.data_sources(data, with_bytes=False)), work / "wasm.c"]
+    objects = compile_all(["emcc", *FLAGS, "-msimd128"], {file.stem: [file] for file in sources}, work)
     # The linker is called directly, since Emscripten would first build a C library that nothing here needs.
-    public = re.findall(r"\b(ur_\w+)\(", (HERE / "ur.h").read_text(encoding="utf-8"))
+    public = re.findall(r"\b(ur_\w+)\(", filled(HERE / "ur.h"))
+    public.remove("ur_perfect_move")
     linker = ["wasm-ld", "--no-entry", "--strip-all", "--stack-first", "-z", "stack-size=1048576"]
-    linker += [f"--export={name}" for name in [*public, "ur_absorb_seed", "calloc"]]
-    shared = [objects[source] for source in code]
-    run([*linker, *shared, objects[own], "-o", made / file] for own, file in zip(tables, files.values(), strict=True))
+    run([[*linker, *(f"--export={name}" for name in public + PRIVATE_EXPORTS), *objects, "-o", work / "ur.wasm"]])
 
-    # Bundlers find a file only through a literal `new URL`.
-    names = {name: files[variant] for variant, alias in variants.items() for name in (alias, variant.name)}
-    lines = [f'  {json.dumps(name)}: () => new URL("./{file}", import.meta.url),\n' for name, file in names.items()]
-    (made / "variants.js").write_text(f"export default {{\n{''.join(lines)}}};\n", encoding="utf-8")
-    about = json.loads((made / "package.json").read_text(encoding="utf-8")) | {"version": ur.__version__}
-    (made / "package.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+    # Servers compress WebAssembly, but seldom a file of a kind that they do not know.
+    files = {each.file: gzip.compress(each.content, 6, mtime=0) for listed in data.values() for each in listed}
+    code = (work / "ur.wasm").read_bytes()
+    # files.js knows a file by its last bytes: its name and this stamp. In WebAssembly they name a custom section.
+    stamp = hashlib.sha256(b"".join([code, *files.values()])).hexdigest()[:16]
+    length = len(f"ur.wasm {stamp}")
+    files["ur.wasm"] = code + bytes([0, length + 1, length])
+    made = Path(shutil.copytree(HERE / "npm", work / "package"))
+    for name, content in files.items():
+        (made / name).write_bytes(content + f"{name} {stamp}".encode())
+    lines = [
+        f'export const STAMP = "{stamp}";',
+        f"export const VARIANTS = {json.dumps(list(map(str, variants)))};",
+        "export const URLS = {",  # Bundlers find a file only through a literal `new URL`.
+        *(f'  "{name}": () => new URL("./{name}", import.meta.url),' for name in files),
+        "};\n",
+    ]
+    (made / "built.js").write_text("\n".join(lines), encoding="utf-8")
+    (made / "package.json").write_text(filled(made / "package.json"), encoding="utf-8")
     shutil.copy(ROOT / "LICENSE", made)
     tarball = dist / f"{PACKAGE}-{ur.__version__}.tgz"
-    with atomic_write(tarball) as file, tarfile.open(fileobj=file, mode="w:gz", compresslevel=6) as archive:
+    with atomic_write(tarball) as file, tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as archive:
         for path in sorted(made.iterdir()):
             archive.add(path, f"package/{path.name}")
     return tarball
@@ -147,7 +175,7 @@ def main() -> None:
     parser.add_argument("--emscripten", type=Path, default=ROOT / "build/emscripten")
     given = parser.parse_intermixed_args()
     try:
-        variants = {ur.Variant.named(name): str(name) for name in given.variants or ur.Variant.presets()}
+        variants = list(dict.fromkeys(map(ur.Variant.named, given.variants or ur.Variant.presets())))
         for variant in variants:
             print(variant, "with", "its kept net" if evaluators.kept_net(variant) else evaluators.default_name(variant))
         given.dist.mkdir(parents=True, exist_ok=True)

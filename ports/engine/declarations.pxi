@@ -9,6 +9,7 @@ cdef extern from "private.h" nogil:
         UR_BAD_KEY, UR_BAD_SQUARE, UR_BAD_PIECES, UR_TILE_TAKEN, UR_BOTH_WON, UR_BAD_TURN, UR_BAD_ROLL
         UR_MUST_ROLL, UR_GAME_OVER, UR_ILLEGAL_MOVE
         UR_BAD_DEPTH, UR_BAD_SECONDS, UR_BAD_LEVEL, UR_OPTIONS_CLASH
+        UR_BAD_SIDE, UR_NO_PERFECT_MOVES
 
     ctypedef struct ur_rules:
         const char* name
@@ -35,17 +36,28 @@ cdef extern from "private.h" nogil:
         int depth, selective, level
         uint64_t* random
 
-    ctypedef struct BuiltIn:
-        const char* name
-        const char* alias
-        int kind, version, proven_depth, margins_a_judge
-        const void* rules
-        const void* tables
-        const void* rows
-        const void* heads
-        const void* margins
+    ctypedef struct Settings:
+        uint64_t pieces, safe_rosettes, rosette_rolls, capture_rolls, exact_exit
+        uint64_t rosettes, safe_squares, entry_rolls, repeat_rolls
 
-    const BuiltIn* ur_built_in
+    ctypedef struct Path:
+        int length
+        const char* const* tiles[2]
+
+    ctypedef struct Variant:
+        Settings settings
+        const Path* path
+        int* odds
+        char* name
+
+    ctypedef struct BuiltIn:
+        const char* variant
+        const char* bytes
+
+    const BuiltIn* ur_nets
+    const char* const* ur_variants
+    const double* ur_classic_weights
+    const char* ur_read_name(const char* name, Variant* variant)
 
     ctypedef void (*Build "Decide*")(void*, uint64_t, const ur_options*, int, void*) noexcept nogil
     Build ur_fastest_build()

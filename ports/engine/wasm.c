@@ -1,5 +1,5 @@
-/* The little of the C library that the engine needs, for WebAssembly. Each instance holds one engine, and the garbage
-collector frees the whole instance, so no memory is ever given back. */
+/* The little of the C library that the engine needs, for WebAssembly. No memory is ever given back: instance.js
+uses that of an engine again. */
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

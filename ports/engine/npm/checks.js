@@ -29,6 +29,11 @@ export function flag(value, name) {
   return Number(value);
 }
 
+export function text(value, name) {
+  if (typeof value !== "string") throw new TypeError(`${name} must be text, not ${shown(value)}`);
+  return value;
+}
+
 export function sideNumber(side, name = "a side") {
   if (!SIDES.includes(side)) throw new TypeError(`${name} must be "light" or "dark", not ${shown(side)}`);
   return SIDES.indexOf(side);

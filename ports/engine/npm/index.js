@@ -1,37 +1,27 @@
 // The package's public names, which index.d.ts documents.
 
-import { flag, integer, only, SIDES, shown, sideNumber } from "./checks.js";
-import { DEPTH_ZERO, Engine, ERRORS, NONE } from "./engine.js";
-import files from "./variants.js";
+import { VARIANTS } from "./built.js";
+import { flag, integer, only, SIDES, shown, sideNumber, text } from "./checks.js";
+import { DEPTH_ZERO, Engine, ERRORS, MAX_LEVEL, NONE } from "./engine.js";
+import { Instance } from "./instance.js";
 
-export const variants = Object.freeze(Object.keys(files));
+const DICE_VERSION = 1;
+
+export const variants = Object.freeze(VARIANTS);
 
 export async function load(variant = "finkel", options = {}) {
-  if (!variants.includes(variant)) {
-    throw new Error(`unknown variant ${shown(variant)}: this package has ${variants.join(" ")}`);
+  const { evaluator, perfect = false } = only(options, ["evaluator", "perfect", "url", "module", "files"]);
+  if (![undefined, "net", "classic"].includes(evaluator)) {
+    throw new TypeError(`evaluator must be "net" or "classic", not ${shown(evaluator)}`);
   }
-  const url = only(options, ["url"]).url ?? files[variant]();
-  const imports = { env: { milliseconds: () => performance.now() } };
-  let instance;
-  try {
-    ({ instance } = await WebAssembly.instantiate(await read(url), imports));
-  } catch (cause) {
-    throw new Error(`cannot load ${variant} from ${url}: ${cause.message}`, { cause });
+  const instance = await Instance.for(options);
+  const engine = new Engine(instance, text(variant, "a variant's name"), evaluator);
+  const names = [engine.fileIn("nets")];
+  if (flag(perfect, "perfect")) {
+    names.push(engine.fileIn("corrections") ?? engine.check(ERRORS.noPerfectMoves, { variant, evaluator }));
   }
-  const engine = new Engine(instance);
-  if (String(files[engine.rules.variant]?.()) !== String(files[variant]())) {
-    throw new Error(`${url} holds ${engine.rules.variant}, not ${variant}`);
-  }
+  engine.take(...(await Promise.all(names.map((name) => name && instance.addressOf(name, options)))));
   return new Game(engine);
-}
-
-async function read(url) {
-  // Node cannot fetch a file. An `import` of its module would trouble bundlers.
-  const fs = globalThis.process?.getBuiltinModule?.("fs");
-  if (fs && String(url).startsWith("file:")) return fs.readFileSync(new URL(url));
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.arrayBuffer();
 }
 
 class State {
@@ -77,6 +67,16 @@ class State {
     const fields = [...squares, flag(capture, "capture"), flag(extraRoll, "extraRoll")];
     return new State(this.#engine, this.#engine.play(this.key, fields, move));
   }
+
+  toString() {
+    return this.#engine.notation(this.key);
+  }
+
+  toJSON() {
+    const { variant, turn, roll, winner } = this;
+    const [light, dark] = SIDES.map((_, side) => this.#engine.piecesOf(this.key, side));
+    return { position: String(this), variant, turn, roll, winner, light, dark };
+  }
 }
 
 class Game {
@@ -86,8 +86,18 @@ class Game {
     const { rosettes, ...rules } = engine.rules;
     const squares = Array.from({ length: rules.length }, (_, index) => index + 1);
     this.#engine = engine;
-    Object.assign(this, rules, { rosettes: Object.freeze(squares.filter((square) => (rosettes >> square) & 1)) });
+    Object.assign(this, rules);
+    this.rosettes = Object.freeze(squares.filter((square) => (rosettes >> square) & 1));
+    this.rollChances = Object.freeze(engine.rollChances());
     Object.freeze(this);
+  }
+
+  tile(side, square) {
+    return this.#engine.tile(sideNumber(side), integer(square, "a square"), { square });
+  }
+
+  hitChance(state, side, square) {
+    return this.#engine.hitChance(this.#keyOf(state), sideNumber(side), integer(square, "a square"), { square });
   }
 
   start() {
@@ -114,15 +124,39 @@ class Game {
     return new State(this.#engine, key);
   }
 
+  parse(notation) {
+    return new State(this.#engine, this.#engine.parse(text(notation, "a position")));
+  }
+
+  fromJSON(parsed) {
+    const { light, dark, turn, roll } = parsed ?? {};
+    const setUp = { light: light?.squares, dark: dark?.squares, lightHome: light?.home, darkHome: dark?.home, turn };
+    if (Object.values(setUp).includes(undefined)) throw new TypeError(`expected a parsed state, not ${shown(parsed)}`);
+    this.#checkVariant(parsed, "state");
+    return this.state({ ...setUp, roll });
+  }
+
   dice(seed) {
-    let stream = this.#stream(seed);
-    return {
-      roll: () => {
-        const [roll, next] = this.#engine.roll(stream);
-        stream = next;
-        return roll;
-      },
-    };
+    return this.#dice(this.#stream(seed));
+  }
+
+  diceFromJSON(parsed) {
+    if (parsed?.version > DICE_VERSION) throw new Error("a later release saved these dice: upgrade the package");
+    if (parsed?.version !== DICE_VERSION || !/^[0-9a-f]{16}$/.test(parsed.stream)) {
+      throw new TypeError(`expected parsed dice, not ${shown(parsed)}`);
+    }
+    this.#checkVariant(parsed, "dice");
+    return this.#dice(BigInt(`0x${parsed.stream}`));
+  }
+
+  level(level, seed) {
+    if (integer(level, "level") < 1 || level > MAX_LEVEL) this.#engine.check(ERRORS.badLevel, { level });
+    const asked = { level, stream: this.#stream(seed) };
+    return { move: (state) => this.#engine.bestMove(this.#keyOf(state), asked) };
+  }
+
+  perfectMove(state) {
+    return this.#engine.perfectMove(this.#keyOf(state));
   }
 
   bestMove(state, options = {}) {
@@ -150,8 +184,23 @@ class Game {
     if (!(state instanceof State)) {
       throw new TypeError(`expected a state, not ${shown(state)}; game.fromKey(key) makes one from its key`);
     }
-    if (state.variant !== this.variant) throw new Error(`the state is of ${state.variant}, not ${this.variant}`);
+    this.#checkVariant(state, "state");
     return state.key;
+  }
+
+  #checkVariant({ variant }, what) {
+    if (variant !== this.variant) throw new Error(`cannot use the ${what} of ${variant} in a game of ${this.variant}`);
+  }
+
+  #dice(stream) {
+    return {
+      roll: () => {
+        const [roll, next] = this.#engine.roll(stream);
+        stream = next;
+        return roll;
+      },
+      toJSON: () => ({ version: DICE_VERSION, variant: this.variant, stream: stream.toString(16).padStart(16, "0") }),
+    };
   }
 
   // In ur.h a 0 means the default, so a 0 that the user gives needs care.

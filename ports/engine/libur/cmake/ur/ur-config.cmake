@@ -1,0 +1,10 @@
+# find_package(ur) gives the targets ur::ur, which is the shared library, and ur::static.
+if(NOT TARGET ur::ur)
+  get_filename_component(_ur_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+  add_library(ur::ur SHARED IMPORTED)
+  add_library(ur::static STATIC IMPORTED)
+  set_target_properties(ur::ur PROPERTIES IMPORTED_LOCATION "${_ur_prefix}/lib/@SONAME@")
+  set_target_properties(ur::static PROPERTIES IMPORTED_LOCATION "${_ur_prefix}/lib/libur.a")
+  set_target_properties(ur::ur ur::static PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_ur_prefix}/include")
+  unset(_ur_prefix)
+endif()
