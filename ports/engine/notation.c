@@ -30,7 +30,8 @@ static ur_error take_name(const char **at, const Variant *own) {
   Variant named;
   const char *next = past_spaces(*at);
   if (lowered(next[0]) < 'a' || lowered(next[1]) < 'a') return UR_OK; /* A tile has a digit after its letter. */
-  for (int length = 0; *next && !is_space(*next) && length < UR_MAX_TEXT - 1; length++) {
+  for (int length = 0; *next && !is_space(*next); length++) {
+    if (length == UR_MAX_TEXT - 1) return UR_BAD_NOTATION;
     name[length] = *next++;
     const char *ahead = past_spaces(next);
     if (name[length] == ',' || name[length] == '=' || *ahead == ',' || *ahead == '=') next = ahead;
