@@ -125,3 +125,11 @@ def test_an_agent_is_no_evaluator(agent):
 def test_it_is_made_from_a_function(given):
     with pytest.raises(ur.UrError, match="a function from an array of keys"):
         ur.batched_evaluator(given)
+
+
+@pytest.mark.parametrize("score", [-3, 1.5, np.float32(40), float("nan")])
+def test_a_score_is_told_to_use_a_logistic(score):
+    for evaluator in (lambda state: score), ur.batched_evaluator(lambda keys: np.full(len(keys), score)):
+        with pytest.raises(ur.UrError, match="from 0 to 1") as refusal:
+            ur.win_chance(ur.State(), 1, evaluator=evaluator)
+        assert ("logistic" in str(refusal.value)) == (not np.isnan(score))

@@ -10,6 +10,8 @@ from .margins cimport take_margins
 
 from zlib import crc32
 
+from numbers import Real
+
 from ..errors import UrError
 from ..support.checks import shown
 from ..support.memory import allocate
@@ -84,7 +86,11 @@ cdef double _chance_by(object function, State state) except -1:
 def not_a_chance(answer, State state):
     """The error for a user's evaluator that gave `answer`."""
     message = f"the evaluator must return a chance from 0 to 1, but gave {shown(answer)} for '{state.notation()}'"
-    return UrError(f"{message}: {AGENT_AS_EVALUATOR}" if isinstance(answer, Move) else message)
+    if isinstance(answer, Move):
+        message += f": {AGENT_AS_EVALUATOR}"
+    elif isinstance(answer, Real) and answer == answer:  # A NaN is no score.
+        message += ": pass a score through a logistic, such as 1 / (1 + math.exp(-score / scale))"
+    return UrError(message)
 
 
 cdef list choices(State state, const MoveValues* moves):

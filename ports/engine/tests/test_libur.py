@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_uint64, c_void_p
 from pathlib import Path
@@ -219,10 +218,14 @@ def test_bad_arguments_give_their_errors_and_leave_the_engine_working():
     assert [c.ur_variant(index) for index in (-1, 0, 6)] == [None, b"finkel", None]
 
 
-def test_a_timed_search_uses_its_time_and_stops():
-    started = time.perf_counter()
-    Engine("finkel")("analyse", c_int(), ROLLED, byref(Options(seconds=0.05)), (Choice * 7)())
-    assert 0.05 <= time.perf_counter() - started < 5
+def test_a_timed_search_stops_at_its_time_or_its_depth():
+    def chances(**options):
+        choices = (Choice * 7)()
+        Engine("finkel")("analyse", c_int(), ROLLED, byref(Options(**options)), choices)
+        return [choice.win_chance for choice in choices]
+
+    assert chances(seconds=3600, depth=4) == chances(depth=4) != chances(depth=3)
+    assert 0 < chances(seconds=0.01)[0] < 1  # It would never reach the greatest depth.
 
 
 def test_it_needs_only_the_c_library_and_has_no_variables():
