@@ -3,7 +3,7 @@
 
 from libc.string cimport memset, strcmp
 
-from ._core cimport MAX_LENGTH, NO_MOVE, ROLLS, TRAY, Rules, Squares, seen
+from ._core cimport MAX_LENGTH, ROLLS, TRAY, Rules, Squares, seen
 
 # A variant's checked settings. Sets of rolls are bits, as those of squares are.
 cdef struct RuleBook:
@@ -51,7 +51,6 @@ cdef inline void compile_rules(Rules* rules, RuleBook book) noexcept nogil:
         if roll and book.odds[roll]:  # Sources 0 to length + 1 - roll, or all of them if a piece may overshoot.
             rules.reach[roll] = (1u << (rules.length + 2 - (roll if book.exact_exit else 1))) - 1
             if not (book.entry_rolls >> roll) & 1:
-                # `take_rules` takes the count of bits for a width, so the tray's moves to one that no piece has.
-                rules.reach[roll] ^= 1u | 1u << NO_MOVE
+                rules.reach[roll] -= 1  # Bit 0 is the tray.
     for roll in range(ROLLS):
         rules.chances[roll] = rules.odds[roll] / <double>rules.throws

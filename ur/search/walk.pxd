@@ -6,7 +6,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from .._core cimport ROLLS, Pieces, Position, Rules, Squares, Step, count, step
+from .._core cimport ROLLS, Pieces, Position, Rules, Squares, Step, highest, step
 from ..evaluation.compiled cimport Kind
 from ..evaluation.corrections cimport Corrections
 from ..evaluation.margins cimport Margins
@@ -81,6 +81,7 @@ cdef struct Search:
 
 
 cdef inline void take_rules(Search* search, const Rules* rules) noexcept nogil:
+    # This serves rules under which a move that neither captures nor wins depends only on its source and its roll.
     cdef MoveWord* word = search.moves
     cdef Step made
     cdef int roll, source, width, part = 0, used = 0
@@ -90,7 +91,7 @@ cdef inline void take_rules(Search* search, const Rules* rules) noexcept nogil:
         search.chances[roll] = rules.chances[roll]
         if not rules.reach[roll]:
             continue
-        width = count(rules.reach[roll])
+        width = highest(rules.reach[roll]) + 1
         if part == 4 or used + width > 64:
             word, part, used = word + 1, 0, 0
         word.reach[part], word.rolls[part], word.shifts[part] = rules.reach[roll], roll, used
