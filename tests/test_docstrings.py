@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import inspect
+import re
 
 import pytest
 
@@ -53,6 +54,13 @@ def test_every_member_is_described(kind):
             text = inspect.getdoc(member) or ""
             assert "Alias for field" not in text, name
             assert text or name in inspect.getdoc(kind), name
+
+
+@pytest.mark.parametrize("kind", CLASSES, ids=PUBLIC.get)
+def test_every_attribute_has_a_description(kind):
+    section = re.search(r"Attributes\n-+\n(.*?)(?:\n\n\w+\n---|\Z)", inspect.getdoc(kind), re.DOTALL)
+    entries = re.findall(r"^(\S.*)(\n +\S)?", section[1], re.MULTILINE) if section else []
+    assert [heading for heading, description in entries if not description] == []
 
 
 @pytest.mark.parametrize("thing", PUBLIC, ids=PUBLIC.get)

@@ -93,6 +93,11 @@ def command(
 
     The loss is in points against the best move. The POSITION is given as for `ur best`. With --depths, the last row
     is exact if the solution is cached or takes only a moment.
+
+    \b
+      ur analyse finkel 2,8+1/5 light 3
+      ur analyse finkel 2,6,9/3,7 light 2 --depths 1-7
+      ur analyse finkel 2,6,9/3,7 light 2 --depth 3 --tree
     """
     if not as_tree and depths is None:
         answer(_table, depth=depth, seconds=seconds, evaluator=evaluator, as_json=as_json, **where)

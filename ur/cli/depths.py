@@ -62,6 +62,10 @@ def command(
 
     Loss is measured against perfect play, so the first run solves the game if it is no larger than Finkel's.
     It is exact at every depth, since every position is searched at once.
+
+    \b
+      ur depths -v quick
+      ur depths --depths 1-5 -e classic --plot depths.png
     """
     if as_json and as_csv:
         raise UrError("choose --json or --csv, not both; --output FILE writes the other to a file")

@@ -15,7 +15,8 @@ def command(evaluator: EvaluatorLike) -> None:
     """Answer JSON requests from another program, one a line.
 
     \b
-    It reads standard input until that ends. Try:
+    Run this, and type requests until you end the input:
+      ur engine
       {"command": "hello"}
       {"command": "best", "position": "finkel 2,8/5 light", "roll": 3}
       {"command": "best", "position": "finkel 2,8/5 light 3", "agent": "level:7"}

@@ -32,6 +32,9 @@ def command(
 
     Give the saved games oldest first, for the trend. It starts no long solve: after `ur solve`, the figures are exact.
     To practise the mistakes, see `ur puzzles --from`.
+
+    \b
+      ur habits games/*.ur --player NAME --html habits.html
     """
     check_page(html)
     games = readable_games(files, variant, start)

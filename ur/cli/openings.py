@@ -19,6 +19,9 @@ def command(variant: Variant, as_json: bool, **options: Any) -> None:
     """Give the best move for each roll in the first plies.
 
     VARIANT is finkel by default. It starts no long solve: after `ur solve`, the figures are exact.
+
+    \b
+      ur openings quick --plies 4
     """
     book = openings(variant, **options)
     click.echo(json.dumps(book.as_dict()) if as_json else book)

@@ -52,6 +52,11 @@ def command(
 
     Every roll and move is saved as it happens, so you can leave at any time. Type help during a game for hint, undo
     and the other commands.
+
+    \b
+      ur play --variant blitz --level hard
+      ur play --streak
+      ur play --dice manual --level human
     """
     prepare_terminal(context)
     clear_partial_saves(file)

@@ -45,6 +45,9 @@ def command(
 
     A FILE is our record, or RoyalUr's JSON or RGN; - is standard input. The figures are exact if the rules are
     solved, or take only seconds to solve, which is done once. For the totals of many games, see `ur habits`.
+
+    \b
+      ur review game.ur --html review.html
     """
     check_page(html)
     reviews, failures = [], 0

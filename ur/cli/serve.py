@@ -32,7 +32,12 @@ from ..web.limits import Limits
     help="Disk for the tables that the server solves. The oldest make room, and your own are never removed.",
 )
 def command(host: str, port: int, no_browser: bool, allow_host: tuple[str, ...], tables_gb: int) -> None:
-    """Play in a browser: against the computer, at one screen, or with a friend online."""
+    """Play in a browser: against the computer, at one screen, or with a friend online.
+
+    \b
+      ur serve
+      ur serve --host 0.0.0.0
+    """
     with needs_extra("web", "ur serve"):
         from ..web.server import serve
 

@@ -41,6 +41,10 @@ def command(variant: Variant, threads: int | None, precision: str, cache: bool, 
 
     VARIANT is finkel (the default), quick, blitz, royalur-blitz, masters or aseb, with any changes, as in
     finkel,pieces=4. A table that is already cached is checked, and solved again only if it is damaged.
+
+    \b
+      ur solve quick,safe_rosettes=no
+      ur solve blitz --output blitz.urt
     """
     if output is not None:
         check_output(output, TABLE)

@@ -22,6 +22,9 @@ def command(variant: Variant, as_json: bool, **options: Any) -> None:
 
     For rules such as "capture when you can", it measures how often each applies, how often it is right, and what always
     following it costs. VARIANT is finkel by default.
+
+    \b
+      ur strategy quick --games 300
     """
     with progress_bar("Playing") as progress:
         found = rules_of_thumb(variant, progress=progress, **options)

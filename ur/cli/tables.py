@@ -22,6 +22,10 @@ def command(ctx: click.Context) -> None:
     """List, verify or delete the cached tables.
 
     With no command, list them. UR_CACHE_DIR moves their folder.
+
+    \b
+      ur tables verify quick
+      ur tables delete --all
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(list_tables)

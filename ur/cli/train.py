@@ -35,6 +35,9 @@ def command(
 
     VARIANT is a preset with any changes, as in finkel,pieces=4. It is solved first if need be. Where that is too much,
     the network learns by self-play.
+
+    \b
+      ur train finkel,dice=d6 --keep
     """
     if output is None and not keep:
         output = variant.name + SUFFIX

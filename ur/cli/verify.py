@@ -15,6 +15,9 @@ def command(file: str) -> None:
 
     Each roll must follow from both players' secrets, and each secret must match its commitment. This shows that the
     record is consistent, not who made it. A FILE of - is standard input.
+
+    \b
+      ur verify game.ur
     """
     name = printable(file)
     try:

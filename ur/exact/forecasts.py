@@ -45,7 +45,9 @@ class Forecast(formatting.Result):
     names : tuple of str
         Light's and dark's.
     variant : Variant
+        The rules of the games.
     start : State
+        The position from which they begin.
     win_chance : float
         Light's, within 1e-5.
     plies, turns, captures, passes : float

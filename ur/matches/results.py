@@ -31,11 +31,15 @@ class MatchResult(formatting.Result):
     Attributes
     ----------
     names : tuple of str
+        The two agents' names.
     variant : Variant
+        The rules of the games.
     seed : int
+        Pass it as `seed` to get the same dice again.
     starts : tuple of State
         The positions that were given as `start`.
     games, wins, losses : int
+        The games played, and those that the first agent won and lost.
     cut_short : int
         The games that reached `max_plies`. Each counts as half a win.
     distinct_games : int
@@ -53,6 +57,7 @@ class MatchResult(formatting.Result):
     lead_changes_by : {"solution", "net", None}
         What named the favourite. A net counts the first 2,000 games, and a longer match's total is scaled up.
     win_rate : float
+        The first agent's share of the games, as played.
     interval : Interval
         That of `win_rate`, with the pair as the independent unit. It adds one won pair and one lost, so that a short
         or one-sided match claims no certainty.

@@ -43,7 +43,9 @@ class Standing:
     Attributes
     ----------
     name : str
+        The agent's name.
     games, wins : int
+        The games that it played, and those that it won.
     win_rate, interval : float and Interval
         At 95%. Every match has the same dice, so the independent unit is all the games on one pair's dice.
     elo, elo_interval : float and Interval
@@ -76,7 +78,9 @@ class TournamentResult(formatting.Result):
     Attributes
     ----------
     variant : Variant
+        The rules of the games.
     seed : int
+        Pass it as `seed` to get the same dice again.
     standings : tuple of Standing
         Best first.
     matches : tuple of MatchResult

@@ -98,6 +98,7 @@ class DepthRows(list[DepthRow], formatting.Result):
     Attributes
     ----------
     variant : Variant
+        The rules under which the rows were measured.
     """
 
     def __init__(self, rows: Iterable[DepthRow] = (), variant: Variant | str = "finkel") -> None:

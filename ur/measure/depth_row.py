@@ -16,8 +16,11 @@ class DepthRow:
     Attributes
     ----------
     evaluator : str
+        Its name.
     depth : int
+        The moves that each search looked ahead.
     selective : bool
+        Whether it used the selective search.
     decisions : int
         The searches that were timed. They are also the sample of a sampled row.
     seconds, nodes, table_hits : float
@@ -31,6 +34,7 @@ class DepthRow:
     best_rate : float
         The share of its moves that gave up nothing.
     worst_loss : float
+        The largest loss of any one move.
     worst_position : str
         Where it made its worst mistake, in notation with the roll.
     games : int
@@ -38,6 +42,7 @@ class DepthRow:
     win_rate, adjusted_win_rate : float
         In those games, as in `MatchResult`.
     interval, adjusted_interval : Interval
+        Those of the two win rates, at 95%.
     """
 
     evaluator: str
