@@ -20,7 +20,7 @@ from .rules import DARK, LIGHT, PASS, Dice, Move, Side, State, Variant, hit_chan
 from .search.engine import Engine, Stats, analyse, best_move, perfect_move, win_chance
 from .support import pickles as _pickles
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _pickles.install()
 
