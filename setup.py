@@ -1,4 +1,7 @@
-"""Builds every .pyx under ur/. UR_DEBUG=1 turns on bounds checks and sanitizers."""
+"""Builds every .pyx under ur/. UR_DEBUG=1 turns on bounds checks and sanitizers.
+
+UR_PROJECT_URL is the repository's address, if it has one. The package's metadata links to it.
+"""
 
 import multiprocessing
 import os
@@ -9,8 +12,10 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.egg_info import egg_info
 
 DEBUG = os.environ.get("UR_DEBUG") == "1"
+PROJECT_URL = os.environ.get("UR_PROJECT_URL", "").rstrip("/")
 PLATFORM = sysconfig.get_platform()
 MACOS = PLATFORM.startswith("macosx")
 X86_64 = re.search("x86_64|amd64|universal2", (MACOS and os.environ.get("ARCHFLAGS")) or PLATFORM) is not None
@@ -80,6 +85,34 @@ class Build(build_ext):
         super().build_extension(module)
 
 
+class Metadata(egg_info):
+    """Points the README's relative links at the release's tag. With no address, links become text and pictures go."""
+
+    def run(self) -> None:
+        # Only now, so that compiling in place does not need it. scikit-build-core uses it in the same way.
+        from hatch_fancy_pypi_readme._builder import build_text
+        from hatch_fancy_pypi_readme._config import load_and_validate_config
+
+        metadata = self.distribution.metadata
+        picture, link = "", r"\1"
+        if PROJECT_URL:
+            raw, pages = (f"{PROJECT_URL}/{view}/v{metadata.version}" for view in ("raw", "blob"))
+            picture, link = rf"![\1]({raw}/\2)", rf"[\1]({pages}/\2)"
+            metadata.project_urls = {
+                "Source": PROJECT_URL,
+                "Documentation": f"{pages}/README.md#the-manual",
+                "Changelog": f"{pages}/CHANGELOG.md",
+                "Issues": f"{PROJECT_URL}/issues",
+            }
+        relative = r"\[([^][]*)\]\((?!\w+:|#)([^)]+)\)"
+        changes = [{"pattern": f"!{relative}", "replacement": picture}, {"pattern": relative, "replacement": link}]
+        readme = load_and_validate_config(
+            {"content-type": "text/markdown", "fragments": [{"path": "README.md"}], "substitutions": changes}
+        )
+        metadata.long_description = build_text(readme.fragments, readme.substitutions)
+        super().run()
+
+
 def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts),
@@ -123,6 +156,6 @@ setup(
             "optimize.unpack_method_calls": False,
         },
     ),
-    cmdclass={"build_ext": Build},
+    cmdclass={"build_ext": Build, "egg_info": Metadata},
     options={"build_ext": {"parallel": JOBS}},
 )

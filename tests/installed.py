@@ -1,6 +1,8 @@
 """Uses an installed copy of ur, with no extra, as a user would. Run it from outside the checkout."""
 
+import importlib.metadata
 import os
+import re
 import subprocess
 import sysconfig
 import tempfile
@@ -19,6 +21,10 @@ package = Path(ur.__file__).parent
 assert "site-packages" in package.parts, package
 for name in "py.typed", "rules/state.pyi", "web/static/index.html", "web/static/vendor/js-sha256/sha256.min.js":
     assert (package / name).exists(), name
+
+readme = importlib.metadata.metadata("royal-game-of-ur")["Description"]
+assert "Royal Game of Ur" in readme
+assert not re.findall(r"\]\((?!https://|#).*", readme), "PyPI cannot follow a relative link"
 
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     os.environ.update(UR_CACHE_DIR=scratch, UR_DATA_DIR=scratch)

@@ -1,4 +1,4 @@
-# Publishes the board, with the manual under docs/, to GitHub Pages.
+# Publishes the board, with the manual under manual/, to GitHub Pages.
 # In the repository's settings, first set the source of Pages to "GitHub Actions".
 name: Site
 
@@ -9,6 +9,9 @@ on:
 
 permissions:
   contents: read
+
+env:
+  UR_PROJECT_URL: ${{ github.server_url }}/${{ github.repository }}
 
 concurrency:
   group: pages
@@ -21,10 +24,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - uses: mamba-org/setup-micromamba@v2
-      - run: make site docs
-      - run: cp -r dist/docs dist/site/docs
-      - uses: actions/upload-pages-artifact@v4
+      - uses: mamba-org/setup-micromamba@v3
+      - run: make site
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site
 
@@ -39,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
