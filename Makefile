@@ -4,6 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 EMSCRIPTEN ?= build/emscripten
 TEST_ON = PYTHON=$(abspath $(BIN))/python .ci/test-on
+SPHINX = $(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir build/doctrees docs
 SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 
 # cython-lint looks for its helper on the path.
@@ -24,7 +25,7 @@ test: dev
 
 docs: build $(VENV)/.docs
 	rm -rf dist/docs
-	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir build/doctrees docs dist/docs
+	$(SPHINX) dist/docs
 
 # VARIANTS="quick finkel,pieces=5" builds in those in place of the presets.
 js: build $(VENV)/.cython $(EMSCRIPTEN)/bin/emcc
@@ -36,7 +37,9 @@ libur: build $(VENV)/.cython
 test-engine: dev js libur node_modules/.package-lock.json
 	$(BIN)/python -m pytest -p no:benchmark ports/engine/tests
 
-site: build $(EMSCRIPTEN)/bin/emcc
+site: build $(VENV)/.docs $(EMSCRIPTEN)/bin/emcc
+	rm -rf build/site/manual
+	$(SPHINX) build/site/manual --tag site
 	PATH="$(abspath $(EMSCRIPTEN))/bin:$$PATH" $(MAKE) --no-print-directory --file ports/site/Makefile \
 		--jobs $$(getconf _NPROCESSORS_ONLN) EMSCRIPTEN=$(EMSCRIPTEN)
 

@@ -14,9 +14,10 @@ from ur.solver.table import checksums
 
 pytestmark = pytest.mark.skipif(not SITE, reason="run `make site`, and set UR_TEST_SITE=dist/site")
 
-# From the request to the answer, in a worker that has started. That includes the table's checksums and its copy.
+# From the request to the answer, in a worker that has started. That includes the table's checksums and storing it.
 SOLVE = """async (variant) => {
-  const { Engine, files } = await import(new URL("engine.js", document.querySelector("script[type=module]").src));
+  const module = (name) => import(new URL(name, document.querySelector("script[type=module]").src));
+  const [{ Engine }, { tables }] = await Promise.all([module("engine.js"), module("tables.js")]);
   const engine = new Engine();
   const solve = (fields) => engine.ask(JSON.stringify({ type: "solve", variant, ...fields }));
   await solve({ variant: "finkel,pieces=1" });
@@ -24,7 +25,7 @@ SOLVE = """async (variant) => {
   const { error } = await solve({ agreed: true });
   if (error) throw new Error(error);
   const seconds = (performance.now() - started) / 1000;
-  const [file] = [...(await files).values()].slice(-1);
+  const [file] = [...(await tables).values()].slice(-1);
   return [seconds, [...new Uint8Array(await file.slice(-4).arrayBuffer())]];
 }"""
 
@@ -56,7 +57,8 @@ def test_first_visit(benchmark, record_figures, host, page):
         return time.perf_counter() - started
 
     first = benchmark.pedantic(until_a_move_is_made, [lambda: page.goto(host.url)], rounds=1)
-    page.evaluate("navigator.serviceWorker.ready.then(() => localStorage.clear())")
+    page.wait_for_selector("#offline-use:text-is('Ready')")
+    page.evaluate("localStorage.clear()")
     sent = sum(size for _, size in host.sent)
     record_figures(seconds_to_move=first, on_the_next_visit=until_a_move_is_made(page.reload), MB_sent=sent / 1e6)
 

@@ -2,9 +2,14 @@
 
 The pages are plain Markdown. The Python reference is generated from the names that api.md lists, a page for each of its
 sections, and any `ur.name` or `ur command` in code quotes becomes a link to its entry.
+
+With the tag `site`, the manual lies in a folder of the board's, and links to it. UR_PROJECT_URL is the repository's
+address, if it has one.
 """
 
+import html
 import inspect
+import os
 import re
 from operator import attrgetter
 from pathlib import Path
@@ -31,6 +36,7 @@ html_theme = "furo"
 html_title = f"ur {release}"
 html_copy_source = html_show_copyright = False
 
+PROJECT_URL = os.environ.get("UR_PROJECT_URL")
 COMMANDS = {f"ur {name}" for name in main.list_commands(None)}
 
 
@@ -89,9 +95,30 @@ def restore_dashes(app, doctree):
             text.parent.replace(text, nodes.Text(text.replace("--", "\N{EN DASH}", 1)))
 
 
+def link_checkout(app, doctree):
+    """Where a page speaks of the checkout, it says where to get one."""
+    for text in list(doctree.findall(nodes.Text)):
+        before, words, after = text.partition("the checkout")
+        if words and PROJECT_URL and isinstance(text.parent, nodes.paragraph):
+            link = nodes.reference(text=words, refuri=PROJECT_URL)
+            text.parent.replace(text, [nodes.Text(before), link, nodes.Text(after)])
+
+
+def link_outwards(app, page, template, context, doctree):
+    """The bar above each page."""
+    links = {}
+    if "site" in app.tags:
+        links["Play in your browser"] = "../" * (page.count("/") + 1)
+    if PROJECT_URL:
+        links["Get the source"] = PROJECT_URL
+    context["theme_announcement"] = " · ".join(f'<a href="{html.escape(to)}">{text}</a>' for text, to in links.items())
+
+
 def setup(app):
     app.connect("builder-inited", write_reference)
     app.connect("autodoc-skip-member", skip_tuple_fields)
     app.connect("sphinx-click-process-description", escape_wildcards)
     app.connect("doctree-read", link_names)
     app.connect("doctree-read", restore_dashes)
+    app.connect("doctree-read", link_checkout)
+    app.connect("html-page-context", link_outwards)

@@ -1,5 +1,6 @@
 # Compiles the modules that the board needs to WebAssembly, and assembles dist/site/. `make site` runs this from the
-# root, with Emscripten's tools on the path, once Cython has written its C to build/cython/.
+# root, with Emscripten's tools on the path, once Cython has written its C to build/cython/, and Sphinx the manual to
+# build/site/manual/.
 
 # Pyodide fixes the versions of Emscripten and Python. Change all three together.
 PYODIDE_VERSION = 0.29.5

@@ -1,8 +1,9 @@
-"""Writes dist/site/. Run from the root by Pyodide's version of Python: assemble.py PYODIDE COMPILED MODULE...
+"""Writes dist/site/. Run from the root by Pyodide's version of Python: assemble.py PYODIDE WORK MODULE...
 
 index.html, service-worker.js, LICENSES.txt, those of root/  keep their names from release to release
 page-HASH/                                                   the page, with the files of static/ laid over it
-files/NAME-HASH.bin                                          the engine and the nets
+files/NAME-HASH.bin                                          the engine and the weights
+manual/                                                      the manual, which is not kept for offline use
 """
 
 import base64
@@ -19,6 +20,8 @@ import archives
 HERE = Path(__file__).parent
 PAGE = Path("ur/web/static")
 SITE = Path("dist/site")
+# What the page calls each kind of weights. Players take "the net" for the internet.
+WEIGHTS = {".urnet": "The computer player for these rules", ".urfix": "The perfect player for these rules"}
 
 Files = dict[str, bytes]
 
@@ -51,7 +54,7 @@ def engine(pyodide: Path, compiled: Path, modules: list[str]) -> Files:
         "library": archives.standard_library(pyodide / "python_stdlib.zip"),
         "package": archives.package(compiled, modules),
     }
-    return {name: gzip.compress(content, 7, mtime=0) for name, content in parts.items()}
+    return {name: gzip.compress(content, mtime=0) for name, content in parts.items()}
 
 
 def licences(pyodide: Path) -> bytes:
@@ -75,36 +78,47 @@ def index(original: str, folder: str, page: Files) -> str:
         '<link rel="stylesheet" href="site.css">',
         '<link rel="manifest" href="manifest.webmanifest">',
         '<link rel="apple-touch-icon" href="icon-192.png">',
+        '<script type="module" src="table-list.js"></script>',
         # All at once, and not as each import is found.
         *(f'<link rel="modulepreload" href="{name}">' for name in page if name.endswith(".js") and name != "worker.js"),
     ]
     close_help = '<div class="actions"><button class="primary">Close</button></div>'
-    link = '<a id="licences" href="LICENSES.txt" target="_blank">Licences</a>'
+    end_of_settings = "</section>\n  </aside>"
+    links = (
+        '<p id="links"><a href="manual/index.html" target="_blank">Manual</a> · '
+        '<a id="licences" href="LICENSES.txt" target="_blank">Licences</a></p>'
+    )
     text = replaced(original, "<title>", first + "<title>")
     text = replaced(text, "</head>", "".join(f"  {line}\n" for line in last) + "</head>")
     text = replaced(text, "<main>", (HERE / "loading.html").read_text(encoding="utf-8") + "\n<main>")
-    text = replaced(text, close_help, close_help.replace("<button", link + "<button"))
+    text = replaced(text, end_of_settings, (HERE / "settings.html").read_text(encoding="utf-8") + end_of_settings)
+    text = replaced(text, close_help, close_help.replace("<button", links + "<button"))
     address = r'(?<=href=")[^"]+|(?<=src=")[^"]+'
     return re.sub(address, lambda name: folder + name[0] if name[0] in page else name[0], text)
 
 
-def main(pyodide: Path, compiled: Path, modules: list[str]) -> None:
+def main(pyodide: Path, work: Path, modules: list[str]) -> None:
     hashed: Files = {}
 
     def download(name: str, content: bytes, title: str) -> dict[str, object]:
         hashed[path := f"files/{name}-{short_hash(content)}.bin"] = content
         return {"title": title, "path": path, "size": len(content), "integrity": integrity(content)}
 
-    parts = engine(pyodide, compiled, modules)
-    nets = sorted(Path("ur/evaluation/weights").glob("*.urnet"))
-    release = {
-        "ENGINE": {name: download(name, content, "The engine") for name, content in parts.items()},
-        "NETS": {net.name: download(net.stem, net.read_bytes(), "The net for these rules") for net in nets},
-        "LOCK": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
-    }
-    optional = [net["path"] for name, net in release["NETS"].items() if name != "finkel.urnet"]
+    parts = engine(pyodide, work, modules)
+    weights = {}
+    for file in sorted(Path("ur/evaluation/weights").iterdir()):
+        name = file.name.removesuffix(".urnet").replace(".urfix", "-perfect")
+        weights[file.name] = download(name, file.read_bytes(), WEIGHTS[file.suffix])
+    optional = {file["path"]: file["integrity"] for file in weights.values()}
 
     page = files_in(PAGE) | files_in(HERE / "static")
+    first_visit = [*page.values(), *parts.values(), hashed[str(weights["finkel.urnet"]["path"])]]
+    release = {
+        "ENGINE": {name: download(name, content, "The engine") for name, content in parts.items()},
+        "WEIGHTS": weights,
+        "FIRST_VISIT_BYTES": sum(map(len, first_visit)),
+        "LOCK": {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}},
+    }
     page["release.js"] = "".join(
         f"export const {name} = {json.dumps(part)};\n" for name, part in release.items()
     ).encode()
@@ -122,6 +136,7 @@ def main(pyodide: Path, compiled: Path, modules: list[str]) -> None:
     for path, content in site.items():
         (SITE / path).parent.mkdir(parents=True, exist_ok=True)
         (SITE / path).write_bytes(content)
+    shutil.copytree(work / "manual", SITE / "manual")
     print(f"The site is in {SITE}/. To try it: python3 -m http.server --directory {SITE}")
 
 

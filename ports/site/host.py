@@ -8,7 +8,6 @@ from ur.board.limits import BoardLimits
 from ur.board.message import Caller, Json, Message
 from ur.board.requests import Board, Cost
 from ur.errors import UrError
-from ur.evaluation import net
 from ur.rules import Variant
 from ur.solver import Solution, cache, on_demand, solve
 from ur.solver.formats import urt
@@ -25,14 +24,14 @@ class _TooSlowError(Exception):
 
 
 class Host(Caller):
-    """`plays` is true for the worker that games wait for.
+    """`plays` is true for the worker that games wait for. `solve_bytes` limits the memory of a solve.
 
     `report` takes the fraction done of a request, and `share` the path for a table that has been written to the outbox.
     """
 
-    def __init__(self, plays: bool, report: Progress, share: Callable[[str], object]) -> None:
+    def __init__(self, plays: bool, solve_bytes: int | None, report: Progress, share: Callable[[str], object]) -> None:
         self._plays, self._report, self._share = plays, report, share
-        self._board = Board(self._solve, BoardLimits())
+        self._board = Board(self._solve, BoardLimits(solve_bytes=solve_bytes))
         self._too_slow: set[Variant] = set()
 
     def studies(self) -> list[str]:
@@ -42,7 +41,7 @@ class Host(Caller):
         self._report(done)
 
     def answer(self, text: str) -> str:
-        """JSON with a `result` or an `error`; or with the path of a net that it `needs` first; or with `slow`."""
+        """JSON with a `result` or an `error`; or with the path of weights that it `needs` first; or with `slow`."""
         try:
             reply: Json = {"result": self._result(Message.parse(text))}
         except UrError as error:
@@ -50,7 +49,7 @@ class Host(Caller):
         except _TooSlowError:
             reply = {"slow": True}
         except FileNotFoundError as error:
-            if not error.filename.endswith(net.SUFFIX):
+            if "/weights/" not in error.filename:
                 raise
             reply = {"needs": error.filename}
         return json.dumps(reply)
@@ -65,7 +64,10 @@ class Host(Caller):
 
     def _cost(self, variant: Variant) -> str | None:
         """What a solve will take, if that is more than a moment."""
-        if not self._board.solutions.needs_solve(variant) or _is_small(variant):
+        solutions = self._board.solutions
+        if not solutions.offered(variant) and not solutions.find(variant):
+            raise UrError("these rules are too large to solve on this device")
+        if not solutions.needs_solve(variant) or _is_small(variant):
             return None
         from ur.solver.kernels.cost import core_seconds
         from ur.solver.kernels.run import memory_needed

@@ -64,7 +64,7 @@ class ProcessServer:
 class StaticHost(ThreadingHTTPServer):
     """Serves a `folder` under a sub-path, with no compression or caching. It logs what it has `sent`, with the sizes.
 
-    `alter(path, content)` gives the content to send, or None to drop the connection.
+    `alter(path, content)` gives the content to send, an error's status, or None to drop the connection.
     """
 
     def __init__(self, folder):
@@ -82,11 +82,13 @@ class _StaticFiles(SimpleHTTPRequestHandler):
     PREFIX = "/games/ur/"
 
     def do_GET(self):
-        path = self.path.removeprefix(self.PREFIX) or "index.html"
-        if path == self.path or not (self.server.folder / path).is_file():
+        path = self.path.partition("?")[0].removeprefix(self.PREFIX) or "index.html"
+        if path.startswith("/") or not (self.server.folder / path).is_file():
             return self.send_error(404)
         content = self.server.alter(path, (self.server.folder / path).read_bytes())
-        if content is not None:
+        if isinstance(content, int):
+            self.send_error(content)
+        elif content is not None:
             self.server.sent.append((path, len(content)))
             self.send_response(200)
             self.send_header("Content-Type", self.guess_type(path))

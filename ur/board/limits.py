@@ -16,3 +16,5 @@ class BoardLimits:
     """For a solve that an analysis starts unasked. Some dice make the values of even a small game slow to settle."""
     house_solve_seconds: float = 600
     """For a solve, on request, of rules that are not a preset."""
+    solve_bytes: int | None = None
+    """The most memory for a solve, on a device that cannot say how much it has. Only the static site sets it."""

@@ -28,10 +28,18 @@ class Solutions:
 
     def offered(self, variant: Variant) -> bool:
         """Whether the page may ask for the solution."""
-        if variant in Variant.presets() or self.find(variant):
-            return True
+        if variant in Variant.presets():
+            return self._fits(variant)
         # This goes by the number of positions alone. Where the dice make a solve slow, its deadline stops it.
-        return on_demand.wait_for(Variant(path=variant.path, pieces=variant.pieces)) <= Wait.SECONDS
+        quick = on_demand.wait_for(Variant(path=variant.path, pieces=variant.pieces)) <= Wait.SECONDS
+        return (quick and self._fits(variant)) or self.find(variant) is not None
+
+    def _fits(self, variant: Variant) -> bool:
+        if self._limits.solve_bytes is None:
+            return True
+        from ..solver.kernels.run import memory_needed
+
+        return memory_needed(variant, "single") <= self._limits.solve_bytes
 
     def at_hand(self, variant: Variant, wait: Wait, progress: Progress | None) -> Solution | None:
         """The board's provider of solutions. It tries a moment's solve once, and leaves longer ones to `solve`."""
@@ -44,9 +52,11 @@ class Solutions:
 
     def needs_solve(self, variant: Variant) -> bool:
         """Whether `solve` has work to do. Rules that are too large for it are refused."""
+        if self.find(variant):
+            return False
         if not self.offered(variant):
             raise UrError(f"these rules are too large for the board to solve: run `ur solve {variant}`")
-        return not self.find(variant)
+        return True
 
     def solve(self, message: Message) -> Json:
         """Returns once the rules are solved, and tells the caller how far it has got meanwhile."""

@@ -33,7 +33,9 @@ def allocate(size: int) -> mmap.mmap:
             return mmap.mmap(-1, size)
         memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
-        raise NoRoomError(f"the system refused {size_in_words(size)} of memory: {error.strerror}") from error
+        refusal = NoRoomError(f"the system refused {size_in_words(size)} of memory: {error.strerror}")
+        refusal.need = f"another {size_in_words(size)} of memory, which the system refused"
+        raise refusal from error
     with suppress(AttributeError, OSError):
         memory.madvise(mmap.MADV_HUGEPAGE)
     return memory

@@ -1,16 +1,21 @@
-// Downloading the engine and the nets. Each file is checked, and kept in the cache that the service worker serves.
+// Downloading the engine and the weights. Each file is checked, and kept in the cache that the service worker serves.
 
 const ROOT = new URL("..", import.meta.url);
+const CACHE = `ur ${new URL(".", import.meta.url)}`;
 const SILENCE_MS = 30_000;
 
 const downloads = new Map();
 
-/** There is none over plain HTTP, and in some private windows. */
-const cache = globalThis.caches?.open(`ur ${ROOT}`).catch(() => null);
+/** There is no cache over plain HTTP, and in some private windows. With a full disk, a file lasts for this visit. */
+const withCache = async (work) =>
+  globalThis.caches
+    ?.open(CACHE)
+    .then(work)
+    .catch(() => null);
 
-async function isWhole(blob, { size, integrity }) {
-  if (blob.size !== size || !crypto.subtle) return blob.size === size;
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
+async function isWhole(bytes, { size, integrity }) {
+  if (bytes.byteLength !== size || !crypto.subtle) return bytes.byteLength === size;
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return `sha256-${btoa(String.fromCharCode(...digest))}` === integrity;
 }
 
@@ -28,7 +33,8 @@ async function received(url, count) {
   });
   try {
     const response = await fetch(url, { signal: silent.signal, cache: "no-cache" });
-    return await new Response(response.body.pipeThrough(watch)).blob();
+    if (!response.ok) return { status: response.status };
+    return { bytes: await new Response(response.body.pipeThrough(watch)).arrayBuffer() };
   } finally {
     clearTimeout(timer);
   }
@@ -36,16 +42,21 @@ async function received(url, count) {
 
 async function obtain(file, count) {
   const url = new URL(file.path, ROOT);
-  const kept = await (await cache)?.match(url).catch(() => null);
-  if (kept) return kept.blob();
-  const failed = `${file.title} could not be downloaded.`;
-  const blob = await received(url, count).catch(() => {
-    throw new Error(`${failed} Check your connection, and try again.`);
+  const kept = await withCache(async (cache) => (await cache.match(url))?.arrayBuffer());
+  if (kept && (await isWhole(kept, file))) return new Blob([kept]);
+  await withCache((cache) => cache.delete(url)); // Or the service worker would answer with the damaged copy.
+  const failure = (advice) => new Error(`${file.title} could not be downloaded. ${advice}`);
+  const { status, bytes } = await received(url, count).catch(() => {
+    throw failure("Check your connection, and try again.");
   });
-  if (!(await isWhole(blob, file))) throw new Error(`${failed} The site may have been updated: reload the page.`);
-  await (await cache)?.put(url, new Response(blob)).catch(() => {}); // With a full disk, it lasts for this visit.
-  return blob;
+  if (!bytes && status !== 404) throw failure(`The site answered with error ${status}. Try again later.`);
+  if (!bytes || !(await isWhole(bytes, file))) throw failure("The site may have been updated: reload the page.");
+  await withCache((cache) => cache.put(url, new Response(bytes)));
+  return new Blob([bytes]);
 }
+
+/** Whether a file of release.js is in the cache. */
+export const isKept = (file) => withCache((cache) => cache.match(new URL(file.path, ROOT)));
 
 /** A file of release.js, as a blob. `progress` takes the fraction done. After a failure, the next call tries again. */
 export async function download(file, progress = (_done) => {}) {
@@ -62,7 +73,7 @@ export async function download(file, progress = (_done) => {}) {
   return downloads.get(file).blob;
 }
 
-/** The same, for an object of files. */
+/** The same, for an object of files. If all are in the cache, `progress` is called only at the end. */
 export async function downloadAll(files, progress) {
   const total = Object.values(files).reduce((sum, { size }) => sum + size, 0);
   const shares = {};
@@ -72,8 +83,10 @@ export async function downloadAll(files, progress) {
       progress(Object.values(shares).reduce((sum, share) => sum + share) / total);
     };
     const blob = await download(file, advance);
-    advance(1);
+    shares[name] = file.size;
     return [name, blob];
   });
-  return Object.fromEntries(await Promise.all(fetched));
+  const blobs = Object.fromEntries(await Promise.all(fetched));
+  progress(1);
+  return blobs;
 }

@@ -1,22 +1,46 @@
 // The page's handle on one worker, which starts when it is first needed, and again after it has been stopped.
 
-import { download, downloadAll } from "./downloads.js";
+import { download, downloadAll, isKept } from "./downloads.js";
 import { whileFetching } from "./loading.js";
-import { ENGINE, LOCK, NETS } from "./release.js";
-import { storedTables, storeTable } from "./tables.js";
+import { ENGINE, LOCK, WEIGHTS } from "./release.js";
+import { onTableChange, setTable, tables } from "./tables.js";
 
 // Without shared memory, only ending its worker stops a search. Most finish sooner than another worker could start.
 const GRACE_MS = 1500;
 
 const OUT_OF_MEMORY = /out of memory|MemoryError|allocat/i;
 
-/** The tables and nets that every worker sees, as blobs by their paths. */
-export const files = storedTables();
+// A phone or a tablet ends a tab that takes too much memory, and gives no error. Each worker that reads a table has a
+// copy of it, so there only the worker for games gets the large ones.
+const IS_MOBILE = matchMedia("(pointer: coarse)").matches;
+const MOBILE_SOLVE_BYTES = 500e6;
+const MOBILE_TABLE_BYTES = 10e6;
+
+const isForGamesOnly = (table) => IS_MOBILE && table?.size > MOBILE_TABLE_BYTES;
+
+/** Whether the worker for games has a table that the others lack. */
+export const gamesHoldTable = async () => [...(await tables).values()].some(isForGamesOnly);
+
+/** The weights that have been fetched, as blobs by their paths. */
+const weights = new Map();
 const running = new Set();
 
-async function share(path, blob) {
-  (await files).set(path, blob);
-  for (const engine of running) engine.mount(path, blob);
+onTableChange((path, blob) => {
+  for (const engine of running) engine.mountTable(path, blob);
+});
+
+async function fetchWeights(path) {
+  const file = WEIGHTS[path.split("/").at(-1)];
+  weights.set(path, await whileFetching(file, (progress) => download(file, progress)));
+  for (const engine of running) engine.mount(path, weights.get(path));
+}
+
+/** A review defers to Perfect only if it finds the corrections. So it gets those that an earlier visit fetched. */
+export async function restoreCorrections() {
+  for (const [name, file] of Object.entries(WEIGHTS)) {
+    const path = `/packages/ur/evaluation/weights/${name}`;
+    if (name.endsWith(".urfix") && !weights.has(path) && (await isKept(file))) await fetchWeights(path).catch(() => {});
+  }
 }
 
 function explain(failure) {
@@ -58,10 +82,12 @@ export class Engine {
       ended = new Error(message ? explain(message) : unloadable);
       this.stop(ended);
     };
-    const [engine, shared] = await Promise.all([downloadAll(ENGINE, progress), files]);
+    const [engine, stored] = await Promise.all([downloadAll(ENGINE, progress), tables]);
     if (this.#worker !== worker) throw ended ?? new Stopped();
-    const studies = await this.#call("start", { engine, lock: LOCK, plays: this.#plays });
-    for (const [path, blob] of shared) this.mount(path, blob);
+    const device = { touchPoints: navigator.maxTouchPoints, solveBytes: IS_MOBILE ? MOBILE_SOLVE_BYTES : undefined };
+    const studies = await this.#call("start", { engine, lock: LOCK, plays: this.#plays, ...device });
+    for (const [path, blob] of weights) this.mount(path, blob);
+    for (const [path, blob] of stored) this.mountTable(path, blob);
     running.add(this);
     return studies;
   }
@@ -79,15 +105,21 @@ export class Engine {
     this.#worker.postMessage({ action: "mount", input: { path, blob } });
   }
 
+  mountTable(path, blob) {
+    if (this.#plays || !isForGamesOnly(blob)) this.mount(path, blob);
+  }
+
   /** The reply of `Host.answer` to a request, with any failure as its `error`. Null if `signal` aborts first. */
   async ask(text, { signal = new AbortController().signal, progress = (_done) => {} } = {}) {
     while (!signal.aborted) {
       try {
         await this.start();
-        const reply = signal.aborted ? null : await this.#answer(text, signal, progress);
-        if (!reply?.needs) return reply;
-        const net = NETS[reply.needs.split("/").at(-1)];
-        await share(reply.needs, await whileFetching(net.title, (progress) => download(net, progress)));
+        if (signal.aborted) break;
+        const { reply, solved, lost } = await this.#answer(text, signal, progress);
+        for (const path of lost) await setTable(path);
+        for (const [path, blob] of solved) await setTable(path, blob);
+        if (reply.needs) await fetchWeights(reply.needs);
+        else if (!(reply.error && lost.length)) return reply; // Without the damaged table, it may well succeed.
       } catch (error) {
         if (!(error instanceof Stopped)) return { error: error.message };
       }
@@ -115,11 +147,8 @@ export class Engine {
     });
   }
 
-  #receive({ id, output, done, failure, path, blob }) {
-    if (blob) {
-      share(path, blob);
-      storeTable(path, blob);
-    } else if (failure !== undefined) {
+  #receive({ id, output, done, failure }) {
+    if (failure !== undefined) {
       this.stop(new Error(explain(failure))); // It may be beyond use.
     } else if (done !== undefined) {
       this.#calls.get(id)?.progress(done);

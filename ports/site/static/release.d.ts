@@ -5,7 +5,9 @@ type Download = { title: string; path: string; size: number; integrity: string }
 
 /** Pyodide and the `ur` package, each compressed with gzip. */
 export const ENGINE: Record<string, Download>;
-/** By the name of the file in the package. */
-export const NETS: Record<string, Download>;
+/** The nets and their corrections, by the name of the file in the package. */
+export const WEIGHTS: Record<string, Download>;
+/** What a first visit downloads. */
+export const FIRST_VISIT_BYTES: number;
 /** Pyodide's lock file, with no packages. */
 export const LOCK: object;

@@ -1,7 +1,7 @@
 // Stands in for the socket: requests go to workers in this browser. Games, studies and solves each have their own, so
 // that none waits for another.
 
-import { Engine } from "./engine.js";
+import { Engine, gamesHoldTable, restoreCorrections } from "./engine.js";
 import { showStart } from "./loading.js";
 import { prepareOfflineUse } from "./offline.js";
 
@@ -32,11 +32,17 @@ export async function send(text, _isStudy) {
   if (type === "stop_solving") stopSolving();
 
   let reply = { result: {} };
-  if (isStudy) reply = await studies.ask(text, { signal: study.signal });
+  if (isStudy) reply = await askStudy(text, study.signal);
   else if (type === "solve") reply = await pollSolve(text, variant);
   else if (type !== "cancel" && type !== "stop_solving") reply = await games.ask(text);
   if (reply?.slow) reply = await studies.ask(text);
   if (reply) page.received({ ...reply, id });
+}
+
+async function askStudy(text, signal) {
+  await restoreCorrections();
+  const engine = (await gamesHoldTable()) ? games : studies;
+  return engine.ask(text, { signal });
 }
 
 /** Says how far a solve has got, and starts one if need be. After a failure, the next call tries again. */
