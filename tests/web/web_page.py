@@ -38,8 +38,11 @@ def first_of(page, *selectors):
 
 
 def take_step(page, *until):
-    """Rolls, or moves the leading piece, by keyboard. Returns False if a card or one of `until` shows instead."""
-    found = first_of(page, CARD, *until, ROLL, ".option")
+    """Rolls, or moves the leading piece, by keyboard. Returns False if a card or one of `until` shows instead.
+
+    A card with only a title, such as "Loading…", goes by itself, so this waits it out.
+    """
+    found = first_of(page, f"{CARD}:has(h2 + *)", *until, ROLL, ".option")
     for key in {ROLL: ["Space"], ".option": ["ArrowLeft", "Enter"]}.get(found, []):
         page.keyboard.press(key)
     return found in (ROLL, ".option")
