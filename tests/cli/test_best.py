@@ -101,3 +101,24 @@ def test_bad_input_is_a_message_and_a_failure(line, cause):
     assert result.exit_code != 0
     assert isinstance(result.exception, SystemExit)
     assert cause in result.output
+
+
+@pytest.mark.parametrize("name", ["perfect", "Perfect"])
+def test_the_perfect_move_needs_no_table_but_its_chances_do(cache, name):
+    state = ur.State.parse("masters 2,6,9/3,7 light")
+    answers = json.loads(run(f"best -e {name} --json {state.notation()}").output)["rolls"]
+    assert answers == [{"roll": roll, "best": str(ur.perfect_move(state, roll))} for roll in (1, 2, 3, 4)]
+    assert "chances need the solution: run `ur solve masters`" in run(f"best -e {name} {state.notation()} 2").output
+    for command in "best --why", "analyse":
+        assert "not solved yet" in run(f"{command} -e {name} {state.notation()} 2").output
+    assert not list(cache.glob("*.urt"))
+
+
+def test_a_cached_table_does_not_displace_the_perfect_move(cache):
+    state, solution = ur.State.parse("quick 2,5,6/8,11,13 light 2"), ur.solve("quick")
+    best = str(ur.perfect_move(state))
+    assert str(ur.analyse(state, evaluator=solution)[0].move) != best
+    for command in "best -e perfect", "best --why -e perfect", "analyse -e perfect":
+        assert json.loads(run(f"{command} --json {state.notation()}").output)["best"] == best
+    assert json.loads(run(f"analyse --depths 5 --json {state.notation()}").output)["depths"][-1]["best"] == best
+    assert str(ur.explain(state, evaluator="Perfect").best) == best

@@ -15,7 +15,9 @@ from ..reviews.judge import Judge
 from ..rules import Move, State, as_decision
 from ..rules.words import describe
 from ..search.engine import Engine
-from ..search.evaluators import name_for
+from ..search.evaluators import checked, name_for
+from ..search.judging import how_to_solve
+from ..solver.on_demand import Wait, at_hand
 from ._position import read_state
 
 
@@ -28,21 +30,28 @@ def answer(
     as_json: bool,
     selective: bool = False,
     why: bool = False,
+    move_suffices: bool = False,
     **where: Any,
 ) -> None:
-    """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives."""
+    """Ranks the moves of each roll in question, and prints JSON, or the board and the lines that `show` gives.
+
+    If the `move_suffices`, perfect play answers with that alone where it has no table.
+    """
     state = read_state(**where)
     variant, engine = state.variant, Engine(evaluator)
     chances = dict(enumerate(variant.roll_chances))
     rolls = rolls_in_question(state)
-    if selective:
+    perfect = checked(evaluator) == "perfect"
+    if selective or (move_suffices and perfect and not at_hand(variant, Wait.NONE)):
         moves = {roll: engine.best_move(state, depth, seconds=seconds, roll=roll, selective=True) for roll in rolls}
-        _echo_moves(state, moves, name_for(evaluator, variant), as_json)
+        _echo_moves(state, moves, name_for(evaluator, variant), selective, as_json)
         return
     ranked, depths = {}, {}
     for roll in rolls:
         ranked[roll] = engine.analyse(as_decision(state, roll), depth, seconds=seconds)
         depths[roll] = engine.stats.depth
+        if perfect:  # In a near-tie, the table alone may put another move first.
+            ranked[roll] = Judge(variant, evaluator).analyse(as_decision(state, roll))
     win_chance = sum(ranked[roll][0].win_chance * (chances[roll] if state.roll is None else 1) for roll in rolls)
     name = name_for(evaluator, variant)
     whys = {}
@@ -84,18 +93,21 @@ def echo_board(state: State) -> None:
     )
 
 
-def _echo_moves(state: State, moves: dict[int, Move], evaluator: str, as_json: bool) -> None:
-    """The choices of a selective search, which has no values to give."""
+def _echo_moves(state: State, moves: dict[int, Move], evaluator: str, selective: bool, as_json: bool) -> None:
+    """The choices of a selective search, or of perfect play with no table. Neither has values to give."""
     if as_json:
         answers = [{"roll": roll, "best": str(move)} for roll, move in moves.items()]
-        summary = {"position": state.notation(), "evaluator": evaluator, "selective": True}
+        summary = {"position": state.notation(), "evaluator": evaluator, "selective": selective}
         click.echo(json.dumps(summary | ({"rolls": answers} if state.roll is None else answers[0])))
         return
     echo_board(state)
     click.echo()
     for roll, move in moves.items():
         click.echo(f"Roll {roll}: {describe(state.with_roll(roll), move)}")
-    click.echo(f"\nBy a selective search with {evaluator}, which gives no win chances.")
+    if selective:
+        click.echo(f"\nBy a selective search with {evaluator}, which gives no win chances.")
+    else:
+        click.echo(f"\nBy perfect play. Its win chances need the solution: {how_to_solve(state.variant)}.")
 
 
 def ranking_json(choices: list[Choice]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ..display.tables import text_lines
 from ..evaluation.choice import Choice
 from ..evaluation.evaluator import EvaluatorLike
 from ..reviews.facts import hit_chances
+from ..reviews.judge import Judge
 from ..rules import State, as_decision
 from ..search.engine import analyse, limits
 from ..search.evaluators import name_for
@@ -53,7 +54,7 @@ def _echo_depths(state: State, depths: list[int], evaluator: EvaluatorLike, as_j
         decision = as_decision(state, roll)
         ranked: dict[int | None, list[Choice]] = {at: analyse(decision, at, evaluator=evaluator) for at in depths}
         if solution:
-            ranked[None] = analyse(decision, evaluator=solution)
+            ranked[None] = Judge(state.variant).analyse(decision)
         changes = {at for before, at in pairwise(ranked) if ranked[at][0].move != ranked[before][0].move}
         rows = [{"depth": at, "changed": at in changes, **ranking_json(choices)} for at, choices in ranked.items()]
         answers.append({"roll": roll, "depths": rows})

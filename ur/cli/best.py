@@ -23,4 +23,4 @@ def command(**options: Any) -> None:
     """
     if options["why"] and options["selective"]:
         raise click.UsageError("--why needs the moves' win chances, which --selective does not find")
-    answer(ranked_moves, **options)
+    answer(ranked_moves, move_suffices=not options["why"], **options)

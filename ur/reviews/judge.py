@@ -30,6 +30,7 @@ class Judge:
         usual_depth: int = engine.DEFAULT_DEPTH,
         progress: Progress | None = None,
     ) -> None:
+        evaluator = evaluators.checked(evaluator)
         self._defers = depth is None and evaluator in (None, "perfect") and _perfect_moves_at_hand(variant)
         if evaluator is None:
             evaluator = judging.for_study(variant, wait, progress) if depth is None else evaluators.kept_net(variant)
