@@ -187,18 +187,23 @@ def test_the_roll_that_a_reason_names_is_true_by_the_tree(variant, evaluator):
         if "On the other hand" in themes or not re.search("%|captures|rosette", themes):
             assert rolls or why.margin < 1e-4 or not (better.children and worse.children), why.text
         for sentence in rolls:
-            pairs = zip(better.children, worse.children, strict=True)
+            pairs = list(zip(better.children, worse.children, strict=True))
+            if " follows: " in sentence:
+                pairs = [pair for pair in pairs if reply_in_words(pair[0]) != reply_in_words(pair[1])]
             here, there = max(pairs, key=lambda pair: pair[0].chance * (pair[0].win_chance - pair[1].win_chance))
             lead = 100 * (here.win_chance - there.win_chance)
             first = re.match(rf"{why.best} is an? {here.roll} \((.*?) of throws\), .* ([\d.]+) points:", sentence)
             if first:
                 assert says(first[1], here.chance) and float(first[2]) == pytest.approx(lead, abs=0.01)
             else:
-                assert sentence.startswith(f"a {here.roll} follows")
+                assert sentence.startswith(f"a {here.roll} follows") and lead > 0
             mine, theirs = reply_in_words(here), reply_in_words(there)
             contrast = f"{why.best} {mine}, but {why.other} {theirs}."
             assert sentence.strip().endswith(f"either move {mine}." if mine == theirs else contrast)
             better, worse = here.children[0], there.children[0]
+        if len(rolls) == 1 and "either move" in rolls[0]:  # It stops there only if no later roll shows a difference.
+            for here, there in zip(better.children, worse.children, strict=False):
+                assert here.win_chance <= there.win_chance or reply_in_words(here) == reply_in_words(there), why.text
         assert {int(square) for square in re.findall(r"(\d+) \([ABC]", why.text)} <= {at for _, at in why.squares}
         told.add(len(rolls))
     assert told == {0, 1, 2}

@@ -76,19 +76,19 @@ class Writer:
         return self._reason(next(iter(favour), DEEPER), sentences)
 
     def _rolls(self, root: Node, best: Move, other: Move) -> list[str]:
-        """The next roll that adds most to the lead. If it gets the same reply after both moves, the next one too."""
-        if not (first := _key_roll(root.after(best), root.after(other))):
+        """The next roll that adds most to the lead. If both moves get the same reply, a later roll that differs too."""
+        if not (rolls := _key_rolls(root.after(best), root.after(other))):
             return []
-        name, (here, there) = self._move(best), first
+        name, (here, there) = self._move(best), rolls[0]
         roll = f"{_a_roll(here)} ({percentage(here.chance or 0)} of throws)"
         lead = lead_in_words(here.win_chance - there.win_chance)
         summary = f"the next roll that does most for {name} is {roll}, which gives a lead of {lead}"
-        if contrast := self._contrast(first, best, other):
+        if contrast := self._contrast(rolls[0], best, other):
             return [f"{summary}: {contrast}"]
         alike = f"either move {self._reply(here)}"
-        second = _key_roll(here.children[0], there.children[0])
-        if second and (contrast := self._contrast(second, best, other)):
-            return [f"{summary}: {alike}", f"the difference shows if {_a_roll(second[0])} follows: {contrast}"]
+        for second in _key_rolls(here.children[0], there.children[0]):
+            if contrast := self._contrast(second, best, other):
+                return [f"{summary}: {alike}", f"the difference shows if {_a_roll(second[0])} follows: {contrast}"]
         return [f"{summary}: {alike}"]
 
     def _contrast(self, rolled: tuple[Node, Node], best: Move, other: Move) -> str | None:
@@ -207,13 +207,13 @@ _CLAUSES: dict[str, Callable[[Writer, Facts, Facts], str]] = {
 }
 
 
-def _key_roll(better: Node, worse: Node) -> tuple[Node, Node] | None:
-    """The two children for the roll that adds most to the lead of `better`. None if the search saw no such roll."""
+def _key_rolls(better: Node, worse: Node) -> list[tuple[Node, Node]]:
+    """The two children for each roll that adds to the lead of `better`. The roll that adds most comes first."""
     gains = {
         (here, there): (here.chance or 0) * (here.win_chance - there.win_chance)
         for here, there in zip(better.children, worse.children, strict=False)
     }
-    return max((pair for pair in gains if gains[pair] > 0), key=gains.__getitem__, default=None)
+    return sorted((pair for pair in gains if gains[pair] > 0), key=gains.__getitem__, reverse=True)
 
 
 def _effect(rolled: Node) -> object:
