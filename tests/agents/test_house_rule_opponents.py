@@ -99,3 +99,9 @@ def test_commands_show_the_solve_or_say_what_they_do_without(command, monkeypatc
         assert "classic" not in run("finkel,pieces=2").output
     result = run(variant)
     assert "Solving" in result.stderr and "classic" not in result.output
+
+
+def test_under_endless_rules_the_advice_is_to_train_by_self_play():
+    rules = "masters,pieces=3,dice=0-1"
+    with pytest.warns(UserWarning, match=f"`ur train {rules} --self-play --keep`"):
+        ur.agent("expert")(ur.State(rules, light=[2], roll=1))

@@ -50,7 +50,9 @@ def kept_net(variant: Variant) -> Evaluator | None:
 
 def how_to_train(variant: Variant) -> str:
     """The command after which "net" serves `variant`."""
-    return f"`ur train {variant} --keep`"
+    from ..solver.on_demand import found_endless
+
+    return f"`ur train {variant} --self-play --keep`" if found_endless(variant) else f"`ur train {variant} --keep`"
 
 
 def name_for(evaluator: EvaluatorLike, variant: Variant) -> str:
