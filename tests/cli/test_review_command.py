@@ -59,3 +59,11 @@ def test_the_page_never_replaces_a_record(run):
     result = run("--html", "a.ur", "b.json")
     assert (result.exit_code, ur.Game.load("a.ur").name("light")) == (1, "Ann")
     assert "would overwrite a.ur" in result.stderr
+
+
+def test_one_ply_is_singular(tmp_path):
+    record, page = tmp_path / "one.ur", tmp_path / "one.html"
+    record.write_text("ur record 1\nvariant: quick\n2 0-2\n")
+    assert "after 1 ply of quick" in CliRunner().invoke(main, ["review", str(record)]).output
+    CliRunner().invoke(main, ["review", str(record), "--html", str(page)])
+    assert "after 1 ply of quick" in page.read_text(encoding="utf-8")

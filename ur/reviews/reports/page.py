@@ -9,6 +9,7 @@ from ...display.tables import Markup, html_table
 from ...evaluation.choice import Choice
 from ...rules import DARK, LIGHT, Side, State
 from ...rules.words import describe
+from ...support.text import plural
 from ..explanations import BEST_COLOUR, OTHER_COLOUR, picture
 from ..figures import CUT_OFFS, ReviewedPly, ReviewFigures, verdict_on
 from . import words
@@ -65,7 +66,7 @@ def _article(review: ReviewFigures, anchor: str) -> str:
 <header>
 <p class="eyebrow">The Royal Game of Ur · game review</p>
 <h1>{_player(review, LIGHT)} <small>v</small> {_player(review, DARK)}</h1>
-<p>{escape(words.outcome(review.game))} after {len(review.plies)} plies of {review.game.variant}.
+<p>{escape(words.outcome(review.game))} after {plural(len(review.plies), "ply", "plies")} of {review.game.variant}.
 Reviewed by {escape(f"{review.method}. {review.advice}".strip())}</p>
 </header>
 <main>

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from ...display.notebook import Block
 from ...display.tables import text_lines
 from ...rules import DARK, LIGHT
+from ...support.text import plural
 from ..figures import ReviewFigures
 from . import words
 
@@ -42,7 +43,7 @@ def _opening(review: ReviewFigures) -> list[str]:
     game = review.game
     lines = [
         f"{words.player(game, LIGHT)} v {words.player(game, DARK)}",
-        f"{words.outcome(game)} after {len(review.plies)} plies of {game.variant}.",
+        f"{words.outcome(game)} after {plural(len(review.plies), 'ply', 'plies')} of {game.variant}.",
         f"Reviewed by {review.method}. Luck and loss are in points of win chance.",
     ]
     return [*lines, review.advice] if review.advice else lines
