@@ -35,10 +35,19 @@ def by_bits(keys):
 @pytest.mark.parametrize("kind", ["numpy", "numba"])
 def test_times_as_fast_as_a_state_at_a_time(benchmark, record_figures, kind):
     formula = in_numpy if kind == "numpy" else pytest.importorskip("numba").njit(by_bits)
-    evaluators = {"state": race, "batched": ur.batched_evaluator(formula), "classic": "classic"}
+    inside = []
+
+    def timed(keys):
+        started = time.perf_counter()
+        chances = formula(keys)
+        inside[-1] += 1000 * (time.perf_counter() - started) / len(states)
+        return chances
+
+    evaluators = {"state": race, "batched": ur.batched_evaluator(timed), "classic": "classic"}
     states, times, moves = positions()[:30], {name: [] for name in evaluators}, {}
 
     def search():
+        inside.append(0)
         for name, evaluator in evaluators.items():
             started = time.perf_counter()
             moves[name] = [ur.best_move(state, 5, evaluator=evaluator) for state in states]
@@ -47,4 +56,5 @@ def test_times_as_fast_as_a_state_at_a_time(benchmark, record_figures, kind):
     benchmark.pedantic(search, rounds=3)
     assert moves["batched"] == moves["state"]
     best = {f"ms_{name}": min(found) for name, found in times.items()}
-    record_figures(times_as_fast=best["ms_state"] / best["ms_batched"], **best)
+    added = min(whole - part for whole, part in zip(times["batched"], inside, strict=True)) / best["ms_classic"]
+    record_figures(times_as_fast=best["ms_state"] / best["ms_batched"], classic_searches_added=added, **best)

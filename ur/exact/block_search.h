@@ -300,6 +300,7 @@ UR_INLINE void block_prefetch(const Tables *tables, const Block *block) {
 
 static void block_search(const Tables *tables, const Block *block, Workspace *work, Scores *scores) {
   const int scoring = tables->visits && read_visits(tables, block, work), panels = block->columns > 8 ? 2 : 1;
+  if (!scoring && !tables->deeper) return;
   /* Constant arguments give each case loops of its own. */
   if (!scoring) search_rolls(tables, block, work, scores, panels, 0, 0);
   else if (tables->logits) search_rolls(tables, block, work, scores, panels, 1, 1);

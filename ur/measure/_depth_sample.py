@@ -19,6 +19,7 @@ from .depth_row import DepthRow
 POOL = 100_000  # The decisions that samples are drawn from. Selective searches are quick, and get ten times as many.
 FEWEST_GAMES = 8  # With fewer, an interval says next to nothing.
 ENOUGH_GAMES = 20_000  # Where a match stops, though there is time left.
+EXACT_GAMES = 4_000  # For a row whose loss is exact. With the luck taken out, so many tell it from the next.
 FEWEST_TIMED = 3  # Searches differ too much for fewer to mean anything.
 
 
@@ -77,7 +78,7 @@ class DepthSampler:
         """A row with only the cost of a search. That is missing if three take too long, or without `timing`."""
         if not timing and self._decisions is None:
             return _timed(name, depth, [])
-        seconds = seconds or min(0.02 * 2 ** (depth - 1), 0.5)
+        seconds = seconds or min(0.01 * 2 ** (depth - 1), 0.25)
         job = self._job(agents.agent(evaluator=evaluator, depth=depth))
         if self._decisions is not None:
             return _timed(name, depth, self._search(job, seconds))
@@ -93,7 +94,8 @@ class DepthSampler:
         self, row: DepthRow, deep: agents.Agent, shallow: agents.Agent, workers: int, seconds: float | None = None
     ) -> DepthRow:
         """The row, with the games of `deep` against `shallow`. With `seconds`, as many as fit in that time."""
-        games, deadline = ENOUGH_GAMES if self._games is None else self._games, float("inf")
+        usual = EXACT_GAMES if seconds is None else ENOUGH_GAMES
+        games, deadline = usual if self._games is None else self._games, float("inf")
         if self._games is None and seconds is not None and row.seconds is not None:
             pairs = workers * round(seconds / (row.seconds * self._decisions_a_pair))
             games = 0 if 4 * pairs < FEWEST_GAMES else min(max(2 * pairs, FEWEST_GAMES), games)

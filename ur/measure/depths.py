@@ -75,7 +75,7 @@ def compare_depths(
     decisions : int, optional
         Searches this many in each row, however long it takes.
     games : int, optional
-        Plays this many in each row; 0 plays none. By default 20,000, or in a sampled row as many as its time allows.
+        Plays this many in each row; 0 plays none. By default 4,000, or in a sampled row as many as its time allows.
     seed : int or None, default 0
         Fixes the decisions and the dice. With `decisions` and `games`, everything but the time then repeats.
     solution : Solution or False, optional
