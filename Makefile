@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 EMSCRIPTEN ?= build/emscripten
+PREFIX ?= /usr/local
 TEST_ON = PYTHON=$(abspath $(BIN))/python .ci/test-on
 SPHINX = $(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --doctree-dir build/doctrees docs
 SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
@@ -10,7 +11,7 @@ SOURCES = setup.py $(shell find ur -name '*.pyx' -o -name '*.pxd' -o -name '*.px
 # cython-lint looks for its helper on the path.
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: docs js libur test-engine site test-site test-site-all
+.PHONY: docs js libur install-libur test-engine test-engine-all site test-site test-site-all
 .PHONY: run build dev test test-firefox test-windows test-arm test-pythons lint bench wheel-test debug-test clean
 
 run: build
@@ -27,15 +28,27 @@ docs: build $(VENV)/.docs
 	rm -rf dist/docs
 	$(SPHINX) dist/docs
 
-# VARIANTS="quick finkel,pieces=5" builds in those in place of the presets.
+# VARIANTS="quick finkel,dice=d6" builds in the nets of those in place of the presets'.
 js: build $(VENV)/.cython $(EMSCRIPTEN)/bin/emcc
 	$(BIN)/python ports/engine/build.py js --emscripten $(EMSCRIPTEN) $(VARIANTS)
 
 libur: build $(VENV)/.cython
 	$(BIN)/python ports/engine/build.py libur $(VARIANTS)
 
+# It installs what `make libur` last built, so that it compiles nothing as root, or with other settings.
+install-libur:
+	@test -d dist/libur || $(MAKE) libur
+	mkdir -p "$(DESTDIR)$(PREFIX)"
+	rm -f "$(DESTDIR)$(PREFIX)"/lib/libur.*
+	cp -RP dist/libur/include dist/libur/lib "$(DESTDIR)$(PREFIX)"
+	sed 's|^prefix=.*|prefix=$(PREFIX)|' dist/libur/lib/pkgconfig/ur.pc > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/ur.pc"
+
 test-engine: dev js libur node_modules/.package-lock.json
-	$(BIN)/python -m pytest -p no:benchmark ports/engine/tests
+	$(BIN)/python -m pytest -p no:benchmark ports/engine/tests -m "not slow"
+
+test-engine-all: test-engine
+	.ci/debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+	$(BIN)/python -m pytest -p no:benchmark ports/engine/tests -m slow
 
 site: build $(VENV)/.docs $(EMSCRIPTEN)/bin/emcc
 	rm -rf build/site/manual

@@ -272,6 +272,45 @@ def test_the_deepest_searches_fit_a_small_stack(tmp_path):
     assert 10_000 < int(output(tmp_path / "a.out")) < 110_000
 
 
+CMAKE_PROJECT = f"""
+cmake_minimum_required(VERSION 3.16)
+project(game C)
+find_package(ur 999 QUIET)
+if(ur_FOUND)
+  message(FATAL_ERROR "too old a version was taken")
+endif()
+find_package(ur 0.3 REQUIRED)
+foreach(kind ur static)
+  add_executable(${{kind}} {SOURCE}/example.c)
+  target_link_libraries(${{kind}} ur::${{kind}})
+endforeach()
+"""
+VERSIONS = """#include <stdio.h>
+#include <ur.h>
+int main(void) { printf("%s %s %d", UR_VERSION, ur_version(), UR_VERSION_NUMBER); }
+"""
+
+
+def test_an_installed_copy_serves_cmake_and_pkg_config(tmp_path):
+    for _ in range(2):
+        output("make", "install-libur", "PREFIX=/opt/ur", f"DESTDIR={tmp_path}/staged", cwd=SOURCE.parents[1])
+    prefix = tmp_path / "staged/opt/ur"
+    (tmp_path / "CMakeLists.txt").write_text(CMAKE_PROJECT)
+    output("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    output("cmake", "--build", "build", cwd=tmp_path)
+    for program in "ur", "static":
+        assert output(tmp_path / "build" / program).splitlines() == example_in_python("finkel", "net")
+    assert "[libur.so.0]" in output("readelf", "--dynamic", tmp_path / "build/ur")
+
+    environment = os.environ | {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
+    flags = output("pkg-config", "--cflags", "--libs", f"ur = {ur.__version__}", env=environment)
+    assert flags.split() == ["-I/opt/ur/include", "-L/opt/ur/lib", "-lur"]
+    (tmp_path / "versions.c").write_text(VERSIONS)
+    output("cc", "versions.c", *flags.replace("/opt/ur", str(prefix)).split(), cwd=tmp_path)
+    number = int("{:0>2}{:0>2}{:0>2}".format(*ur.__version__.split(".")))
+    assert output(tmp_path / "a.out", env=environment) == f"{ur.__version__} {ur.__version__} {number}"
+
+
 @pytest.mark.slow
 def test_a_build_for_arm_plays_pythons_games(tmp_path):
     compiler = "aarch64-linux-gnu-gcc"
