@@ -101,7 +101,7 @@ cdef public const char* ur_set_up(ur_engine* engine, void* table, const char* na
     ))
     engine.decide, engine.random = ur_fastest_build(), absorb_seed(<size_t>engine, <uint64_t>(core.now() * 1e9))
     engine.table = <Table*>table
-    engine.table.user = NULL  # The last one may have had this address.
+    engine.table.user = NULL  # A freed engine at this same address may have left its entries there.
     search.entries, search.capacity = engine.table.entries, CAPACITY
     search.host, search.poll, search.prune = engine, poll_clock, True
     take_rules(search, &engine.rules)

@@ -79,7 +79,7 @@ export class Instance {
     return this.at(index);
   }
 
-  /** This grows the memory, which ends its views. */
+  /** Growing the memory detaches its typed arrays, so this makes them again. */
   #allocate(size) {
     const address = this.c.calloc(size, 1);
     const { buffer } = this.c.memory;

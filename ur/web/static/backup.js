@@ -76,12 +76,8 @@ export const AT_RISK = "This browser may clear your games by itself, as Safari d
 
 /** An element that shows now and then, where the browser has not promised to keep the games. */
 export function backupOffer() {
-  const offer = html(
-    "p",
-    { class: "offer quiet", hidden: "" },
-    `${AT_RISK} `,
-    button("Back up", backUp, { class: "link" }),
-  );
+  const link = button("Back up", backUp, { class: "link" });
+  const offer = html("p", { class: "offer quiet", hidden: "" }, `${AT_RISK} `, link);
   const offered = load("backup-offered") ?? 0;
   isPersistent().then(async (safe) => {
     if (safe || Date.now() - offered < OFFER.milliseconds) return;

@@ -44,23 +44,29 @@ class Display {
     this.cancelInput();
     $("display").inert = $("panel").inert = $("moves").inert = true;
     clearTimeout(this.#lingering);
-    this.#lingering = setTimeout(() => this.showLoading(), LINGER_MS);
+    this.#lingering = setTimeout(() => this.showOnly({ title: "Loading…" }), LINGER_MS);
   }
 
-  showLoading() {
+  /** Shows a card that stands alone. */
+  showOnly(card) {
     this.blank();
-    showCard({ title: "Loading…" });
+    showCard(card);
   }
 
-  /** Leaves nothing of the last screen, for a card that stands alone. */
-  blank() {
-    document.body.dataset.mode = "blank";
-    this.analyse = null;
+  /** Takes away the input, the tools, the notes and the status line, and leaves the board. */
+  clearControls() {
     this.cancelInput();
     this.tools([]);
     this.notes([]);
-    this.panel([]);
     this.say("");
+  }
+
+  /** Leaves nothing of the last screen. */
+  blank() {
+    document.body.dataset.mode = "blank";
+    this.analyse = null;
+    this.clearControls();
+    this.panel([]);
     hideCard();
   }
 
@@ -113,10 +119,10 @@ class Display {
     $("hint").textContent = text;
   }
 
-  /** `more` names the panels on a button, for screens on which they lie below the board. */
+  /** Falsy `parts` are left out. `more` names the panels on a button, for screens on which they lie below the board. */
   panel(parts, more = "Moves and settings") {
     Object.assign($("more"), { textContent: more, hidden: !more });
-    $("panel").replaceChildren(...parts);
+    $("panel").replaceChildren(...parts.filter(Boolean));
     $("panel").hidden = parts.length === 0;
   }
 
@@ -130,7 +136,7 @@ class Display {
     if ($("options").contains(document.activeElement)) $("roll").focus({ preventScroll: true });
     this.#onRoll = this.#force = null;
     $("roll").setAttribute("aria-disabled", true);
-    board.cancelInput();
+    board.picker.cancelInput();
   }
 
   askRoll(side) {

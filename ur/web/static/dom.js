@@ -23,6 +23,16 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, click, attributes = {}) =>
   html("button", { type: "button", click, ...attributes }, label);
 
+export const primary = (label, click) => button(label, click, { class: "primary" });
+
+export const actionRow = (...buttons) => html("div", { class: "actions" }, buttons);
+
+export const quiet = (...parts) => html("p", { class: "quiet" }, parts);
+
+const item = (content) => html("li", {}, content);
+
+export const orderedList = (attributes, items) => html("ol", attributes, items.map(item));
+
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
 /** It takes more digits if `digits` would round a chance to impossible or certain. */

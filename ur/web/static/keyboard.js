@@ -15,7 +15,7 @@ function press({ key, repeat }) {
   const shortcut = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
   const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(shortcut)}"]:not([hidden])`);
   if (repeat && !key.startsWith("Arrow")) return key === " " || key === "Enter";
-  if (board.press(key)) return true;
+  if (board.picker.press(key)) return true;
   if (shortcut === "B") speak($("board").getAttribute("aria-label"));
   else if (key === "Enter") $("roll").click();
   else if (control instanceof HTMLElement && control.offsetParent && !control.closest("[inert]")) control.click();

@@ -3,7 +3,7 @@
 import { loaded } from "./catalogue.js";
 import { Refusal } from "./connection.js";
 import { display } from "./display.js";
-import { $, button } from "./dom.js";
+import { $, button, primary } from "./dom.js";
 import "./keyboard.js";
 import { analyse } from "./modes/analysis.js";
 import { playCasual } from "./modes/casual.js";
@@ -18,10 +18,10 @@ import { go, keepLast, navigate } from "./navigation.js";
 import { followOwnRooms } from "./online/following.js";
 import "./panels/help.js";
 import "./panels/new-game.js";
-import { hideToast, sentence, showCard, toast } from "./panels/notices.js";
+import { hideToast, sentence, toast } from "./panels/notices.js";
 import { onlineTab, showOnlineNotice } from "./panels/online-notice.js";
 import { openShared } from "./panels/open-file.js";
-import { takeOver } from "./starting.js";
+import { openNewGame, takeOver } from "./starting.js";
 import { trouble } from "./storage.js";
 
 const MODES = {
@@ -60,12 +60,8 @@ const explain = (error) => (error instanceof Refusal ? error.message : `Somethin
 
 function showFailure(error, place) {
   if (!(error instanceof Refusal)) console.error(error);
-  display.blank();
-  const actions = [
-    button("Try again", () => go(place), { class: "primary" }),
-    button("New game", () => $("open-new").click()),
-  ];
-  showCard({ title: "Cannot go on", body: [sentence(explain(error))], actions });
+  const actions = [primary("Try again", () => go(place)), button("New game", openNewGame)];
+  display.showOnly({ title: "Cannot go on", body: [sentence(explain(error))], actions });
 }
 
 function showUncaught(event) {

@@ -2,7 +2,7 @@
 
 import { activitySignal, sleep, wait } from "./activity.js";
 import { ask, Refusal, request } from "./connection.js";
-import { button, html, percent } from "./dom.js";
+import { button, html, percent, primary } from "./dom.js";
 import { hideCard, sentence, showCard } from "./panels/notices.js";
 import { hasServer } from "./transport.js";
 
@@ -16,7 +16,7 @@ const doneWithout = new Set();
 /** Resolves with whether the player agrees. Only an `optional` solve can be declined. */
 function agreement(rules, cost, actions, optional) {
   return new Promise((answer) => {
-    const choices = [button("Solve", () => answer(true), { class: "primary" })];
+    const choices = [primary("Solve", () => answer(true))];
     if (optional) choices.push(button("Do without", () => answer(false)));
     showCard({
       title: `Solve ${rules.title}?`,

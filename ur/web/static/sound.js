@@ -26,10 +26,7 @@ function strike(source, last, delay, seconds, volume) {
 /** Stone on wood: a burst of noise through a band-pass filter. */
 function knock(frequency, delay, volume) {
   const buffer = audio.createBuffer(1, audio.sampleRate / 10, audio.sampleRate);
-  buffer.copyToChannel(
-    Float32Array.from({ length: buffer.length }, () => 2 * Math.random() - 1),
-    0,
-  );
+  buffer.getChannelData(0).set(Float32Array.from({ length: buffer.length }, () => 2 * Math.random() - 1));
   const noise = new AudioBufferSourceNode(audio, { buffer });
   strike(noise, noise.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency, Q: 5 })), delay, 0.1, volume);
 }

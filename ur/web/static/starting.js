@@ -5,7 +5,7 @@ import { dropStudy, Refusal } from "./connection.js";
 import { display } from "./display.js";
 import { $, button } from "./dom.js";
 import { go, here } from "./navigation.js";
-import { sentence, showCard } from "./panels/notices.js";
+import { sentence } from "./panels/notices.js";
 
 /** Ends what is on show at once, however long `activity` waits before it has something to show. */
 export function takeOver(activity) {
@@ -14,7 +14,9 @@ export function takeOver(activity) {
   begin(activity);
 }
 
-export const chooseAnother = () => button("Choose another game", () => $("open-new").click());
+export const openNewGame = () => $("open-new").click();
+
+export const chooseAnother = () => button("Choose another game", openNewGame);
 
 /** Buttons for a card that stands in the way of a new game. */
 export const waysOut = () => [button("Go back", () => go(here)), chooseAnother()];
@@ -26,8 +28,7 @@ export function startGame(start) {
       await start();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      display.blank();
-      showCard({ title: "Cannot start this game", body: [sentence(error.message)], actions: waysOut() });
+      display.showOnly({ title: "Cannot start this game", body: [sentence(error.message)], actions: waysOut() });
     }
   });
 }

@@ -16,21 +16,18 @@ export const trouble = new EventTarget();
 export const warn = (detail = `${FULL} Back up, under Games.`) =>
   setTimeout(() => trouble.dispatchEvent(new CustomEvent("warning", { detail }))); // A change of screen would hide it.
 
-function storedText(name) {
+/** Null where storage is switched off, or an entry is damaged. */
+function orNull(attempt) {
   try {
-    return localStorage.getItem(PREFIX + name);
+    return attempt();
   } catch {
     return null;
   }
 }
 
-function parsed(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
+const storedText = (name) => orNull(() => localStorage.getItem(PREFIX + name));
+
+const parsed = (text) => orNull(() => JSON.parse(text));
 
 function read(name) {
   const text = unsaved.get(name) ?? storedText(name);
@@ -58,11 +55,8 @@ export function save(name, value) {
 }
 
 function storedNames() {
-  try {
-    return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
-  } catch {
-    return []; // Storage is switched off.
-  }
+  const keys = orNull(() => Object.keys(localStorage)) ?? [];
+  return keys.flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []));
 }
 
 /** The entries whose names begin with `prefix`, newest first, each with its `name`, `saved` and `value`. */

@@ -2,7 +2,7 @@
 
 import { range, svg } from "../dom.js";
 import { SIDES } from "../sides.js";
-import { THICKNESS, TILE } from "./geometry.js";
+import { THICKNESS, TILE, tileAt } from "./geometry.js";
 import { BITUMEN, design, LAPIS, RED, SHELL } from "./tile-designs.js";
 
 const RIM = 63; // From a tile's centre to the outside of the board.
@@ -14,8 +14,7 @@ const DIRECTIONS = [
   [-1, 0],
 ];
 
-const square = ({ x, y }, half, fill, more = {}) =>
-  svg("rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, fill, ...more });
+const square = (centre, half, fill, more = {}) => svg("rect", { ...tileAt(centre, half), rx: null, fill, ...more });
 
 /** The border along the top of a tile: lozenges of shell and limestone in lapis. */
 const band = () => [

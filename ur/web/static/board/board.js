@@ -17,8 +17,8 @@ function withComparison(arrows) {
 }
 
 class Board {
+  picker = new MovePicker($("options"));
   #pieces = new Pieces($("pieces"));
-  #picker = new MovePicker($("options"));
   #geometry = null;
   #view = null;
   #arrows = [];
@@ -35,7 +35,7 @@ class Board {
 
   /** Readies the board for another game. `aided` allows hit chances. The route is that of `routed`, or else the mover's. */
   open(rules, near, aided, routed) {
-    this.cancelInput();
+    this.picker.cancelInput();
     [this.#routed, this.#mover] = [routed, near];
     [this.#view, this.#arrows, this.#last, this.#editor, this.#aided] = [null, [], null, null, aided];
     this.#layOut(rules, near);
@@ -68,19 +68,7 @@ class Board {
 
   /** Offers the view's moves. `answer` gets the chosen one, and `tapped` each that a finger selects, or null. */
   offer(view, answer, tapped) {
-    this.#picker.offer(this.#geometry, view, answer, tapped);
-  }
-
-  cancelInput() {
-    this.#picker.cancelInput();
-  }
-
-  focus(move) {
-    this.#picker.focus(move);
-  }
-
-  press(key) {
-    return this.#picker.press(key);
+    this.picker.offer(this.#geometry, view, answer, tapped);
   }
 
   /** Makes every tile a button, which calls `touch` with it. */
@@ -104,7 +92,7 @@ class Board {
   #reorient() {
     if (!this.#geometry) return;
     this.#layOut(this.#geometry.rules, this.#geometry.near);
-    this.#picker.draw(this.#geometry);
+    this.picker.draw(this.#geometry);
     this.#drawOverlays();
   }
 

@@ -15,11 +15,7 @@ export function diagram(rules, move = null) {
   const marks = move
     ? arrow(geometry.track("light", move, squares.light), move.capture ? "wrong" : "best")
     : [route(geometry, "light"), numbers(geometry, routeSquares(geometry, "light"))];
-  const layers = [
-    svg("g", { class: "backdrop" }, background(geometry)),
-    homeLabels(geometry, squares),
-    pieces.layer,
-    marks,
-  ];
+  const backdrop = svg("g", { class: "backdrop" }, background(geometry));
+  const layers = [backdrop, homeLabels(geometry, squares), pieces.layer, marks];
   return svg("svg", { viewBox: geometry.viewBox, "aria-hidden": true }, layers);
 }

@@ -85,12 +85,8 @@ export class Geometry {
   }
 }
 
-export const tileAt = ({ x, y }, half = TILE / 2) => ({
-  x: x - half,
-  y: y - half,
-  width: 2 * half,
-  height: 2 * half,
-  rx: 3,
-});
+export function tileAt({ x, y }, half = TILE / 2) {
+  return { x: x - half, y: y - half, width: 2 * half, height: 2 * half, rx: 3 };
+}
 
 export const translate = ({ x, y }) => `translate(${x}px, ${y}px)`;

@@ -24,15 +24,12 @@ const heading = (from, to) => (Math.atan2(to.y - from.y, to.x - from.x) * 180) /
 export function arrow(points, kind) {
   const [before, end] = points.slice(-2);
   const d = curve(points);
-  const head = {
-    d: "M16 0L-13 -16L-13 16Z",
-    transform: `translate(${end.x} ${end.y}) rotate(${heading(before, end)})`,
-  };
+  const transform = `translate(${end.x} ${end.y}) rotate(${heading(before, end)})`;
   return svg(
     "g",
     { class: `arrow ${kind}` },
     svg("path", { class: "edge", d }),
-    svg("path", { class: "head", ...head }),
+    svg("path", { class: "head", d: "M16 0L-13 -16L-13 16Z", transform }),
     svg("path", { class: "shaft", d }),
   );
 }

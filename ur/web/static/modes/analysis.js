@@ -6,7 +6,7 @@ import { showRoll } from "../board/dice.js";
 import { rulesOf } from "../catalogue.js";
 import { ask, dropStudy, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
-import { button, clickEnded, html, percent, range } from "../dom.js";
+import { actionRow, button, clickEnded, html, orderedList, percent, quiet, range } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
 import { remark } from "../panels/move-list.js";
 import { sentence, speak, toast } from "../panels/notices.js";
@@ -14,7 +14,7 @@ import { chooseFile } from "../panels/open-file.js";
 import { positionForm } from "../panels/position-form.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { change, settings } from "../settings.js";
-import { SIDES, TITLES } from "../sides.js";
+import { SIDES, TITLES, UNNAMED } from "../sides.js";
 import { solve } from "../solving.js";
 import { save } from "../storage.js";
 import { mayStart } from "../unfinished.js";
@@ -35,7 +35,7 @@ class PositionEditor {
   #mistyped = false;
   #results = html("div", { id: "results" });
   #why = html("div", { id: "why" });
-  #method = html("p", { class: "quiet" });
+  #method = quiet();
   #undo = button("Undo", () => this.#queue(() => this.#goBack()), { "aria-keyshortcuts": "U" });
   #playOn = button("Play from here", () => this.#refine(() => this.#play()));
   #exact = button("Solve for exact values", () => this.#solve(), { id: "exact", hidden: "" });
@@ -68,18 +68,15 @@ class PositionEditor {
     display.tools([this.#undo, clear, this.#playOn]);
     display.notes([this.form.rolls, this.#results, this.#why]);
     const panel = [
-      ...(this.review
-        ? [button(`‹ Return to the ${ORIGINS[this.review.mode] ?? "review"}`, () => go(this.review))]
-        : []),
+      this.review && button(`‹ Return to the ${ORIGINS[this.review.mode] ?? "review"}`, () => go(this.review)),
       html("h2", {}, "Position"),
       ...this.form.fields,
       this.#method,
-      html("div", { class: "actions" }, this.#exact, button("Open a saved game", chooseFile)),
+      actionRow(this.#exact, button("Open a saved game", chooseFile)),
     ];
     display.panel(panel, "Pick a tile, or set rules and turn");
     document.getElementById(focused)?.focus({ preventScroll: true });
-    const players = { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
-    showPlayers(this.own ?? "light", players, ["Analysis"], rules.title);
+    showPlayers(this.own ?? "light", UNNAMED, ["Analysis"], rules.title);
     board.edit(({ name }) => this.#queue(() => this.#cycle(name)));
   }
 
@@ -103,7 +100,7 @@ class PositionEditor {
 
   /** A later call cancels an earlier one's search. */
   async #weigh(view, opened) {
-    this.#withoutFigures(html("p", { class: "quiet" }, "Thinking…"));
+    this.#withoutFigures(quiet("Thinking…"));
     const { light, choices, rolls, exact, method } = await study("analyse", {
       position: view.position,
       depth: Number(settings.depth),
@@ -215,40 +212,25 @@ function cycled({ pieces }, tile) {
 function nextRolls({ turn, winner }, rolls, opened, stepInto) {
   if (winner) return [];
   const side = opened?.side ?? turn;
-  const row = (reply) =>
-    button(
-      [
-        html("span", {}, `Roll ${reply.roll} `, html("small", {}, `(${percent(reply.chance)})`)),
-        html("b", {}, percent(side === turn ? reply.win_chance : 1 - reply.win_chance, 1)),
-        html("span", { class: "reply" }, reply.label, " ", remark(reply)),
-      ],
-      () => stepInto(reply),
-      { title: reply.words },
-    );
+  const row = (reply) => {
+    const parts = [
+      html("span", {}, `Roll ${reply.roll} `, html("small", {}, `(${percent(reply.chance)})`)),
+      html("b", {}, percent(side === turn ? reply.win_chance : 1 - reply.win_chance, 1)),
+      html("span", { class: "reply" }, reply.label, " ", remark(reply)),
+    ];
+    const step = button(parts, () => stepInto(reply), { title: reply.words });
+    return html("li", {}, step);
+  };
   const after = opened ? ` after ${opened.name}` : "";
-  return [
-    html("p", { class: "legend" }, `${TITLES[side]}'s chance${after}, by ${turn}'s roll:`),
-    html(
-      "ul",
-      { class: "ranking next-rolls" },
-      rolls.map((reply) => html("li", {}, row(reply))),
-    ),
-  ];
+  const legend = html("p", { class: "legend" }, `${TITLES[side]}'s chance${after}, by ${turn}'s roll:`);
+  return [legend, html("ul", { class: "ranking next-rolls" }, rolls.map(row))];
 }
 
 function ranking({ turn }, choices, open) {
-  const row = (choice) =>
-    button(
-      [html("span", {}, choice.label), html("b", {}, percent(choice.win_chance, 1)), remark(choice)],
-      () => open(choice),
-      { title: choice.words },
-    );
-  return [
-    html("p", { class: "legend" }, `${TITLES[turn]}'s chance of winning after each move:`),
-    html(
-      "ol",
-      { class: "ranking" },
-      choices.map((choice) => html("li", {}, row(choice))),
-    ),
-  ];
+  const row = (choice) => {
+    const parts = [html("span", {}, choice.label), html("b", {}, percent(choice.win_chance, 1)), remark(choice)];
+    return button(parts, () => open(choice), { title: choice.words });
+  };
+  const legend = html("p", { class: "legend" }, `${TITLES[turn]}'s chance of winning after each move:`);
+  return [legend, orderedList({ class: "ranking" }, choices.map(row))];
 }

@@ -5,14 +5,15 @@ import { board } from "../board/board.js";
 import { catalogue, rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { button, percent } from "../dom.js";
+import { button, percent, primary } from "../dom.js";
 import { recordButtons } from "../keeping.js";
 import { go, here } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
+import { counted } from "../panels/figures.js";
 import { confirmGivingUp, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { onChange, settings } from "../settings.js";
-import { other, TITLES } from "../sides.js";
+import { other, TITLES, UNNAMED } from "../sides.js";
 import { prepareComputer } from "../solving.js";
 import { chooseAnother, startGame, waysOut } from "../starting.js";
 import { load, save } from "../storage.js";
@@ -54,7 +55,8 @@ function storeNewGame({ variant, level }) {
 function replaceGame({ variant, level }, store) {
   startGame(async () => {
     const rules = await rulesOf(variant);
-    if (level === "perfect" || (level && !rules.has_net)) display.showLoading(); // A solve's cards stand alone.
+    // A solve's cards stand alone.
+    if (level === "perfect" || (level && !rules.has_net)) display.showOnly({ title: "Loading…" });
     if (!(await prepareComputer(rules, { level }, waysOut()))) return;
     const position = `${rules.start} ${rules.odds.findLastIndex(Boolean)}`;
     if (level) await ask("reply", { position, level, seed: randomHex(), ply: 0 });
@@ -84,9 +86,7 @@ export async function playCasual() {
   const first = await ask("view", { position: game.position });
   const { own } = game;
   const note = levelOf(game)?.title;
-  const players = own
-    ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note } }
-    : { light: { name: TITLES.light }, dark: { name: TITLES.dark } };
+  const players = own ? { [own]: { name: "You" }, [other(own)]: { name: "Computer", note } } : UNNAMED;
   let view = null;
 
   function resume(changes) {
@@ -106,7 +106,7 @@ export async function playCasual() {
     const asked = view;
     const best = await ask("hint", { position: asked.position });
     if (view !== asked || !choosing()) return;
-    board.focus(asked.moves.find(({ move }) => move === best.move));
+    board.picker.focus(asked.moves.find(({ move }) => move === best.move));
     board.showArrows([{ ...best, kind: "best" }]);
     const why = `${best.why} After ${best.name}, ${own ? "you win" : `${asked.turn} wins`} ${percent(best.win_chance)}.`;
     display.say(`Hint: ${best.label}`);
@@ -190,12 +190,12 @@ export async function playCasual() {
     title: winner === "You" ? "You win" : `${winner} wins`,
     celebrate: game.winner === (own ?? game.winner),
     body: [game.resigned ? `${players[game.resigned].name} gave up.` : margin(view, players)],
-    actions: [button("Play again", again, { class: "primary" }), ...recordButtons(keep(game), "casual")],
+    actions: [primary("Play again", again), ...recordButtons(keep(game), "casual")],
   });
 }
 
 function margin(view, players) {
   const loser = other(view.winner);
   const left = view.pieces[loser].filter((square) => square !== view.pieces[view.winner][0]).length;
-  return `${players[loser].name} had ${left} ${left === 1 ? "piece" : "pieces"} left to bring home.`;
+  return `${players[loser].name} had ${counted(left, "piece")} left to bring home.`;
 }

@@ -5,10 +5,10 @@ import { allGames, deleteGame } from "../archive.js";
 import { AT_RISK, backUp, isPersistent } from "../backup.js";
 import { titleOf } from "../catalogue.js";
 import { judge, nameIn, resultOf, sideIn } from "../coach/own-games.js";
-import { $, button, html, percent } from "../dom.js";
+import { $, actionRow, button, html, primary } from "../dom.js";
 import { downloadRecord } from "../keeping.js";
 import { go } from "../navigation.js";
-import { counted, dateOf } from "../panels/figures.js";
+import { accuracyOf, counted, dateOf } from "../panels/figures.js";
 import { confirmGivingUp } from "../panels/notices.js";
 import { chooseFile } from "../panels/open-file.js";
 import { openScreen } from "../panels/screen.js";
@@ -38,10 +38,8 @@ const passes = (game) =>
 /** The length and the accuracy: the player's own, or else both sides'. */
 function figuresOf(game) {
   const { length = game.length, sides } = game.judgement ?? {};
-  const accuracies = SIDES.filter((side) => side === (sideIn(game) ?? side)).map(
-    (side) => sides?.[side].accuracy ?? null,
-  );
-  const shown = accuracies.map((accuracy) => (accuracy === null ? "–" : percent(accuracy)));
+  const studied = SIDES.filter((side) => side === (sideIn(game) ?? side));
+  const shown = studied.map((side) => accuracyOf(sides?.[side]));
   return [
     html("span", {}, html("b", {}, `${length ?? "–"}`), length === 1 ? " move" : " moves"),
     html("span", {}, html("b", {}, shown.join(" · ")), " accuracy"),
@@ -64,9 +62,7 @@ function row(game, remove) {
       html("small", {}, `${result} · `, titleOf(variant), ` · ${dateOf(saved, { timeStyle: "short" })}`),
     ),
     html("p", {}, figuresOf(game)),
-    html(
-      "div",
-      { class: "actions" },
+    actionRow(
       button("Review", () => go({ mode: "review", id, back: "games" })),
       button("Download", () => downloadRecord(id)),
       button("Delete", () => remove(game)),
@@ -76,7 +72,7 @@ function row(game, remove) {
 
 export async function showGames() {
   const show = openScreen("games", "Games", [
-    button("Your habits", () => go({ mode: "habits" }), { class: "primary" }),
+    primary("Your habits", () => go({ mode: "habits" })),
     button(["Open", html("span", { class: "wide" }, " a saved game")], chooseFile, {
       "aria-label": "Open a saved game",
     }),

@@ -3,7 +3,7 @@
 import { catalogue } from "../catalogue.js";
 import { judgedGames, keptGames } from "../coach/own-games.js";
 import { study } from "../connection.js";
-import { button, html, percent } from "../dom.js";
+import { actionRow, button, html, orderedList, percent, primary, quiet } from "../dom.js";
 import { go } from "../navigation.js";
 import { counted, figure, points, signed } from "../panels/figures.js";
 import { sentence, speak } from "../panels/notices.js";
@@ -18,8 +18,6 @@ const DIRECTIONS = {
   slipping: "No: the later games are less accurate.",
   "no clear change": "No clear change yet. It takes many games to tell one from chance.",
 };
-
-const quiet = (text) => html("p", { class: "quiet" }, text);
 
 const panel = (title, ...parts) => html("section", { class: "panel" }, html("h2", {}, title), parts);
 
@@ -60,13 +58,10 @@ function costs(themes, games) {
       bar,
       index === 0 && html("small", { class: "advice" }, advice),
     ];
-    return html(
-      "li",
-      {},
-      button(parts, () => nextPuzzle({ mine: false, theme, variant }, { orFinkel: true }), { title: advice }),
-    );
+    return button(parts, () => nextPuzzle({ mine: false, theme, variant }, { orFinkel: true }), { title: advice });
   };
-  return [quiet("Points lost in an average game. A point is 1% of a win."), html("ol", { id: "costs" }, rows.map(row))];
+  const key = quiet("Points lost in an average game. A point is 1% of a win.");
+  return [key, orderedList({ id: "costs" }, rows.map(row))];
 }
 
 function overall({ games, wins, accuracy, total_loss, opponent_loss, luck }, method) {
@@ -75,13 +70,9 @@ function overall({ games, wins, accuracy, total_loss, opponent_loss, luck }, met
     "From the opponent's moves": opponent_loss,
     "From the dice": luck,
   };
+  const accurate = accuracy !== null && figure("accuracy", percent(accuracy), " accuracy");
   return [
-    html(
-      "p",
-      { class: "figures" },
-      figure("won", wins, ` won of ${games}`),
-      accuracy !== null && figure("accuracy", percent(accuracy), " accuracy"),
-    ),
+    html("p", { class: "figures" }, figure("won", wins, ` won of ${games}`), accurate),
     Object.entries(shares).map(([label, total]) =>
       html("p", { class: "field-row" }, label, html("span", {}, signed(total / games))),
     ),
@@ -91,17 +82,13 @@ function overall({ games, wins, accuracy, total_loss, opponent_loss, luck }, met
 
 /** `player` is a name in the kept games. The empty one is this browser's own player. */
 export async function showHabits({ player = "" }) {
-  const actions = html(
-    "div",
-    { class: "actions" },
-    button("‹ Games", () => go({ mode: "games" })),
-  );
+  const actions = actionRow(button("‹ Games", () => go({ mode: "games" })));
   const show = openScreen("habits", player ? `${player}'s habits` : "Your habits", actions);
   const kept = await keptGames(player);
   const own = kept.filter(({ side }) => side);
   const games = own.filter(({ winner, practice, length }) => winner && !practice && length !== 0).slice(0, MAX_GAMES);
   const menu = playerMenu(player, kept);
-  const mine = button("Practise your mistakes", () => nextPuzzle({ mine: true, theme: "" }), { class: "primary" });
+  const mine = primary("Practise your mistakes", () => nextPuzzle({ mine: true, theme: "" }));
   actions.prepend(...[menu, !player && own.length > 0 && mine].filter(Boolean));
 
   const bar = html("progress", { max: 1, value: 0, "aria-label": "Going through the games" });
@@ -122,15 +109,8 @@ export async function showHabits({ player = "" }) {
     games: judged.map(({ side, judgement }) => judgement.sides[side].figures).reverse(),
   });
   const method = [...new Set(judged.map(({ judgement }) => judgement.method))].join(" ");
-  show(
-    note,
-    panel("What costs most", costs(themesIn(judged), judged.length)),
-    html(
-      "div",
-      {},
-      panel("Improving?", html("p", { id: "trend" }, DIRECTIONS[report.direction]), trendGraph(report)),
-      panel("Luck and skill", overall(report, method)),
-    ),
-  );
+  const trend = panel("Improving?", html("p", { id: "trend" }, DIRECTIONS[report.direction]), trendGraph(report));
+  const beside = html("div", {}, trend, panel("Luck and skill", overall(report, method)));
+  show(note, panel("What costs most", costs(themesIn(judged), judged.length)), beside);
   speak(DIRECTIONS[report.direction]);
 }

@@ -4,7 +4,7 @@ import { wait } from "../activity.js";
 import { rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { $, button } from "../dom.js";
+import { primary } from "../dom.js";
 import { go } from "../navigation.js";
 import { clientOf, follow, peek } from "../online/following.js";
 import { loadSeat, newSeat, saveSeat, seatFrom } from "../online/seats.js";
@@ -12,7 +12,7 @@ import { invited } from "../panels/invitation.js";
 import { confirmGivingUp, showCard } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { settings } from "../settings.js";
-import { startGame } from "../starting.js";
+import { openNewGame, startGame } from "../starting.js";
 
 export function hostOnline(variant) {
   startGame(async () => {
@@ -27,9 +27,7 @@ const ASK_FRIEND = "If a friend invited you, ask them to send the whole link aga
 const COPY_AGAIN = "Copy it again from where you kept it, or from the Online panel of a browser that has your seat.";
 
 export function showNotFound(reason, advice = null) {
-  const actions = [button("New game", () => $("open-new").click(), { class: "primary" })];
-  display.blank();
-  showCard({ title: "Game not found", body: [reason, advice], actions });
+  display.showOnly({ title: "Game not found", body: [reason, advice], actions: [primary("New game", openNewGame)] });
 }
 
 /** The client of the place's `room`, or null if there is none. Nothing is stored for a link that leads nowhere. */

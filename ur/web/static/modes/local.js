@@ -5,7 +5,7 @@ import { showDice, showRoll } from "../board/dice.js";
 import { catalogue } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { button } from "../dom.js";
+import { primary } from "../dom.js";
 import { keepPlayed, recordButtons } from "../keeping.js";
 import { go } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
@@ -33,20 +33,15 @@ export function keepGame(game, names, own, undone = undefined) {
 /** Steps aside when another tab plays the game stored under `name`. */
 export function yieldToOtherTabs(name, mode) {
   const stepAside = async () => {
-    display.cancelInput();
-    display.tools([]);
-    display.say("");
-    showCard({
-      title: "Open in another tab",
-      actions: [button("Play here", () => go({ mode }), { class: "primary" })],
-    });
+    display.clearControls();
+    showCard({ title: "Open in another tab", actions: [primary("Play here", () => go({ mode }))] });
   };
   watch(name, () => begin(stepAside), activitySignal());
 }
 
 /** The card of a game that has no winner, for the `reason` that `play` gave. `id` and `back` are as for `recordButtons`. */
 export function stoppedCard(reason, again, id, back) {
-  const actions = [button("Play again", again, { class: "primary" }), ...recordButtons(id, back)];
+  const actions = [primary("Play again", again), ...recordButtons(id, back)];
   return { title: "Game stopped", body: [reason, "It does not count."], actions };
 }
 

@@ -4,7 +4,7 @@ import { activitySignal } from "../activity.js";
 import { showDice } from "../board/dice.js";
 import { rulesOf } from "../catalogue.js";
 import { display } from "../display.js";
-import { $, button, html } from "../dom.js";
+import { button, html, primary } from "../dom.js";
 import { recordButtons } from "../keeping.js";
 import { go } from "../navigation.js";
 import { keepGame, keepUnderTab } from "../online/following.js";
@@ -15,6 +15,7 @@ import { confirmGivingUp, hideCard, sentence, showCard } from "../panels/notices
 import { otherGames, showOnlineNotice } from "../panels/online-notice.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { other, SIDES } from "../sides.js";
+import { openNewGame } from "../starting.js";
 import { showEnd } from "./ending.js";
 import { join, showNotFound } from "./joining.js";
 
@@ -63,16 +64,13 @@ class OnlineGame {
 
   /** Begins to show the next thing that has happened, and returns its promise, or null if there is none. */
   #catchUp() {
-    const {
-      news,
-      verified: { game, turn },
-    } = this.client;
+    const { game, turn } = this.client.verified;
     const shown = this.#shown;
     if (shown?.id !== game.id || game.plies.length - shown.plies > MAX_REPLAYED) return this.#open();
     const ply = game.plies[shown.plies];
     if (!shown.thrown && (ply || turn.dice)) {
       shown.thrown = true;
-      return display.showThrow(ply?.side ?? news.view.turn, ply ?? turn.dice);
+      return display.showThrow(ply?.side ?? this.client.news.view.turn, ply ?? turn.dice);
     }
     if (!ply) return null;
     Object.assign(shown, { plies: shown.plies + 1, thrown: false });
@@ -82,10 +80,7 @@ class OnlineGame {
   async #open() {
     const rules = await rulesOf(this.client.news.view.variant);
     this.#rules = rules;
-    const {
-      news,
-      verified: { game, turn, side },
-    } = this.client;
+    const { game, turn, side } = this.client.verified;
     keepUnderTab(this.client);
     showOnlineNotice();
     display.open({ mode: "online", rules, own: side, who: (each) => this.#who(each), plies: game.plies });
@@ -94,17 +89,15 @@ class OnlineGame {
     display.tools(side ? [this.#callOff, this.#giveUp] : [html("span", { class: "tag" }, "You are watching")]);
     this.#shown = { id: game.id, plies: game.plies.length, thrown: Boolean(turn.dice), over: this.client.over };
     this.#showPlayers();
-    display.show(news.view);
+    display.show(this.client.news.view);
     if (turn.dice) showDice(turn.dice);
   }
 
   /** Asks the player for whatever is theirs to do, until the game moves on. */
   async #prompt() {
     const { client } = this;
-    const {
-      news: { view, names },
-      verified: { game, turn, side },
-    } = client;
+    const { view, names } = client.news;
+    const { game, turn, side } = client.verified;
     const { link } = game;
     const waitAfter = (act) => (answer) => {
       if (client.verified.game.link !== link) return;
@@ -137,12 +130,9 @@ class OnlineGame {
   }
 
   #showPlayers() {
-    const {
-      news,
-      verified: { side: mine },
-    } = this.client;
+    const { news, verified } = this.client;
     if (!this.#rules) return;
-    const note = (side) => (side === mine ? "you" : presenceWords(this.client, side));
+    const note = (side) => (side === verified.side ? "you" : presenceWords(this.client, side));
     const players = Object.fromEntries(SIDES.map((side) => [side, { name: this.#name(side), note: note(side) }]));
     const score = [news.score[this.#near], "–", news.score[other(this.#near)]];
     showPlayers(this.#near, players, score, `Game ${news.number} · ${this.#rules.title}`);
@@ -165,10 +155,8 @@ class OnlineGame {
   }
 
   #showResult() {
-    const {
-      news: { winner, ending, rematch, view },
-      verified: { side, game },
-    } = this.client;
+    const { winner, ending, rematch, view } = this.client.news;
+    const { side, game } = this.client.verified;
     const asked = rematch.includes(side);
     const invited = side && rematch.includes(other(side));
     const how = ending && (ending.loser ? `${this.#who(ending.loser)} ${ending.note || "gave up"}` : ending.note);
@@ -183,7 +171,7 @@ class OnlineGame {
         asked && `Waiting for ${this.#name(other(side))} to accept the rematch.`,
       ],
       actions: [
-        side && !asked && button("Rematch", () => this.client.rematch(), { class: "primary" }),
+        side && !asked && primary("Rematch", () => this.client.rematch()),
         asked && button("Withdraw", () => this.client.withdrawRematch()),
         ...recordButtons(keepGame(this.client), "online"),
       ],
@@ -192,25 +180,18 @@ class OnlineGame {
   }
 
   #stop() {
-    const {
-      room,
-      dismissed,
-      gone,
-      verified: { foul, game },
-    } = this.client;
-    if (gone && this.client.withdrawing) return go({ mode: "casual" });
+    const { room, dismissed, gone, withdrawing } = this.client;
+    const { foul, game } = this.client.verified;
+    if (gone && withdrawing) return go({ mode: "casual" });
     if (gone) return showNotFound(sentence(dismissed));
-    const newGame = button("New game", () => $("open-new").click());
+    const newGame = button("New game", openNewGame);
     if (!this.#shown) display.blank();
-    display.cancelInput();
-    display.tools([]);
-    display.notes([]);
-    display.say("");
+    display.clearControls();
     if (foul) {
       const actions = [newGame, ...(game ? recordButtons(keepGame(this.client), "online") : [])];
       showCard({ title: "Game stopped", body: [foul.reason, "The dice can no longer be trusted."], actions });
     } else {
-      const again = button("Rejoin", () => go({ mode: "online", room }), { class: "primary" });
+      const again = primary("Rejoin", () => go({ mode: "online", room }));
       showCard({ title: "Not in the game", body: [sentence(dismissed)], actions: [again, newGame] });
     }
   }

@@ -5,7 +5,7 @@ import { judgedGames, keptGames } from "../coach/own-games.js";
 import { DAY_MS, dayResult, difficulty, keepProgress, keepResult, progress, today } from "../coach/progress.js";
 import { ask, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
-import { $, button, percent } from "../dom.js";
+import { $, button, percent, primary } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
 import { randomHex } from "../online/commit-reveal.js";
 import { dateOf } from "../panels/figures.js";
@@ -13,7 +13,7 @@ import { sentence, showCard } from "../panels/notices.js";
 import { PuzzlePanel } from "../panels/puzzle-panel.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { settings } from "../settings.js";
-import { other, TITLES } from "../sides.js";
+import { other, TITLES, UNNAMED } from "../sides.js";
 import { prepareComputer } from "../solving.js";
 import { Exercise } from "./exercise.js";
 
@@ -145,21 +145,16 @@ function showWaiting() {
     display.say("Finding a puzzle…");
     for (const tool of $("tools").children) tool.disabled = true;
   } else {
-    display.blank();
-    showCard({ title: "Finding a puzzle…" });
+    display.showOnly({ title: "Finding a puzzle…" });
   }
 }
 
 function showNone(reason, rules, panel) {
   refusals.clear();
   display.open({ mode: "puzzles", rules, analyse: () => go({ mode: "analysis" }) });
-  showPlayers("light", { light: { name: TITLES.light }, dark: { name: TITLES.dark } }, ["Puzzles"], rules.title);
+  showPlayers("light", UNNAMED, ["Puzzles"], rules.title);
   panel.show(null);
   const any = () =>
     nextPuzzle({ mine: false, theme: "", ...(!progress().mine && !progress().theme && { variant: "finkel" }) });
-  showCard({
-    title: "No puzzle",
-    body: [sentence(reason)],
-    actions: [button("Set another kind", any, { class: "primary" })],
-  });
+  showCard({ title: "No puzzle", body: [sentence(reason)], actions: [primary("Set another kind", any)] });
 }

@@ -2,7 +2,7 @@
 
 import { ask, Refusal } from "../connection.js";
 import { display } from "../display.js";
-import { button, html } from "../dom.js";
+import { button, html, quiet } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { Exercise } from "./exercise.js";
@@ -37,7 +37,7 @@ export async function retry({ id, ply: first = 0, back }) {
   display.panel([
     html("h2", {}, "Try again"),
     html("p", {}, "Each mistake is set in turn. Make a move, and you are told how good it is."),
-    html("p", { class: "quiet" }, report.method),
+    quiet(report.method),
     button("‹ Return to the review", leave),
   ]);
   const start = mistakes.findIndex(({ ply }) => ply >= first);

@@ -7,14 +7,14 @@ import { rulesOf } from "../catalogue.js";
 import { nameIn, resultOf, sideIn } from "../coach/own-games.js";
 import { ask, study } from "../connection.js";
 import { display } from "../display.js";
-import { $, button, html, percent } from "../dom.js";
+import { $, actionRow, button, html, percent, primary, quiet } from "../dom.js";
 import { downloadRecord, keptGame, withoutProof } from "../keeping.js";
 import { go, here, stay } from "../navigation.js";
 import { signed, worse } from "../panels/figures.js";
 import { graph } from "../panels/graph.js";
 import { copy, linkField, linkTo } from "../panels/links.js";
 import { listMoves, markMove } from "../panels/move-list.js";
-import { sentence, showCard, speak } from "../panels/notices.js";
+import { sentence, speak } from "../panels/notices.js";
 import { showChance, showPlayers } from "../panels/scoreboard.js";
 import { totals } from "../panels/totals.js";
 import { change, settings } from "../settings.js";
@@ -23,8 +23,7 @@ import { solve } from "../solving.js";
 
 /** A kept `game` with its `report`, its `rules`, and the plies to `retry`: the player's `own` mistakes, or else all. */
 export async function reviewed(id) {
-  display.blank();
-  showCard({ title: "Reviewing…" });
+  display.showOnly({ title: "Reviewing…" });
   const game = await wait(keptGame(id));
   const own = sideIn(game) ?? null;
   const report = await study("review", { ...game.source, you: own });
@@ -140,19 +139,17 @@ export async function review({ id, ply: first, back = "casual" }) {
     html("h2", {}, "Review"),
     chart.element,
     totals(sides),
-    html("p", { class: "quiet" }, `${report.method} `, !report.exact && rules.solvable && makeExact),
+    quiet(`${report.method} `, !report.exact && rules.solvable && makeExact),
     own && html("label", {}, "Stop only at my mistakes", ownOnly),
-    html(
-      "div",
-      { class: "actions" },
-      retry.length > 0 && button("Try again", () => go({ mode: "retry", id, back }), { class: "primary" }),
+    actionRow(
+      retry.length > 0 && primary("Try again", () => go({ mode: "retry", id, back })),
       button("Analyse", analyse),
       shareButton(game),
       button("Download", () => downloadRecord(id)),
       button("Back", () => go({ mode: back })),
     ),
   ];
-  display.panel(panel.filter(Boolean), retry.length ? "Graph, totals and Try again" : "Graph and totals");
+  display.panel(panel, retry.length ? "Graph, totals and Try again" : "Graph and totals");
   display.notes([remarks]);
   await visit(first ? first - 1 : (mistakes()[0] ?? plies.length));
 }

@@ -3,10 +3,10 @@
 import { rulesOf } from "../catalogue.js";
 import { ask } from "../connection.js";
 import { display } from "../display.js";
-import { button, html } from "../dom.js";
+import { button, html, primary } from "../dom.js";
 import { recordButtons } from "../keeping.js";
 import { go, keepLast, stay } from "../navigation.js";
-import { figure } from "../panels/figures.js";
+import { counted, figure } from "../panels/figures.js";
 import { confirmGivingUp } from "../panels/notices.js";
 import { showPlayers } from "../panels/scoreboard.js";
 import { settings } from "../settings.js";
@@ -19,24 +19,18 @@ import { keepGame, newGame, play, stoppedCard, yieldToOtherTabs } from "./local.
 // A stored game's `wins` and `best` are as they stood when it began, so that its result can never count twice.
 const gameAt = (variant, { wins, best, number, start }) => ({ ...newGame(variant, number, start), wins, best });
 
-const winsIn = (count) => `${count} ${count === 1 ? "win" : "wins"}`;
-
 function ladder(rivals, { wins, best, rung }) {
+  const step = ({ title, note }, index) =>
+    html(
+      "li",
+      { class: index < rung ? "beaten" : null, "aria-current": index === rung },
+      title,
+      html("small", {}, note),
+    );
   return [
     html("h2", {}, "Streak"),
     html("p", { class: "figures" }, figure("streak", wins, " in a row"), figure("best", best, " best")),
-    html(
-      "ol",
-      { class: "ladder" },
-      rivals.map(({ title, note }, index) =>
-        html(
-          "li",
-          { class: index < rung ? "beaten" : null, "aria-current": index === rung },
-          title,
-          html("small", {}, note),
-        ),
-      ),
-    ),
+    html("ol", { class: "ladder" }, rivals.map(step)),
   ];
 }
 
@@ -101,12 +95,12 @@ export async function playStreak({ variant, onward = false }) {
     celebrate: won,
     body: won
       ? [
-          `${winsIn(next.wins)} in a row${next.best > best ? ", your best yet" : ""}.`,
+          `${counted(next.wins, "win")} in a row${next.best > best ? ", your best yet" : ""}.`,
           `Next: ${rules.rivals[next.rung].title}.`,
         ]
-      : [`Your run ends at ${winsIn(wins)}. Your best is ${next.best}.`],
+      : [`Your run ends at ${counted(wins, "win")}. Your best is ${next.best}.`],
     actions: [
-      button(won ? "Next rival" : "New run", () => resume(gameAt(variant, next)), { class: "primary" }),
+      primary(won ? "Next rival" : "New run", () => resume(gameAt(variant, next))),
       ...recordButtons(id, "streak"),
     ],
   });

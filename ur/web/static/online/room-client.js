@@ -82,21 +82,10 @@ export class RoomClient extends EventTarget {
   changed() {
     const phase = () => {
       const { news, verified, dismissed } = this;
-      const room = news && [
-        news.game,
-        news.view.position,
-        this.over ? news.names : Boolean(news.names.dark),
-        news.ending,
-        news.rematch,
-      ];
-      return JSON.stringify([
-        dismissed,
-        verified.foul,
-        verified.game?.plies.length,
-        verified.game?.resigned,
-        Boolean(verified.turn.secret),
-        room,
-      ]);
+      const { foul, game, turn } = verified;
+      const players = news && (this.over ? news.names : Boolean(news.names.dark));
+      const room = news && [news.game, news.view.position, players, news.ending, news.rematch];
+      return JSON.stringify([dismissed, foul, game?.plies.length, game?.resigned, Boolean(turn.secret), room]);
     };
     const before = phase();
     const done = new AbortController();
@@ -176,10 +165,8 @@ export class RoomClient extends EventTarget {
 
   /** Sends whatever the server lacks. The side that is not rolling commits only once the roller has. */
   #respond() {
-    const {
-      news,
-      verified: { side, game, turn },
-    } = this;
+    const { news } = this;
+    const { side, game, turn } = this.verified;
     if (!side) return;
     const sent = readNote(news.note);
     if (this.over) {

@@ -1,7 +1,7 @@
 // Figures and dates as the panels give them. Differences of chances are in percentage points.
 
 import { catalogue } from "../catalogue.js";
-import { html } from "../dom.js";
+import { html, percent } from "../dom.js";
 
 /** A large number, with its `words`. */
 export const figure = (id, number, words) => html("span", {}, html("b", { id }, `${number}`), words);
@@ -17,6 +17,9 @@ export function worse(loss) {
   const crosses = catalogue.cut_offs.some((least) => loss < least && points(loss) === points(least));
   return `${negligible(loss) ? "under 0.1" : points(crosses ? loss - 0.0005 : loss)} points worse`;
 }
+
+/** That of a side's totals, or a dash if there are none yet or it had no choice to make. */
+export const accuracyOf = (totals) => (typeof totals?.accuracy === "number" ? percent(totals.accuracy) : "–");
 
 export const counted = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
 

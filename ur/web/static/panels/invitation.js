@@ -2,13 +2,11 @@
 
 import { catalogue } from "../catalogue.js";
 import { display } from "../display.js";
-import { button, html } from "../dom.js";
+import { button, html, primary, quiet } from "../dom.js";
 import { diceInWords } from "../online/rolls.js";
 import { keyOf } from "../online/seats.js";
 import { change, settings } from "../settings.js";
-import { copy, linkField, linkTo, onLoopback } from "./links.js";
-
-const quiet = (...parts) => html("p", { class: "quiet" }, parts);
+import { copy, copyRow, linkField, linkTo, onLoopback } from "./links.js";
 
 /** The host's card. */
 export function invitation(client) {
@@ -27,7 +25,7 @@ export function invitation(client) {
         ),
     ],
     actions: [
-      button("Copy the link", ({ target }) => copy(link, target), { class: "primary" }),
+      primary("Copy the link", ({ target }) => copy(link, target)),
       button("Withdraw", () => client.withdrawInvitation()),
     ],
   };
@@ -55,7 +53,7 @@ export const invited = (host, rules, accept) => ({
     nameField(settings.name, { entered: accept }),
     quiet("If this is your own invitation, leave the seat for your friend. Your private link leads back to yours."),
   ],
-  actions: [button("Join the game", accept, { class: "primary" })],
+  actions: [primary("Join the game", accept)],
 });
 
 const privateField = (id, { room, verified }) =>
@@ -63,14 +61,8 @@ const privateField = (id, { room, verified }) =>
 
 /** For the Online panel. */
 export function privateLink(client) {
-  const link = privateField("private-link", client);
   return [
-    html(
-      "div",
-      { class: "field-row" },
-      link,
-      button("Copy private link", ({ target }) => copy(link, target)),
-    ),
+    copyRow(privateField("private-link", client), "Copy private link"),
     quiet("This private link leads back to your seat from any browser. Keep it, and do not send it to your friend."),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { addressOf } from "../addresses.js";
 import { catalogue } from "../catalogue.js";
-import { html } from "../dom.js";
+import { button, html } from "../dom.js";
 
 export const onLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
 
@@ -12,6 +12,12 @@ export const linkTo = (place) =>
 
 export const linkField = (id, label, value) =>
   html("input", { id, readonly: "", value, "aria-label": label, focus: ({ target }) => target.select() });
+
+/** A link's field, with the button that copies it. */
+export function copyRow(field, label) {
+  const control = button(label, () => copy(field, control));
+  return html("div", { class: "field-row" }, field, control);
+}
 
 export async function copy(field, control) {
   const focused = /** @type {HTMLElement} */ (document.activeElement);

@@ -20,11 +20,8 @@ function row(ply, index, choose) {
     html("span", { title: ply.words }, ply.label),
     remark(ply),
   ];
-  return html(
-    "li",
-    {},
-    choose ? button(parts, () => choose(index), { class: "row", tabindex: -1 }) : html("div", { class: "row" }, parts),
-  );
+  const clickable = choose && button(parts, () => choose(index), { class: "row", tabindex: -1 });
+  return html("li", {}, clickable || html("div", { class: "row" }, parts));
 }
 
 /** With `choose`, each row is a button that calls it with the ply's index. */

@@ -83,10 +83,8 @@ async function adapt() {
 loaded.then(() => {
   offer("opponent", OPPONENTS);
   offer("variant", [...catalogue.presets, HOUSE]);
-  offer(
-    "level",
-    catalogue.levels.filter(({ note }) => note),
-  );
+  const named = catalogue.levels.filter(({ note }) => note);
+  offer("level", named);
   for (const { name, number } of catalogue.levels.filter(({ number }) => number)) {
     $("new-numbered").append(choice("level", name, html("span", { class: "unseen" }, "Level "), `${number}`));
   }

@@ -1,7 +1,7 @@
 // Messages to the player: screen-reader announcements, toasts, cards over the board and confirmations.
 
 import { wait } from "../activity.js";
-import { $, button, html } from "../dom.js";
+import { $, actionRow, button, html } from "../dom.js";
 import { paced } from "../settings.js";
 
 const SPOKEN_KEPT = 20;
@@ -46,7 +46,7 @@ export function showCard({ title, body = [], actions = [], celebrate = false, cl
     ...(celebrate ? [html("img", { src: new URL("../icon.svg", import.meta.url), alt: "" })] : []),
     html("h2", { id: "card-title" }, title),
     ...parts,
-    ...(actions.length ? [html("div", { class: "actions" }, actions)] : []),
+    ...(actions.length ? [actionRow(actions)] : []),
     ...(close ? [button("×", close, { class: "close", "aria-label": "Close", "aria-keyshortcuts": "Escape" })] : []),
   );
   $("card").hidden = false;

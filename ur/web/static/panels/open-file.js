@@ -8,7 +8,7 @@ import { $, button } from "../dom.js";
 import { keepFile } from "../keeping.js";
 import { go, here, last } from "../navigation.js";
 import { counted } from "./figures.js";
-import { sentence, showCard } from "./notices.js";
+import { sentence } from "./notices.js";
 
 const dialog = $("opening");
 
@@ -20,8 +20,7 @@ function review(name, { file }, reading) {
 
 /** The game in a link is kept as a file is. Its review takes the link's place in the history. */
 export async function openShared({ packed = "" }) {
-  display.blank();
-  showCard({ title: "Opening the game…" });
+  display.showOnly({ title: "Opening the game…" });
   const { file, reading } = await ask("unpack", { packed });
   go({ mode: "review", id: keepFile("Shared link", file, reading), back: "games" }, { replace: true });
 }

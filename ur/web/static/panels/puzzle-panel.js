@@ -3,10 +3,10 @@
 import { catalogue } from "../catalogue.js";
 import { dayResult, difficulty, progress, today } from "../coach/progress.js";
 import { display } from "../display.js";
-import { $, button, html } from "../dom.js";
+import { $, actionRow, button, html, quiet } from "../dom.js";
 import { go } from "../navigation.js";
 import { figure } from "./figures.js";
-import { copy, linkField, linkTo } from "./links.js";
+import { copyRow, linkField, linkTo } from "./links.js";
 
 export class PuzzlePanel {
   #score = html("p", { class: "figures" });
@@ -28,15 +28,12 @@ export class PuzzlePanel {
       { name: "", title: "New puzzles" },
       { name: "mine", title: "My mistakes" },
     ];
+    const variants = [...new Set([...catalogue.presets, rules])];
     this.choices = [
       menu("source", "Set", sources, mine ? "mine" : "", (name) => ({ mine: Boolean(name) })),
       menu("theme", "Theme", [{ name: "", title: "Any" }, ...catalogue.themes], theme, (theme) => ({ theme })),
-      ...(mine
-        ? []
-        : [
-            menu("rules", "Rules", [...new Set([...catalogue.presets, rules])], rules.name, (variant) => ({ variant })),
-            html("p", { class: "field-row" }, "Your difficulty", this.#difficulty),
-          ]),
+      !mine && menu("rules", "Rules", variants, rules.name, (variant) => ({ variant })),
+      !mine && html("p", { class: "field-row" }, "Your difficulty", this.#difficulty),
     ];
   }
 
@@ -50,22 +47,14 @@ export class PuzzlePanel {
       this.#score,
       this.#lesson,
       ...this.choices,
-      link &&
-        html(
-          "div",
-          { class: "field-row" },
-          link,
-          button("Copy link", ({ target }) => copy(link, target)),
-        ),
-      puzzle && html("p", { class: "quiet" }, puzzle.method),
-      html(
-        "div",
-        { class: "actions" },
+      link && copyRow(link, "Copy link"),
+      puzzle && quiet(puzzle.method),
+      actionRow(
         this.#daily,
         button("Your habits", () => go({ mode: "habits" })),
       ),
     ];
-    display.panel(parts.filter(Boolean), "Score, themes and today's puzzle");
+    display.panel(parts, "Score, themes and today's puzzle");
     this.#showScore();
     if (!matchMedia("(pointer: coarse)").matches) $(this.#focused)?.focus({ preventScroll: true });
   }

@@ -9,10 +9,8 @@ const names = {};
 
 /** `players` has a `name` and perhaps a `note` for each side, and `score` lists its parts from the near side on. */
 export function showPlayers(near, players, score, caption) {
-  for (const [label, side] of [
-    [$("near"), near],
-    [$("far"), other(near)],
-  ]) {
+  for (const [id, side] of Object.entries({ near, far: other(near) })) {
+    const label = $(id);
     label.dataset.side = side;
     names[side] = players[side].name;
     label.replaceChildren(

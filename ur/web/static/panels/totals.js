@@ -1,8 +1,8 @@
 // The table of how each side played and rolled.
 
-import { html, percent } from "../dom.js";
+import { html } from "../dom.js";
 import { SIDES } from "../sides.js";
-import { signed } from "./figures.js";
+import { accuracyOf, signed } from "./figures.js";
 import { chip } from "./move-list.js";
 
 const COUNTS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
@@ -10,11 +10,9 @@ const COUNTS = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blun
 const heading = (text, attributes = {}) => html("th", { scope: "col", ...attributes }, text);
 
 function row(side, totals) {
-  const { name, accuracy, luck } = totals;
+  const { name, luck } = totals;
   const counts = Object.values(COUNTS).map((count) => `${totals[count]}`);
-  const cells = [accuracy === null ? "–" : percent(accuracy), signed(luck), ...counts].map((text) =>
-    html("td", {}, text),
-  );
+  const cells = [accuracyOf(totals), signed(luck), ...counts].map((text) => html("td", {}, text));
   return html("tr", {}, html("th", { scope: "row" }, chip(side), ` ${name}`), cells);
 }
 
@@ -24,10 +22,6 @@ export function totals(sides) {
     heading("●", { class: verdict, title, "aria-label": title }),
   );
   const head = html("tr", {}, html("td"), heading("Accuracy"), heading("Luck", { title: "In points" }), dots);
-  return html(
-    "table",
-    {},
-    head,
-    SIDES.map((side) => row(side, sides[side])),
-  );
+  const rows = SIDES.map((side) => row(side, sides[side]));
+  return html("table", {}, head, rows);
 }

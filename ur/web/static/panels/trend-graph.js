@@ -10,6 +10,9 @@ export function trendGraph({ by_game, trend }) {
   const floor = Math.min(0.8, Math.floor(5 * Math.min(...games.map(({ accuracy }) => accuracy))) / 5);
   const x = (index, count) => LEFT + ((WIDTH - LEFT) * (index + 0.5)) / count;
   const y = (accuracy) => MARGIN + ((HEIGHT - 2 * MARGIN) * (1 - accuracy)) / (1 - floor);
+  const r = games.length > 100 ? 1 : 3;
+  const dot = ({ accuracy }, index) =>
+    svg("circle", { cx: x(index, games.length), cy: y(accuracy), r }, svg("title", {}, percent(accuracy)));
   const plot = svg(
     "svg",
     {
@@ -22,13 +25,7 @@ export function trendGraph({ by_game, trend }) {
       svg("line", { class: "even", x1: LEFT, x2: WIDTH, y1: y(level), y2: y(level) }),
       svg("text", { x: LEFT - 5, y: y(level) }, percent(level)),
     ]),
-    games.map(({ accuracy }, index) =>
-      svg(
-        "circle",
-        { cx: x(index, games.length), cy: y(accuracy), r: games.length > 100 ? 1 : 3 },
-        svg("title", {}, percent(accuracy)),
-      ),
-    ),
+    games.map(dot),
     svg("polyline", { points: trend.map((step, index) => `${x(index, trend.length)} ${y(step)}`).join(" ") }),
   );
   const caption = "Accuracy in each game, oldest first. It is 100% for the best move every time.";
