@@ -31,6 +31,14 @@ class NotationError(UrError):
     __module__ = "ur"
 
 
+class MustRollError(IllegalMoveError):
+    """A move was asked of a state before its roll. Users catch it as an `IllegalMoveError`."""
+
+
+class FormatError(NotationError):
+    """Text of the wrong kind altogether, or JSON that is broken. Users catch it as a `NotationError`."""
+
+
 class NotSolvedError(UrError):
     """Perfect play was asked for, and these rules have no usable table in the cache. `ur.solve` makes one."""
 

@@ -149,11 +149,7 @@ def _setting(setting: Setting) -> str:
         case "squares":
             low, high, words, wanted = 1, LONGEST_PATH, {"none": ()}, "squares of the path, as in 2+6+11, or none"
         case "rolls":
-            low, high, words, wanted = (
-                0,
-                _odds.MAX_ROLL,
-                {"none": ()},
-                f"rolls up to {_odds.MAX_ROLL}, as in 1+4, or none",
-            )
+            low, high, words = 0, _odds.MAX_ROLL, {"none": ()}
+            wanted = f"rolls up to {high}, as in 1+4, or none"
     named = _words({word: _value(setting, value) for word, value in words.items()})
     return f'{{{setting.kind.upper()}, {low}, {high}, (const Word[]){named}, "{setting.name} must be {wanted}"}}'

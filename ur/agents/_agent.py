@@ -195,7 +195,7 @@ class _Heuristic(Agent):
 
 
 class _Judged(Agent):
-    """Plays by what `judging.for_play` gives. It holds on to that, so that it is the same throughout a match."""
+    """Plays by the evaluator of `judging.for_play`, which it remembers so that it cannot change during a match."""
 
     _judges: Mapping[Variant, Evaluator | None] = MappingProxyType({})
 

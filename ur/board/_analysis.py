@@ -88,8 +88,7 @@ class Analysis:
 
 def _rolls(engine: Engine, state: State, depth: int, seconds: float) -> list[Json]:
     """Each roll with its `chance`, its best move, and the roller's `win_chance` after that."""
-    odds = {roll: chance for roll, chance in enumerate(state.variant.roll_chances) if chance}
-    rows = []
+    odds, rows = state.variant._rolls, []
     for roll, chance in odds.items():
         move, wins = engine.analyse(state, depth, seconds=seconds / len(odds), roll=roll)[0]
         rows.append({**views.move(state.with_roll(roll), move), "roll": roll, "chance": chance, "win_chance": wins})

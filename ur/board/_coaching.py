@@ -98,16 +98,10 @@ def _check_judge(variant: Variant) -> None:
 def _judged_side(found: Review, side: Side) -> Json:
     report, plies = habits([found], side), [ply for ply in found.plies if ply.side is side]
     at_stake = sum(ply.after_roll - ply.choices[-1].win_chance for ply in plies)
+    won = found.game.winner is side
     return {
         "accuracy": report.accuracy,
-        "figures": [
-            found.game.winner is side,
-            report.decisions,
-            report.total_loss,
-            at_stake,
-            report.opponent_loss,
-            report.luck,
-        ],
+        "figures": [won, report.decisions, report.total_loss, at_stake, report.opponent_loss, report.luck],
         "themes": {row.pop("theme"): row for row in report.rows() if row["loss"]},
         # Not only those with one clear answer, since the page accepts any good move.
         "mistakes": [

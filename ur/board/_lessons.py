@@ -28,10 +28,9 @@ def lessons(variant: Variant) -> dict[str, Json]:
 
 def _lone_moves(variant: Variant) -> Iterator[tuple[State, Move]]:
     """The moves of one piece on the board, onto an empty square and onto a rival. The likeliest roll comes first."""
-    chances, squares = variant.roll_chances, range(1, variant.length + 1)
+    chances, squares = variant._rolls, range(1, variant.length + 1)
     rivals = {variant.tile(DARK, square): square for square in squares}
-    rolls = [roll for roll, chance in enumerate(chances) if roll and chance]
-    for roll in sorted(rolls, key=lambda roll: (-chances[roll], abs(roll - 2))):
+    for roll in sorted(filter(None, chances), key=lambda roll: (-chances[roll], abs(roll - 2))):
         for src in squares:
             states = [State(variant, light=[src], roll=roll)]
             target = variant.tile(LIGHT, src + roll) if src + roll in squares else None

@@ -5,7 +5,7 @@ import contextlib
 import re
 import zlib
 
-from ..errors import NotationError, UrError
+from ..errors import FormatError, UrError
 from ..records import Game, fair_dice, formats
 from ..records.game import continued
 from ..rules import Side, Variant
@@ -58,10 +58,8 @@ class Records:
         """The `readings` of a file. RGN has one for each preset that it fits, or a `problem` that rules may mend."""
         try:
             return self._readings(self._file(message), message)
-        except NotationError as error:
-            if "JSON" in str(error):  # The library's advice on formats is for programmers.
-                raise UrError("this file is not a saved game, or it has been damaged or cut short") from None
-            raise
+        except FormatError:  # The library's advice on formats is for programmers.
+            raise UrError("this file is not a saved game, or it has been damaged or cut short") from None
 
     def _readings(self, data: bytes, message: Message) -> Json:
         if not formats.is_rgn(data):

@@ -7,7 +7,7 @@ from ..errors import UrError
 from ..records.fair_dice import DIGEST
 from ..rules import Side, State, Variant, as_side
 from ..rules.as_json import Json as Json
-from ..support.checks import integer, shown
+from ..support.checks import checked_text, integer, shown
 from ..support.text import parsed_json
 
 _LONGEST_TEXT = 1000
@@ -42,9 +42,7 @@ class Message:
         return integer(self._fields.get(name), name, low, high)
 
     def text(self, name: str, longest: int = _LONGEST_TEXT) -> str:
-        value = self._fields.get(name)
-        if not isinstance(value, str):
-            raise UrError(f"{name} must be text, not {shown(value)}")
+        value = checked_text(self._fields.get(name), name)
         if len(value) > longest:
             raise UrError(f"{name} may have at most {longest} characters, not {len(value)}")
         return value.encode(errors="replace").decode()  # JSON allows halves of surrogate pairs, and UTF-8 does not.

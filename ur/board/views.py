@@ -82,7 +82,7 @@ def _risks(state: State, side: Side) -> dict[int, float]:
 
 def _whereabouts(state: State, side: Side) -> str:
     squares = ", ".join(map(str, state.squares(side)))
-    tally = layout.tally(state.variant, side, state.pieces(side)).capitalize()
+    tally = layout.tally(state, side).capitalize()
     return f"{tally}, on {squares}." if squares else f"{tally}."
 
 

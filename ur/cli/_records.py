@@ -1,7 +1,7 @@
 """What the commands on saved games share: reading the records, and writing a page about them."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import click
 
@@ -10,7 +10,7 @@ from ..records import Game
 from ..records.formats import MAX_BYTES
 from ..rules import Variant
 from ..support.files import write_text
-from ..support.text import printable
+from ..support.text import plural, printable
 from ._options import VariantType, together
 from ._outputs import PAGE, check_output
 
@@ -27,7 +27,7 @@ def load_game(file: str, variant: Variant | None = None, start: str | None = Non
     return Game.load(file, variant, start=start)
 
 
-def load_games(files: Iterable[str], variant: Variant | None, start: str | None = None) -> list[Game]:
+def load_games(files: Sequence[str], variant: Variant | None, start: str | None = None) -> list[Game]:
     """The games that load. The other files are reported, and if there is no game at all the command fails."""
     games = []
     for file in files:
@@ -37,6 +37,8 @@ def load_games(files: Iterable[str], variant: Variant | None, start: str | None 
             echo_failure(file, error)
     if not games:
         sys.exit(1)
+    if unread := len(files) - len(games):
+        click.echo(f"Left out: {plural(unread, 'file')} that could not be read.", err=True)
     return games
 
 

@@ -9,8 +9,8 @@ import click
 from ..coach.habit_reports import left_out
 from ..coach.habits import habits
 from ..rules import Variant
-from ._coaching import judging_options, player_option, readable_games
-from ._records import check_page, rgn_options, write_page
+from ._coaching import judging_options, player_option
+from ._records import check_page, load_games, rgn_options, write_page
 
 
 @click.command()
@@ -37,7 +37,7 @@ def command(
       ur habits games/*.ur --player NAME --html habits.html
     """
     check_page(html)
-    games = readable_games(files, variant, start)
+    games = load_games(files, variant, start)
     report = habits(games, player, **judging)
     if html is not None:
         write_page(html, report.html())

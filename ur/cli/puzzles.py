@@ -16,8 +16,9 @@ from ..reviews.themes import THEMES, checked_theme
 from ..rules import Variant
 from ..search.judging import for_puzzles
 from ..terminal.quiz import quiz
-from ._coaching import player_option, readable_games
+from ._coaching import player_option
 from ._options import VARIANT_HELP, VariantType
+from ._records import load_games
 
 
 @click.command()
@@ -51,7 +52,7 @@ def command(
     if files:
         if seed is not None:
             raise click.UsageError("--seed is for new puzzles: your own mistakes come costliest first")
-        games = readable_games(files + more_files, variant)
+        games = load_games(files + more_files, variant)
         own, unread = _own_puzzles(games, player), len(files + more_files) - len(games)
         found = [each for each in own if theme in (None, each.theme) and difficulty in (None, each.difficulty)][:count]
         if not found:

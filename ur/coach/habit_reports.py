@@ -139,10 +139,8 @@ def _beside(left: list[str], right: list[str], gap: int) -> str:
 def page(habits: HabitFigures) -> str:
     """As `Habits.html`."""
     name = escape(short_name(habits.player))
-    figures = {
-        "accuracy": MISSING if habits.accuracy is None else percentage(habits.accuracy, 1),
-        **_luck_and_skill(habits),
-    }
+    accuracy = MISSING if habits.accuracy is None else percentage(habits.accuracy, 1)
+    figures = {"accuracy": accuracy, **_luck_and_skill(habits)}
     cells = "".join(f"<div><b>{figure}</b>{escape(label)}</div>" for label, figure in figures.items())
     cards = "".join(map(_card, _examples(habits)[:_PAGE_EXAMPLES]))
     examples = f'<section><h2>The costliest mistakes</h2><div class="mistakes">{cards}</div></section>' if cards else ""

@@ -71,7 +71,7 @@ class Openings(Result):
         by_position = defaultdict(list)
         for row in self._rows:
             by_position[State.parse(row["position"]).without_roll()].append(row)
-        rolls = [roll for roll, chance in enumerate(self.variant.roll_chances) if chance]
+        rolls = list(self.variant._rolls)
         passes = int(rolls[0] == 0)  # A roll of 0 needs no column.
         table = [["position", "ply", "arises", *(f"roll {roll}" for roll in rolls[passes:])]]
         for state, rows in by_position.items():
@@ -122,14 +122,13 @@ def openings(
     """
     variant, plies = Variant.named(variant), integer(plies, "plies", 1, MAX_PLIES)
     judge = Judge(variant, evaluator, depth)
-    rolls = [(roll, chance) for roll, chance in enumerate(variant.roll_chances) if chance]
     rows: dict[State, dict[str, Any]] = {}
     best: dict[State, Move] = {}
     reached = {State(variant): 1.0}
     for ply in range(1, plies + 1):
         following: dict[State, float] = defaultdict(float)
         for position in sorted(reached, key=reached.__getitem__, reverse=True):
-            for roll, chance in rolls:
+            for roll, chance in variant._rolls.items():
                 state = position.with_roll(roll)
                 if state not in rows:
                     choices = judge.analyse(state)

@@ -8,20 +8,8 @@ from ..display.notebook import Svg
 from ..rules import DARK, LIGHT, Move, Side, State, Variant, as_side
 from ..support.checks import checked_text
 from ..support.text import printable
-from .layout import (
-    ROSETTE,
-    SAFE,
-    Arrow,
-    Cell,
-    cell,
-    checked_arrows,
-    occupants,
-    position,
-    returning,
-    square_numbers,
-    tally,
-    tiles,
-)
+from . import layout
+from .layout import ROSETTE, SAFE, Arrow, Cell
 
 _TILE = 48
 _INK = "#2b2118"
@@ -58,21 +46,21 @@ def svg_board(
     >>> ur.draw.svg_board(state, arrows=state.legal_moves(), caption="Which move?")
     '<svg ...Which move?</text></svg>'
     """
-    state, drawn = position(variant, light, dark), checked_arrows(arrows, variant)
-    variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
+    state, drawn = layout.position(variant, light, dark), layout.checked_arrows(arrows, variant)
+    variant = state.variant
     caption = printable(checked_text(caption or "", "a caption"))
-    board = tiles(variant)
+    board = layout.tiles(variant)
     columns = max(x for x, _ in board) + 1
     width, height = (columns + 1) * _TILE + 12, 3 * _TILE + 68 + 20 * bool(caption)
-    tallies = tally(variant, LIGHT, light), tally(variant, DARK, dark)
+    tallies = layout.tally(state, LIGHT), layout.tally(state, DARK)
     parts = [f'<rect width="{width}" height="{height}" rx="8" fill="#f6efe0"/>']
     parts += [_tile(place, marks) for place, marks in board.items()]
     parts += [_text(_centre((x, 0))[0], 34, str(x + 1), 10, "middle") for x in range(columns)]
     parts += [_text(14, _centre((0, y))[1] + 4, letter, 10, "middle") for y, letter in enumerate("ABC")]
-    for place, (side, square) in occupants(variant, light, dark).items():
-        parts.append(_piece(place, side, returning(variant, side, square)))
+    for place, (side, square) in layout.occupants(state).items():
+        parts.append(_piece(place, side, layout.returning(variant, side, square)))
     if numbers is not None:
-        parts += [_label(place, label) for place, label in square_numbers(variant, as_side(numbers)).items()]
+        parts += [_label(place, label) for place, label in layout.square_numbers(variant, as_side(numbers)).items()]
     parts += [_arrow(variant, arrow, index) for index, arrow in enumerate(drawn)]
     parts += [_text(_TILE, 17, tallies[0]), _text(_TILE, 3 * _TILE + 58, tallies[1])]
     if caption:
@@ -125,7 +113,7 @@ def _at(place: Cell, shapes: str) -> str:
 def _arrow(variant: Variant, arrow: Arrow, index: int) -> str:
     """Arrows alternate between two offsets, so that two along the lane do not hide each other."""
     side, src, dst, colour = arrow
-    (x0, y0), (x1, y1) = (_centre(cell(variant, side, square)) for square in (src, dst))
+    (x0, y0), (x1, y1) = (_centre(layout.cell(variant, side, square)) for square in (src, dst))
     tip, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
     return (
         f'<path d="M0-3H{tip - 15:.1f}V-9L{tip:.1f} 0 {tip - 15:.1f} 9V3H0Z" fill="{escape(colour)}" stroke="#fff" '

@@ -37,8 +37,8 @@ def text_board(
       +---+---+---+---+       +---+---+
     """
     state = position(variant, light, dark)
-    variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
-    board, pieces = tiles(variant), occupants(variant, light, dark)
+    variant = state.variant
+    board, pieces = tiles(variant), occupants(state)
     marks = dict(board)
     for place, (side, square) in pieces.items():
         marks[place] += f"{side.name[0]}<" if returning(variant, side, square) else side.name[0]
@@ -55,7 +55,7 @@ def text_board(
         fill = ["-" * width if (x, y - 1) in board or (x, y) in board else "" for x in columns]
         return "  " + line("+", fill, (y - 1, y))
 
-    notes = {0: tally(variant, LIGHT, light), 2: tally(variant, DARK, dark)}
+    notes = {0: tally(state, LIGHT), 2: tally(state, DARK)}
     lines = ["  " + line(" ", [str(x + 1) for x in columns], ())]
     for y, letter in enumerate("ABC"):
         first, *rest = (line("|", [layer.get((x, y), "") for x in columns], (y,)) for layer in layers)

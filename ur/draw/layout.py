@@ -82,19 +82,14 @@ def checked_arrows(arrows: Iterable[Arrow | Move], given: State | Variant | str)
     return checked
 
 
-def occupants(variant: Variant, light: Sequence[int], dark: Sequence[int]) -> dict[Cell, tuple[Side, int]]:
+def occupants(state: State) -> dict[Cell, tuple[Side, int]]:
     """The side and square of the piece on each occupied tile."""
-    return {
-        cell(variant, side, square): (side, square)
-        for side, squares in zip(Side, (light, dark), strict=True)
-        for square in squares
-        if square not in (0, variant.length + 1)
-    }
+    return {cell(state.variant, side, square): (side, square) for side in Side for square in state.squares(side)}
 
 
-def tally(variant: Variant, side: Side, squares: Sequence[int]) -> str:
+def tally(state: State, side: Side) -> str:
     """The pieces of a side that are off the board, in words."""
-    return f"{side}: {list(squares).count(0)} waiting, {list(squares).count(variant.length + 1)} home"
+    return f"{side}: {state.waiting(side)} waiting, {state.home(side)} home"
 
 
 def returning(variant: Variant, side: Side, square: int) -> bool:

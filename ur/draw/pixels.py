@@ -29,7 +29,7 @@ def picture(state: State, arrows: Sequence[Arrow] = (), numbers: Side | str | No
     variant = state.variant
     image = _empty_board(variant).copy()
     height, width, _ = image.shape
-    for place, (side, square) in occupants(variant, state.pieces(LIGHT), state.pieces(DARK)).items():
+    for place, (side, square) in occupants(state).items():
         _piece(image, *_centre(place), 17, side)
         _disc(image, *_centre(place), 8 if returning(variant, side, square) else 3, _FACES[side][1])
     for side, y in ((LIGHT, _TRAY // 2), (DARK, height - _TRAY // 2)):

@@ -12,7 +12,7 @@ from zlib import crc32
 
 from numbers import Real
 
-from ..errors import UrError
+from ..errors import MustRollError, UrError
 from ..support.checks import shown
 from ..support.memory import allocate
 from .choice import Choice
@@ -70,9 +70,7 @@ cdef double _chance_by(object function, State state) except -1:
     cdef double chance
     try:
         answer = function(state)
-    except UrError as error:
-        if "must roll" not in str(error):
-            raise
+    except MustRollError as error:
         raise UrError(f"{error}, and an evaluator gets states before their rolls: {AGENT_AS_EVALUATOR}") from error
     try:
         chance = answer

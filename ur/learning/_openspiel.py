@@ -142,7 +142,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [self._episode().reward(side) for side in _SIDES]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return [(roll, chance) for roll, chance in enumerate(self._state.variant.roll_chances) if chance]
+        return list(self._state.variant._rolls.items())
 
     def _legal_actions(self, player: int) -> list[int]:
         return [action_of(move, self._state.variant) for move in self._state.legal_moves()]

@@ -4,7 +4,7 @@ from collections import UserDict
 from collections.abc import Mapping
 from typing import Any, NamedTuple, SupportsIndex
 
-from ..errors import IllegalMoveError, UrError
+from ..errors import IllegalMoveError, MustRollError, UrError
 from ..rules import Move, Side, State, Variant, as_side, as_state
 from ..support.checks import checked_text, one_of, shown
 from ..support.naming import public
@@ -190,7 +190,7 @@ class Record:
         self._check_going()
         state = self._state
         if state.roll is None:
-            raise IllegalMoveError(f"{state.turn} must roll before moving")
+            raise MustRollError(f"{state.turn} must roll before moving")
         ply = Ply(state, state._legal(move) if isinstance(move, Move) else state.parse_move(move), self._note)
         self._state, self._note, self._frozen = state.play(ply.move), "", None
         self._plies.append(ply)

@@ -50,12 +50,11 @@ def facts_of(state: State, move: Move) -> Facts:
 def landing_on(state: State, move: Move, target: int) -> int:
     """The mover's square on which its next roll after `move` can hit the opponent's piece on `target`.
 
-    A path that crosses itself has two squares on some tiles. The piece that has just moved has the first say.
+    A path that crosses itself has two squares on some tiles. A hit by the piece that has just moved is preferred.
     """
     me, variant = state.turn, state.variant
     after, tile = state.play(move)._with_turn(me), variant.tile(me.other, target)
-    rolls = (roll for roll, chance in enumerate(variant.roll_chances) if chance)
-    moves = (later for roll in rolls for later in after.with_roll(roll).legal_moves())
+    moves = (later for roll in variant._rolls for later in after.with_roll(roll).legal_moves())
     hits = [later for later in moves if later.capture and variant.tile(me, later.dst) == tile]
     return max(hits, key=lambda hit: hit.src == move.dst).dst
 
@@ -75,5 +74,4 @@ def lane(variant: Variant) -> frozenset[int]:
 
 @cache
 def _safe(variant: Variant) -> frozenset[int]:
-    rosettes = lane(variant).intersection(variant.rosettes)
-    return rosettes if variant.safe_rosettes else rosettes.intersection(variant.safe_squares)
+    return lane(variant).intersection(variant.rosettes, variant._safe)

@@ -9,5 +9,5 @@ DEADLOCK = "Neither side can ever move again."
 def deadlocked(state: State) -> bool:
     """Whether every roll of both sides is a pass, as pieces on safe tiles can bring about."""
     turns = (State(state.variant, light=state.pieces(LIGHT), dark=state.pieces(DARK), turn=side) for side in Side)
-    rolls = [roll for roll, chance in enumerate(state.variant.roll_chances) if chance]
+    rolls = state.variant._rolls
     return not state.winner and all(turn.with_roll(roll).legal_moves() == (PASS,) for turn in turns for roll in rolls)

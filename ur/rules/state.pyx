@@ -14,7 +14,7 @@ from . import notation, words
 from ..support.checks import flag, integer, shown
 from collections.abc import Iterable
 
-from ..errors import IllegalMoveError, UrError
+from ..errors import IllegalMoveError, MustRollError, UrError
 from .side import DARK, LIGHT, as_side
 from .variant import Variant
 
@@ -129,7 +129,7 @@ cpdef State as_decision(object state, object roll=None):
     if roll is not None:
         return make_state(decision.compiled, decision.position, decision.dark_turn, _checked_roll(decision, roll))
     if decision.rolled == NO_ROLL:
-        raise IllegalMoveError(f"{decision.turn} must roll before moving: give the state its roll with with_roll()")
+        raise MustRollError(f"{decision.turn} must roll before moving: give the state its roll with with_roll()")
     return decision
 
 

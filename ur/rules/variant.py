@@ -94,6 +94,7 @@ class Variant:
     entry_rolls: tuple[int, ...]
     repeat_rolls: tuple[int, ...]
     roll_chances: tuple[float, ...]
+    _rolls: dict[int, float]  # The rolls that the dice can give, with their chances.
     _safe: tuple[int, ...]  # The safe squares and any safe rosettes.
     _settings: dict[str, Any]  # As `settings.checked` gives them.
     _odds: tuple[int, ...]
@@ -249,6 +250,7 @@ def _build(rules: dict[str, Any]) -> Variant:
         name=",".join([preset, *(f"{field}={settings.written(value)}" for field, value in changes.items())]),
         length=len(path.tiles),
         roll_chances=tuple(throws / sum(odds) for throws in odds),
+        _rolls={roll: throws / sum(odds) for roll, throws in enumerate(odds) if throws},
         _safe=tuple(sorted(safe_rosettes + rules["safe_squares"])),
         _settings=rules,
         _odds=odds,

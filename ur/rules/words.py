@@ -19,7 +19,7 @@ def listed(numbers: Sequence[int], conjunction: str) -> str:
 
 def rolls(variant: Variant) -> str:
     """What the dice can give, such as `0 to 4`, or `1 or 3`."""
-    given = [roll for roll, chance in enumerate(variant.roll_chances) if chance]
+    given = list(variant._rolls)
     if len(given) > 2 and given[-1] - given[0] == len(given) - 1:
         return f"{given[0]} to {given[-1]}"
     return listed(given, "or") if len(given) > 1 else f"only {given[0]}"

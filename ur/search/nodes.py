@@ -62,7 +62,7 @@ class Node:
         if state.roll is None:
             if self.depth == 0 or state.winner is not None:
                 return ()
-            rolls = ((roll, chance) for roll, chance in enumerate(state.variant.roll_chances) if chance)
+            rolls = state.variant._rolls.items()
             return tuple(Node(state.with_roll(roll), self.depth, side, evaluator, None, roll, p) for roll, p in rolls)
         children = []
         for move, chance in analyse(state, self.depth, evaluator=evaluator):
@@ -148,7 +148,7 @@ def _positions(state: State, depth: int, levels: int) -> Iterator[State]:
     yield state
     if levels and depth and state.winner is None:
         if state.roll is None:
-            for roll in (roll for roll, chance in enumerate(state.variant.roll_chances) if chance):
+            for roll in state.variant._rolls:
                 yield from _positions(state.with_roll(roll), depth, levels - 1)
         else:
             for move in state.legal_moves():

@@ -33,7 +33,7 @@ class Wait(enum.IntEnum):
 
 @functools.lru_cache(maxsize=1024)
 def wait_for(variant: Variant) -> Wait:
-    """It goes by the rules alone. Seconds means no more positions than Finkel's, and about five times its work."""
+    """Estimated from the rules alone. SECONDS allows as many positions as Finkel has, and five times its work."""
     from .kernels.cost import core_seconds  # Only now, so that opening a cached table stays quick.
 
     ranking = ranker(variant)

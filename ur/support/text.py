@@ -7,7 +7,7 @@ import shlex
 import sys
 from typing import Any
 
-from ..errors import NotationError
+from ..errors import FormatError, NotationError
 
 MAX_NESTING = 32
 CURLY_QUOTES = re.compile("[“”„«»]")
@@ -43,14 +43,14 @@ def parsed_json(text: str) -> Any:
     """The value that `text` holds, where 3.0 is 3. Deep nesting is refused before the parser can run out of stack."""
     brackets = _JSON_STRING.sub("", text).encode(errors="replace").translate(None, _NOT_BRACKETS)
     if any(depth > MAX_NESTING for depth in itertools.accumulate(1 if mark in b"[{" else -1 for mark in brackets)):
-        raise NotationError(f"the JSON is nested more than {MAX_NESTING} deep")
+        raise FormatError(f"the JSON is nested more than {MAX_NESTING} deep")
     try:
         return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         hint = '; write its curly quotes as "' if CURLY_QUOTES.match(text, error.pos) else ""
-        raise NotationError(f"not valid JSON: {error}{hint}") from None
+        raise FormatError(f"not valid JSON: {error}{hint}") from None
     except ValueError:
-        raise NotationError("the JSON holds a number with too many digits") from None
+        raise FormatError("the JSON holds a number with too many digits") from None
 
 
 def _number(text: str) -> int | float:

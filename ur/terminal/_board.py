@@ -6,7 +6,7 @@ import sys
 import click
 
 from ..draw import text_board
-from ..draw.layout import ROSETTE, Cell, cell, occupants, returning, square_numbers, tiles
+from ..draw.layout import ROSETTE, Cell, cell, occupants, returning, square_numbers, tally, tiles
 from ..rules import DARK, LIGHT, Side, State
 
 _WIDTH = 5
@@ -21,10 +21,10 @@ def in_colour() -> bool:
 
 def board(state: State, viewer: Side) -> str:
     """The position, with the squares numbered along `viewer`'s path. The numbers of pieces that can move are green."""
-    variant, light, dark = state.variant, state.pieces(LIGHT), state.pieces(DARK)
+    variant = state.variant
     if not in_colour():
         return text_board(state, numbers=viewer)
-    marks, pieces, numbers = tiles(variant), occupants(variant, light, dark), square_numbers(variant, viewer)
+    marks, pieces, numbers = tiles(variant), occupants(state), square_numbers(variant, viewer)
     moves = state.legal_moves() if state.roll is not None and state.turn is viewer else ()
     movable = {cell(variant, viewer, move.src) for move in moves if move.src}
     columns = range(max(x for x, _ in marks) + 1)
@@ -58,4 +58,4 @@ def _piece(side: Side, mark: str = " ") -> str:
 
 
 def _tray(state: State, side: Side) -> str:
-    return f"    {_piece(side)} {side}: {state.waiting(side)} waiting, {state.home(side)} home"
+    return f"    {_piece(side)} {tally(state, side)}"

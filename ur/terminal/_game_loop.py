@@ -32,11 +32,7 @@ _COMMANDS = {
 
 
 def _rules(variant: Variant) -> str:
-    odds = ", ".join(
-        f"{roll} ({chance:.{0 if 0.01 < chance < 0.99 else 1}%})"
-        for roll, chance in enumerate(variant.roll_chances)
-        if chance
-    )
+    odds = ", ".join(f"{roll} ({p:.{0 if 0.01 < p < 0.99 else 1}%})" for roll, p in variant._rolls.items())
     marks = " A rosette is marked *." if variant.rosettes else ""
     if variant.safe_squares:
         marks += " A safe square is marked #."

@@ -35,9 +35,8 @@ def wait_for_teacher(variant: Variant) -> on_demand.Wait:
 
     ranking = ranker(variant)
     slow = not ranking.lane and ranking.positions > _MAX_CROSSING
-    return (
-        on_demand.Wait.NONE if slow or memory_needed(variant, "single") > memory.available() else on_demand.Wait.MINUTES
-    )
+    too_large = slow or memory_needed(variant, "single") > memory.available()
+    return on_demand.Wait.NONE if too_large else on_demand.Wait.MINUTES
 
 
 def by_solution(solution: Solution, stream: int, batches: int) -> Batches:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
-from ...errors import NotationError, UrError
+from ...errors import FormatError, NotationError, UrError
 from ...rules import State, Variant
 from ...support.checks import one_of, shown
 from ...support.files import StrPath, refuse_misnamed, write_text
@@ -74,7 +74,7 @@ def _reader(text: str) -> Callable[[str, Variant | None, State | None, int | Non
     start = text.lstrip()[:40]
     if "\ufffd" in printable(start):
         raise NotationError("this is not a game record: a record is UTF-8 text, and this is another kind of file")
-    raise NotationError(
+    raise FormatError(
         f"this is not a game record: ours starts with the line '{plain.HEADER}', RoyalUr's JSON with {{, "
         f"and its RGN with a [tag] or turn 1, but this starts {shown(start)}"
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from ...errors import IllegalMoveError, NotationError, UrError
+from ...errors import FormatError, IllegalMoveError, NotationError, UrError
 from ...rules import DARK, LIGHT, PASS, Move, Side, State, Variant
 from ...rules.as_json import Json
 from ...rules.royalur import settings_of, variant_from_settings
@@ -131,7 +131,7 @@ class _Object(dict[str, Any]):
 
     def __init__(self, value: object, name: str) -> None:
         if not isinstance(value, dict):
-            raise NotationError(f"{name} must be a JSON object, not {shown(value)}")
+            raise FormatError(f"{name} must be a JSON object, not {shown(value)}")
         super().__init__({key.lower(): item for key, item in value.items() if item is not None})
         self._name = name
 
@@ -152,7 +152,7 @@ def read(text: str, rules: Variant | None, first: State | None, most_plies: int 
     """The game in `text`, which must agree with any `rules` and `first` position that the caller gives."""
     record = _Object(_one_value(text), "the game")
     if not record.keys() & {"notation_version", "initial_state"}:
-        raise NotationError('this JSON is not a game record: RoyalUr\'s has "notation_version" and "initial_state"')
+        raise FormatError('this JSON is not a game record: RoyalUr\'s has "notation_version" and "initial_state"')
     version = integer(record["notation_version"], "notation_version")
     if version not in (1, VERSION):
         raise NotationError(f"this game has notation_version {shown(version)}, and this release reads 1 and {VERSION}")
@@ -181,7 +181,7 @@ def _one_value(text: str) -> object:
 
 def _read_tags(metadata: object) -> dict[str, str]:
     if not isinstance(metadata, dict):
-        raise NotationError(f'"metadata" must be a JSON object, not {shown(metadata)}')
+        raise FormatError(f'"metadata" must be a JSON object, not {shown(metadata)}')
     tags: dict[str, str] = {}
     for key, value in metadata.items():
         if value is not None:

@@ -141,8 +141,7 @@ def _refuse_cut(game: Record, line: str) -> None:
     """Refuses the mere beginning of a ply as `write` puts it, which could pass for another: 11-12 begins with 1."""
     if game.over or "#" in line:
         return
-    number, chances = len(game.plies) + 1, game.variant.roll_chances
-    states = [game.state.with_roll(roll) for roll, chance in enumerate(chances) if chance]
+    number, states = len(game.plies) + 1, map(game.state.with_roll, game.variant._rolls)
     whole = [_words(_row(number, state, move)) for state in states for move in (None, *state.legal_moves())]
     if _words(line) not in whole and any(row.startswith(_words(line)) for row in whole):
         raise NotationError(f"the record is cut short in {shown(line)}: finish that line, or delete it")

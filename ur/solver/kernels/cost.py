@@ -5,7 +5,7 @@ from ..ranking import ranker
 from .general.kernel import GeneralKernel
 from .run import _kernel_for, _plainly_ends
 
-# Seconds on one core to update a position once. A longer lane stands for its extra sweeps too.
+# Seconds on one core to update a position once. The figure for a long lane includes the extra sweeps it needs.
 _SHORT_LANE, _LONG_LANE, _GENERAL = 7e-9, 16e-9, 150e-9
 _SWEEP_OVERHEAD = 100_000  # A sweep of every layer costs so many updates, however small the game.
 # Seconds a position to search for endless play. With few rolls, it takes many passes.
