@@ -81,9 +81,7 @@ def answer(
 
 def rolls_in_question(state: State) -> list[int]:
     """The state's roll, or else every one that the dice can give."""
-    if state.roll is not None:
-        return [state.roll]
-    return [roll for roll, chance in enumerate(state.variant.roll_chances) if chance]
+    return list(state.variant._rolls) if state.roll is None else [state.roll]
 
 
 def echo_board(state: State) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -34,20 +35,7 @@ _NOT_IN_A_STREAK = ("file", "resume", "level", "side", "dice", "hints", "seed", 
 @click.option("--start", metavar="POSITION", help="Begin from this position.")
 @click.option("--seed", type=int, help="Fix the dice and the opponent's whims.")
 @click.pass_context
-def command(
-    context: click.Context,
-    file: Path | None,
-    variant: Variant | None,
-    level: str | None,
-    side: str | None,
-    my_name: str | None,
-    streak: bool,
-    dice: str | None,
-    hints: bool,
-    resume: bool,
-    start: str | None,
-    seed: int | None,
-) -> None:
+def command(context: click.Context, /, file: Path | None, variant: Variant | None, **options: Any) -> None:
     """Play in the terminal, or go on with the game saved in FILE.
 
     Every roll and move is saved as it happens, so you can leave at any time. Type help during a game for hint, undo
@@ -58,6 +46,7 @@ def command(
       ur play --streak
       ur play --dice manual --level human
     """
+    streak, resume, start = (options.pop(name) for name in ("streak", "resume", "start"))
     prepare_terminal(context)
     clear_partial_saves(file)
     try:
@@ -65,13 +54,14 @@ def command(
             for option in _NOT_IN_A_STREAK:
                 if context.params[option] not in (None, "auto") and context.params[option] is not False:
                     raise UrError(f"a streak takes no {'FILE' if option == 'file' else f'--{option}'}")
-            play_streak(variant or Variant(), my_name)
+            play_streak(variant or Variant(), options["my_name"])
             return
         if resume and file:
             raise UrError("give a FILE or --resume, not both")
         file = latest_unfinished() if resume else file
+        seed = options["seed"]
         game = Game.load(file, variant, start=start, seed=seed) if file else Game(variant, start=start, seed=seed)
-        play_series(game, file, level, side, my_name, dice, hints, seed)
+        play_series(game, file, **options)
     except EOFError:
         pass
     except KeyboardInterrupt:

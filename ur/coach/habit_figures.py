@@ -147,7 +147,5 @@ def _direction(accuracies: list[float]) -> str:
 
 def _game_row(game: GameFigures) -> dict[str, Any]:
     figures = {name: figure for name, figure in game._asdict().items() if name != "at_stake"}
-    return figures | {
-        "mean_loss": game.loss / game.decisions if game.decisions else None,
-        "accuracy": _accuracy([game]),
-    }
+    mean_loss = game.loss / game.decisions if game.decisions else None
+    return figures | {"mean_loss": mean_loss, "accuracy": _accuracy([game])}

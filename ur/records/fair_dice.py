@@ -66,12 +66,10 @@ class Throw:
 
     def liar(self, link: str) -> Side | None:
         """A side whose secret is not the one that it committed to."""
-        wrong = (
-            side
-            for side, secret in self.secrets.items()
-            if commitment(link, side, secret) != self.commitments.get(side)
-        )
-        return next(wrong, None)
+        for side, secret in self.secrets.items():
+            if commitment(link, side, secret) != self.commitments.get(side):
+                return side
+        return None
 
     def roll(self, variant: Variant, link: str) -> int:
         return roll_of(variant, digest("dice", link, self.secrets[LIGHT], self.secrets[DARK]))

@@ -208,11 +208,10 @@ class Variant:
         """Whether every setting but those named, with spaces between, has its default. Fast paths ask this."""
         return all(value == _DEFAULTS[name] or name in names.split() for name, value in self._settings.items())
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a Variant is immutable: use replace()")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError("a Variant is immutable: use replace()")
+    __delattr__ = __setattr__
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Variant, (self.name,)

@@ -123,14 +123,11 @@ def read(text: str, rules: Variant | None, first: State | None, most_plies: int 
         if variant is not None or isinstance(error, NotationError):
             raise
         fitting = [] if "start" in ours else _fitting_presets(game, turns, ours, most_plies)
-        raise type(error)(
-            f"{error}. RGN does not say its rules or its start, and this was read as {game.start.notation()}: "
-            + (
-                f"try the variant {' or '.join(fitting)}, which it fits"
-                if fitting
-                else "give the right ones if they differ"
-            )
-        ) from None
+        advice = "give the right ones if they differ"
+        if fitting:
+            advice = f"try the variant {' or '.join(fitting)}, which it fits"
+        guess = f"RGN does not say its rules or its start, and this was read as {game.start.notation()}"
+        raise type(error)(f"{error}. {guess}: {advice}") from None
     if "result" in ours or (stopped and not game.over):
         set_result(game, ours.get("result", "abandoned"), ours.get("note.result", ""))
     return game

@@ -28,12 +28,7 @@ def as_dict(review: ReviewFigures) -> dict[str, Any]:
         "story": words.story(review),
         "sides": {str(side): _side(review, side) for side in Side},
         "turning_points": [
-            {
-                "ply": point.ply.number,
-                "swing": point.swing,
-                "cause": point.cause,
-                "text": words.turning_point(game, point),
-            }
+            {**point._asdict(), "ply": point.ply.number, "text": words.turning_point(game, point)}
             for point in review.turning_points
         ],
         "plies": [{**_ply(ply), "moves": [choice.as_dict() for choice in ply.choices]} for ply in review.plies],

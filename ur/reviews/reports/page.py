@@ -89,7 +89,8 @@ both in percentage points: {cut_offs}. Accuracy is 100% for the best move every 
 def _graph(review: ReviewFigures, anchor: str) -> str:
     """The picture stretches to any width, so the labels and marks on it are HTML, placed in percent."""
     chances = [review.start_chance, *(ply._for_light(ply.win_chance) for ply in review.plies)]
-    chances *= 1 + (not review.plies)
+    if not review.plies:  # A line needs two ends.
+        chances *= 2
     last = len(chances) - 1
     line = " ".join(f"{number},{100 - 100 * chance:.2f}" for number, chance in enumerate(chances))
 
@@ -182,14 +183,10 @@ def _mistake(review: ReviewFigures, ply: ReviewedPly, anchor: str) -> str:
 def mistake_card(state: State, played: Choice, best: Choice, reason: str, caption: str, anchor: str) -> str:
     """The board with both moves, the reason and their chances. `caption` is HTML."""
     loss = best.win_chance - played.win_chance
-    rows = [
-        [
-            Markup(f'<i class="swatch" style="background:{colour}"></i>{label}'),
-            describe(state, move),
-            percentage(chance, 1),
-        ]
-        for label, (move, chance), colour in (("Played", played, OTHER_COLOUR), ("Best", best, BEST_COLOUR))
-    ]
+    rows = []
+    for label, (move, chance), colour in ("Played", played, OTHER_COLOUR), ("Best", best, BEST_COLOUR):
+        swatch = Markup(f'<i class="swatch" style="background:{colour}"></i>{label}')
+        rows.append([swatch, describe(state, move), percentage(chance, 1)])
     return f"""<figure class="card" id="{anchor}">
 <figcaption><span>{caption}</span>
 <span class="badge {verdict_on(loss)}">{verdict_on(loss)} -{words.lost(loss)}</span></figcaption>

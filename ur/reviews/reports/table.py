@@ -76,10 +76,9 @@ def _indented(first: str, text: str) -> str:
 
 def _totals(review: ReviewFigures, paint: Paint) -> Iterator[str]:
     rows = words.summary_rows(review)
-    for roll, chance in enumerate(review.game.variant.roll_chances):
+    for roll in review.game.variant._rolls:
         light, dark = (f"{side.rolls[roll]} ({side.expected_rolls[roll]:.1f})" for side in review.sides.values())
-        if chance:
-            rows.append((f"Rolls of {roll} (expected)", light, dark))
+        rows.append((f"Rolls of {roll} (expected)", light, dark))
     heading, *lines = text_lines([("Totals", "light", "dark"), *rows])
     yield paint(heading, "heading")
     yield from lines

@@ -15,6 +15,12 @@ export class Refusal extends Error {
   }
 }
 
+/** A handler for a promise's `catch`, which gives a refusal to `handle` and lets any other error through. */
+export const ifRefused = (handle) => (error) => {
+  if (!(error instanceof Refusal)) throw error;
+  return handle(error);
+};
+
 /** Events: "open" on every connection, "close" when it is lost, and "room" with news of an online game as its `detail`. */
 export const server = new EventTarget();
 

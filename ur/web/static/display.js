@@ -13,7 +13,7 @@ import { showChance, showTurn } from "./panels/scoreboard.js";
 import { change, onChange, settings, UNTIL_HOME } from "./settings.js";
 import { playSound } from "./sound.js";
 
-const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
+export const READ_MS = 380; // Time to take in a roll, before a move that the player does not choose.
 const PASS_MS = 950;
 const LINGER_MS = 400; // How long a screen that was left stays in view, so that a quick change does not flicker.
 
@@ -186,11 +186,6 @@ class Display {
     await throwDice(thrown);
     this.say(`${this.#who(side)} rolled ${thrown.roll}`);
     speak(`${this.#who(side)} rolled ${thrown.roll}.`);
-  }
-
-  /** Time to read a roll that somebody else will move. */
-  pauseToRead() {
-    return pause(READ_MS);
   }
 
   async showPly(ply) {

@@ -1,7 +1,7 @@
 // Handing the screen to another activity, and starting a game without harm to the one in play.
 
 import { begin } from "./activity.js";
-import { dropStudy, Refusal } from "./connection.js";
+import { dropStudy, ifRefused } from "./connection.js";
 import { display } from "./display.js";
 import { $, button } from "./dom.js";
 import { go, here } from "./navigation.js";
@@ -23,12 +23,7 @@ export const waysOut = () => [button("Go back", () => go(here)), chooseAnother()
 
 /** Runs `start`, which asks for all that a new game needs before it stores anything. A card shows any refusal. */
 export function startGame(start) {
-  takeOver(async () => {
-    try {
-      await start();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      display.showOnly({ title: "Cannot start this game", body: [sentence(error.message)], actions: waysOut() });
-    }
-  });
+  const explain = ({ message }) =>
+    display.showOnly({ title: "Cannot start this game", body: [sentence(message)], actions: waysOut() });
+  takeOver(() => start().catch(ifRefused(explain)));
 }

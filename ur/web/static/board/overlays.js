@@ -11,11 +11,9 @@ function curve(points) {
     const share = Math.min(0.5, 28 / Math.hypot(to.x - from.x, to.y - from.y));
     return `${from.x + (to.x - from.x) * share} ${from.y + (to.y - from.y) * share}`;
   };
-  const bends = points
-    .slice(1, -1)
-    .map(
-      (point, index) => `L${toward(point, points[index])}Q${point.x} ${point.y} ${toward(point, points[index + 2])}`,
-    );
+  const bend = (point, index) =>
+    `L${toward(point, points[index])}Q${point.x} ${point.y} ${toward(point, points[index + 2])}`;
+  const bends = points.slice(1, -1).map(bend);
   return `M${points[0].x} ${points[0].y}${bends.join("")}L${points.at(-1).x} ${points.at(-1).y}`;
 }
 

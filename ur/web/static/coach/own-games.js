@@ -2,7 +2,7 @@
 
 import { wait } from "../activity.js";
 import { allGames, loadJudgements, saveJudgement } from "../archive.js";
-import { Refusal, study } from "../connection.js";
+import { ifRefused, study } from "../connection.js";
 import { keptGame, withoutProof } from "../keeping.js";
 import { settings } from "../settings.js";
 import { SIDES, TITLES } from "../sides.js";
@@ -32,12 +32,7 @@ export async function keptGames(player = "") {
   return games.filter(({ undone }) => !undone).map((game) => ({ ...game, side: sideIn(game, player) }));
 }
 
-function judgementOf(source) {
-  return study("judge", source).catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
-    return { problem: error.message };
-  });
-}
+const judgementOf = (source) => study("judge", source).catch(ifRefused(({ message }) => ({ problem: message })));
 
 /** Gives each game its `judgement`, which has a `problem` if it failed, and then calls `judged` with the game's index. */
 export async function judge(games, judged) {

@@ -4,7 +4,7 @@ import { wait } from "../activity.js";
 import { board } from "../board/board.js";
 import { showRoll } from "../board/dice.js";
 import { rulesOf } from "../catalogue.js";
-import { ask, dropStudy, Refusal, study } from "../connection.js";
+import { ask, dropStudy, ifRefused, Refusal, study } from "../connection.js";
 import { display } from "../display.js";
 import { actionRow, button, clickEnded, html, orderedList, percent, quiet, range } from "../dom.js";
 import { go, here, stay } from "../navigation.js";
@@ -21,6 +21,8 @@ import { mayStart } from "../unfinished.js";
 import { startPractice } from "./casual.js";
 
 const ORIGINS = { casual: "game", puzzles: "puzzle" };
+
+const problem = (text) => html("p", { class: "problem" }, text);
 
 /** `review` is the place in a game, a review or a puzzle from which the position came, if any, and `own` the player's side there. */
 export async function analyse({ position, review, own = null }) {
@@ -92,10 +94,7 @@ class PositionEditor {
     this.form.show(view);
     this.#undo.disabled = this.#earlier.length === 0;
     this.#playOn.disabled = view.winner !== null;
-    this.#weigh(view, opened).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      this.#withoutFigures(html("p", { class: "problem" }, sentence(error.message)));
-    });
+    this.#weigh(view, opened).catch(ifRefused(({ message }) => this.#withoutFigures(problem(sentence(message)))));
   }
 
   /** A later call cancels an earlier one's search. */
@@ -162,7 +161,7 @@ class PositionEditor {
       [this.#mistyped, this.#undo.disabled] = [true, false];
       dropStudy();
       this.form.showProblem(sentence(error.message));
-      this.#withoutFigures(html("p", { class: "problem" }, "The notation is not a position. Mend it, or undo."));
+      this.#withoutFigures(problem("The notation is not a position. Mend it, or undo."));
     }
   }
 

@@ -4,7 +4,7 @@ import { activitySignal, begin, pause } from "../activity.js";
 import { showDice, showRoll } from "../board/dice.js";
 import { catalogue } from "../catalogue.js";
 import { ask } from "../connection.js";
-import { display } from "../display.js";
+import { display, READ_MS } from "../display.js";
 import { primary } from "../dom.js";
 import { keepPlayed, recordButtons } from "../keeping.js";
 import { go } from "../navigation.js";
@@ -82,7 +82,7 @@ export async function play(game, view, { computer, store, observe = (_view) => {
     if (human) {
       made = await ask("move", { position: view.position, move: (await display.askMove(view)).move });
     } else {
-      [made] = await Promise.all([ask("reply", { ...randomness(), ...computer }), display.pauseToRead()]);
+      [made] = await Promise.all([ask("reply", { ...randomness(), ...computer }), pause(READ_MS)]);
       if (made.basis && made.basis !== computer.basis) toast(`The computer now plays ${made.basis}`);
       computer.basis = made.basis;
     }

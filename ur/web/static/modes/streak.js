@@ -90,15 +90,12 @@ export async function playStreak({ variant, onward = false }) {
   const won = game.winner === "light";
   const next = after[game.winner];
   showStanding();
+  const run = `${counted(next.wins, "win")} in a row${next.best > best ? ", your best yet" : ""}.`;
+  const ended = `Your run ends at ${counted(wins, "win")}. Your best is ${next.best}.`;
   finish({
     title: won ? `You beat ${rival.title.replace(/^The/, "the")}` : `${rival.title} wins`,
     celebrate: won,
-    body: won
-      ? [
-          `${counted(next.wins, "win")} in a row${next.best > best ? ", your best yet" : ""}.`,
-          `Next: ${rules.rivals[next.rung].title}.`,
-        ]
-      : [`Your run ends at ${counted(wins, "win")}. Your best is ${next.best}.`],
+    body: won ? [run, `Next: ${rules.rivals[next.rung].title}.`] : [ended],
     actions: [
       primary(won ? "Next rival" : "New run", () => resume(gameAt(variant, next))),
       ...recordButtons(id, "streak"),

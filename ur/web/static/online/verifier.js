@@ -3,17 +3,7 @@
 // whatever is done in the player's name counts as theirs if the seed gives it.
 
 import { other, SIDES } from "../sides.js";
-import {
-  commitment,
-  firstLink,
-  moveSeal,
-  nextLink,
-  randomHex,
-  readNote,
-  rematchSeal,
-  secretFor,
-  thrown,
-} from "./commit-reveal.js";
+import * as protocol from "./commit-reveal.js";
 import { dropOldSeats, loadSeat, newSeat, saveSeat } from "./seats.js";
 
 /** The server or the other player has broken the protocol. `note` holds the roll in question. */
@@ -26,12 +16,12 @@ class ProtocolError extends Error {
 
 export class Verifier {
   #room;
-  #tabId = randomHex();
+  #tabId = protocol.randomHex();
 
   /** The `dice` are those that the player was shown. Once a seat has them, they never change. */
   constructor(room, dice) {
     this.#room = room;
-    this.verified = { dice, device: randomHex(), ...(loadSeat(room) ?? newSeat()), keeper: this.#tabId };
+    this.verified = { dice, device: protocol.randomHex(), ...(loadSeat(room) ?? newSeat()), keeper: this.#tabId };
     dropOldSeats(room);
     /** Whether everything so far will outlast the page. */
     this.stored = saveSeat(room, this.verified);
@@ -63,8 +53,8 @@ export class Verifier {
   /** My commitment for this ply. */
   commitment() {
     return this.#update(({ seed, game, side, turn }) => {
-      turn.secret ??= secretFor(seed, game);
-      return commitment(game.link, side, turn.secret);
+      turn.secret ??= protocol.secretFor(seed, game);
+      return protocol.commitment(game.link, side, turn.secret);
     });
   }
 
@@ -121,7 +111,7 @@ function check(verified, news) {
     }
   });
 
-  const sent = readNote(news.note);
+  const sent = protocol.readNote(news.note);
   const liar = falseRevealer(game.link, sent);
   if (liar && liar === news.ending?.loser) return; // The server has seen it too, and has ended the game.
   checkThrow(verified, news.note, news.view.roll, news.view.turn);
@@ -129,11 +119,11 @@ function check(verified, news) {
 
 function open(verified, { game: id, number, start, consents }) {
   const { game, side, seed, since } = verified;
-  const asked = number <= since[0] || consents[side] === rematchSeal(seed, number);
+  const asked = number <= since[0] || consents[side] === protocol.rematchSeal(seed, number);
   if (side && (!asked || (game && number <= game.number))) {
     throw new ProtocolError("The server has begun a game that you did not ask for.");
   }
-  verified.game = { id, number, start, link: firstLink(id, start), plies: [], rematch: false };
+  verified.game = { id, number, start, link: protocol.firstLink(id, start), plies: [], rematch: false };
   verified.turn = {};
 }
 
@@ -146,27 +136,29 @@ function add(verified, ply) {
   const { game, turn, seed } = verified;
   if (!turn.dice) throw new ProtocolError("A move was made without a roll.", ply.note);
   const chosen = ply.side === verified.side && ply.move !== "pass" && seeded(verified);
-  if (chosen && ply.seal !== moveSeal(seed, game, ply.move))
+  if (chosen && ply.seal !== protocol.moveSeal(seed, game, ply.move))
     throw new ProtocolError("The server has made a move for you.");
   game.plies.push({ ...ply, tips: turn.dice.tips });
-  game.link = nextLink(game.link, ply);
+  game.link = protocol.nextLink(game.link, ply);
   verified.turn = {};
 }
 
 const falseRevealer = (link, sent) =>
-  SIDES.find((side) => sent[side].secret && commitment(link, side, sent[side].secret) !== sent[side].commitment);
+  SIDES.find(
+    (side) => sent[side].secret && protocol.commitment(link, side, sent[side].secret) !== sent[side].commitment,
+  );
 
 /** Checks the throw in `note`, and the `roll` that the server claims for it, and notes what is new. */
 function checkThrow(verified, note, roll, roller) {
   const { game, side, turn, seed, dice } = verified;
-  const sent = readNote(note);
+  const sent = protocol.readNote(note);
   const broken = (reason) => new ProtocolError(reason, note);
   turn.roller ??= roller;
   if (turn.roller !== roller) throw broken("The server has changed whose turn it is.");
   if (side) {
     const [mine, theirs] = [sent[side].commitment, sent[other(side)].commitment];
-    if (mine && seeded(verified)) turn.secret ??= secretFor(seed, game);
-    if (mine && turn.secret && mine !== commitment(game.link, side, turn.secret)) {
+    if (mine && seeded(verified)) turn.secret ??= protocol.secretFor(seed, game);
+    if (mine && turn.secret && mine !== protocol.commitment(game.link, side, turn.secret)) {
       throw broken("The commitment in your name is not the one that this browser holds.");
     }
     if (theirs) turn.their ??= theirs;
@@ -174,7 +166,7 @@ function checkThrow(verified, note, roll, roller) {
   }
   const liar = falseRevealer(game.link, sent);
   if (liar) throw broken(`A false reveal: ${liar}'s secret does not match its commitment.`);
-  const derived = sent.light.secret && sent.dark.secret ? thrown(dice, game.link, sent) : null;
+  const derived = sent.light.secret && sent.dark.secret ? protocol.thrown(dice, game.link, sent) : null;
   if (roll !== (derived?.roll ?? null)) throw broken("The server's roll is not the one that the secrets give.");
   turn.dice = derived;
 }

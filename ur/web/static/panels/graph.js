@@ -15,6 +15,7 @@ export function graph({ start_chance: start, plies }, near, choose) {
   const x = (index) => index / Math.max(1, plies.length);
   const y = (light) => (near === "light" ? 1 - light : light);
   const line = [start, ...plies.map((ply) => ply.light_chance)].map((chance, index) => `${x(index)} ${y(chance)}`);
+  const area = svg("path", { class: "area", d: `M0 1L${line.join("L")}V1Z` });
   const cursor = svg("line", { class: "cursor", y2: "100%" });
   const dots = plies.map(
     ({ verdict, light_chance: chance }, index) =>
@@ -49,11 +50,7 @@ export function graph({ start_chance: start, plies }, near, choose) {
   const plot = svg(
     "svg",
     { class: `graph ${near}`, role: "img", "aria-label": "The chances of winning through the game", pointermove: drag },
-    svg(
-      "svg",
-      { viewBox: "0 0 1 1", preserveAspectRatio: "none" },
-      svg("path", { class: "area", d: `M0 1L${line.join("L")}V1Z` }),
-    ),
+    svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, area),
     svg("line", { class: "even", x2: "100%", y1: "50%", y2: "50%" }),
     cursor,
     dots,
@@ -62,13 +59,9 @@ export function graph({ start_chance: start, plies }, near, choose) {
     html("span", {}, chip(near), " Chance to win"),
     Object.keys(RADII).map((verdict) => html("span", { class: verdict }, `● ${verdict}`)),
   ];
+  const caption = html("figcaption", { class: "quiet" }, key);
   return {
-    element: html(
-      "figure",
-      { class: "game-graph", pointerdown: (event) => (pressed = event), click },
-      plot,
-      html("figcaption", { class: "quiet" }, key),
-    ),
+    element: html("figure", { class: "game-graph", pointerdown: (event) => (pressed = event), click }, plot, caption),
     mark(index) {
       for (const end of ["x1", "x2"]) cursor.setAttribute(end, percent(Math.min(x(index + 1), 0.998), 2));
     },

@@ -34,11 +34,8 @@ const choice = (setting, value, ...label) =>
   html("label", {}, html("input", { type: "radio", name: setting, value }), label);
 
 function offer(setting, choices) {
-  $(`new-${setting}`)
-    .querySelector(".choices")
-    .append(
-      ...choices.map(({ name, title, note }) => choice(setting, name, html("b", {}, title), html("small", {}, note))),
-    );
+  const label = ({ name, title, note }) => choice(setting, name, html("b", {}, title), html("small", {}, note));
+  form.querySelector(`#new-${setting} .choices`).append(...choices.map(label));
 }
 
 const preset = (variant) => catalogue.presets.find(({ name }) => name === variant);

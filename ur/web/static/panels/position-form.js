@@ -18,13 +18,9 @@ const menu = (id, choose) => html("select", { id, change: ({ target }) => choose
 
 function segments(id, label, choices, choose) {
   const buttons = choices.map(([value, text]) => button(text, () => choose(value), { id: `${id}-${value}` }));
+  const row = html("div", { class: "segments" }, buttons);
   return {
-    element: html(
-      "div",
-      { class: "field-row", role: "group", "aria-label": label },
-      label,
-      html("div", { class: "segments" }, buttons),
-    ),
+    element: html("div", { class: "field-row", role: "group", "aria-label": label }, label, row),
     press(chosen) {
       for (const each of buttons) each.setAttribute("aria-pressed", String(each.id === `${id}-${chosen}`));
     },
