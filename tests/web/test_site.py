@@ -83,6 +83,7 @@ RESTORE_TABLES = """async ([{ database, version, store, keys }, contents]) => {
 }"""
 LARGE = "finkel,safe_rosettes=no"
 MISSING = "The computer player for these rules could not be downloaded."
+CLEAR_CACHES = "async () => Promise.all((await caches.keys()).map((name) => caches.delete(name)))"
 RELEASED = Path(__file__).parents[1] / "released/v3/site"
 
 sees_workers = pytest.mark.skipif(BROWSER == "firefox", reason="Playwright lists no workers in a stock Firefox")
@@ -137,7 +138,7 @@ def test_a_first_visit_plays_and_the_next_reviews_with_no_connection(server, ope
     game = ur.Game.load(downloaded(page))
     assert all(ply.move == ur.agent("expert")(ply.state) for ply in game.plies if ply.state.turn is ur.DARK)
     stored_for_offline(page)
-    assert sum(size for _, size in server.sent) <= 9e6
+    assert sum(size for _, size in server.sent) <= 9e6 and promised <= 8.0
     assert sum(dict(server.sent).values()) / 1e6 == pytest.approx(promised, abs=0.2)
     assert not [path for path, _ in server.sent if "perfect" in path or "manual" in path]
     assert all(request.url.removeprefix("blob:").startswith(server.url.split("/games")[0]) for request in asked)
@@ -300,12 +301,17 @@ def test_a_new_release_takes_over_whole_and_keeps_the_game(server, open_page, tm
     assert not [path for path, _ in server.sent if path.startswith("files/")]
     assert page.evaluate("async () => (await fetch(new URL('worker.js', MAIN))).ok") and first in page.evaluate("MAIN")
 
-    server.stop()
+    server.alter = lambda path, content: None
     page.reload()
     shows(page, before)
     assert "page-next" in page.evaluate("MAIN")
     stored_for_offline(page)
     assert page.evaluate("caches.keys()") == [f"ur {server.url}page-next/"]
+
+    page.evaluate(CLEAR_CACHES)  # The host has another release by now, so this one's files cannot be fetched again.
+    server.folder, server.alter = SITE, lambda path, content: content
+    page.reload()
+    assert first in page.evaluate("MAIN")
 
 
 def test_each_failure_says_why_and_loses_nothing(server, open_page):
@@ -355,7 +361,7 @@ def test_offline_use_survives_dropped_connections_and_a_cleared_cache(server, op
     first_of(page, ROLL)
     game = stored(page, "game")
 
-    page.evaluate("async () => Promise.all((await caches.keys()).map((name) => caches.delete(name)))")
+    page.evaluate(CLEAR_CACHES)
     page.reload()
     stored_for_offline(page)
     server.stop()
