@@ -85,8 +85,8 @@ def index(original: str, folder: str, page: Files) -> str:
     close_help = '<div class="actions"><button class="primary">Close</button></div>'
     end_of_settings = "</section>\n  </aside>"
     links = (
-        '<p id="links"><a href="manual/index.html" target="_blank">Manual</a> · '
-        '<a id="licences" href="LICENSES.txt" target="_blank">Licences</a></p>'
+        '<span id="links"><a href="manual/index.html" target="_blank">Manual</a> · '
+        '<a id="licences" href="LICENSES.txt" target="_blank">Licences</a></span>'
     )
     text = replaced(original, "<title>", first + "<title>")
     text = replaced(text, "</head>", "".join(f"  {line}\n" for line in last) + "</head>")
