@@ -40,7 +40,8 @@ def by_colour(state):
 @pytest.mark.parametrize(("light", "dark"), [("classic:2", "random"), ("greedy", "perfect")])
 def test_a_forecast_agrees_with_plain_iteration(start, light, dark):
     chain, solution = chain_from(start), ur.solve(start.variant)
-    shares = chain.shares(*(name if name == "random" else ur.agent(name) for name in (light, dark)))
+    playing = {"random": "random", "perfect": solution.best_move}  # In a forecast, perfect plays by the table.
+    shares = chain.shares(*(playing.get(name) or ur.agent(name) for name in (light, dark)))
     found, plies = ur.forecast(light, dark, start=start, solution=solution), chain.mean(shares, 1)
     assert found.win_chance == pytest.approx(chain.light_chances(shares, [])[0], abs=1e-5)
     squares = chain.mean(shares, 1 + 2 * plies[chain.target])[0]

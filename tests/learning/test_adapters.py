@@ -156,12 +156,11 @@ def test_gymnasium_passes_its_own_check(gymnasium, variant, opponent, side):
 
 def test_gymnasium_against_perfect_play(gymnasium):
     with pytest.raises(ur.NotSolvedError):
-        gym_env("masters", opponent="perfect")
+        gym_env("masters,dice=d4", opponent="perfect")
     solution = ur.solve("finkel,pieces=2")
     gymnasium.utils.env_checker.check_env(gym_env(solution.variant, opponent="perfect"))
     games = [
-        gym_game(gym_env(solution.variant, opponent), 1, ur.agent("last"))
-        for opponent in ("perfect", solution.best_move)
+        gym_game(gym_env(solution.variant, opponent), 1, ur.agent("last")) for opponent in ("perfect", ur.perfect_move)
     ]
     assert games[0] == games[1]
 

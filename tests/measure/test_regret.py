@@ -25,7 +25,7 @@ def test_regret_is_the_mean_loss_over_the_decisions_of_perfect_play(quick):
     assert min(map(len, values)) == 2
     assert (result.decisions, result.loss) == (len(plies), pytest.approx(np.mean(losses)))
     assert result.best_rate == losses.count(0) / 1500
-    sample = self_play("perfect", QUICK, 1500, 0, choices_only=True)
+    sample = self_play(quick, QUICK, 1500, 0, choices_only=True)
     assert [state.key for _, state, _ in plies] == sample.keys.tolist()
     assert result.games == len(set(sample.games))
 

@@ -213,7 +213,7 @@ def test_giving_up_ends_a_run_and_a_second_tab_takes_over(server, open_page):
     assert page.is_hidden("#card") and page.locator("#streak, #best").all_inner_texts() == ["0", "3"]
 
 
-def test_perfect_play_shows_progress_while_it_solves(start_server, open_page, monkeypatch):
+def test_perfect_starts_at_once_under_a_preset_and_otherwise_shows_its_solve(start_server, open_page, monkeypatch):
     seen = threading.Event()
 
     def solve(variant, progress):
@@ -223,7 +223,10 @@ def test_perfect_play_shows_progress_while_it_solves(start_server, open_page, mo
 
     monkeypatch.setattr("ur.web._dispatcher.solve", solve)
     page = open_page(start_server().url)
-    new_game(page, "computer", "quick", "perfect")
+    new_game(page, "computer", "masters", "perfect")
+    while take_step(page, "#moves .chip.dark"):
+        pass
+    page = open_page(start_server().url, {"game": casual_game("quick,dice=d4 0/0 light", level="perfect")})
     expect(page.locator("#card")).to_contain_text("40%")
     seen.set()
     expect(page.locator("#card")).to_be_hidden()

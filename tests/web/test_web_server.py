@@ -197,7 +197,7 @@ def test_a_streak_goes_on_after_a_win_and_ends_after_a_loss(server, connect):
     answer = connect(server).ask("streak", variant="quick", wins=5, best=5, number=8)
     assert answer["before"] == {"wins": 5, "best": 5, "number": 8, "rung": 5, "start": "quick 0/0 dark"}
     assert answer["after"] == {
-        "light": {"wins": 6, "best": 6, "number": 9, "rung": 5, "start": "quick 0/0 light"},
+        "light": {"wins": 6, "best": 6, "number": 9, "rung": 6, "start": "quick 0/0 light"},
         "dark": {"wins": 0, "best": 5, "number": 9, "rung": 0, "start": "quick 0/0 light"},
     }
 

@@ -180,7 +180,7 @@ def forecast(
     (0.614, 39.0)
     >>> [sheet] = ur.forecast(variant="finkel,pieces=2").rows()
     >>> round(sheet["turns"], 1), round(sheet["perfect_beats_random"], 2)
-    (30.5, 0.74)
+    (31.5, 0.74)
     """
     named = ("perfect" if light is None else light), ("perfect" if dark is None else dark)
     forecaster = Forecaster(*named, starting_state(variant, start), workers)

@@ -61,7 +61,7 @@ class TextTable:
         if row.worst_loss is not None:
             cells |= {
                 "loss": formatting.points(row.loss, row.loss_interval),
-                "method": row.method + "?" * _is_rough(row),
+                "method": f"{row.method}?" if _is_rough(row) else row.method,
             }
             cells |= {"best": f"{row.best_rate:.3%}", "worst": f"{100 * row.worst_loss:.2f}"}
         return cells | ({"games": f"{row.games:,}"} if row.games else {})
