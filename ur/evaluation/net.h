@@ -108,6 +108,12 @@ UR_INLINE void net_scores(const NetTables *net, const uint64_t *positions, int t
     net_v1_scores(net, picks[0], total, logits);
     return;
   }
+  for (int i = 0; i < total; i++) { /* The rows outgrow the processor's own cache. Each fills two of its lines. */
+    UR_UNROLL for (int w = 0; w < NET_WINDOWS; w++) {
+      const int16_t *row = rows + (size_t)picks[i][w] * NET_WIDTH;
+      ur_prefetch(row), ur_prefetch(row + NET_WIDTH / 2);
+    }
+  }
   for (int i = 0; i < total; i++) net_units(rows, picks[i], units[i]);
   for (int i = 0; i < total; i++) logits[i] = net_logit(heads + picks[i][NET_WINDOWS], units[i], hidden);
 }

@@ -60,9 +60,7 @@ cdef inline float classic_score(const Search* search, Step made) noexcept nogil:
         return INFINITY
     if search.kind == CLASSIC_SHORT:
         return classic_short(<const ClassicTables*>search.weights, made.after, made.again)
-    if search.kind == CLASSIC_LONG:
-        return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
-    return NAN  # `score_all` lacks this kind, whose weights must not be read as those of `classic`.
+    return classic_long(<const ClassicTables*>search.weights, search.rules, made.after, made.again)
 
 
 cdef inline int unfinished_keys(const Step* moves, int total, bint dark_turn, uint64_t* keys) noexcept nogil:
@@ -108,9 +106,12 @@ cdef void score_all(Search* search, const Step* moves, int total, bint dark_turn
         score_by_net(search, moves, total, scores)
     elif search.kind == FUNCTION:
         score_by_function(search, moves, total, dark_turn, scores)
-    else:
+    elif search.kind in (CLASSIC_SHORT, CLASSIC_LONG):
         for at in range(total):
             scores[at] = classic_score(search, moves[at])
+    else:  # A new kind needs a branch here. Until it has one, no test can pass.
+        for at in range(total):
+            scores[at] = NAN
 
 
 cdef void logits_of(const Search* search, const uint64_t* positions, int total, float* found) noexcept nogil:
