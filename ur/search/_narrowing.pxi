@@ -34,10 +34,12 @@ cdef inline float proven_margin(const Search* search, Position position, int scr
 cdef void keep_proven(Search* search, Node node, MoveList* moves, int depth) noexcept nogil:
     # Drops moves that a search of `depth` is proven not to choose.
     cdef int screen
+    cdef float margin
     for screen in range(1, min(depth, DEEPEST_SCREEN + 1)):
         if search.margins.codes[depth][screen]:
+            margin = proven_margin(search, node.position, screen, depth)  # First, so that its loads overlap the net's.
             screen_moves(search, node, moves, screen, EXACT)
-            if not drop_trailing(moves, proven_margin(search, node.position, screen, depth), INFINITY):
+            if not drop_trailing(moves, margin, INFINITY):
                 return
 
 

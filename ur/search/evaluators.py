@@ -77,7 +77,9 @@ def resolve(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
 
 def resolve_mover(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
     """What chooses moves for `evaluator`. It is what `resolve` gives, except where "perfect" needs no table."""
-    if isinstance(evaluator, str) and (evaluator, variant) not in _built_in and checked(evaluator) == "perfect":
+    if (evaluator is None or type(evaluator) is str) and (known := _built_in.get((evaluator, variant))):
+        return known
+    if isinstance(evaluator, str) and checked(evaluator) == "perfect":
         return perfect_mover(variant) or resolve(evaluator, variant)
     return resolve(evaluator, variant)
 

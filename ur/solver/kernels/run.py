@@ -22,6 +22,7 @@ from .converge import converge
 from .general.kernel import GeneralKernel
 
 _POSITIONS_A_THREAD = 50_000  # A smaller share of a layer is not worth the waiting.
+_LARGE_SHARE = 1 / 8  # Of the layers' memory. Making room for a smaller layer costs more time than it is worth.
 _REPORT_SECONDS = 0.1
 _RARE = 1 / 7  # The least chance of a playable roll for which the block kernel is used.
 _SEARCHED = "path pieces dice safe_rosettes rosette_rolls capture_rolls exact_exit rosettes"
@@ -214,6 +215,19 @@ class _Run:
                 self.changed.wait()
         return None
 
+    def make_room(self, converged: Layer) -> None:
+        """Gives back the memory that no layer is using or will read, before `converged` fills its part of the table."""
+        with self.changed:
+            needed = {
+                key for layer in (*self.pending, *self.workers_on) if layer is not converged for key in layer.needs
+            }
+            kept = (needed & self.solved) | {layer.key for layer in self.workers_on}
+            free_from = 0
+            for start, end in sorted(self.allocations[key][:2] for key in kept):
+                memory.release(self.span, free_from, start)
+                free_from = end
+            memory.release(self.span, free_from, self.bytes)
+
     def solve_layer(self, layer: Layer) -> None:
         def swept(done: float) -> None:
             self.fractions[layer] = done
@@ -223,9 +237,8 @@ class _Run:
         layer.open(self.kernel, self.memory[allocation.start : allocation.end], self.table)
         layer.guess()
         sweeps = converge(layer, self.kernel.tolerance, swept)
-        if len(self.solved) + 1 == len(self.allocations):  # The last layer makes room for its part of the table.
-            memory.release(self.span, 0, allocation.start)
-            memory.release(self.span, allocation.end, self.bytes)
+        if layer.bytes > self.bytes * _LARGE_SHARE:
+            self.make_room(layer)
         layer.export()
         layer.release()
         with self.changed:
