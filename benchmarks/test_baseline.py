@@ -86,7 +86,7 @@ def test_times_as_fast_as_plain_c(benchmark, record_figures, baseline, depth, ev
     ur.best_move(ur.State(light=[2], roll=1), depth, evaluator=evaluator)  # Loads the evaluator.
     benchmark.pedantic(time_both, rounds=ROUNDS)
     record_figures(
-        times_as_fast=statistics.median(theirs / mine for theirs, mine in zip(plain, ours, strict=True)),
+        times_as_fast=sum(plain) / sum(ours),
         ms_a_move=1000 * sum(ours) / len(states),
         ms_in_plain_C=1000 * sum(plain) / len(states),
     )

@@ -35,7 +35,7 @@ def solve(
     Parameters
     ----------
     variant : Variant or str, default "finkel"
-        Any rules whose table fits in memory. Finkel takes seconds and 0.8 GB.
+        Any rules whose table fits in memory. Finkel takes seconds and under 1 GB.
     threads : int, optional
         By default one a core. The table is the same, bit for bit, for any number and on any processor.
     cache : bool, default True

@@ -58,7 +58,7 @@ def train(
         Store it in the data folder, to serve as "net" under rules for which none ships. A network that it replaces is
         renamed, with a warning that says to what.
     margins : bool, default True
-        Prove the margins that make its searches faster, with the same answers. That takes 16 bytes of memory for each
+        Prove the margins that make its searches faster, with the same answers. That takes 24 bytes of memory for each
         position of the game, and is skipped with a warning where there is not so much.
     progress : callable, optional
         Called with the fraction done.
