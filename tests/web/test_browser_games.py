@@ -131,8 +131,8 @@ def test_a_backup_is_offered_now_and_then_unless_the_browser_promises(server, op
 def test_a_game_travels_as_a_link_and_as_a_dated_file(server, open_page):
     game, kept = kept_game(1)
     kept["source"]["game"].update(light="Ann", dark="Bo")
-    page = open_page(server.url)
-    page.clock.set_fixed_time("2030-01-02T12:00:00")
+    # The clock is set before the page loads, since it cannot cancel a timer that was started without it.
+    page = open_page(server.url, prepare=lambda page: page.clock.set_fixed_time("2030-01-02T12:00:00"))
     keep = """async ({ source, own }) => {
       const { keepPlayed } = await import(new URL("keeping.js", MAIN));
       for (const key of "ab") keepPlayed(key, source.game, { own, winner: null });
