@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import ur
-from ur.learning import VectorEnv
+from ur.learning import Batch, VectorEnv
 
 HOUSE_RULES = ["finkel,pieces=2,dice=d6,exact_exit=no", "finkel,pieces=2,path=skiriuk"]
 
@@ -38,6 +38,12 @@ def results(folder):
             name = f"searches of {variant} by {evaluator or 'the default'}"
             yield name, found
             yield f"selective {name}", [ur.best_move(at, 5, evaluator=evaluator, selective=True) for at in states[::3]]
+    for preset in ur.Variant.presets():
+        batch = Batch(preset)
+        yield (
+            f"perfect moves of {preset}",
+            batch.best_actions(batch.sample(5000, seed=1), evaluator="perfect").tobytes(),
+        )
     for variant in "quick", "masters,pieces=3", "aseb,pieces=3", "blitz,pieces=3", *HOUSE_RULES:
         for precision in "single", "double":
             yield f"{precision} table of {variant}", saved(ur.solve(variant, precision=precision, cache=False), folder)
