@@ -5,7 +5,8 @@ import re
 import threading
 import time
 
-from web_browsers import needs_touch
+import pytest
+from web_browsers import BROWSER, needs_touch
 from web_page import (
     CARD,
     ROLL,
@@ -461,7 +462,8 @@ def test_a_hint_points_at_the_board_and_leaves_its_size(server, open_page):
         page.reload()
         first_of(page, ".option")
         before = page.locator("#board").bounding_box()
-        press(page, "Hint")
+        # In Firefox, Playwright's own click first scrolls the button to the middle of the screen.
+        page.get_by_role("button", name="Hint").dispatch_event("click")
         expect(page.locator("#hint")).to_contain_text("Entering on 1 keeps the middle rosette")
         expect(page.locator("#hint")).to_be_in_viewport(ratio=0.99)
         assert page.locator("#board").bounding_box() == before
@@ -482,6 +484,7 @@ for (const kind of [AudioBufferSourceNode, OscillatorNode]) {
 }"""
 
 
+@pytest.mark.skipif(BROWSER == "firefox", reason="with no sound device, Firefox keeps Web Audio suspended")
 def test_a_game_ends_with_sound_and_steps_back_under_its_result(server, open_page):
     game = casual_game("quick 12+2/0 light", 2, 1)
     page = open_page(server.url, {"game": game}, prepare=lambda page: page.add_init_script(LISTENER))
