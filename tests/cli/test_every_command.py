@@ -155,6 +155,14 @@ def test_an_output_replaces_only_an_empty_file_or_its_like(line, name):
         assert Path(name).stat().st_size
 
 
+@pytest.mark.parametrize("name", ["mine.svg", "mine.png", "mine.pdf"])
+def test_a_plot_does_not_replace_a_figure_of_the_users_own(name):
+    pytest.importorskip("matplotlib.figure").Figure().savefig(name)
+    before = Path(name).read_bytes()
+    assert f"would overwrite {name}" in run(f"{DEPTHS} --plot {name}", 1).stderr
+    assert Path(name).read_bytes() == before
+
+
 @pytest.mark.parametrize("command", ["solve", "train --decisions 10"])
 def test_a_variant_is_an_argument_or_an_option(command):
     assert TWO in run(f"{command} -v {TWO}").stdout

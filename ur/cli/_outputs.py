@@ -4,6 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
+from ..display.plots import CREATOR
 from ..errors import UrError
 from ..support.files import StrPath, check_writable, refuse_misnamed
 
@@ -32,7 +33,7 @@ DEPTHS = FileKind(
     rb"evaluator,depth,decisions,seconds,nodes,table_hits,"
     rb'|\{"version": \d+, "variant": "[^"]+", ("partial": \w+, )?"rows": \[\{"evaluator": ',
 )
-PLOT = FileKind("a plot", (".png", ".svg", ".pdf"), rb"(?s)(\x89PNG|%PDF|<\?xml).*Matplotlib")
+PLOT = FileKind("a plot that ur wrote", (".png", ".svg", ".pdf"), rb"(?s)(\x89PNG|%PDF|<\?xml).*" + CREATOR.encode())
 
 
 def check_output(path: StrPath, kind: FileKind) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FORMATS = ("png", "svg", "pdf")
+CREATOR = "royal-game-of-ur depths"  # In a plot's metadata, so that a command knows which pictures it may replace.
 _COLOURS = ("#b4532a", "#1f4e9c", "#2a7f62", "#7a4e9c", "#555555")
 _TIMES = {1e-9 * 10**power: f"{10 ** (power % 3)} {('ns', 'µs', 'ms', 's')[power // 3]}" for power in range(12)}
 
@@ -88,5 +89,5 @@ def draw_losses(axes: "Axes", curves: Mapping[str, Sequence[Point]], title: str,
 def rendered(axes: "Axes", kind: str) -> bytes:
     """The whole figure, in the format that `kind` names."""
     drawn = io.BytesIO()
-    axes.figure.figure.savefig(drawn, format=kind, dpi=130)
+    axes.figure.figure.savefig(drawn, format=kind, dpi=130, metadata={"Creator": CREATOR})
     return drawn.getvalue()
