@@ -88,8 +88,7 @@ def problems():
     """What the test's pages threw, and their breaches of the content security policy. Any of them fails the test."""
     problems = []
     yield problems
-    # Firefox reports a refused socket as an error of the page, though no script has thrown.
-    assert not [problem for problem in problems if "establish a connection" not in problem]
+    assert not problems
 
 
 @pytest.fixture

@@ -112,7 +112,7 @@ def test_a_path_that_crosses_itself_hides_no_dot_and_no_number(server, open_page
     shows(page, "finkel,path=skiriuk 10,15/2 dark")
 
 
-def test_new_game_opens_at_once_with_no_server(start_server, open_page):
+def test_new_game_opens_at_once_with_no_server(start_server, open_page, problems):
     server = start_server()
     page = open_page(server.url, {"game": casual_game("quick 0/0 light")}, variant="quick,dice=d6")
     first_of(page, ROLL)
@@ -127,6 +127,8 @@ def test_new_game_opens_at_once_with_no_server(start_server, open_page):
     start_server(port=server.port)
     expect(page.locator("[name=dice]")).to_have_value("d6")
     assert page.is_hidden("#new") and stored(page, "game")["variant"] == "quick"
+    # Firefox reports a refused socket as an error of the page, though no script has thrown.
+    problems[:] = [problem for problem in problems if "establish a connection" not in problem]
 
 
 def test_a_game_that_cannot_end_is_stopped_and_does_not_count(start_server, open_page):

@@ -76,7 +76,8 @@ class Analysis:
             if ply.verdict:
                 moves = judged(judge, ply.state, ply.choices, ply.move)
                 told.update(reason=moves[0]["why"], named=moves[0]["named"], moves=moves)
-        return {**report, **method}
+        ending = found.game.ending
+        return {**report, **method, "resigned": ending is not None and ending.reason == "resigned"}
 
     def reviewed(self, message: Message) -> tuple[Review, Json]:
         """The review of a game, and where its figures come from."""

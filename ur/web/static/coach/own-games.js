@@ -16,11 +16,13 @@ export const sideIn = (game, player = "") =>
 /** What every screen calls a side of a kept game. */
 export const nameIn = (game, side) => (side === sideIn(game) ? "You" : game.names[side] || TITLES[side]);
 
+/** Whether the player won. It is null for a game with no result, or in which the player had no side. */
+export const won = (game) => (game.winner && !game.undone && sideIn(game) ? game.winner === sideIn(game) : null);
+
 export function resultOf(game) {
-  const { winner, undone } = game;
-  if (undone) return "Result undone";
-  if (!winner) return "No result";
-  return sideIn(game) && winner !== sideIn(game) ? "You lost" : `${nameIn(game, winner)} won`;
+  if (game.undone) return "Result undone";
+  if (!game.winner) return "No result";
+  return won(game) === false ? "You lost" : `${nameIn(game, game.winner)} won`;
 }
 
 /**

@@ -4,7 +4,7 @@ import { begin, wait } from "../activity.js";
 import { allGames, deleteGame } from "../archive.js";
 import { AT_RISK, backUp, isPersistent } from "../backup.js";
 import { titleOf } from "../catalogue.js";
-import { judge, nameIn, resultOf, sideIn } from "../coach/own-games.js";
+import { judge, nameIn, resultOf, sideIn, won } from "../coach/own-games.js";
 import { $, actionRow, button, html, primary } from "../dom.js";
 import { downloadRecord } from "../keeping.js";
 import { go } from "../navigation.js";
@@ -17,13 +17,13 @@ import { SIDES } from "../sides.js";
 const PAGE = 30;
 const KINDS = {
   "All games": () => true,
-  Won: (game) => resultOf(game) === "You won",
-  Lost: (game) => resultOf(game) === "You lost",
+  Won: (game) => won(game) === true,
+  Lost: (game) => won(game) === false,
   "No result": ({ winner, undone }) => !winner || undone,
   Practice: ({ practice }) => practice,
   "Files and links": ({ fileName }) => fileName,
 };
-const MARKS = { "You won": "right", "You lost": "wrong" };
+const MARKS = { true: "right", false: "wrong" };
 
 /** It lasts from one visit to the screen to the next. */
 const filter = { kind: "All games", variant: "", name: "" };
@@ -48,18 +48,17 @@ function figuresOf(game) {
 
 function row(game, remove) {
   const { id, saved, variant, fileName, practice } = game;
-  const result = resultOf(game);
   const tag = fileName ?? (practice && "Practice");
   return html(
     "li",
     {},
-    html("i", { class: `mark ${MARKS[result] ?? ""}` }),
+    html("i", { class: `mark ${MARKS[won(game)] ?? ""}` }),
     html(
       "div",
       {},
       html("strong", {}, titleFor(game)),
       tag && html("span", { class: "tag" }, tag),
-      html("small", {}, `${result} · `, titleOf(variant), ` · ${dateOf(saved, { timeStyle: "short" })}`),
+      html("small", {}, `${resultOf(game)} · `, titleOf(variant), ` · ${dateOf(saved, { timeStyle: "short" })}`),
     ),
     html("p", {}, figuresOf(game)),
     actionRow(

@@ -44,8 +44,8 @@ function comment(ply, name) {
   return [verdict, `${worse(ply.loss)} than the best. ${fall} ${sentence(ply.reason)}`];
 }
 
-function outcome(game, { result, winner, sides }) {
-  return result.endsWith("resigned") ? `${sides[other(winner)].name} gave up` : resultOf(game);
+function outcome(game, { resigned, winner, sides }) {
+  return resigned ? `${sides[other(winner)].name} gave up` : resultOf(game);
 }
 
 /** A button that gives way to the game's link, and copies it. */
