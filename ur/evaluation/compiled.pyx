@@ -8,9 +8,8 @@ from ..rules.state cimport Move, make_state, move_from
 from .classic_tables cimport MIDDLE_SQUARE, ClassicWeights, fill_classic
 from .margins cimport take_margins
 
-from zlib import crc32
-
 from numbers import Real
+from zlib import crc32
 
 from ..errors import MustRollError, UrError
 from ..support.checks import shown

@@ -38,12 +38,7 @@ def shipped_path(preset: Variant) -> str:
 @functools.cache
 def shipped(preset: Variant) -> compiled.CompiledEvaluator:
     """The preset's net with its corrections: whatever it is asked for a move gives the perfect one."""
-    return corrected(preset, load(shipped_path(preset), preset))
-
-
-def corrected(preset: Variant, body: memoryview) -> compiled.CompiledEvaluator:
-    """The preset's net with the corrections that `load` gave."""
-    return compiled.with_corrections(net.shipped(preset).compiled_for(preset), body)
+    return compiled.with_corrections(net.shipped(preset).compiled_for(preset), load(shipped_path(preset), preset))
 
 
 def load(path: StrPath, preset: Variant) -> memoryview:

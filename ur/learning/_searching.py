@@ -30,7 +30,7 @@ def in_parts(
     selective: bool = False,
 ) -> None:
     """Has `work` fill in `out` for `keys`, a part at a time. No answer depends on which searcher gives it."""
-    workers = None if workers is None else thread_count(workers, "workers")
+    threads = None if workers is None else thread_count(workers, "workers")
     effort = 1 if evaluator.exact else 2 if evaluator.corrected else max(depth, 1)
     size = max(1, (1 << 17) // 4**effort)  # A part then takes about a millisecond, or more.
     idle, every = list[Searcher](), list[Searcher]()
@@ -51,7 +51,7 @@ def in_parts(
     if evaluator.calls_python or len(keys) <= size:
         run(slice(None))
         return
-    threads = thread_count(workers)
+    threads = threads or thread_count()  # Only now, since it reads the system's limits.
     parts = (slice(first, first + size) for first in range(0, len(keys), size))
     with closing(in_order(run, parts, threads, halt, ahead=8 * threads)) as finished:
         for _ in finished:

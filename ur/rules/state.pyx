@@ -10,11 +10,11 @@ from libc.stdint cimport uint64_t
 from .. cimport _core as core
 from .._core cimport MAX_LENGTH, NO_MOVE, NO_ROLL, ROLLS, CompiledRules, Pieces, Position, Rules, Squares, Step
 
-from . import notation, words
-from ..support.checks import flag, integer, shown
 from collections.abc import Iterable
 
 from ..errors import IllegalMoveError, MustRollError, UrError
+from ..support.checks import flag, integer, shown
+from . import notation, words
 from .side import DARK, LIGHT, as_side
 from .variant import Variant
 
