@@ -8,7 +8,7 @@ import pytest
 from match_bots import race, rearmost
 
 import ur
-from ur.agents import LEVELS, Streak, rungs
+from ur.agents import LEVELS, NAMES, Streak, rungs
 from ur.agents.loading import agent_named, evaluator_named
 from ur.agents.names import parse
 
@@ -32,6 +32,13 @@ def test_an_agent_and_its_compiled_player_make_the_same_legal_moves(name, varian
     player = agent.player(variant)
     for state in states_of_a_game(variant, plies=60):
         assert agent(state) == player.move(state) in state.legal_moves()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_agent_says_whether_its_seed_matters(name):
+    states = list(states_of_a_game("finkel"))
+    one, other = (list(map(ur.agent(name, seed=seed), states)) for seed in (1, 2))
+    assert ur.agent(name).chooses_at_random == (one != other)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)

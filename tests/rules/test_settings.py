@@ -2,9 +2,11 @@
 
 import inspect
 import os
+import random
 
 import pytest
 from played import random_game
+from reference import random_variant
 
 import ur
 from ur.board import views
@@ -14,6 +16,11 @@ from ur.solver.cache import path_of
 
 BASE = ur.Variant("finkel,pieces=1")
 OTHER_VALUE = {"choice": "masters", "number": 2, "dice": "three-binary-0-max", "squares": (6, 11), "rolls": (1, 4)}
+
+
+def test_the_random_rules_of_the_property_tests_vary_every_setting():
+    drawn = [random_variant(random.Random(seed)) for seed in range(40)]
+    assert [name for name in SETTINGS if len({getattr(variant, name) for variant in drawn}) == 1] == []
 
 
 @pytest.mark.parametrize("setting", SETTINGS.values(), ids=list(SETTINGS))

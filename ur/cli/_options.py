@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ..agents import NAMES
 from ..agents.loading import evaluator_named
 from ..errors import UrError
 from ..rules import Variant
@@ -74,7 +75,7 @@ evaluator_option = click.option(
 
 
 AGENT_HELP = (
-    "An agent is random, first, last, greedy, easy, normal, hard, expert, perfect, level:1 to level:10, "
+    f"An agent is {', '.join(NAMES)}, level:1 to level:10, "
     "EVALUATOR:DEPTH (as in classic:3, or net:5s for a selective search), EVALUATOR@TIME (as in net@10ms), "
     "best-response:AGENT, or your own as module:function. EVALUATOR may be your own: module:function or FILE.urnet."
 )

@@ -120,8 +120,10 @@ cdef void logits_of(const Search* search, const uint64_t* positions, int total, 
     cdef int at
     for at in range(total):
         position = Position(<uint32_t>positions[at], positions[at] >> 32)
-        if search.kind != NET:
+        if search.kind in (CLASSIC_SHORT, CLASSIC_LONG):
             found[at] = classic_score(search, Step(position, False, True))
+        elif search.kind != NET:  # As in `score_all`.
+            found[at] = NAN
         elif at % NET_BATCH == 0:
             net_scores(<const NetTables*>search.weights, positions + at, min(total - at, NET_BATCH), found + at)
 

@@ -18,8 +18,8 @@ Identity = tuple[int, int, int]
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\x00-\x1f]')  # After a colon, it would save a hidden stream of another file.
 _FORMAT_SUFFIXES = re.compile(
-    r"\.(ur|urt|urnet|rgu|rgn|pgn|sgf|[ct]sv|jsonl?|ya?ml|toml|xml|html?|md|txt|pdf|docx?|xlsx?|svg|png|jpe?g|gif"
-    r"|np[yz]|pkl|pickle|h5|hdf5|mat|parquet|feather|arrow|sqlite3?|db|pth?|onnx|safetensors|zip|gz|bz2|xz|zst|tar)"
+    r"\.(ur|urt|urnet|urfix|rgu|rgn|pgn|sgf|[ct]sv|jsonl?|ya?ml|toml|xml|html?|md|txt|pdf|docx?|xlsx?|svg|png|jpe?g"
+    r"|gif|np[yz]|pkl|pickle|h5|hdf5|mat|parquet|feather|arrow|sqlite3?|db|pth?|onnx|safetensors|zip|[gx]z|bz2|zst|tar)"
 )
 
 
