@@ -215,3 +215,12 @@ def test_rules_that_have_no_puzzles_block_no_others(server, open_page):
     expect(page.locator("#card")).to_contain_text("need their perfect play")
     press(page, "Set another kind")
     expect(page.locator("#caption")).to_contain_text("· Finkel")
+
+
+def test_habits_say_which_games_are_exact_and_an_accuracy_has_one_decimal_at_most(start_server, open_page):
+    games = kept_game(1)[1], kept_game(2)[1], kept_game(3, rules="aseb")[1]
+    page = open_page(f"{start_server().url}#habits", {f"recent:{index}": game for index, game in enumerate(games)})
+    for words in "2 games: Exact, with perfect play.", "1 game: Estimated by looking":
+        expect(page.locator("#habits")).to_contain_text(words)
+    written = "async all => all.map((await import(new URL('panels/figures.js', MAIN))).accuracyInWords)"
+    assert page.evaluate(written, [0.554, 0.9967, 0.999999]) == ["55%", "99.7%", "100%"]

@@ -8,7 +8,7 @@ import { hasServer } from "./transport.js";
 
 const POLL_MS = 250;
 const WITHOUT = "Without them the computer is weaker, and there are no puzzles.";
-const WHY = "Perfect play needs the value of every position. They are worked out once, and kept.";
+const WHY = "This needs the values of all positions. They are worked out once, and kept.";
 
 /** The rules that the computer plays unsolved until the page is loaded again. */
 const doneWithout = new Set();

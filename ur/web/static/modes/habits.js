@@ -5,7 +5,7 @@ import { judgedGames, keptGames } from "../coach/own-games.js";
 import { study } from "../connection.js";
 import { actionRow, button, html, orderedList, percent, primary, quiet } from "../dom.js";
 import { go } from "../navigation.js";
-import { counted, figure, points, signed } from "../panels/figures.js";
+import { accuracyInWords, counted, figure, points, signed } from "../panels/figures.js";
 import { sentence, speak } from "../panels/notices.js";
 import { openScreen } from "../panels/screen.js";
 import { trendGraph } from "../panels/trend-graph.js";
@@ -64,13 +64,21 @@ function costs(themes, games) {
   return [key, orderedList({ id: "costs" }, rows.map(row))];
 }
 
+/** Where the figures come from. If that differs between the games, it says for how many each holds. */
+function methodsOf(games) {
+  const methods = games.map(({ judgement }) => judgement.method);
+  const distinct = [...new Set(methods)];
+  const share = (method) => `${counted(methods.filter((each) => each === method).length, "game")}: ${method}`;
+  return distinct.length > 1 ? distinct.map(share).join(" ") : distinct[0];
+}
+
 function overall({ games, wins, accuracy, total_loss, opponent_loss, luck }, method) {
   const shares = {
     "From the moves made": -total_loss,
     "From the opponent's moves": opponent_loss,
     "From the dice": luck,
   };
-  const accurate = accuracy !== null && figure("accuracy", percent(accuracy), " accuracy");
+  const accurate = accuracy !== null && figure("accuracy", accuracyInWords(accuracy), " accuracy");
   return [
     html("p", { class: "figures" }, figure("won", wins, ` won of ${games}`), accurate),
     Object.entries(shares).map(([label, total]) =>
@@ -108,9 +116,8 @@ export async function showHabits({ player = "" }) {
   const report = await study("habits", {
     games: judged.map(({ side, judgement }) => judgement.sides[side].figures).reverse(),
   });
-  const method = [...new Set(judged.map(({ judgement }) => judgement.method))].join(" ");
   const trend = panel("Improving?", html("p", { id: "trend" }, DIRECTIONS[report.direction]), trendGraph(report));
-  const beside = html("div", {}, trend, panel("Luck and skill", overall(report, method)));
+  const beside = html("div", {}, trend, panel("Luck and skill", overall(report, methodsOf(judged))));
   show(note, panel("What costs most", costs(themesIn(judged), judged.length)), beside);
   speak(DIRECTIONS[report.direction]);
 }

@@ -18,8 +18,11 @@ export function worse(loss) {
   return `${negligible(loss) ? "under 0.1" : points(crosses ? loss - 0.0005 : loss)} points worse`;
 }
 
+/** An accuracy. It is rounded first, since a search may fault even a perfect move by a hair. */
+export const accuracyInWords = (accuracy) => percent(Math.round(1000 * accuracy) / 1000);
+
 /** That of a side's totals, or a dash if there are none yet or it had no choice to make. */
-export const accuracyOf = (totals) => (typeof totals?.accuracy === "number" ? percent(totals.accuracy) : "–");
+export const accuracyOf = (totals) => (typeof totals?.accuracy === "number" ? accuracyInWords(totals.accuracy) : "–");
 
 export const counted = (count, word) => `${count.toLocaleString("en")} ${word}${count === 1 ? "" : "s"}`;
 
