@@ -112,7 +112,7 @@ _TABLE = (
         shared=True,
         title={"*": "safe on {}"},
         token={"none": "", "*": "safe+{}"},
-        help={"none": "", "*": "A piece cannot be captured on the safe squares: {}."},
+        help={"none": "", "*": "A piece is safe from capture on {}."},
     ),
     Setting(
         "entry_rolls", "rolls", None, "Rolls that enter a piece",
