@@ -245,10 +245,13 @@ def test_a_kill_leaves_no_table_and_its_remains_are_cleared_later(cache):
     assert [ur.solve(TWO).path] == list(map(str, cache.iterdir()))
 
 
+# It holds the lock until it gets input. So small a solve may end before it reports progress, but it always syncs.
+HELD_SOLVE = f"import os, ur; os.fsync = lambda file: (print(flush=True), input()); ur.solve({TWO!r})"
+
+
 def test_a_process_waits_for_the_solve_that_another_has_begun(cache):
-    code = f"import ur; ur.solve({TWO!r}, progress=lambda done: done < 1 and (print(flush=True), input()))"
     waits = []
-    with python(code, subprocess.PIPE) as other:
+    with python(HELD_SOLVE, subprocess.PIPE) as other:
         other.stdout.readline()
 
         def let_it_finish(done):
@@ -263,7 +266,7 @@ def test_a_process_waits_for_the_solve_that_another_has_begun(cache):
 
 def test_a_solve_goes_on_without_a_process_that_never_finishes(cache, monkeypatch):
     monkeypatch.setattr("ur.solver._solve._PATIENCE_SECONDS", 0)
-    with python(f"import ur; ur.solve({TWO!r}, progress=lambda _: input('held\\n'))", subprocess.PIPE) as other:
+    with python(HELD_SOLVE, subprocess.PIPE) as other:
         other.stdout.readline()
         assert ur.solve(TWO).path
         other.kill()
