@@ -78,7 +78,7 @@ def resolve(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
 def resolve_mover(evaluator: EvaluatorLike, variant: Variant) -> CompiledEvaluator:
     """What chooses moves for `evaluator`. It is what `resolve` gives, except where "perfect" needs no table."""
     if (evaluator is None or type(evaluator) is str) and (known := _built_in.get((evaluator, variant))):
-        return known  # Before the name is checked, which would take as long as a shallow search.
+        return known  # So that a name which is known is not checked again on every move.
     if isinstance(evaluator, str) and checked(evaluator) == "perfect":
         return perfect_mover(variant) or resolve(evaluator, variant)
     return resolve(evaluator, variant)
