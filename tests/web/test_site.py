@@ -51,7 +51,10 @@ HIGH_ADDRESSES = b"""addEventListener("message", ({ data: { input } }) => {
 });"""
 # A search of depth 9 never ends, and for the games' worker time passes so fast that any solve is slow.
 SLOW = b"""addEventListener("message", ({ data: { input } }) => {
-  while (String(input).includes('"depth":9'));
+  if (String(input).includes('"depth":9')) {
+    console.log("stuck");
+    while (true);
+  }
   if (input.plays) performance.now = () => 1000 * Performance.prototype.now.call(performance);
 });"""
 
@@ -251,7 +254,9 @@ def test_no_study_or_slow_solve_holds_up_a_game(server, open_page):
     page = open_page(server.url + "#analyse=aseb+2,6/5+light+1", {"game": casual_game("quick 0/0 light", 2)})
     choices = ur.analyse(ur.State.parse("aseb 2,6/5 light 1"))
     expect(page.locator(".ranking b")).to_have_text([f"{choice.win_chance:.1%}" for choice in choices])
-    page.select_option("#depth", "9")
+    # The page says "Thinking…" before the worker has the study, and never sends one that is cancelled by then.
+    with page.expect_console_message(lambda message: message.text == "stuck"):
+        page.select_option("#depth", "9")
     expect(page.locator("#results")).to_have_text("Thinking…")
     stuck = page.workers[-1]
     page.click("#go-casual")
