@@ -20,7 +20,7 @@ def ranker(variant):
     return _rankers.get(variant) or _rankers.setdefault(variant, Ranker(variant))
 
 
-# The settings that block_moves.pxd and the block kernel support. Under any other, each position is taken by itself.
+# The settings that block_moves.pxd and the block kernel support. Any other is left to the general kernel.
 _BLOCK_SETTINGS = (
     "path pieces dice safe_rosettes rosette_rolls capture_rolls exact_exit rosettes "
     "safe_squares entry_rolls repeat_rolls"
