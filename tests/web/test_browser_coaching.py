@@ -4,7 +4,7 @@ import base64
 import re
 
 from web_browsers import needs_touch
-from web_page import Relay, casual_game, cut_off, expect, first_of, position, press, shows, stored
+from web_page import Relay, casual_game, cut_off, expect, first_of, position, press, resize, shows, stored
 
 import ur
 
@@ -96,7 +96,7 @@ def test_the_reason_in_an_analysis_needs_no_scrolling_on_a_phone(server, open_pa
     page = open_page(f"{server.url}#analyse=finkel+1,3,6,8,10/5,7,12+light+1", phone=True)
     expect(page.locator("#why")).to_contain_text("→")
     for width, height in (320, 568), (667, 331):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         for part in "#why", "#board", ".ranking li:first-child":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert not cut_off(page)
@@ -119,7 +119,7 @@ def test_habits_lead_to_puzzles_and_everything_fits_a_phone(server, open_page):
     assert not cut_off(page)
 
     for width in 621, 701, 851, 1001, 1101:  # The narrowest of each layout of the top bar.
-        page.set_viewport_size({"width": width, "height": 664})
+        resize(page, width, 664)
         assert page.evaluate("document.querySelector('header').scrollWidth") == width
 
     report = ur.habits(games, ur.DARK)

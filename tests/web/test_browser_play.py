@@ -21,6 +21,7 @@ from web_page import (
     play_out,
     position,
     press,
+    resize,
     saved_game,
     seed_for,
     shows,
@@ -129,7 +130,7 @@ def test_touch_play_on_a_phone(server, open_page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
 
-    page.set_viewport_size({"width": 740, "height": 360})
+    resize(page, 740, 360)
     expect(page.locator("#board")).to_have_attribute("viewBox", "-74 -161 856 533")
     assert corner("light", 7)["x"] > corner("light", 4)["x"] and corner("light", 0)["y"] > corner("dark", 0)["y"]
     expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
@@ -448,7 +449,7 @@ def test_a_newcomer_is_shown_the_way_until_a_piece_is_home(server, open_page):
 
 def test_a_route_that_leaves_by_the_end_of_the_board_stays_in_its_frame(server, open_page):
     page = open_page(server.url, {"game": casual_game("finkel,path=skiriuk 0/0 light")}, route=True)
-    page.set_viewport_size({"width": 390, "height": 720})
+    resize(page, 390, 720)
     expect(page.locator("#board")).to_have_attribute("viewBox", "-161 -74 522 856")
     route, frame = (page.locator(part).bounding_box() for part in ("#board .route .head", "#board"))
     assert route["y"] >= frame["y"] - 2
@@ -458,7 +459,7 @@ def test_a_hint_points_at_the_board_and_leaves_its_size(server, open_page):
     state = ur.State.parse("finkel 8/7 light 1")
     page = open_page(server.url, {"game": casual_game(state.notation(), level="easy")})
     for width, height in (1280, 800), (390, 720), (667, 331):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         page.reload()
         first_of(page, ".option")
         before = page.locator("#board").bounding_box()
@@ -520,7 +521,7 @@ def test_a_phone_is_led_below_the_board_and_takes_large_text(server, open_page):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.eval_on_selector_all("nav button", "tabs => tabs.every(tab => tab.scrollWidth <= tab.clientWidth + 1)")
 
-    page.set_viewport_size({"width": 667, "height": 331})
+    resize(page, 667, 331)
     page.goto("about:blank")
     page.goto(f"{server.url}#analyse=finkel+1,3,6,8,10/5,7,12+light+1")
     expect(page.locator(".ranking li").nth(4)).to_be_in_viewport(ratio=0.99)

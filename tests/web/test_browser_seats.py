@@ -22,6 +22,7 @@ from web_page import (
     play_online,
     position,
     press,
+    resize,
     shows,
     stored,
     type_over,
@@ -117,7 +118,7 @@ def test_what_was_offered_is_withdrawn_and_a_friend_who_leaves_costs_no_loss(sta
     server = start_server(away_seconds=1)
     host, guest = open_page(server.url), connect(server, "Bo")
     room = room_of(invite(host, "Ann"))
-    host.set_viewport_size({"width": 667, "height": 331})
+    resize(host, 667, 331)
     assert host.locator("#card").bounding_box()["y"] >= host.locator("header").bounding_box()["height"]
     expect(host.locator("#card .actions")).to_be_in_viewport(ratio=0.99)
     press(host, "Withdraw")

@@ -14,6 +14,7 @@ from web_page import (
     give_up,
     new_game,
     press,
+    resize,
     shows,
     stored,
     type_over,
@@ -54,7 +55,7 @@ def reviewing(server, open_page):
 
 def test_a_review_agrees_with_analysis_and_survives_reload_and_back(reviewing):
     page, review = reviewing
-    page.set_viewport_size({"width": 1280, "height": 800})
+    resize(page, 1280, 800)
     press(page, "Last move")
     expect(page.locator("#moves li").last).to_be_in_viewport(ratio=0.9)
     assert (

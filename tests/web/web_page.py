@@ -110,6 +110,12 @@ def drawn(page):
     return {side: tuple(sorted(int(p["square"]) for p in pieces if p["side"] == str(side))) for side in ur.Side}
 
 
+def resize(page, width, height):
+    """Also waits for a frame to be drawn, since the page's resize observers adjust the layout only then."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+
+
 _CUT_OFF = """() => [...document.querySelectorAll(".player b, .player small, #caption, th, nav, #display button")]
   .filter((each) => {
     const { left, right, bottom, height } = each.getBoundingClientRect();
@@ -123,7 +129,7 @@ def cut_off(page):
     """The names and buttons that do not fit, on small phones either way up."""
     found = []
     for width, height in (320, 568), (667, 331), (390, 664):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         found += page.evaluate(_CUT_OFF)
     return found
 
