@@ -42,13 +42,6 @@ def can_go_on_for_ever(state):
 
 
 @pytest.mark.parametrize("variant", [house_rules(seed, 2) for seed in range(10)])
-def test_the_general_kernel_agrees_with_plain_value_iteration(variant):
-    """It takes two pieces to show a rule by which one piece guards or hinders another."""
-    solution = ur.Solution(compute(ur.Variant.named(variant), "double", kernel="general")[0])
-    assert max(abs(solution.win_chance(state) - chance) for state, chance in exact_chances(variant).items()) < 1e-11
-
-
-@pytest.mark.parametrize("variant", [house_rules(seed, 2) for seed in range(10)])
 def test_the_block_kernel_agrees_with_the_general_one(variant):
     truth = chances(variant, "double", "general")
     for build in cpu.available():
@@ -57,11 +50,16 @@ def test_the_block_kernel_agrees_with_the_general_one(variant):
 
 
 @pytest.mark.parametrize(
-    "variant",
-    [*(house_rules(seed, 1) for seed in range(10, 22)), f"{TWO},dice=0-1-0-0-0-2,exact_exit=no,rosettes=1+13"],
+    ("kernel", "variant"),
+    [
+        *(("blocks", house_rules(seed, 1)) for seed in range(10, 22)),
+        ("blocks", f"{TWO},dice=0-1-0-0-0-2,exact_exit=no,rosettes=1+13"),
+        # It takes two pieces to show a rule by which one piece guards or hinders another.
+        *(("general", house_rules(seed, 2)) for seed in range(10)),
+    ],
 )
-def test_the_block_kernel_agrees_with_plain_value_iteration(variant):
-    solution = ur.Solution(compute(ur.Variant.named(variant), "double", kernel="blocks")[0])
+def test_each_kernel_agrees_with_plain_value_iteration(kernel, variant):
+    solution = ur.Solution(compute(ur.Variant.named(variant), "double", kernel=kernel)[0])
     assert max(abs(solution.win_chance(state) - chance) for state, chance in exact_chances(variant).items()) < 1e-11
 
 
